@@ -1,0 +1,5 @@
+import sys
+
+from xeprove.cli import main
+
+sys.exit(main())

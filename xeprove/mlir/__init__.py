@@ -1,0 +1,1 @@
+"""Reads MLIR, drives mlir-opt and gives ops their meaning."""

@@ -1,0 +1,1 @@
+"""What is claimed of layouts and memory accesses, and how each claim is decided."""

@@ -1,0 +1,1 @@
+"""One module per job: each turns paths and settings into a report."""
