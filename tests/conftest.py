@@ -1,0 +1,69 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from xeprove.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command line in this process."""
+
+    def run(*arguments):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        return Run(int(code), *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def require_tool():
+    """Finds a program. Without it the test is skipped, or fails under XEPROVE_REQUIRE_TOOLS."""
+
+    def find(name):
+        path = shutil.which(name)
+        if path is None:
+            (pytest.fail if os.environ.get("XEPROVE_REQUIRE_TOOLS") else pytest.skip)(
+                f"{name} is not installed"
+            )
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def mlir_opt(require_tool):
+    return require_tool("mlir-opt-22")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Real kernels from intel/mlir-extensions, which are not part of this repository."""
+    folder = os.environ.get("XEPROVE_CORPUS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("XEPROVE_CORPUS does not name a folder of kernels")
+    return Path(folder)
