@@ -25,8 +25,9 @@ class Check:
     file: str
     line: int
     subject: Subject
-    # The rule set that the file asks for: a shipped name or a path.
+    # The rule set that the file asks for: a shipped name or a path, and where it does so.
     rules: str | None = None
+    rules_line: int | None = None
     expect: Mapping[str, Verdict] = field(default_factory=dict)
 
 

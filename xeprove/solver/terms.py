@@ -79,7 +79,7 @@ class Term:
 
     def __repr__(self) -> str:
         if self.op == "var":
-            return str(self.data[0])
+            return str(self.data[0]).strip()
         if self.op == "poly":
             return "(" + " + ".join("*".join(map(repr, (c, *atoms))) for atoms, c in self.data) + ")"
         return f"{self.data[0] if self.op == 'apply' else self.op}({', '.join(map(repr, self.args))})"

@@ -1,0 +1,148 @@
+"""Evaluates a function or an expression of the rule language for the layers above."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from xeprove.lang.interpreter import Interpreter
+from xeprove.lang.machine import Hazard, Machine, Operation
+from xeprove.lang.merging import as_int
+from xeprove.lang.operators import truth
+from xeprove.lang.rounds import Piece, pieces
+from xeprove.lang.syntax import Definition, parse_expression
+from xeprove.lang.values import (
+    Datum,
+    FaultError,
+    Loop,
+    Place,
+    Record,
+    RefusedError,
+    Rounds,
+    Value,
+    is_number,
+)
+from xeprove.model.errors import InputError, suggestion
+from xeprove.solver.logic import Bool, all_of, and_, any_of, ite
+from xeprove.solver.terms import Int, TooLargeError
+
+_MAX_NESTING = 32
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What a call gives. Lists have become tuples."""
+
+    name: str
+    place: Place
+    # The results that could not be merged, under conditions that exclude each other. The
+    # conditions cover every case that is `safe`.
+    paths: tuple[tuple[Bool, Value], ...]
+    hazards: tuple[Hazard, ...]
+    operations: tuple[Operation, ...]
+
+    @property
+    def safe(self) -> Bool:
+        """No divisor is zero, every unit divides its extent and every assertion holds."""
+        return all_of(hazard.safe for hazard in self.hazards)
+
+    def wrong(self, expected: str) -> InputError:
+        return InputError(f"{self.name} must return {expected}", *self.place)
+
+    def holds(self) -> Bool:
+        """A predicate's answer. One that meets a hazard has not said yes."""
+        if not all(is_number(value) for _, value in self.paths):
+            raise self.wrong("True or False on every path")
+        return and_(self.safe, any_of(and_(when, truth(value)) for when, value in self.paths))
+
+    def numbers(self, count: int) -> tuple[Int, ...]:
+        """A result that is always a list of `count` numbers. It means nothing unless `safe`."""
+        result: tuple[Int, ...] | None = None
+        for when, value in self.paths:
+            each = self._numbers(value, count, f"a list of {count} numbers")
+            result = each if result is None else tuple(ite(when, a, b) for a, b in zip(each, result))
+        return (0,) * count if result is None else result
+
+    def starts(self, rank: int) -> list[tuple[Bool, list[Piece]]]:
+        """A result that is a sequence of points: the pieces of each path."""
+        expected = f"tile starts, each a list of {rank} numbers"
+        found = []
+        for when, value in self.paths:
+            if not isinstance(value, Rounds | tuple):
+                raise self.wrong(expected)
+            items = value.items if isinstance(value, Rounds) else value
+            each = [
+                Piece(p.guard, p.counters, p.counts, self._numbers(p.value, rank, expected), p.key)
+                for p in pieces(tuple((True, item) for item in items))
+            ]
+            found.append((when, each))
+        return found
+
+    def _numbers(self, value: Value, count: int, expected: str) -> tuple[Int, ...]:
+        if not isinstance(value, tuple) or len(value) != count or not all(map(is_number, value)):
+            raise self.wrong(expected)
+        return tuple(map(as_int, value))
+
+
+def _inward(machine: Machine, value: Value) -> Value:
+    if isinstance(value, list | tuple):
+        return machine.new_list(_inward(machine, item) for item in value)
+    if isinstance(value, Record):
+        return Record(value.name, {name: _inward(machine, item) for name, item in value.fields.items()})
+    return value
+
+
+def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
+    if isinstance(value, Datum):
+        return int(value)
+    if not isinstance(value, list | tuple | Record | Rounds | Loop):
+        return value
+    machine.spend()
+    if depth > _MAX_NESTING:
+        raise RefusedError("the result is nested too deeply")
+
+    def inner(item: Value) -> Value:
+        return _outward(machine, item, depth + 1)
+
+    if isinstance(value, Record):
+        return Record(value.name, {name: inner(item) for name, item in value.fields.items()})
+    if isinstance(value, Rounds):
+        return Rounds(inner(value.items))
+    if isinstance(value, Loop):
+        return Loop(value.counters, inner(value.counts), inner(value.items))
+    return tuple(map(inner, value))
+
+
+def _evaluate(definition: Definition, machine: Machine, body: Callable[[], Value]) -> Evaluation:
+    place = machine.place = Place(definition.file, definition.line)
+    try:
+        paths = tuple((when, _outward(machine, outcome.value)) for when, outcome in machine.paths(body))
+    except (FaultError, RefusedError, TooLargeError) as error:
+        raise InputError(str(error), *machine.place) from None
+    except RecursionError:
+        raise InputError("calls, conditions or lists are nested too deeply", *machine.place) from None
+    return Evaluation(definition.name, place, paths, tuple(machine.hazards), tuple(machine.operations))
+
+
+def evaluate_call(
+    definitions: Mapping[str, Definition], name: str, arguments: tuple[Value, ...], unroll: bool
+) -> Evaluation:
+    machine = Machine(unroll)
+    interpreter = Interpreter(machine, definitions)
+    return _evaluate(
+        definitions[name], machine, lambda: interpreter.call(name, _inward(machine, arguments), {})
+    )
+
+
+def evaluate_expression(text: str, names: Mapping[str, Int]) -> Evaluation:
+    """An expression over the given names. Its errors have no place; the caller adds one."""
+    definition = parse_expression(text)
+    for name in (*definition.calls, *definition.reads):
+        if name not in names or name in definition.calls:
+            raise InputError(f"'{name}' is not among the `params`{suggestion(name, names)}")
+    machine = Machine(unroll=False)
+
+    def body() -> Value:
+        scope = machine.new_scope()
+        scope.update(names)
+        return Interpreter(machine, {}).value(definition.node, scope)  # type: ignore[arg-type]
+
+    return _evaluate(definition, machine, body)

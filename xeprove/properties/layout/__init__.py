@@ -1,0 +1,1 @@
+"""The nine properties of a layout on a shape."""

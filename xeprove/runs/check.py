@@ -1,0 +1,40 @@
+"""`check`: the checks in specs and kernels."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from xeprove.model.errors import InputError, read_text
+from xeprove.model.result import Report
+from xeprove.properties.claims import Check
+from xeprove.runs.deciding import decide_checks
+from xeprove.runs.paths import KERNELS, SPECS, STANDARD_INPUT, find_files
+from xeprove.runs.settings import Settings
+from xeprove.runs.workers import Workers
+
+
+def check(paths: Iterable[str | Path], rules: str | None, settings: Settings) -> Report:
+    files, errors = find_files(paths, SPECS + KERNELS)
+    checks: list[Check] = []
+    reading = Report()
+    for file in files:
+        try:
+            found, report = _read(file, rules, settings)
+        except InputError as error:
+            found, report = [], Report(errors=(error,))
+        checks += found
+        reading += report
+    with Workers(settings) as workers:
+        return Report(errors=tuple(errors)) + reading + decide_checks(checks, rules, workers)
+
+
+def _read(file: str, rules: str | None, settings: Settings) -> tuple[list[Check], Report]:
+    if file == STANDARD_INPUT or Path(file).suffix.lower() in KERNELS:
+        from xeprove.runs.kernels import read_kernel_checks
+
+        return read_kernel_checks(file, rules, settings)
+    if Path(file).suffix == ".py":
+        raise InputError("is a rule file; give it to `xeprove prove`, or to --rules", file)
+    from xeprove.spec.reader import read_spec
+
+    checks, errors = read_spec(read_text(file), file)
+    return checks, Report(errors=tuple(errors))

@@ -1,0 +1,98 @@
+"""Reads the checks of a spec."""
+
+import re
+from pathlib import Path
+
+from xeprove.model.errors import InputError, suggestion
+from xeprove.model.result import Verdict
+from xeprove.properties.claims import Check
+from xeprove.rulesets import resolve
+from xeprove.spec.document import Node, documents
+from xeprove.spec.kinds import KINDS, load_kind
+from xeprove.spec.schema import FILE_KEYS, VERSION, validate
+from xeprove.spec.values import Values
+
+MAX_CHECKS = 100_000
+MAX_ERRORS = 50
+
+_UNQUOTED = re.compile(
+    r"^[^#'\"\n]*?\b(\w*layout|other|slice):\s+((?:#\w+ *= *)?#xegpu\.[^\n]*)", re.MULTILINE
+)
+
+
+def read_spec(text: str, file: str) -> tuple[list[Check], list[InputError]]:
+    """The checks that can be used, and what is wrong with the rest."""
+    checks: list[Check] = []
+    errors: list[InputError] = []
+    try:
+        found = documents(text, file)
+    except InputError as error:
+        return [], [_unquoted(text, file, 1, error.line or 1) or error]
+    for document in found:
+        try:
+            nodes = _check_nodes(document)
+        except InputError as error:
+            errors.append(error)
+            continue
+        if len(checks) + len(nodes) > MAX_CHECKS:
+            return [], [document.error(f"the spec has more than the limit of {MAX_CHECKS:,} checks")]
+        for node in nodes:
+            try:
+                checks.append(_read_check(node, document))
+            except InputError as error:
+                errors.append(_unquoted(text, file, node.line, error.line or node.line) or error)
+            if len(errors) >= MAX_ERRORS:
+                return checks, [*errors, node.error(f"reading stops here, after {MAX_ERRORS} errors")]
+    if not checks and not errors:
+        errors.append(InputError("the spec is empty: it holds no checks", file, 1))
+    return checks, errors
+
+
+def _unquoted(text: str, file: str, first: int, last: int) -> InputError | None:
+    """The error for an attribute, pasted between these lines, that YAML took for a comment."""
+    lines = text.split("\n")[first - 1 : last + 1]
+    found = _UNQUOTED.search("\n".join(line[:2000] for line in lines))
+    if not found or found.string.count("\n", 0, found.start(1)) > last - first:
+        return None
+    attribute = found[2][: found[2].rfind(">") + 1] or f"{found[2].rstrip()} ...>"
+    cause = f"YAML reads an unquoted attribute as a comment, since it starts with #; write {found[1]}: '{attribute}'"
+    return InputError(cause, file, first + found.string.count("\n", 0, found.start(2)))
+
+
+def _check_nodes(document: Node) -> list[Node]:
+    if not isinstance(document.value, dict):
+        raise document.error("a spec is a mapping: put a list of checks under `checks:`")
+    if "version" in document:
+        version = document["version"]
+        if version.text.strip().isdecimal() and version.text.strip() != str(VERSION):
+            relation = "newer than" if version.text.strip().lstrip("0") else "not"
+            raise version.error(
+                f"version {version.text:.20} is {relation} what this xeprove reads ({VERSION})"
+            )
+    if "checks" not in document:
+        if document.entries.keys() <= FILE_KEYS.keys():
+            raise document.error("the spec is empty: it holds no checks")
+        return [document]
+    if not document["checks"].value:
+        raise document["checks"].error("the spec is empty: `checks` holds nothing")
+    validate(document, None)
+    return document["checks"].items
+
+
+def _read_check(node: Node, document: Node) -> Check:
+    kind = node["kind"].text if "kind" in node else KINDS[0]
+    if kind not in KINDS:
+        raise node["kind"].error(f"unknown kind '{kind:.80}'{suggestion(kind, KINDS)}")
+    validate(node, kind, top_level=node is document)
+    subject = load_kind(kind).read(node, Values(node))
+    expect = node["expect"].value if "expect" in node else {}
+    rules = document["rules"] if "rules" in document else None
+    return Check(
+        name=node["name"].text if "name" in node else str(subject),
+        file=node.file,
+        line=node.line,
+        subject=subject,
+        rules=rules and resolve(rules.text, Path(node.file).parent),
+        rules_line=rules.line if rules else None,
+        expect={name: Verdict(verdict) for name, verdict in expect.items()},
+    )
