@@ -1,22 +1,88 @@
 """Turns whatever stops a command into a message and an exit code."""
 
+import os
+import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from threading import current_thread, main_thread
+from typing import NoReturn, TextIO
 
 from xeprove.model.errors import InputError, InternalError
 from xeprove.model.result import Exit
+from xeprove.report.wording import printable_lines
+
+# As a shell reports a command that a signal ended: 128 and the signal's number.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+TERMINATED = 143
+
+
+class Terminated(BaseException):
+    """SIGTERM arrived. As an exception, it ends workers and removes drafts on its way out."""
 
 
 def complain(message: object) -> None:
-    print(f"xeprove: {message}", file=sys.stderr)
+    try:
+        print("xeprove: " + "\n  ".join(printable_lines(message)), file=sys.stderr, flush=True)
+    except OSError:
+        _abandon(sys.stderr)
 
 
 def guarded(command: Callable[[], int]) -> int:
     try:
-        return command()
-    except InputError as error:
-        complain(f"error: {error}")
-        return Exit.UNUSABLE
-    except InternalError as error:
-        complain(f"internal error: {error}")
-        return Exit.INTERNAL
+        with _catching_sigterm():
+            code = command()
+            sys.stdout.flush()
+            return code
+    except BaseException as error:
+        if isinstance(error, SystemExit) or os.environ.get("XEPROVE_TRACEBACK"):
+            raise
+        message, code = _explain(error)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _abandon(sys.stdout)
+    complain(message)
+    return code
+
+
+def _explain(error: BaseException) -> tuple[str, int]:
+    match error:
+        case InputError():
+            return f"error: {error}", Exit.UNUSABLE
+        case InternalError():
+            return f"internal error: {error}", Exit.INTERNAL
+        case KeyboardInterrupt():
+            return "interrupted", INTERRUPTED
+        case Terminated():
+            return "terminated", TERMINATED
+        case BrokenPipeError():
+            return "the output was closed before all of it was written", PIPE_CLOSED
+        case OSError(strerror=str(cause)):
+            return f"error: {error.filename or 'cannot write'}: {cause}", Exit.UNUSABLE
+        case MemoryError():
+            return "internal error: out of memory", Exit.INTERNAL
+    advice = "This is a bug in xeprove. Set XEPROVE_TRACEBACK=1 to see where it lies."
+    return f"internal error: {type(error).__name__}: {error}\n{advice}", Exit.INTERNAL
+
+
+@contextmanager
+def _catching_sigterm() -> Iterator[None]:
+    def stop(*_: object) -> NoReturn:
+        raise Terminated
+
+    if current_thread() is not main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _abandon(stream: TextIO) -> None:
+    """Drop what a stream still holds, which Python would try to write again as it exits."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())

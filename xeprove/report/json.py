@@ -2,13 +2,47 @@
 
 import json
 from dataclasses import asdict
+from typing import Any
 
-from xeprove.model.result import Report
+from xeprove.model.counterexample import Counterexample
+from xeprove.model.result import Report, Result
+
+FORMAT = 1
 
 
 def render(report: Report) -> str:
-    results = [asdict(result) for result in report.results]
-    for result in results:
-        if example := result["counterexample"]:
-            example.update(example.pop("values"))
-    return json.dumps({"format": 1, "results": results}) + "\n"
+    errors = [{"file": each.file, "line": each.line, "message": each.cause} for each in report.errors]
+    head = {
+        "format": FORMAT,
+        "exit": report.exit_code,
+        "errors": errors,
+        "notes": report.notes,
+        "tools": dict(report.tools),
+    }
+    # One result to a line keeps a large report quick to write and easy to search.
+    results = ",".join(f"\n  {json.dumps(_result(each))}" for each in report.results)
+    return f'{json.dumps(head)[:-1]}, "results": [{results}\n]}}\n'
+
+
+def _result(result: Result) -> dict[str, Any]:
+    return {
+        "check": result.check,
+        "file": result.file,
+        "line": result.line,
+        "property": result.property,
+        "verdict": result.verdict,
+        "message": result.message,
+        "seconds": round(result.seconds, 4),
+        "counterexample": result.counterexample and _counterexample(result.counterexample),
+        "expected": result.expected,
+        "method": result.method,
+        "scope": dict(result.scope),
+        "assumptions": result.assumptions,
+    }
+
+
+def _counterexample(example: Counterexample) -> dict[str, Any]:
+    """The witness's own values come first, and win where a name is taken twice."""
+    fields = asdict(example)
+    values = fields.pop("values")
+    return {**values, **fields, **values}

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from xeprove.model.errors import InputError
+
+MAX_JOBS = 512
+
 
 def _quiet(label: str, done: int, total: int) -> None:
     """The default progress callback, which shows nothing."""
@@ -21,3 +25,12 @@ class Settings:
     scheduler: str | None = None
     # Called with a label, the tasks done and the tasks in all.
     progress: Callable[[str, int, int], None] = field(default=_quiet, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.timeout > 0:
+            raise InputError(f"--timeout must be a positive number of seconds, not {self.timeout:g}")
+        if not 1 <= self.jobs <= MAX_JOBS:
+            raise InputError(f"--jobs must be between 1 and {MAX_JOBS}, not {self.jobs}")
+        for flag, folder in (("--cache", self.cache), ("--emit-smt", self.emit_smt)):
+            if folder and Path(folder).exists() and not Path(folder).is_dir():
+                raise InputError(f"is not a folder, which {flag} needs", str(folder))

@@ -1,0 +1,27 @@
+"""Sends text to a file or to standard output."""
+
+import os
+import shutil
+import sys
+from io import TextIOWrapper
+
+from xeprove.report.terminal import Terminal
+from xeprove.runs.writing import write_whole
+
+STANDARD_OUTPUT = "-"
+
+
+def terminal_for(destination: str) -> Terminal:
+    if destination != STANDARD_OUTPUT or not sys.stdout.isatty():
+        return Terminal()
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Terminal(colour, shutil.get_terminal_size().columns)
+
+
+def send(text: str, destination: str) -> None:
+    if destination != STANDARD_OUTPUT:
+        write_whole(destination, text)
+        return
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.stdout.write(text)
