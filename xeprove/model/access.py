@@ -1,0 +1,89 @@
+"""An indexed access to a memref: a load, a store, a transfer or a gather."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from xeprove.model.errors import suggestion
+from xeprove.model.layout import shape_text
+from xeprove.model.memory import Requirement, counted, positive
+from xeprove.solver.logic import Bool
+from xeprove.solver.terms import Int
+
+SCALAR, VECTOR, MASKED, GATHER, TRANSFER = "scalar", "vector", "masked", "gather", "transfer"
+
+# The kind of each op that has a model.
+OPS = {
+    "memref.load": SCALAR,
+    "memref.store": SCALAR,
+    "vector.load": VECTOR,
+    "vector.store": VECTOR,
+    "vector.maskedload": MASKED,
+    "vector.maskedstore": MASKED,
+    "vector.expandload": MASKED,
+    "vector.compressstore": MASKED,
+    "vector.gather": GATHER,
+    "vector.scatter": GATHER,
+    "vector.transfer_read": TRANSFER,
+    "vector.transfer_write": TRANSFER,
+}
+
+# In `dims`, a vector dimension that moves along no dimension of the memory.
+BROADCAST = -1
+
+
+@dataclass(frozen=True)
+class Access:
+    """Touches a box of elements, from `indices` on.
+
+    A gather or scatter reaches an unknown distance along the last dimension, whatever its `shape`.
+    """
+
+    # A key of OPS.
+    op: str
+    # The vector's shape, and () for a scalar. None stands for a dynamic or scalable extent.
+    shape: tuple[Int | None, ...] = ()
+    # A transfer's permutation map: the dimension of the memory that each vector dimension moves
+    # along, or BROADCAST. The default is the trailing dimensions.
+    dims: tuple[int, ...] | None = None
+    # A transfer's promises, one for each vector dimension. The default is none, as in MLIR.
+    in_bounds: tuple[Bool, ...] | None = None
+    # Where it starts. None, for all or for one, means anywhere that the op allows.
+    indices: tuple[Int | None, ...] | None = None
+
+    @property
+    def kind(self) -> str:
+        return OPS[self.op]
+
+    def requirements(self, rank: int) -> Iterator[Requirement]:
+        """Of an access to a view of this rank."""
+        yield self.op in OPS, f"unknown op '{self.op:.80}'{suggestion(self.op, OPS)}"
+        count = len(self.shape)
+        yield positive("the access's shape", [extent for extent in self.shape if extent is not None])
+        yield self.kind != SCALAR or not count, f"{self.op} moves one element, so it has no 'shape'"
+        yield self.kind != GATHER or rank > 0, f"{self.op} needs a view of rank 1 or more"
+        yield (
+            self.kind == TRANSFER or (self.dims is None and self.in_bounds is None),
+            f"only a transfer has 'permutation_map' and 'in_bounds'; {self.op} has neither",
+        )
+        if self.indices is not None:
+            yield counted("'indices'", self.indices, rank, "the view")
+        if self.in_bounds is not None:
+            yield counted("'in_bounds'", self.in_bounds, count, "the vector")
+        if self.dims is None:
+            fits = self.kind == GATHER or count <= rank
+            yield fits, f"the vector has rank {count}, but the view has only rank {rank}"
+            return
+        yield counted("'permutation_map'", self.dims, count, "the vector")
+        moving = [dim for dim in self.dims if dim != BROADCAST]
+        yield (
+            len(set(moving) & set(range(rank))) == len(moving),
+            f"'permutation_map' must name distinct dimensions of a view of rank {rank}",
+        )
+        yield self.op != "vector.transfer_write" or len(moving) == count, f"{self.op} cannot broadcast"
+
+    def __str__(self) -> str:
+        shape = shape_text(["?" if extent is None else extent for extent in self.shape])  # type: ignore[misc]
+        text = f"{self.op} of {shape}" if self.shape else self.op
+        if self.dims:
+            text += f" along ({', '.join('0' if dim == BROADCAST else f'd{dim}' for dim in self.dims)})"
+        return text

@@ -1,0 +1,1 @@
+"""Block descriptors on memory of any rank, against the 2-D surface that the hardware knows."""

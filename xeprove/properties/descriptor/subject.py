@@ -1,0 +1,75 @@
+"""One block descriptor on strided memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.elements import Element
+from xeprove.model.errors import suggestion
+from xeprove.model.hardware import DEFAULT_TARGET, target_named
+from xeprove.model.layout import Sizes, shape_text
+from xeprove.model.memory import Memory, Requirement, counted, positive, required
+from xeprove.model.parameters import Parameters
+from xeprove.model.result import Finding
+from xeprove.solver.logic import Bool, within
+from xeprove.solver.prover import Prover
+from xeprove.solver.terms import Int
+
+PROPERTIES = ("address", "padding", "fits-i32", "block-shape")
+
+
+@dataclass(frozen=True)
+class DescriptorSubject:
+    """A tile over the innermost dimensions of the memory. Bad input is an InputError, on construction.
+
+    A 1-D tile is never padded, and a tile of rank above 2 is taken one plane at a time. `fits-i32`
+    ranges over all values of the unknowns, so bound dynamic sizes through `parameters`. Each
+    finding's scope has "accepted": "always", "never" or "sometimes", from the rule set's guard.
+    """
+
+    element: Element
+    memory: Memory
+    tile: Sizes
+    # One for each dimension of the memory. None, for all or for one, means any that fits i32, or
+    # for a dimension outside the last two, any in range.
+    offsets: tuple[Int | None, ...] | None = None
+    # Without it, nothing is claimed of elements outside the memory.
+    boundary_check: bool = True
+    # A block operation of hardware.yaml, such as "load". It adds the property `block-shape`.
+    op: str | None = None
+    target: str = DEFAULT_TARGET
+    # Judge the descriptor only where the rule set accepts it.
+    guarded: bool = False
+    parameters: Parameters = field(default_factory=Parameters)
+
+    def __post_init__(self) -> None:
+        self.valid()
+
+    def valid(self) -> Bool:
+        """What the unknown sizes must satisfy."""
+        return required(self._requirements())
+
+    def _requirements(self) -> Iterator[Requirement]:
+        rank, ops = self.memory.rank, {block.op for block in target_named(self.target).blocks}
+        yield from self.memory.requirements()
+        yield positive("'tile'", self.tile)
+        yield (
+            1 <= len(self.tile) <= rank,
+            f"the tile has rank {len(self.tile)}, but the memory has rank {rank}",
+        )
+        if self.op is not None:
+            yield self.op in ops, f"unknown block operation '{self.op:.80}'{suggestion(self.op, ops)}"
+            yield len(self.tile) > 1, "'op' names a 2-D block operation, but the tile is 1-D"
+        if self.offsets is not None:
+            yield counted("'offsets'", self.offsets, rank, "the memory")
+            for dim, (offset, size) in enumerate(zip(self.offsets[:-2], self.memory.sizes)):
+                cause = f"the offset {offset} is outside dimension {dim}, and only the last two are padded"
+                yield offset is None or within(offset, 0, size), cause
+
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        from xeprove.properties.descriptor.checking import decide
+
+        return decide(self, rules, prover)
+
+    def __str__(self) -> str:
+        return f"{shape_text(self.tile)} tile of {self.element} on {self.memory}"

@@ -1,0 +1,1 @@
+"""What the scatter, descriptor and fold properties share."""

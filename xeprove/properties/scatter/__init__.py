@@ -1,0 +1,1 @@
+"""Scattered loads and stores: chunks, and their distribution to lanes."""
