@@ -3,13 +3,14 @@
 import ast
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from hashlib import sha256
+from typing import Any
 
 from xeprove.lang.evaluation import Evaluation, evaluate_call
 from xeprove.lang.functions import FUNCTIONS
-from xeprove.lang.syntax import Definition, RuleFile
+from xeprove.lang.syntax import Definition, RuleFile, parse_rules
 from xeprove.lang.values import Place, Value, as_data
 from xeprove.model.errors import InputError, suggestion
 from xeprove.solver.terms import Int
@@ -28,12 +29,18 @@ class RuleSet:
     ) -> None:
         self.name = name
         self.layers = layers
+        self._hooks = tuple((hook, tuple(parameters)) for hook, parameters in hooks.items())
         self.definitions: dict[str, Definition] = {}
         for layer in layers:
             self.definitions |= {name: each for part in layer for name, each in part.definitions.items()}
         self._lines = {part.file: part.text.split("\n") for layer in layers for part in layer}
         self._check_hooks(hooks)
         self._check_reach(hooks)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A rule set is pickled as its text, and parsed once in each process that receives it."""
+        texts = tuple(tuple((part.text, part.file) for part in layer) for layer in self.layers)
+        return _unpickled, (self.name, texts, self._hooks)
 
     @cached_property
     def digest(self) -> str:
@@ -109,3 +116,10 @@ class RuleSet:
             if name not in uses and (meant := get_close_matches(name.lower(), settable, cutoff=0.75)):
                 cause = f"no hook uses '{name}'; did you mean '{settable[meant[0]]}'?"
                 raise InputError(cause, definition.file, definition.line)
+
+
+@lru_cache(maxsize=64)
+def _unpickled(
+    name: str, texts: tuple[tuple[tuple[str, str], ...], ...], hooks: tuple[tuple[str, tuple[str, ...]], ...]
+) -> RuleSet:
+    return RuleSet(name, [[parse_rules(*part) for part in layer] for layer in texts], dict(hooks))
