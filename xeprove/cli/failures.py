@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from threading import current_thread, main_thread
+from threading import Timer, current_thread, main_thread
 from typing import NoReturn, TextIO
 
 from xeprove.model.errors import InputError, InternalError
@@ -22,6 +22,9 @@ class Terminated(BaseException):
     """SIGTERM arrived. As an exception, it ends workers and removes drafts on its way out."""
 
 
+_STOPS: dict[int, type[BaseException]] = {signal.SIGINT: KeyboardInterrupt, signal.SIGTERM: Terminated}
+
+
 def complain(message: object) -> None:
     try:
         print("xeprove: " + "\n  ".join(printable_lines(message)), file=sys.stderr, flush=True)
@@ -31,7 +34,7 @@ def complain(message: object) -> None:
 
 def guarded(command: Callable[[], int]) -> int:
     try:
-        with _catching_sigterm():
+        with _stopping_on_signals():
             code = command()
             sys.stdout.flush()
             return code
@@ -68,18 +71,40 @@ def _explain(error: BaseException) -> tuple[str, int]:
 
 
 @contextmanager
-def _catching_sigterm() -> Iterator[None]:
-    def stop(*_: object) -> NoReturn:
-        raise Terminated
-
+def _stopping_on_signals() -> Iterator[None]:
+    """Make SIGINT and SIGTERM come out as exceptions, wherever in Z3's bindings they strike."""
     if current_thread() is not main_thread():
         yield
         return
-    before = signal.signal(signal.SIGTERM, stop)
+    arrived: list[int] = []
+
+    def stop(number: int, _: object) -> NoReturn:
+        arrived.append(number)
+        raise _STOPS[number]
+
+    def unraisable(lost: "sys.UnraisableHookArgs") -> None:
+        # Python discards an exception that is raised inside a finalizer, so the signal is sent again.
+        if arrived and lost.exc_type in _STOPS.values():
+            again = Timer(0.01, os.kill, (os.getpid(), arrived[-1]))
+            again.daemon = True
+            again.start()
+        elif not arrived:
+            hook(lost)
+
+    handlers = {number: signal.signal(number, stop) for number in _STOPS}
+    hook, sys.unraisablehook = sys.unraisablehook, unraisable
     try:
         yield
+    except Exception:
+        # ctypes turns the exception into one of its own.
+        if arrived:
+            raise _STOPS[arrived[-1]] from None
+        raise
     finally:
-        signal.signal(signal.SIGTERM, before)
+        if not arrived:
+            sys.unraisablehook = hook
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _abandon(stream: TextIO) -> None:
