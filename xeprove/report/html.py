@@ -1,0 +1,98 @@
+"""One self-contained page, and the picture of a counterexample."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from itertools import accumulate, takewhile
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from xeprove import __version__
+from xeprove.model.errors import InputError, read_text
+from xeprove.model.result import Exit, Report, Result
+from xeprove.report import figure, wording
+from xeprove.report.reproducers import file_stem
+
+# Past this many, a failure is a row of the summary and no more, so that the page stays usable.
+_MAX_TOLD = 300
+_MAX_EXCERPT = 8
+_MAX_LINE = 400
+_TONES = {Exit.OK: "good", Exit.REFUTED: "bad", Exit.UNUSABLE: "bad", Exit.NOT_PROVED: "open"}
+_PICTURE_GAP = 24
+
+
+def render(report: Report) -> str:
+    lines_of = cache(_lines_of)
+    return fill(
+        "report.html.j2",
+        report=report,
+        failures=wording.failures(report),
+        known=wording.known_failures(report),
+        checks=[Report(tuple(each)) for each in wording.by_check(report.results)],
+        max_told=_MAX_TOLD,
+        excerpt=lambda result: _excerpt(lines_of(result.file), result.line),
+    )
+
+
+def picture(result: Result) -> str:
+    """A refutation's maps under its message, as an SVG file."""
+    assert result.counterexample
+    figures = [figure.figure(each) for each in result.counterexample.maps]
+    spans = [max(each.width, int(len(each.map.title) * figure.CHARACTER)) + _PICTURE_GAP for each in figures]
+    *lefts, right = accumulate(spans, initial=_PICTURE_GAP // 2)
+    texts = (wording.headline(result), result.counterexample.subject, result.message.partition("\n")[0])
+    width = max(right, int(max(map(len, texts)) * figure.CHARACTER) + 2 * _PICTURE_GAP)
+    return fill("picture.svg.j2", texts=texts, placed=list(zip(lefts, figures)), width=width)
+
+
+def fill(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        finalize=lambda value: value if isinstance(value, Markup) else wording.printable_block(value),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    script = (files(__package__) / "templates" / "highlight.js").read_text("utf-8")
+    environment.globals.update(
+        wording=wording,
+        figure=figure,
+        version=__version__,
+        tones=_TONES,
+        file_stem=file_stem,
+        data_uri=lambda text: f"data:text/plain;charset=utf-8,{quote(text, errors='replace')}",
+        script=Markup(script),
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+    return environment
+
+
+def _lines_of(file: str) -> list[str]:
+    try:
+        return read_text(file).split("\n") if Path(file).is_file() else []
+    except (InputError, OSError):
+        return []
+
+
+def _excerpt(lines: list[str], number: int) -> list[tuple[int, str]]:
+    """The numbered line, and the start of what is indented under it."""
+    if not 1 <= number <= len(lines):
+        return []
+
+    def depth(line: str) -> int:
+        return len(line) - len(line.lstrip())
+
+    first, *after = lines[number - 1 : number - 1 + _MAX_EXCERPT]
+    shown = [first, *takewhile(lambda line: depth(line) > depth(first), after)]
+    return [(n, line[depth(first) :][:_MAX_LINE]) for n, line in enumerate(shown, number)]

@@ -1,0 +1,51 @@
+"""JUnit XML: a suite for each file, and a case for each property of each check."""
+
+from collections import Counter
+
+from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
+
+from xeprove.model.result import Exit, Report, Result, Verdict
+from xeprove.report.telling import tell
+from xeprove.report.wording import headline, place, printable, printable_block
+
+
+def render(report: Report) -> str:
+    cases: dict[str, list[TestCase]] = {}
+    seen: Counter[tuple[str, str, str]] = Counter()
+    for result in report.results:
+        seen[identity := (result.file, result.check, result.property)] += 1
+        cases.setdefault(result.file, []).append(_case(result, seen[identity]))
+    for error in report.errors:
+        case = TestCase(f"line {error.line}" if error.line else "input", printable(error.file or "xeprove"))
+        case.result = [_problem(Error(printable(error), "unusable"), printable_block(error))]
+        cases.setdefault(error.file or "xeprove", []).append(case)
+
+    document = JUnitXml("xeprove")
+    for file, each in cases.items():
+        suite = TestSuite(printable(file))
+        suite.add_testcases(each)
+        document.append(suite)
+    document.update_statistics()
+    return (
+        f'<?xml version="1.0" encoding="utf-8"?>\n{document.tostring().decode().split("?>", 1)[-1].strip()}\n'
+    )
+
+
+def _case(result: Result, occurrence: int) -> TestCase:
+    name = f"{result.check}: {result.property}" + (f" ({occurrence})" if occurrence > 1 else "")
+    case = TestCase(printable(name), printable(result.file), round(result.seconds, 3))
+    if result.verdict is Verdict.PROVED and not result.exit_code:
+        return case
+    story = "\n".join([printable(f"{place(result)}: {headline(result)}"), *tell(result)])
+    if result.exit_code is Exit.OK:
+        case.system_out = story
+    else:
+        # Undecided is an error, since a skipped case would pass.
+        kind = Failure if result.exit_code is Exit.REFUTED else Error
+        case.result = [_problem(kind(printable(result.message), str(result.verdict)), story)]
+    return case
+
+
+def _problem(problem: Error | Failure, text: str) -> Error | Failure:
+    problem.text = text
+    return problem

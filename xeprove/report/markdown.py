@@ -1,0 +1,88 @@
+"""Markdown, for a job summary or a review. A user's text stands only in code spans and code blocks."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from xeprove.model.result import Report, Result
+from xeprove.report import wording
+from xeprove.report.reproducers import file_stem
+from xeprove.report.telling import tell
+from xeprove.report.terminal import Terminal
+
+# GitHub drops a job summary that is larger than 1 MiB.
+_MAX_CHARACTERS = 300_000
+_MAX_ROWS = 200
+
+
+def render(report: Report) -> str:
+    blocks = [f"## xeprove: {wording.outcome(report)}", f"{wording.summary(report)}."]
+    if report.errors:
+        blocks += ["### Errors", _fenced(map(str, report.errors))]
+    failures = wording.failures(report)
+    if failures:
+        blocks += [
+            "### Failures",
+            _table(("Where", "Check", "Property", "Verdict"), list(map(_row, failures))),
+        ]
+    room = _MAX_CHARACTERS
+    for number, result in enumerate(failures):
+        blocks.append(_in_full(result))
+        room -= len(blocks[-1])
+        if room < 0 and (left := len(failures) - number - 1):
+            blocks.append(
+                f"{wording.counted(left, 'more failure is', 'more failures are')} in the other formats."
+            )
+            break
+    if report.notes:
+        blocks += ["### Notes", _fenced(report.notes)]
+    if known := wording.known_failures(report):
+        rows = [(*_row(result), result.message) for result in known]
+        blocks.append(
+            _folded("Known failures", _table(("Where", "Check", "Property", "Verdict", "Why"), rows))
+        )
+    if report.results:
+        checks = wording.by_check(report.results)
+        tallies = [(wording.place(each[0]), each[0].check, wording.tally(each)) for each in checks]
+        basis = [*wording.basis(report.results)[:_MAX_ROWS], *report.tools.items()]
+        table = _table(("Where", "Check", "Verdicts"), tallies)
+        blocks.append(_folded("All checks", table, _fenced(f"{label}: {text}" for label, text in basis)))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _row(result: Result) -> tuple[str, ...]:
+    return wording.place(result), result.check, result.property, result.verdict
+
+
+def _in_full(result: Result) -> str:
+    blocks = [f"#### {_code(result.check)}: {_code(result.property)}"]
+    headline = f"{wording.place(result)}: {wording.headline(result)}"
+    blocks.append(_fenced([wording.printable(headline), *tell(result, Terminal(width=104))]))
+    for kind, text in result.counterexample.reproducers.items() if result.counterexample else ():
+        blocks.append(_folded(f"Reproducer: {file_stem(result)}.{kind}", _fenced([text], kind)))
+    return "\n\n".join(blocks)
+
+
+def _folded(title: str, *blocks: str) -> str:
+    return "\n\n".join([f"<details><summary>{title}</summary>", *filter(None, blocks), "</details>"])
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    cells = [[_code(text).replace("|", "\\|") for text in row] for row in rows[:_MAX_ROWS]]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *cells))
+    return table + (f"\n\n{len(rows) - _MAX_ROWS} more are left out." if len(rows) > _MAX_ROWS else "")
+
+
+def _ticks(text: str, least: int) -> str:
+    """More backticks than the text has in a row, so that it cannot close its own quotation."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _code(text: str) -> str:
+    text = wording.printable(text)
+    ticks = _ticks(text, 1)
+    return f"{ticks} {text} {ticks}" if "`" in text or not text else f"{ticks}{text}{ticks}"
+
+
+def _fenced(texts: Iterable[str], language: str = "text") -> str:
+    body = "\n".join(map(wording.printable_block, texts))
+    return f"{_ticks(body, 3)}{language}\n{body}\n{_ticks(body, 3)}" if body else ""
