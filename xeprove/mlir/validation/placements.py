@@ -1,0 +1,185 @@
+"""Where a value of the output sits within a value of the input.
+
+A proof takes a placement as a guess and checks it, so a wrong one can only make the proof fail.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Protocol
+
+from xeprove.mlir.ir import Op, Value, layouts
+from xeprove.mlir.semantics.effects import Footprint
+from xeprove.mlir.semantics.machine import Program
+from xeprove.mlir.semantics.values import Index, Shape, Who, dot, indices, reshape
+from xeprove.mlir.validation.pair import Pair
+from xeprove.model.layout import Layout
+from xeprove.solver.terms import Int
+
+_MAX_TILES = 1 << 14
+_MAX_LAYOUTS = 12
+
+
+class Placement(Protocol):
+    def place(self, who: Who, index: Index) -> Index:
+        """The index in the input's value of one id's element."""
+
+    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
+        """The way back: the lane, if that is known, and the index at which `who` may hold the element."""
+
+
+@dataclass(frozen=True)
+class ByCoordinates:
+    """Between two boxes of one memory: elements with the same coordinates correspond."""
+
+    before: Program
+    whole: Footprint
+    part: Footprint
+
+    def place(self, who: Who, index: Index) -> Index:
+        assert self.whole.find
+        return self.whole.find(self.before.who(who), self.part.cell(who, index).coordinates)[1]
+
+    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
+        assert self.part.find
+        return self.part.find(who, self.whole.cell(self.before.who(who), index).coordinates)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The workers of one level along the dimensions of a value."""
+
+    counts: Shape
+    # What one step along each dimension adds to the id.
+    strides: Shape
+    # What a worker holds in one round, and the extents at which a start wraps around.
+    tile: Shape
+    shape: Shape
+
+    def start(self, worker: Int, rounds: Index) -> Index:
+        return tuple(
+            (turn * min(n, count * size) + worker // stride % count * size) % n
+            for turn, count, stride, size, n in zip(rounds, self.counts, self.strides, self.tile, self.shape)
+        )
+
+    @property
+    def rounds(self) -> Shape:
+        return tuple(-(-n // (count * size)) for n, count, size in zip(self.shape, self.counts, self.tile))
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One round of the subgroups, one instruction tile within that, and each lane's share of it."""
+
+    shape: Shape
+    # The same elements, before they are flattened to `shape`.
+    local: Shape
+    corner: Shape
+    subgroups: Grid | None = None
+    round: Shape = ()
+    first_id: int = 0
+    lanes: Grid | None = None
+
+    def _origin(self, who: Who) -> Index:
+        if self.subgroups is None:
+            return self.corner
+        return tuple(
+            a + b for a, b in zip(self.corner, self.subgroups.start(who.subgroup - self.first_id, self.round))
+        )
+
+    def place(self, who: Who, index: Index) -> Index:
+        index = reshape(index, self.shape, self.local)
+        if self.lanes is not None:
+            starts = self.lanes.start(who.lane, tuple(x // size for x, size in zip(index, self.lanes.tile)))
+            index = tuple(start + x % size for start, x, size in zip(starts, index, self.lanes.tile))
+        return tuple(start + x for start, x in zip(self._origin(who), index))
+
+    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
+        index, lane = tuple(x - start for x, start in zip(index, self._origin(who))), None
+        if (grid := self.lanes) is not None:
+            lane = dot(
+                [x // size % count for x, size, count in zip(index, grid.tile, grid.counts)], grid.strides
+            )
+            index = tuple(
+                x // (count * size) * size + x % size for x, size, count in zip(index, grid.tile, grid.counts)
+            )
+        return lane, reshape(index, self.local, self.shape)
+
+
+def identity(shape: Shape) -> Tile:
+    return Tile(shape, shape, (0,) * len(shape))
+
+
+def _sizes(layout: Layout, field: str, rank: int) -> Shape | None:
+    sizes = getattr(layout, field)
+    if not sizes or len(sizes) != layout.rank or len(layout.kept) != rank or min(sizes) < 1:
+        return None
+    return layout.keep(sizes)  # type: ignore[return-value]
+
+
+def _grid(layout: Layout, level: str, shape: Shape) -> Grid | None:
+    counts, order = _sizes(layout, f"{level}_layout", len(shape)), layout.effective_order
+    if counts is None or sorted(order) != list(range(layout.rank)):
+        return None
+    root = getattr(layout, f"{level}_layout")
+    strides = tuple(prod(root[faster] for faster in order[: order.index(dim)]) for dim in layout.kept)
+    tile = _sizes(layout, f"{level}_data", len(shape)) or tuple(max(n // c, 1) for n, c in zip(shape, counts))
+    return Grid(counts, strides, tile, shape)
+
+
+def tilings(pair: Pair, op: Op, layout: Layout, whole: Shape, part: Shape) -> Iterator[list[Tile]]:
+    """Each way in which the layout cuts `whole` into values of the shape `part`, as the list of those."""
+    subgroups = _grid(layout, "sg", whole) if pair.splits else None
+    share, rounds = (subgroups.tile, subgroups.rounds) if subgroups else (whole, ())
+    blocks = [share, _sizes(layout, "inst_data", len(whole)), part if len(part) == len(whole) else None]
+    for block in dict.fromkeys(filter(lambda each: each is not None, blocks)):
+        assert block is not None
+        counts = [n // size for n, size in zip(share, block)]
+        if any(n % size for n, size in zip(share, block)) or prod(counts) * prod(rounds) > _MAX_TILES:
+            continue
+        lanes = _grid(layout, "lane", block) if pair.after.per_lane and not pair.before.per_lane else None
+        for grid in [lanes, None] if lanes else [None]:
+            local = tuple(n * size for n, size in zip(grid.rounds, grid.tile)) if grid else block
+            if local == part or (prod(local) == prod(part) and (grid or block == whole)):
+                corners = [tuple(x * size for x, size in zip(at, block)) for at in indices(counts)]
+                first = pair.first_ids.get(op, 0)
+                yield [
+                    Tile(part, local, at, subgroups, turn, first, grid)
+                    for turn, at in product(indices(rounds), corners)
+                ]
+
+
+def layout_of(pair: Pair, value: Value) -> Layout | None:
+    """The layout that the input gives a value."""
+    for _ in range(8):
+        if (op := value.op) is not None:
+            names = ("target_layout", "layout", "layout_cd", f"layout_result_{value.index}")
+            found = [op.attributes.get(name) for name in names] + [each.type.layout for each in op.operands]
+            if layout := next((each for each in found if isinstance(each, Layout)), None):
+                return layout
+        if value not in pair.sources:
+            break
+        value = pair.sources[value][0]
+    return None
+
+
+def likely_layouts(pair: Pair, op: Op, values: Iterable[Value], rank: int) -> list[Layout]:
+    """The layouts under which an op's values may have been cut, likeliest first."""
+    near = [*layouts(op), *filter(None, (layout_of(pair, value) for value in values)), *pair.layouts]
+    # With no layout written, lanes lie along one dimension.
+    lanes = [
+        tuple(pair.after.lanes if dim == along else 1 for dim in range(rank))
+        for along in reversed(range(rank))
+    ]
+    fitting = [each for each in dict.fromkeys(near) if len(each.kept) == rank][:_MAX_LAYOUTS]
+    return [*fitting, Layout(), *(Layout(lane_layout=grid, lane_data=(1,) * rank) for grid in lanes)]
+
+
+def likely_tiles(pair: Pair, op: Op, values: Iterable[Value], whole: Shape, part: Shape) -> list[Tile]:
+    found = likely_layouts(pair, op, values, len(whole))
+    return list(
+        dict.fromkeys(
+            t for layout in found for tiles in tilings(pair, op, layout, whole, part) for t in tiles
+        )
+    )

@@ -1,0 +1,158 @@
+"""Rules out races: two subgroups at one cell between the same barriers, at least one of them writing.
+
+Subgroups may share the writes that one store of the input has become, as those agree on the value.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from xeprove.mlir.semantics.effects import Access, Buffer, Cell, Effect, Origin, Sync
+from xeprove.mlir.semantics.values import Index, Vector
+from xeprove.mlir.validation.induction import Induction, Loop, all_effects
+from xeprove.mlir.validation.obligations import Judge, any_index, touch
+from xeprove.solver.logic import Bool, all_equal, and_, any_of, eq, ne, not_, or_
+from xeprove.solver.rewrite import substitute_all, variables
+from xeprove.solver.terms import Int, Term, range_of, variable
+
+DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"
+
+_READ, _SEVERAL = -1, -2
+
+
+@dataclass(frozen=True)
+class _Touch:
+    access: Access
+    active: Bool
+    cell: Cell
+    # How many barriers have been passed.
+    epoch: Int
+    # The store of the input that it belongs to, and the iteration of each loop around it.
+    group: int
+    counters: Index
+
+
+def rule_out_races(run: Induction, judge: Judge) -> None:
+    if not isinstance(run.who.subgroup, Term):
+        return
+    by_buffer: dict[Buffer, list[tuple[Access, Int]]] = {}
+    for access, epoch in _epochs(run, run.effects, run.control, 0, True):
+        by_buffer.setdefault(access.buffer, []).append((access, epoch))
+    for buffer, accesses in by_buffer.items():
+        groups = {run.twins[access] for access, _ in accesses if access.value}
+        is_once = len(groups) == 1 and all(
+            access.value and not run.enclosing[access] for access, _ in accesses
+        )
+        if groups and not is_once and buffer.origin is not Origin.WATCHED:
+            for cluster in _clusters(_touches(run, accesses)):
+                _rule_out(run, judge, cluster)
+
+
+def _barriers(run: Induction, effect: Effect, control: Vector, is_outermost: bool) -> Int:
+    """How many barriers every subgroup surely passes in an effect. Counting too few is safe."""
+    if effect.control is not control:
+        return 0
+    if not isinstance(effect, Loop):
+        return int(isinstance(effect, Sync) and effect.is_barrier)
+    trips = effect.trips.at(run.who)
+    if isinstance(trips, Term) and (not is_outermost or set(variables(trips)) & set(variables(*run.who))):
+        return 0
+    return trips * sum(_barriers(run, inner, effect.inner_control, False) for inner in effect.effects)  # type: ignore[no-any-return]
+
+
+def _epochs(
+    run: Induction, effects: Sequence[Effect], control: Vector | None, epoch: Int, is_outermost: bool
+) -> Iterator[tuple[Access, Int]]:
+    for effect in effects:
+        passed = _barriers(run, effect, control, is_outermost) if control else 0
+        if isinstance(effect, Access):
+            yield effect, epoch
+        elif isinstance(effect, Loop) and passed == 0:
+            yield from _epochs(run, effect.effects, None, epoch, False)
+        elif isinstance(effect, Loop):
+            each = sum(_barriers(run, inner, effect.inner_control, False) for inner in effect.effects)
+            yield from _epochs(
+                run, effect.effects, effect.inner_control, epoch + each * effect.counter, False
+            )
+        epoch += passed
+
+
+def _touches(run: Induction, accesses: list[tuple[Access, Int]]) -> list[_Touch]:
+    """One for each distinct pattern of access."""
+    assert run.original
+    found: dict[object, _Touch] = {}
+    for access, epoch in accesses:
+        active, cell = touch(access, run.who, any_index("j", access.footprint.shape))
+        group = run.original.numbers[run.twins[access]] if access.value else _READ
+        counters = tuple(loop.counter for loop in run.enclosing[access])
+        new = _Touch(access, active, cell, epoch, group, counters)
+        old = found.setdefault((active, cell.address, epoch, group == _READ), new)
+        if old.group != group:
+            found[active, cell.address, epoch, False] = replace(old, group=_SEVERAL)
+    return list(found.values())
+
+
+def _clusters(touches: list[_Touch]) -> Iterator[list[_Touch]]:
+    """Sets of touches such that the ranges of their epochs, or of their addresses, keep the sets apart."""
+
+    def split(items: list[_Touch], measure: str) -> Iterator[list[_Touch]]:
+        def ends(item: _Touch) -> tuple[float, float]:
+            return range_of(item.epoch if measure == "epoch" else item.cell.address)
+
+        cluster: list[_Touch] = []
+        reach = -inf
+        for item in sorted(items, key=ends):
+            if cluster and ends(item)[0] > reach:
+                yield cluster
+                cluster = []
+            cluster.append(item)
+            reach = max(reach, ends(item)[1])
+        yield cluster
+
+    return (inner for outer in split(touches, "epoch") for inner in split(outer, "address"))
+
+
+def _rule_out(run: Induction, judge: Judge, touches: list[_Touch]) -> None:
+    writes = [each for each in touches if each.group != _READ]
+    if not writes:
+        return
+    counters = [each.counter for each in all_effects(run.effects) if isinstance(each, Loop)]
+    indices = [x for each in touches for x in any_index("j", each.access.footprint.shape)]
+    private = variables(*run.who, *counters, *indices)
+    other = {term: variable(f"other {term.data[0]}", *term.range) for term in private}
+
+    # With dynamic strides, addresses are products of unknowns. Under one view, coordinates stand in for them.
+    views = {each.cell.view[:3] for each in touches}
+    offset, sizes, strides = next(iter(views))
+    by_coordinates = (
+        len(views) == 1
+        and Term in map(type, strides)
+        and all(each.access.footprint.find for each in touches)
+        and not set(variables(offset, *sizes, *strides)) & set(private)
+    )
+    if by_coordinates:
+        run.assume(DISTINCT_CELLS)
+    depth = max(len(each.counters) for each in touches)
+
+    def side(candidates: list[_Touch], name: str) -> tuple[Bool, list[Int]]:
+        """Some touch happens: where, when, and as part of which store."""
+        place = [variable(f"cell{dim}") for dim in range(len(strides) if by_coordinates else 1)]
+        instance: list[Int] = [variable(f"{name} store{n}") for n in range(depth + 1)]
+        happens = any_of(
+            and_(
+                each.active,
+                all_equal(place, each.cell.coordinates if by_coordinates else (each.cell.address,)),
+                eq(variable("epoch"), each.epoch),
+                all_equal(instance, (each.group, *each.counters, *(0,) * (depth - len(each.counters)))),
+            )
+            for each in candidates
+        )
+        return happens, instance
+
+    first, store = side(writes, "first")
+    second, other_store = side(touches, "second")
+    second, other_subgroup = substitute_all([second, run.who.subgroup], other)
+    unordered = or_(not_(all_equal(store, other_store)), eq(store[0], _SEVERAL))
+    race = and_(first, second, ne(run.who.subgroup, other_subgroup), unordered)
+    cell = None if by_coordinates else (writes[0].access.buffer, variable("cell0"))
+    judge.demand(not_(race), True, writes[0].access.op, "no two subgroups race for a cell", cell)

@@ -1,0 +1,290 @@
+"""From two parsed modules to a finding for each function."""
+
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from xeprove.mlir.ir import FUNCTIONS, Op, functions
+from xeprove.mlir.semantics.concrete import Inputs
+from xeprove.mlir.semantics.effects import Buffer
+from xeprove.mlir.semantics.machine import Machine
+from xeprove.mlir.semantics.operators import folded_with
+from xeprove.mlir.semantics.symbolic import Symbolic
+from xeprove.mlir.semantics.values import ExhaustedError, UnsupportedError, Who
+from xeprove.mlir.validation.cells import prove_by_cells
+from xeprove.mlir.validation.comparing import first_difference, trials
+from xeprove.mlir.validation.execution import NotConstantError
+from xeprove.mlir.validation.identity import are_alike, is_kernel
+from xeprove.mlir.validation.induction import Induction, written
+from xeprove.mlir.validation.lockstep import Lockstep, any_who
+from xeprove.mlir.validation.obligations import Judge, UnprovedError
+from xeprove.mlir.validation.pair import Options, Pair, make_pair
+from xeprove.mlir.validation.watching import watch_unused_values
+from xeprove.mlir.validation.witness import describe
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import within_budget
+from xeprove.solver.logic import all_of, within
+from xeprove.solver.prover import Prover, Sat
+from xeprove.solver.rewrite import Model, variables
+
+PROPERTY = "same-behaviour"
+UNCHANGED = "the two programs are the same"
+
+NO_ALIASING = (
+    "distinct buffer arguments do not overlap, and no other workgroup writes the cells that this one uses"
+)
+FLOATS = "a float op gives the same result whenever it has the same operands and flags"
+LANES_IN_STEP = "the lanes of a subgroup finish each op before any starts the next"
+
+# Seconds for one query of the first proof. A harder one is put off until the concrete runs are done.
+_FIRST_LIMIT = 1.0
+# Steps of evaluation for one concrete run, and for the proof cell by cell.
+_RUN_WORK = 400_000
+_CELL_WORK = 1_000_000
+_MAX_GUESSES = 8
+
+
+def validate_modules(
+    before: Op,
+    after: Op,
+    prover: Prover,
+    options: Options | Callable[[str], Options] | None = None,
+    skipped: Collection[str] = (),
+) -> dict[str, Finding]:
+    """A finding for each function of `before`, by name. Host code that the pass left alone has none."""
+    outputs, findings = functions(after), {}
+    for name, function in functions(before).items():
+        if name in skipped:
+            continue
+        if name not in outputs:
+            findings[name] = Finding(PROPERTY, Verdict.UNSUPPORTED, "the output has no function of this name")
+        elif is_kernel(function) or not are_alike(function, outputs[name], layouts=False, pure_order=False):
+            chosen = options(name) if callable(options) else options
+            findings[name] = validate_function(function, outputs[name], prover, chosen)
+    old, new = ([op for op in module.walk() if op.name == "memref.global"] for module in (before, after))
+    if len(new) != len(old) or not all(map(are_alike, old, new)):
+        findings["(globals)"] = Finding(
+            PROPERTY, Verdict.UNSUPPORTED, "memref.global differs, and has no model"
+        )
+    return findings
+
+
+def validate_function(before: Op, after: Op, prover: Prover, options: Options | None = None) -> Finding:
+    """Whether `after` does what `before` does, within the prover's timeout."""
+    assert before.name in FUNCTIONS
+
+    def decide() -> Finding:
+        if are_alike(before, after):
+            return Finding(PROPERTY, Verdict.PROVED, "the pass left it unchanged", method=UNCHANGED)
+        try:
+            pair = make_pair(before, after, options or Options())
+            if (
+                not pair.splits
+                and are_alike(before, after, layouts=False)
+                and not _gives_layouts_meaning(pair)
+            ):
+                return Finding(
+                    PROPERTY, Verdict.PROVED, "the pass changed only its layouts", method=UNCHANGED
+                )
+            return replace(_Decision(pair, prover).finding(), scope=_scope(pair))
+        except UnsupportedError as error:
+            side = "the input" if error.op in set(before.walk()) else "the output"
+            scope = {"op": error.op.name, "line": error.op.line}
+            return Finding(
+                PROPERTY, Verdict.UNSUPPORTED, f"{error} (line {error.op.line}, in {side})", scope=scope
+            )
+
+    return within_budget(PROPERTY, prover, decide)
+
+
+def _gives_layouts_meaning(pair: Pair) -> bool:
+    """A matrix op with `subgroup_block_io` is at lane level exactly when it has no layout."""
+    return any("subgroup_block_io" in op.attributes for op in pair.ops())
+
+
+def _scope(pair: Pair) -> dict[str, object]:
+    subgroups = f"up to {pair.after.subgroups}" if pair.is_open else pair.after.subgroups
+    return {"subgroups": subgroups, "lanes": pair.after.lanes if pair.after.per_lane else 1}
+
+
+def prepared(pair: Pair, prover: Prover) -> Pair | None:
+    """The pair with what is to be compared, or None if there is nothing. Raises UnsupportedError."""
+    world = Symbolic(pair.folded, prover.tick, compact=True)
+    runs = [Induction(world, program, Who(0, 0)) for program in (pair.before, pair.after)]
+    for buffer, (kind, op) in runs[1].element_types.items():
+        if (old := runs[0].element_types.get(buffer, (kind, op))[0]) != kind:
+            raise UnsupportedError(op, f"takes {buffer.name} as {kind}, and the input as {old}")
+    if runs[0].returned or any(written(run.effects) for run in runs):
+        return pair
+    return watch_unused_values(pair)
+
+
+class _Decision:
+    """A quick proof first; then concrete runs; then the slower proofs."""
+
+    def __init__(self, pair: Pair, prover: Prover) -> None:
+        self.pair = pair
+        self.prover = prover
+        self.answers = prover.answers
+        self.bad_guesses: frozenset[Hashable] = frozenset()
+        self.errors: list[UnprovedError] = []
+
+    def finding(self) -> Finding:
+        pair = prepared(self.pair, self.prover)
+        if pair is None:
+            return Finding(
+                PROPERTY,
+                Verdict.VACUOUS,
+                "it stores and returns nothing, and its values are not in the output",
+            )
+        self.pair = pair
+        compact = _folds(pair.before.function) == _folds(pair.after.function) != set()
+        judge = Judge(self.prover, _FIRST_LIMIT)
+        found = (
+            self._in_lockstep(judge, compact)
+            or self._refuted(self._usual_inputs())
+            or self._refuted(self._hinted_inputs())
+        )
+        patient = Judge(self.prover, self.prover.timeout / 4)
+        if not found and (compact or judge.gave_up or self.bad_guesses):
+            for _ in range(_MAX_GUESSES):
+                known = self.bad_guesses
+                if (found := self._in_lockstep(patient, compact=False)) or self.bad_guesses == known:
+                    break
+        found = found or self._by_cells(patient) or self._refuted(self._hinted_inputs())
+        if found:
+            return found
+        error = self.errors[0]
+        cause = "Z3 gave up on" if patient.gave_up else "no run shows a difference, but there is no proof"
+        return Finding(
+            PROPERTY, Verdict.UNKNOWN, f"{cause} that {error} ({error.op.name}, line {error.op.line})"
+        )
+
+    def _in_lockstep(self, judge: Judge, compact: bool) -> Finding | None:
+        proof = Lockstep(
+            self.pair, Symbolic(self.pair.folded, self.prover.tick, compact), judge, self.bad_guesses
+        )
+        try:
+            has_effects = proof.prove()
+        except UnprovedError as error:
+            self.errors.append(error)
+            self.bad_guesses |= frozenset() if compact else error.bad_guesses
+            return None
+        return self._proved(
+            has_effects, (proof.before, proof.after), "in lockstep, for an unknown id, index and iteration"
+        )
+
+    def _by_cells(self, judge: Judge) -> Finding | None:
+        world = Symbolic(self.pair.folded, self.prover.tick, compact=False)
+        world.evaluator.limit = _CELL_WORK
+        try:
+            return self._proved(
+                *prove_by_cells(self.pair, world, judge), "for each id and written cell in turn"
+            )
+        except UnprovedError as error:
+            self.errors.append(error)
+        except (NotConstantError, ExhaustedError):
+            pass
+        return None
+
+    def _proved(self, has_effects: bool, runs: Sequence[Machine], how: str) -> Finding:
+        if doubts := [doubt for run in runs for doubt in run.doubts]:
+            raise doubts[0]
+        if not has_effects:
+            return Finding(
+                PROPERTY, Verdict.VACUOUS, "no id stores or returns anything, so nothing was compared"
+            )
+        pair = self.pair
+        has_floats = any(
+            value.type.scalar.kind == "float"
+            for op in pair.ops()
+            if op.name.startswith(("arith", "math"))
+            for value in op.results
+        )
+        assumptions = [NO_ALIASING, *[FLOATS] * has_floats, *[LANES_IN_STEP] * pair.after.per_lane]
+        assumptions += dict.fromkeys(each for run in runs for each in run.assumptions)
+        basis = (
+            "Z3 and xeprove's simplifier"
+            if self.prover.answers > self.answers
+            else "xeprove's simplifier alone"
+        )
+        if pair.before.watched is None:
+            message = "the output stores and returns the same values, for all inputs"
+        else:
+            message = "it stores nothing, but its unused values and prefetches are cut as their layouts say"
+        return Finding(
+            PROPERTY, Verdict.PROVED, message, method=f"{how}, by {basis}", assumptions=tuple(assumptions)
+        )
+
+    def _refuted(self, attempts: Iterator[tuple[Inputs, int, tuple[Buffer, int] | None]]) -> Finding | None:
+        for inputs, subgroup, hint in attempts:
+            for trial in trials(self.pair, inputs, subgroup):
+                with suppress(UnsupportedError):
+                    if found := first_difference(self.pair, trial, self.prover, _RUN_WORK, hint):
+                        message, example = describe(*found, self.prover)
+                        return Finding(
+                            PROPERTY, Verdict.REFUTED, message, example, "a concrete run of both programs"
+                        )
+        return None
+
+    def _usual_inputs(self) -> Iterator[tuple[Inputs, int, tuple[Buffer, int] | None]]:
+        function = self.pair.before.function
+        has_scalars = self.pair.is_open or any(
+            value.type.kind in ("int", "index") for value in function.body.arguments
+        )
+        has_scalars |= any(op.name == "gpu.block_id" for op in function.walk())
+        cases = [(0, 0), (1, 1), (2, 2), (0, 3), (1, 64)] if has_scalars else [(0, 0), (1, 0), (2, 0)]
+        for seed, scalar in cases:
+            yield Inputs(seed, scalar), min(scalar, 3), None
+
+    def _hinted_inputs(self) -> Iterator[tuple[Inputs, int, tuple[Buffer, int] | None]]:
+        """Inputs from a model of the step that failed, small if they can be."""
+        error = self.errors[-1]
+        unknowns = variables(error.failure)
+        for low, high in ((0, 4), (0, 130), (-4100, 4100), (-(2**64), 2**64)):
+            small = all_of(
+                within(each, low, high)
+                for each in unknowns
+                if each.range[1] >= 2**30
+                and ".address" not in each.data[0]
+                and "undefined" not in each.data[0]
+                and "cell" not in each.data[0]
+            )
+            if isinstance(answer := self.prover.solve(error.failure, small, limit=_FIRST_LIMIT), Sat):
+                model = answer.model
+                hint = (error.cell[0], model[error.cell[1]]) if error.cell else None
+                for seed in (0, 1):
+                    yield _inputs_of(model, seed), model[any_who(self.pair).subgroup], hint
+                return
+
+
+def _inputs_of(model: Model, seed: int) -> Inputs:
+    # Strides and addresses keep their usual values, under which rows and buffers do not overlap.
+    parameters = {
+        term.data[0]: value
+        for term, value in model.values.items()
+        if not any(part in term.data[0] for part in (".stride", ".address"))
+    }
+    cells = {
+        (data[0], at[0]): value
+        for (data, at), value in model.tables.items()
+        if len(at) == 1 and data[0].startswith("%")
+    }
+    return Inputs(seed, 0, parameters, cells)
+
+
+def _folds(function: Op) -> set[Hashable]:
+    """The sizes of a function's folds. If a pass keeps those, it has not split any."""
+    sizes: set[Hashable] = set()
+    for op in function.walk():
+        if op.name == "xegpu.dpas":
+            b = op.operands[1].type.extents
+            sizes.add((b[0] * (b[2] if len(b) == 3 else 1),))
+        elif folded_with(op):
+            shape = op.operands[0].type.extents
+            sizes.add(
+                tuple(shape[dim] for dim in sorted(op.attributes.get("reduction_dims", (0,) * len(shape))))
+            )
+        elif op.name == "gpu.shuffle":
+            sizes.add(op)
+    return sizes
