@@ -1,10 +1,10 @@
 """An indexed access to a memref: a load, a store, a transfer or a gather."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from xeprove.model.errors import suggestion
-from xeprove.model.layout import shape_text
+from xeprove.model.errors import InputError, suggestion
 from xeprove.model.memory import Requirement, counted, positive
 from xeprove.solver.logic import Bool
 from xeprove.solver.terms import Int
@@ -30,6 +30,8 @@ OPS = {
 # In `dims`, a vector dimension that moves along no dimension of the memory.
 BROADCAST = -1
 
+_MAP = re.compile(r"(?:affine_map<)?\(([\w,]*)\)->\(([^()]*)\)>?")
+
 
 @dataclass(frozen=True)
 class Access:
@@ -53,6 +55,10 @@ class Access:
     @property
     def kind(self) -> str:
         return OPS[self.op]
+
+    @property
+    def needs_shape(self) -> bool:
+        return self.kind not in (SCALAR, GATHER)
 
     def requirements(self, rank: int) -> Iterator[Requirement]:
         """Of an access to a view of this rank."""
@@ -81,9 +87,28 @@ class Access:
         )
         yield self.op != "vector.transfer_write" or len(moving) == count, f"{self.op} cannot broadcast"
 
+    def map_text(self, rank: int) -> str:
+        return f"{_dims_text(range(rank))} -> {_dims_text(self.dims or ())}"
+
     def __str__(self) -> str:
-        shape = shape_text(["?" if extent is None else extent for extent in self.shape])  # type: ignore[misc]
-        text = f"{self.op} of {shape}" if self.shape else self.op
-        if self.dims:
-            text += f" along ({', '.join('0' if dim == BROADCAST else f'd{dim}' for dim in self.dims)})"
-        return text
+        shape = "x".join("?" if extent is None else str(extent) for extent in self.shape)
+        text = f"{self.op} of {shape}" if shape else self.op
+        return f"{text} along {_dims_text(self.dims)}" if self.dims else text
+
+
+def _dims_text(dims: Iterable[int]) -> str:
+    return "(" + ", ".join("0" if dim == BROADCAST else f"d{dim}" for dim in dims) + ")"
+
+
+def parse_map(text: str, rank: int) -> tuple[int, ...]:
+    """The `dims` that a permutation map gives, for a view of this rank."""
+    found = _MAP.fullmatch("".join(text.split()))
+    if not found:
+        raise InputError(f"'{text:.80}' is not a permutation map such as (d0, d1) -> (d1, d0)")
+    names, results = (part.split(",") if part else [] for part in found.groups())
+    if len(set(names)) != len(names) or len(names) != rank:
+        raise InputError(f"the permutation map must start from the view's {rank} dimensions")
+    for result in results:
+        if result != "0" and result not in names:
+            raise InputError(f"a permutation map gives only its own dimensions and 0, not '{result:.40}'")
+    return tuple(BROADCAST if result == "0" else names.index(result) for result in results)

@@ -23,8 +23,8 @@ class ScatterSubject:
     """Where mask[i] is set, value[i][c] is the element at offsets[i] + c, for each c in the chunk.
 
     Bad input is an InputError, raised on construction. Layouts may be at any level. Where `layout`
-    has neither subgroups nor lanes, `chunk-ownership` and `lane-equivalence` are not reported. Each
-    finding's scope has "accepted": "always", "never" or "sometimes", from the rule set's guard.
+    has neither subgroups nor lanes, `chunk-ownership` and `lane-equivalence` are not reported. Where it
+    has lanes, each scope has "accepted": "always", "never" or "sometimes", from the rule set's guard.
     """
 
     element: Element

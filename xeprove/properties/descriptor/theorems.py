@@ -1,0 +1,67 @@
+"""Every descriptor that a rule set accepts is lowered rightly, for all sizes, strides and offsets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.elements import ONE_OF_EACH_WIDTH
+from xeprove.model.memory import Memory
+from xeprove.model.result import Finding
+from xeprove.properties.claims import Theorem
+from xeprove.properties.descriptor.case import GUARD, POINTER, SURFACE, DescriptorCase
+from xeprove.properties.descriptor.faults import ADDRESS, FITS, NOTHING_LOST, PADDING
+from xeprove.properties.descriptor.subject import DescriptorSubject
+from xeprove.properties.memory.comparing import Difference
+from xeprove.properties.memory.verdicts import Context, judge
+from xeprove.solver.prover import Prover
+from xeprove.solver.terms import Int, variable
+
+_STRIDED_ROWS = replace(
+    ADDRESS, name="address/strided-rows", holds="a last stride above 1 is refused, or lowered rightly"
+)
+_ASSUMED = (
+    "sizes and strides are positive",
+    "offsets fit in i32, and those outside the last two are in range",
+)
+
+
+def _cases(rules: RuleSet, max_rank: int, last_stride: Int, guarded: bool) -> list[DescriptorCase]:
+    """2-D tiles and then 1-D tiles, on memory of up to one rank more than `max_rank`."""
+    cases = []
+    for tile in ((variable("rows", 1), variable("columns", 1)), (variable("columns", 1),)):
+        for rank in range(len(tile), max_rank + 2):
+            sizes = tuple(variable(f"n{dim}", 1) for dim in range(rank))
+            strides = (*(variable(f"s{dim}", 1) for dim in range(rank - 1)), last_stride)
+            memory = Memory(sizes, strides, variable("f", 0))
+            subjects = [DescriptorSubject(each, memory, tile, guarded=guarded) for each in ONE_OF_EACH_WIDTH]
+            cases += [DescriptorCase.of(subject, rules) for subject in subjects]
+    return cases
+
+
+@dataclass(frozen=True)
+class Lowering:
+    max_rank: int
+    rank: int = 1
+
+    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+        scope = {"memory_ranks": [1, self.max_rank + 1], "bits": sorted(e.bits for e in ONE_OF_EACH_WIDTH)}
+        context = Context(scope, _ASSUMED, if_empty=f"{rules.name} accepts no descriptor")
+        usual, strided = (_cases(rules, self.max_rank, stride, True) for stride in (1, variable("step", 2)))
+        # A stride that the hardware lacks is told apart, or its counterexample would hide the others.
+        return [
+            judge(prover, ADDRESS, usual, context),
+            judge(prover, _STRIDED_ROWS, strided, replace(context, if_empty=None)),
+            *(judge(prover, claim, usual + strided, context) for claim in (PADDING, NOTHING_LOST, FITS)),
+        ]
+
+
+def theorems(max_rank: int) -> Sequence[Theorem]:
+    return [Lowering(max_rank)]
+
+
+def _every_case(rules: RuleSet, max_rank: int) -> list[DescriptorCase]:
+    return _cases(rules, max_rank, variable("step", 1), False)
+
+
+def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
+    return [Difference(old, (GUARD, SURFACE, POINTER), _every_case, max_rank)]

@@ -1,0 +1,144 @@
+"""The ways in which a folded access can differ from the access through the view."""
+
+from itertools import combinations
+
+from xeprove.model.access import BROADCAST, TRANSFER
+from xeprove.model.layout import shape_text
+from xeprove.model.memory import inside
+from xeprove.properties.fold.case import DIMS, GUARD, INDICES, FoldCase, along
+from xeprove.properties.memory.cases import Fault
+from xeprove.properties.memory.verdicts import Claim
+from xeprove.solver.logic import (
+    Bool,
+    all_equal,
+    all_of,
+    and_,
+    any_of,
+    eq,
+    iff,
+    implies,
+    le,
+    ne,
+    not_,
+    or_,
+    within,
+)
+
+
+def _route(case: FoldCase) -> str:
+    return (
+        f"it is {list(case.old_index)} of the view ({case.viewed}); after the fold the access starts at "
+        f"{list(case.new_indices)} of the source, and it is {list(case.new_index)}"
+    )
+
+
+def _values(case: FoldCase) -> dict[str, object]:
+    return {"element": case.element, "view_index": case.old_index, "source_index": case.new_index}
+
+
+def _has_dims(case: FoldCase) -> Bool:
+    """The source has a dimension for each one of the vector, once leading unit ones are stripped."""
+    return case.kind == TRANSFER or all_of(
+        or_(le(0, dim), eq(n, 1)) for n, dim in zip(case.shape, case.new_dims)
+    )
+
+
+def moved(case: FoldCase) -> Fault:
+    # for all i, t:  address_view(i + t) = address_source(phi(i) + t)
+    before, after = case.viewed.address(case.old_index), case.source.address(case.new_index)
+    accessed = case.unpadded(case.old_index, case.viewed.sizes, case.dims)
+
+    def tell() -> list[str]:
+        what = f"element {list(case.element)}" if case.element else "the element"
+        notes = [_route(case)]
+        if not _has_dims(case):
+            notes.append(f"the source has too few dimensions for a vector of {shape_text(case.shape)}")
+        if not inside(case.old_index, case.viewed.sizes):
+            notes.append("the element is past the end of the view")
+        return [f"{what} is at address {before}, but at {after} after the fold", *notes]
+
+    return Fault(
+        ne(before, after),
+        tell,
+        case.calls,
+        # A theorem leaves a fold that gives invalid IR to `still-verifies`.
+        and_(accessed, not case.verified or _has_dims(case)),
+        prefer=[inside(case.old_index, case.viewed.sizes), inside(case.new_index, case.source.sizes)],
+        values={**_values(case), "address_before": before, "address_after": after},
+    )
+
+
+def padded_differently(case: FoldCase) -> Fault:
+    # for all i, t:  i + t is in the view  <=>  phi(i) + t is in the source
+    before = case.unpadded(case.old_index, case.viewed.sizes, case.dims)
+    after = case.unpadded(case.new_index, case.source.sizes, case.new_dims)
+
+    def tell() -> list[str]:
+        skipped = "is padding" if case.op.endswith("read") else "is not written"
+        old, new = case.viewed.address(case.old_index), case.source.address(case.new_index)
+        change = f"is at address {old}, but {skipped}" if before else f"{skipped}, but is at address {new}"
+        return [f"element {list(case.element)} {change} after the fold", _route(case)]
+
+    prefer = [inside(case.new_index, case.source.sizes)]
+    return Fault(not_(iff(before, after)), tell, case.calls, prefer=prefer, values=_values(case))
+
+
+def invalid_result(case: FoldCase) -> Fault:
+    rank, dims = case.source.rank, case.new_dims
+    lowest = 0 if case.op == "vector.transfer_write" else BROADCAST
+    permutes = and_(
+        all_of(within(dim, lowest, rank) for dim in dims),
+        all_of(or_(ne(a, b), eq(a, BROADCAST)) for a, b in combinations(dims, 2)),
+    )
+    needs = {
+        f"its vector has more dimensions than the source's {rank}": _has_dims(case),
+        f"{case.op} needs a last stride of 1": implies(
+            case.needs_unit_stride, all_equal(case.source.strides[-1:], [1])
+        ),
+        f"the dimensions {list(dims)} are no permutation map for it": case.kind != TRANSFER or permutes,
+    }
+    return Fault(
+        not_(all_of(needs.values())),
+        lambda: [f"the folded op does not verify: {next(cause for cause, met in needs.items() if not met)}"],
+        case.calls,
+    )
+
+
+def runs_past(case: FoldCase) -> Fault:
+    """No fault of addresses: an element that is in the view is past the end of a source dimension."""
+    kept = eq(case.viewed.address(case.old_index), case.source.address(case.new_index))
+    leaves = and_(kept, not_(inside(case.new_index, case.source.sizes)))
+    return Fault(
+        and_(leaves, case.unpadded(case.new_index, case.source.sizes, case.new_dims)),
+        lambda: [f"it reaches {list(case.new_index)} of the source"],
+        where=inside(case.old_index, case.viewed.sizes),
+        prefer=case.plainer,
+    )
+
+
+def strides_agree(case: FoldCase) -> Bool:
+    """For each accessed dimension j:  A[j] = 1  or  v[dims[j]] = s[new_dims[j]]."""
+    return not_(
+        any_of(
+            and_(ne(extent, 1), ne(along(case.viewed.strides, old), along(case.source.strides, new)))
+            for extent, old, new in zip(case.shape, case.dims, case.new_dims)
+        )
+    )
+
+
+def declined(case: FoldCase) -> Fault:
+    """No fault at all: the fold is legal, and the rule set does not make it."""
+    if case.folds is True:
+        return Fault(False, list)
+    starts = eq(case.viewed.address(case.indices), case.source.address(case.new_indices))
+    legal = and_(starts, strides_agree(case), not_(invalid_result(case).occurs))
+    return Fault(
+        and_(legal, not_(case.folds)), list, where=and_(*case.in_bounds, case.fits), prefer=case.plainer
+    )
+
+
+_HOOKS = (GUARD, INDICES, DIMS)
+
+ADDRESSES = Claim("same-addresses", "the fold keeps the address of every element", [moved], _HOOKS)
+PADDING = Claim("same-padding", "the fold pads the same elements", [padded_differently], _HOOKS)
+VERIFIES = Claim("still-verifies", "every folded op is valid IR", [invalid_result], _HOOKS)

@@ -1,0 +1,66 @@
+"""What the hardware asks of a scattered op, whoever holds its elements."""
+
+from itertools import pairwise
+
+from xeprove.model.layout import shape_text
+from xeprove.properties.memory.cases import Fault
+from xeprove.properties.memory.verdicts import Claim
+from xeprove.properties.scatter.case import GUARD, LIMIT, ScatterCase
+from xeprove.properties.scatter.levels import instruction_shape
+from xeprove.solver.logic import all_of, and_, eq, lt, ne, not_
+from xeprove.solver.terms import ceil_div, product
+
+
+def unpacked(case: ScatterCase) -> Fault:
+    # C > 1  =>  32 divides C*b  and  32 divides D[last]*b
+    element, unit, chunk = case.subject.element, case.target.packing_bits, instruction_shape(case.subject)[-1]
+    counts = {"a chunk": chunk, **({"a lane_data": case.levels[-1].value.tile[-1]} if case.has_lanes else {})}
+    packs = {name: eq(count * element.bits % unit, 0) for name, count in counts.items()}
+
+    def tell() -> list[str]:
+        name = next(name for name in packs if not packs[name])
+        return [
+            f"{name} of {counts[name]} x {element} is {counts[name] * element.bits} bits, not a multiple of {unit}"
+        ]
+
+    return Fault(and_(lt(1, chunk), not_(all_of(packs.values()))), tell)
+
+
+def too_large(case: ScatterCase) -> Fault:
+    # N * C * b <= 8 * max_bytes
+    shape, element, (limit, calls) = instruction_shape(case.subject), case.subject.element, case.limit
+    moved = ceil_div(product(shape) * element.bits, 8)
+    return Fault(
+        and_(ne(limit, 0), lt(8 * limit, product(shape) * element.bits)),
+        lambda: [f"{shape_text(shape)} elements of {element} are {moved} bytes, past the limit of {limit}"],
+        calls,
+        values={"bytes": moved, "limit": limit},
+    )
+
+
+def collide(case: ScatterCase) -> Fault:
+    # m[i] and m[j] and i != j  =>  |o[i] - o[j]| >= C.  It is enough to try the nearest two.
+    subject, offsets = case.subject, case.subject.offsets or ()
+    active = sorted(
+        (i for i in range(len(offsets)) if not subject.mask or subject.mask[i]), key=offsets.__getitem__
+    )
+    if len(active) < 2:
+        return Fault(False, list)
+    low, high = min(pairwise(active), key=lambda pair: (offsets[pair[1]] - offsets[pair[0]], sorted(pair)))
+    return Fault(
+        lt(offsets[high] - offsets[low], subject.chunk_size),
+        lambda: [
+            f"positions {min(low, high)} and {max(low, high)} are both active, and both store to address {offsets[high]}",
+            f"offsets[{low}] = {offsets[low]} and offsets[{high}] = {offsets[high]}, with chunks of {subject.chunk_size}",
+        ],
+        values={"positions": sorted((low, high)), "address": offsets[high]},
+    )
+
+
+PACKING = Claim(
+    "chunk-packing", "chunks and their lane_data are made of whole packing units", [unpacked], [GUARD]
+)
+TOTAL_SIZE = Claim(
+    "total-size", "no instruction moves more bytes than the limit", [too_large], [GUARD, LIMIT]
+)
+DISJOINT = Claim("disjoint-stores", "no two active stores touch one address", [collide])

@@ -1,0 +1,149 @@
+"""Who holds a chunk: one lane holds all of it, in order, together with its offset and its mask bit."""
+
+from xeprove.model.layout import shape_text
+from xeprove.model.memory import inside
+from xeprove.properties.memory.cases import Fault
+from xeprove.properties.memory.verdicts import Claim
+from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, SLOTS, ScatterCase
+from xeprove.properties.scatter.levels import INSTRUCTION, LANE, SUBGROUP
+from xeprove.solver.logic import all_equal, all_of, and_, eq, lt, ne, not_, or_
+from xeprove.solver.terms import product
+
+NONE = Fault(False, list)
+
+
+def spread(case: ScatterCase) -> Fault:
+    # for all i, c:  lane(i, c) = lane(i, 0)
+    value, worker = case.level.value, case.level.name
+    first = (*case.element[:-1], 0)
+    (here, _, calls), (there, _, more) = case.holder(case.element), case.holder(first)
+    holders = value.worker_at(there, value.kept), value.worker_at(here, value.kept)
+    return Fault(
+        ne(here[-1], there[-1]),
+        lambda: [
+            f"one chunk is spread over {worker}s: element {list(first)} is held by {worker} {holders[0]}, "
+            f"and {list(case.element)} by {worker} {holders[1]}"
+        ],
+        [more[-1], calls[-1]],
+        inside(case.element, value.extents),
+        values={"index": case.element, "ids": holders},
+    )
+
+
+def badly_cut(case: ScatterCase) -> Fault:
+    """Above the lanes, each tile becomes an op of its own. Only blocking can cut a chunk in pieces."""
+    level, value = case.level, case.level.value
+    if level.name == LANE:
+        return NONE
+    whole = level.name != SUBGROUP or eq(value.tile[-1], case.chunk)
+    even = level.name != INSTRUCTION or all_of(eq(n % size, 0) for n, size in zip(value.extents, value.tile))
+    needs = {
+        f"a subgroup's tile is {value.tile[-1]} wide, but each of its accesses moves {case.chunk}": whole,
+        f"inst_data {list(value.tile)} does not divide {shape_text(value.extents)}": even,
+    }
+    for name, split in level.others.items():
+        cause = f"each {level.name} has {shape_text(split.tile)} of the {name} for {shape_text(value.tile[:-1])} chunks"
+        needs[cause] = all_equal(split.tile, value.tile[:-1])
+    return Fault(
+        not_(all_of(needs.values())), lambda: [next(cause for cause, met in needs.items() if not met)]
+    )
+
+
+def unheld(case: ScatterCase) -> Fault:
+    # for all x, some (place, slot) has coordinate(place, slot) = x; lane_holding says which
+    value, worker = case.level.value, case.level.name
+    place, slot, calls = case.holder(case.element)
+    slots, back = case.slots(value), case.per_dim("the element there", COORDINATE, value, place, slot)
+    there = tuple(call.number for call in back)
+    exists = and_(inside(place, value.grid), inside(slot, slots.numbers))
+
+    def tell() -> list[str]:
+        where = f"slot {list(slot)} of {worker} {value.worker_at(place, value.kept)}"
+        if exists:
+            return [f"element {list(case.element)} should be in {where}, which holds {list(there)}"]
+        has = f"the grid is {list(value.grid)}, and each {worker} has {shape_text(slots.numbers)} slots"
+        return [f"no {worker} holds element {list(case.element)}", f"it would be in {where}, but {has}"]
+
+    return Fault(
+        not_(and_(exists, all_equal(there, case.element))),
+        tell,
+        [*calls, *slots.calls, *back],
+        inside(case.element, value.extents),
+        values={"index": case.element},
+    )
+
+
+def miscounted(case: ScatterCase) -> Fault:
+    # A worker has one mask bit for each offset, and C elements of the value.
+    level = case.level
+    found = [case.slots(split) for split in (level.value, level.offsets, level.mask)]
+    elements, offsets, bits = (product(each.numbers) for each in found)
+    return Fault(
+        or_(ne(bits, offsets), ne(elements, offsets * case.chunk)),
+        lambda: [
+            f"a {level.name}'s shares do not match: {offsets} of the offsets and {bits} of the mask, "
+            f"but {elements} of the value, in chunks of {case.chunk}"
+        ],
+        [call for each in found for call in each.calls],
+    )
+
+
+def strays(case: ScatterCase) -> Fault:
+    level = case.level
+    held = {
+        "value": (case.filled, level.value),
+        **{name: (case.own[name], s) for name, s in level.others.items()},
+    }
+    fits = {name: inside(found.numbers, split.extents) for name, (found, split) in held.items()}
+
+    def tell() -> list[str]:
+        name = next(name for name in fits if not fits[name])
+        index, extents = held[name][0].numbers, held[name][1].extents
+        return [
+            f"{level.name} {case.worker} holds {list(index)} of the {name}, outside {shape_text(extents)}"
+        ]
+
+    calls = [call for found, _ in held.values() for call in found.calls]
+    return Fault(not_(all_of(fits.values())), tell, calls, case.exists, values={"id": case.worker})
+
+
+def unpaired(case: ScatterCase) -> Fault:
+    # pos_v(l, k*C + c) = (pos_o(l, k), c)  and  pos_m(l, k) = pos_o(l, k)
+    offset, mask, index = case.own["offsets"], case.own["mask"], case.filled
+    paired = and_(
+        all_equal(index.numbers, (*offset.numbers, case.step)), all_equal(mask.numbers, offset.numbers)
+    )
+
+    def tell() -> list[str]:
+        element = index.numbers[: len(case.subject.value_shape)]
+        plus = f" + {case.step}" if case.chunk != 1 else ""
+        return [
+            f"in its access {case.access}, {case.level.name} {case.worker} holds value{list(element)} "
+            f"together with offsets{list(offset.numbers)}{plus} and mask{list(mask.numbers)}"
+        ]
+
+    calls = [*index.calls, *offset.calls, *mask.calls]
+    return Fault(not_(paired), tell, calls, case.exists, values={"id": case.worker, "slot": case.access})
+
+
+def held_twice(case: ScatterCase) -> Fault:
+    # Every element is held, so each is held once exactly when lanes * slots = elements.
+    value = case.level.value
+    if case.level.name != LANE:
+        return NONE
+    held, elements = product(value.grid) * product(case.slots(value).numbers), product(value.extents)
+    return Fault(
+        and_(lt(1, case.chunk), lt(elements, held)),
+        lambda: [
+            f"some chunk belongs to two lanes: the {product(value.grid)} lanes hold {held // case.chunk} "
+            f"chunks between them, and there are {elements // case.chunk}"
+        ],
+    )
+
+
+OWNERSHIP = Claim(
+    "chunk-ownership",
+    "each chunk lies whole and in order with the lane that holds its offset and its mask bit",
+    [spread, badly_cut, unheld, miscounted, strays, unpaired, held_twice],
+    (GUARD, COORDINATE, HOLDING, SLOTS),
+)

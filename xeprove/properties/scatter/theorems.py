@@ -1,0 +1,141 @@
+"""Every scattered op that a rule set accepts has the four properties, for all sizes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.elements import ONE_OF_EACH_WIDTH
+from xeprove.model.hardware import targets
+from xeprove.model.layout import Layout, Sizes
+from xeprove.model.result import Finding
+from xeprove.properties.claims import Theorem
+from xeprove.properties.memory.cases import Fault
+from xeprove.properties.memory.comparing import Difference
+from xeprove.properties.memory.verdicts import Claim, Context, admits, example, holds_of, judge, remarked
+from xeprove.properties.scatter.case import (
+    COORDINATE,
+    GUARD,
+    HOLDING,
+    LIMIT,
+    MASK,
+    OFFSET,
+    SLOTS,
+    ScatterCase,
+)
+from xeprove.properties.scatter.equivalence import EQUIVALENCE
+from xeprove.properties.scatter.limits import PACKING, TOTAL_SIZE, too_large, unpacked
+from xeprove.properties.scatter.ownership import OWNERSHIP
+from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.solver.logic import all_of, and_, conjuncts, eq, not_
+from xeprove.solver.prover import Prover
+from xeprove.solver.terms import Int, variable
+
+_ASSUMED = ("the layout is an unsliced one of lanes, and the offsets and mask follow it",)
+
+
+def _unknowns(name: str, rank: int) -> Sizes:
+    return tuple(variable(f"{name}{dim}", 1) for dim in range(rank))
+
+
+def _forms(max_rank: int) -> Iterator[tuple[Sizes, Int, Layout]]:
+    """The shape of the offsets, the chunk size and the layout. Chunks are there even at rank 1."""
+    for rank in range(1, max(max_rank, 2) + 1):
+        flat: list[tuple[int, Int]] = [(rank, 1)] if rank <= max_rank else []
+        chunked: list[tuple[int, Int]] = [(rank - 1, variable("chunk", 2)), (rank - 1, 1)] if rank > 1 else []
+        for offsets_rank, chunk in (*chunked, *flat):
+            for order in (None, *list(permutations(reversed(range(rank))))[1:]):
+                layout = Layout(lane_layout=_unknowns("L", rank), lane_data=_unknowns("D", rank), order=order)
+                yield _unknowns("N", offsets_rank), chunk, layout
+
+
+def _variants(rules: RuleSet, shape: Sizes, chunk: Int, layout: Layout) -> list[ScatterCase]:
+    """One form, for each element width on each distinct target."""
+    return [
+        ScatterCase.each(ScatterSubject(element, shape, chunk, layout, target=target.name), rules)[0]
+        for target in dict.fromkeys(targets().values())
+        for element in ONE_OF_EACH_WIDTH
+    ]
+
+
+def _condensed(prover: Prover, claim: Claim[ScatterCase], variants: list[ScatterCase]) -> list[ScatterCase]:
+    """One case in place of all, if the claim follows from what the guard asks of every variant."""
+    if (
+        len({(case.used.numbers, *(call.evaluation.safe for call in case.used.calls)) for case in variants})
+        == 1
+    ):
+        shared = set.intersection(*(set(conjuncts(case.given)) for case in variants))
+        general = replace(variants[0], guarded=False, assumed=all_of(shared))
+        if holds_of(prover, claim, general):
+            return [general]
+    return variants
+
+
+def _refused(case: ScatterCase) -> Fault:
+    """No fault: one chunk to a lane, within the hardware's limits, and yet not accepted."""
+    whole_units = eq(case.chunk % case.level.value.tile[-1], 0)
+    sound = and_(whole_units, not_(unpacked(case).wrong), not_(too_large(case).wrong))
+    return Fault(not_(case.guard.evaluation.holds()), list, where=sound)
+
+
+def _with_refusals(finding: Finding, rules: RuleSet, prover: Prover) -> Finding:
+    refused = []
+    for lanes in dict.fromkeys(target.subgroup_size for target in targets().values()):
+        layout = Layout(lane_layout=(lanes, 1), lane_data=(1, variable("D", 1)))
+        variants = _variants(rules, (lanes,), variable("chunk", 2), layout)
+        cases = [case for case in variants if case.target.subgroup_size == lanes]
+        refused += [found.case for case in cases if (found := example(prover, [case], _refused))]
+    if not refused:
+        return finding
+    shown = [
+        f"{case.chunk} x {case.subject.element} with lane_data {list(case.level.value.tile)}"
+        for case in refused
+    ]
+    remark = f"{rules.name} refuses sound chunks, such as {', '.join(shown[:4])}"
+    return remarked(finding, remark, declines=[str(case) for case in refused])
+
+
+@dataclass(frozen=True)
+class Accepted:
+    max_rank: int
+    rank: int = 1
+
+    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+        forms = [
+            [replace(case, guarded=True) for case in _variants(rules, *form)]
+            for form in _forms(self.max_rank)
+        ]
+        forms = [live for form in forms if (live := [case for case in form if case.given is not False])]
+        every = [case for form in forms for case in form]
+        scope = {"bits": sorted(each.bits for each in ONE_OF_EACH_WIDTH), "targets": list(targets())}
+        context = Context(scope, _ASSUMED, if_empty=f"{rules.name} accepts no scattered op")
+
+        def distributed(claim: Claim[ScatterCase]) -> Finding:
+            if not admits(prover, every):
+                return judge(prover, claim, every, context)
+            with prover.budget(prover.timeout / 2):
+                fewer = [case for form in forms for case in _condensed(prover, claim, form)]
+            return judge(prover, claim, fewer, replace(context, if_empty=None))
+
+        limited = any(case.limit[0] != 0 for case in every)
+        total_size = (
+            TOTAL_SIZE if limited else replace(TOTAL_SIZE, holds=f"{rules.name} sets no limit on bytes")
+        )
+        return [
+            distributed(OWNERSHIP),
+            _with_refusals(judge(prover, PACKING, every, context), rules, prover),
+            judge(prover, total_size, every, context),
+            distributed(EQUIVALENCE),
+        ]
+
+
+def theorems(max_rank: int) -> Sequence[Theorem]:
+    return [Accepted(max_rank)]
+
+
+def _every_case(rules: RuleSet, max_rank: int) -> list[ScatterCase]:
+    return [case for form in _forms(max_rank) for case in _variants(rules, *form)]
+
+
+def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
+    return [Difference(old, (GUARD, OFFSET, MASK, COORDINATE, HOLDING, SLOTS, LIMIT), _every_case, max_rank)]

@@ -1,0 +1,91 @@
+"""Folds: when an access through a view may name the view's source instead, and at which indices."""
+
+from xeprove.lang import prod
+
+# In a list of dimensions, a vector dimension that moves along none.
+BROADCAST_DIM = -1
+
+
+def source_dim_of(view, dim):
+    """The dimension of the source that moves when this one of the view does."""
+    if dim == BROADCAST_DIM or not view.source_sizes:
+        return BROADCAST_DIM
+    if view.kind == "subview":
+        return view.kept[dim]
+    if view.kind == "expand_shape":
+        return [dim in group for group in view.groups].index(True)
+    return view.groups[dim][-1]
+
+
+def keeps_stride(view, dim):
+    """One step along this dimension of the view is one step along its source dimension."""
+    source = source_dim_of(view, dim)
+    if view.kind == "subview":
+        return view.steps[source] == 1
+    if view.kind == "expand_shape":
+        return source != BROADCAST_DIM and view.groups[source][-1] == dim
+    return view.strides[dim] == view.source_strides[source]
+
+
+def keeps_far_edge(view, dim):
+    """This dimension of the view ends where its source dimension does."""
+    source = source_dim_of(view, dim)
+    if view.kind == "subview":
+        return view.steps[source] == 1 and view.offsets[source] + view.sizes[dim] == view.source_sizes[source]
+    return len(view.groups[source if view.kind == "expand_shape" else dim]) == 1
+
+
+def transfer_may_fold(view, access):
+    sources = [source_dim_of(view, dim) for dim in access.dims if dim != BROADCAST_DIM]
+    if any(source == BROADCAST_DIM or sources.count(source) > 1 for source in sources):
+        return False
+    for extent, dim, in_bounds in zip(access.shape, access.dims, access.in_bounds):
+        if dim == BROADCAST_DIM:
+            continue
+        # The promise of being in bounds has to hold in the source too.
+        stays_inside = view.kind != "collapse_shape" or len(view.groups[dim]) == 1
+        if extent != 1 and not (keeps_stride(view, dim) and stays_inside):
+            return False
+        if not in_bounds and not keeps_far_edge(view, dim):
+            return False
+    return True
+
+
+def can_fold(view, access):
+    """Hook. Each accessed dimension keeps its stride, unless its extent is 1."""
+    if access.kind == "transfer":
+        return transfer_may_fold(view, access)
+    # Any other op moves along the trailing dimensions, both before the fold and after it.
+    shift = len(view.source_sizes) - len(view.sizes)
+    for extent, dim in zip(access.shape, access.dims):
+        if extent != 1 and not (keeps_stride(view, dim) and source_dim_of(view, dim) == dim + shift):
+            return False
+    return access.kind != "vector" or all(n == 1 for n in access.shape) or view.source_strides[-1] == 1
+
+
+def fold_indices(view, indices):
+    """Hook. Where the access starts in the source.
+
+    Follows resolveIndicesIntoOpWithOffsetsAndStrides, resolveSourceIndicesExpandShape and
+    resolveSourceIndicesCollapseShape (run on 22.1.8).
+    """
+    if view.kind == "subview":
+        start = list(view.offsets)
+        for index, dim in zip(indices, view.kept):
+            start[dim] = start[dim] + index * view.steps[dim]
+        return start
+    if view.kind == "expand_shape":
+        return [
+            sum(indices[d] * prod(view.sizes[d + 1 : group[-1] + 1]) for d in group) for group in view.groups
+        ]
+    start = [0] * len(view.source_sizes)
+    for index, group in zip(indices, view.groups):
+        for dim in reversed(group[1:]):
+            index, start[dim] = divmod(index, view.source_sizes[dim])
+        start[group[0]] = index
+    return start
+
+
+def fold_dims(view, access):
+    """Hook. A transfer's new permutation map: the source dimension of each vector dimension."""
+    return [source_dim_of(view, dim) for dim in access.dims]
