@@ -1,19 +1,21 @@
 """Evaluates a function or an expression of the rule language for the layers above."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xeprove.lang.interpreter import Interpreter
 from xeprove.lang.machine import Hazard, Machine, Operation
 from xeprove.lang.merging import as_int
 from xeprove.lang.operators import truth
-from xeprove.lang.rounds import Piece, pieces
+from xeprove.lang.rounds import Piece, length, pieces
 from xeprove.lang.syntax import Definition, parse_expression
 from xeprove.lang.values import (
+    NEVER_CHANGES,
     Datum,
     FaultError,
     Loop,
     Place,
+    ReadOnly,
     Record,
     RefusedError,
     Rounds,
@@ -22,7 +24,7 @@ from xeprove.lang.values import (
 )
 from xeprove.model.errors import InputError, suggestion
 from xeprove.solver.logic import Bool, all_of, and_, any_of, ite
-from xeprove.solver.terms import Int, TooLargeError
+from xeprove.solver.terms import Int, Term, TooLargeError
 
 _MAX_NESTING = 32
 
@@ -38,6 +40,10 @@ class Evaluation:
     paths: tuple[tuple[Bool, Value], ...]
     hazards: tuple[Hazard, ...]
     operations: tuple[Operation, ...]
+    # The fields of records that were looked at. The others had no effect.
+    reads: frozenset[str]
+    # The counters and counts of each loop over rounds that ran.
+    loops: frozenset[tuple[tuple[Term, ...], tuple[Int, ...]]]
 
     @property
     def safe(self) -> Bool:
@@ -61,19 +67,18 @@ class Evaluation:
             result = each if result is None else tuple(ite(when, a, b) for a, b in zip(each, result))
         return (0,) * count if result is None else result
 
-    def starts(self, rank: int) -> list[tuple[Bool, list[Piece]]]:
-        """A result that is a sequence of points: the pieces of each path."""
+    def starts(self, rank: int) -> list[tuple[Bool, list[Piece], Int | None]]:
+        """A result that is a sequence of points: each path's condition, pieces and length."""
         expected = f"tile starts, each a list of {rank} numbers"
         found = []
         for when, value in self.paths:
             if not isinstance(value, Rounds | tuple):
                 raise self.wrong(expected)
-            items = value.items if isinstance(value, Rounds) else value
+            items = tuple((True, item) for item in (value.items if isinstance(value, Rounds) else value))
             each = [
-                Piece(p.guard, p.counters, p.counts, self._numbers(p.value, rank, expected), p.key)
-                for p in pieces(tuple((True, item) for item in items))
+                replace(piece, value=self._numbers(piece.value, rank, expected)) for piece in pieces(items)
             ]
-            found.append((when, each))
+            found.append((when, each, length(items)))
         return found
 
     def _numbers(self, value: Value, count: int, expected: str) -> tuple[Int, ...]:
@@ -83,6 +88,10 @@ class Evaluation:
 
 
 def _inward(machine: Machine, value: Value) -> Value:
+    if isinstance(value, ReadOnly):
+        made = machine.new_list(_inward(machine, item) for item in value)
+        made.born = NEVER_CHANGES
+        return made
     if isinstance(value, list | tuple):
         return machine.new_list(_inward(machine, item) for item in value)
     if isinstance(value, Record):
@@ -103,6 +112,7 @@ def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
         return _outward(machine, item, depth + 1)
 
     if isinstance(value, Record):
+        machine.reads.update(value.fields)
         return Record(value.name, {name: inner(item) for name, item in value.fields.items()})
     if isinstance(value, Rounds):
         return Rounds(inner(value.items))
@@ -119,7 +129,8 @@ def _evaluate(definition: Definition, machine: Machine, body: Callable[[], Value
         raise InputError(str(error), *machine.place) from None
     except RecursionError:
         raise InputError("calls, conditions or lists are nested too deeply", *machine.place) from None
-    return Evaluation(definition.name, place, paths, tuple(machine.hazards), tuple(machine.operations))
+    logs = tuple(machine.hazards), tuple(machine.operations), frozenset(machine.reads)
+    return Evaluation(definition.name, place, paths, *logs, frozenset(machine.loops))
 
 
 def evaluate_call(

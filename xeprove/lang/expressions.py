@@ -158,6 +158,7 @@ class Expressions(ABC):
         self.at(node)
         if not isinstance(record, Record):
             raise FaultError(f"{kind(record)} has no field '{node.attr}'")
+        self.machine.reads.add(node.attr)
         return field(record, node.attr)
 
     def _span(self, node: ast.Slice, scope: Scope) -> slice:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xeprove.lang.merging import Merger, Mutable, Outcome, UnmergeableError, Writes
-from xeprove.lang.values import FaultError, List, Place, RefusedError, Scope, Value
+from xeprove.lang.values import NEVER_CHANGES, FaultError, List, Place, RefusedError, Scope, Value
 from xeprove.solver.logic import Bool, and_, choose, implies, not_, settled
 from xeprove.solver.terms import Int, Term
 
@@ -67,6 +67,8 @@ class Machine:
         self.guard: Bool = True
         self.hazards: dict[Hazard, None] = {}
         self.operations: dict[Operation, None] = {}
+        self.reads: set[str] = set()
+        self.loops: set[tuple[tuple[Term, ...], tuple[Int, ...]]] = set()
         # The counters of the loops over rounds that are running, and when the innermost began.
         self.counters: tuple[Term, ...] = ()
         self.loop_start = 0
@@ -98,6 +100,8 @@ class Machine:
 
     def touch(self, target: Mutable) -> None:
         """Call before changing a list or a scope."""
+        if target.born == NEVER_CHANGES:
+            raise RefusedError("this list cannot be changed; work on a copy")
         if target.born < self.loop_start:
             raise RefusedError(
                 "a loop over tile_offsets is never unrolled, so it cannot change a list made before it; "

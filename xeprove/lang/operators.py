@@ -152,6 +152,7 @@ def equal(machine: Machine, a: Value, b: Value) -> Bool:
     if is_number(a) and is_number(b):
         return logic.eq(as_int(a), as_int(b))
     if isinstance(a, Record) and isinstance(b, Record):
+        machine.reads.update(a.fields)
         return a.name == b.name and equal(machine, tuple(a.fields.values()), tuple(b.fields.values()))
     if isinstance(a, str | None) or isinstance(b, str | None):
         return type(a) is type(b) and a == b

@@ -19,8 +19,8 @@ from xeprove.lang.values import (
     is_number,
 )
 from xeprove.solver import terms
-from xeprove.solver.logic import Bool, all_of, and_, eq, is_formula, le, lt
-from xeprove.solver.rewrite import substitute
+from xeprove.solver.logic import Bool, all_of, and_, eq, is_formula, ite, le, lt, settled
+from xeprove.solver.rewrite import substitute, variables
 from xeprove.solver.terms import Int, Term
 
 
@@ -33,7 +33,7 @@ def tile_offsets(machine: Machine, shape: Value, unit: Value) -> Value:
     if len(extents) != len(sizes):
         raise FaultError(f"tile_offsets got a shape of rank {len(extents)} and a unit of rank {len(sizes)}")
     for extent, size in zip(extents, sizes):
-        divides = and_(le(1, size), eq(terms.mod(extent, size), 0))
+        divides = and_(settled(le(1, size)), settled(le(0, extent)), eq(terms.mod(extent, size), 0))
         machine.require(divides, "the unit {} does not divide the extent {}", size, extent)
     counts = tuple(map(terms.div, extents, sizes))
     if machine.unroll:
@@ -73,6 +73,7 @@ def visit(
     outer = machine.guard, machine.counters, machine.loop_start
     machine.guard = and_(machine.guard, in_range(counters, counts))
     machine.counters += counters
+    machine.loops.add((counters, counts))
     machine.loop_start = machine.clock + 1
 
     def one_round() -> Value:
@@ -121,14 +122,43 @@ class Piece:
     value: Value
     # The sequence is in the order of this key. It mixes positions in the text with counters.
     key: tuple[Int, ...]
+    # How many values come before this one. None when that has no closed form.
+    position: Int | None
 
 
-def pieces(items: tuple[tuple[Bool, Value], ...], around: Piece | None = None) -> Iterator[Piece]:
-    around = around or Piece(True, (), (), None, ())
-    for position, (guard, item) in enumerate(items):
-        guard, key = and_(around.guard, guard), (*around.key, position)
+Items = tuple[tuple[Bool, Value], ...]
+
+
+def length(items: Items) -> Int | None:
+    """How many values the items stand for, unless that differs from round to round."""
+    sizes: list[Int] = []
+    for guard, item in items:
+        size: Int = 1
         if isinstance(item, Loop):
-            counters, counts = around.counters + item.counters, around.counts + item.counts
-            yield from pieces(item.items, Piece(guard, counters, counts, None, key + item.counters))
+            each = length(item.items)
+            if each is None or not set(item.counters).isdisjoint(variables(each)):
+                return None
+            size = terms.product(item.counts) * each
+        sizes.append(ite(guard, size, 0))
+    return terms.total(sizes)
+
+
+def pieces(items: Items, around: Piece | None = None) -> Iterator[Piece]:
+    around = around or Piece(True, (), (), None, (), 0)
+    position = around.position
+    for place, (guard, item) in enumerate(items):
+        size = length(((guard, item),))
+        here = Piece(
+            and_(around.guard, guard), around.counters, around.counts, item, (*around.key, place), position
+        )
+        if isinstance(item, Loop):
+            each = length(item.items)
+            known = position is not None and size is not None and each is not None
+            start = position + index_in(item.counters, item.counts) * each if known else None  # type: ignore[operator]
+            counters, counts = here.counters + item.counters, here.counts + item.counts
+            yield from pieces(
+                item.items, Piece(here.guard, counters, counts, None, here.key + item.counters, start)
+            )
         else:
-            yield Piece(guard, around.counters, around.counts, item, key)
+            yield here
+        position = None if position is None or size is None else position + size

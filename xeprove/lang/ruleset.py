@@ -65,6 +65,9 @@ class RuleSet:
         texts = [(name, ast.dump(self.definitions[name].node)) for name in sorted(self._reached(hooks))]
         return sha256(repr(texts).encode()).hexdigest()
 
+    def reachable(self, *hooks: str) -> list[Definition]:
+        return [self.definitions[name] for name in self._reached(hooks)]
+
     def _check_hooks(self, hooks: Mapping[str, Sequence[str]]) -> None:
         for hook, parameters in hooks.items():
             definition = self.definitions[hook]

@@ -49,6 +49,13 @@ class List(list[Value]):
     born: int
 
 
+class ReadOnly(tuple[Value, ...]):
+    """An argument that a hook gets as a list which it may not change."""
+
+
+NEVER_CHANGES = -1
+
+
 class Scope(dict[str, Value]):
     """The variables of one call or comprehension."""
 

@@ -98,6 +98,7 @@ def _compose(text: str, file: str) -> Iterator[Node]:
     anchors: dict[str, Node] = {}
     # The collections that are open, each with its anchor and its children so far.
     stack: list[tuple[Node, str | None, list[Node]]] = []
+    event: Any
     for event in yaml.parse(text, Loader=yaml.CSafeLoader):
         line = event.start_mark.line + 1
         anchor = getattr(event, "anchor", None)

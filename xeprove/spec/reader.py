@@ -55,7 +55,7 @@ def _unquoted(text: str, file: str, first: int, last: int) -> InputError | None:
     if not found or found.string.count("\n", 0, found.start(1)) > last - first:
         return None
     attribute = found[2][: found[2].rfind(">") + 1] or f"{found[2].rstrip()} ...>"
-    cause = f"YAML reads an unquoted attribute as a comment, since it starts with #; write {found[1]}: '{attribute}'"
+    cause = f"YAML reads an unquoted attribute as a comment; put it in quotes: {found[1]}: '{attribute}'"
     return InputError(cause, file, first + found.string.count("\n", 0, found.start(2)))
 
 
@@ -86,13 +86,13 @@ def _read_check(node: Node, document: Node) -> Check:
     validate(node, kind, top_level=node is document)
     subject = load_kind(kind).read(node, Values(node))
     expect = node["expect"].value if "expect" in node else {}
-    rules = document["rules"] if "rules" in document else None
+    rules = document.entries.get("rules")
     return Check(
         name=node["name"].text if "name" in node else str(subject),
         file=node.file,
         line=node.line,
         subject=subject,
-        rules=rules and resolve(rules.text, Path(node.file).parent),
+        rules=resolve(rules.text, Path(node.file).parent) if rules else None,
         rules_line=rules.line if rules else None,
         expect={name: Verdict(verdict) for name, verdict in expect.items()},
     )

@@ -2,8 +2,9 @@
 
 from xeprove.lang.evaluation import Evaluation
 from xeprove.lang.ruleset import RuleSet, data
-from xeprove.lang.values import Record, as_data
+from xeprove.lang.values import ReadOnly, Record, Value, as_data
 from xeprove.model.layout import SIZE_FIELDS, Layout, Sizes
+from xeprove.solver.prover import Prover
 from xeprove.solver.terms import Int
 
 DYNAMIC = "dynamic_coords"
@@ -11,12 +12,30 @@ STATIC = "static_coords"
 PATH_NAMES = {DYNAMIC: "dynamic path", STATIC: "static path"}
 
 
+def _slices(layout: Layout) -> ReadOnly:
+    return ReadOnly(map(ReadOnly, layout.slices))
+
+
 def record(layout: Layout) -> Record:
     """A layout as hooks see it."""
     sizes = {name: data(getattr(layout, name)) for name in SIZE_FIELDS}
-    return Record(
-        "layout", {"rank": layout.rank, **sizes, "order": layout.effective_order, "slices": layout.slices}
-    )
+    rest = {"order": layout.effective_order, "slices": _slices(layout)}
+    return Record("layout", {"rank": layout.rank, **sizes, **rest})
+
+
+def shared(prover: Prover, rules: RuleSet, hook: str, layout: Layout, *arguments: Value) -> Evaluation:
+    """A call on a layout, reused for every layout that differs only in fields the hook never read."""
+    fields = {**vars(layout), "order": layout.effective_order, "rank": layout.rank}
+    key = (rules.name, rules.digest, hook, arguments)
+    known: dict[tuple[str, ...], dict[tuple[Value, ...], Evaluation]] = prover.remember(key, dict)
+    for names, evaluations in known.items():
+        if found := evaluations.get(tuple(fields[name] for name in names)):
+            return found
+    given = [data(each) if isinstance(each, tuple) else as_data(each) for each in arguments]
+    evaluation = rules.call(hook, record(layout), *given)
+    names = tuple(sorted(evaluation.reads))
+    known.setdefault(names, {})[tuple(fields[name] for name in names)] = evaluation
+    return evaluation
 
 
 def accepts(rules: RuleSet, layout: Layout, shape: Sizes) -> Evaluation:
@@ -34,4 +53,4 @@ def delinearize(rules: RuleSet, layout: Layout, id: Int) -> Evaluation:
 
 
 def flatten(rules: RuleSet, layout: Layout) -> Evaluation:
-    return rules.call("flatten", layout.rank, layout.slices)
+    return rules.call("flatten", layout.rank, _slices(layout))

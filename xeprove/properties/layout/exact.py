@@ -1,0 +1,125 @@
+"""Decides coverage and the copies of a tile for known sizes, whatever form the rule has."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+
+from xeprove.properties.layout.goals import covers
+from xeprove.properties.layout.tiling import Family, Tiling
+from xeprove.solver import terms
+from xeprove.solver.logic import Bool, all_equal, all_of, and_, ite, lt, not_, within
+from xeprove.solver.normalise import inside
+from xeprove.solver.prover import Answer, GaveUp, Prover, Sat, Unsat
+from xeprove.solver.rewrite import Model, substitute, substitute_all, variables
+from xeprove.solver.terms import Int, Term, variable
+
+# The most settings of digits that are written out in one query.
+_MAX_EXPANSION = 4096
+
+
+def _present(family: Family) -> Bool:
+    return and_(family.present, inside(family.box))
+
+
+def _point(tiling: Tiling, name: str, bounded: bool) -> tuple[Term, ...]:
+    ranges = [(0, extent - 1) if bounded else () for extent in tiling.shape]
+    return tuple(variable(f"{name}{dim}", *ends) for dim, ends in zip(tiling.dims, ranges))  # type: ignore[arg-type]
+
+
+def uncovered(prover: Prover, tiling: Tiling) -> tuple[int, ...] | Unsat | GaveUp:
+    """The first element in no tile. Each element that has an owner rules out others like it."""
+    element = _point(tiling, "element", bounded=True)
+    open_: list[Bool] = []
+    least = False
+    while True:
+        prover.tick()
+        answer = prover.smallest(all_of(open_), element) if least else prover.solve(*open_)
+        if not isinstance(answer, Sat):
+            return answer
+        here = tuple(answer.model.evaluate(element))
+        for family in tiling.families:
+            owner = prover.solve(_present(family), covers(family.start, tiling.tile, here))
+            if isinstance(owner, GaveUp):
+                return owner
+            if isinstance(owner, Sat):
+                open_ += map(not_, _owned_like(tiling, family, owner.model, here, element))
+                break
+        else:
+            if least:
+                return here
+            least = True
+
+
+def _owned_like(
+    tiling: Tiling, family: Family, owner: Model, here: tuple[int, ...], element: tuple[Term, ...]
+) -> Iterator[Bool]:
+    """Conditions under which an element has an owner: this one, or this one with a digit moved along."""
+    fixed: dict[Term, Int] = {
+        each: owner[each] for each in (*family.box, *variables(family.present, *family.start))
+    }
+    start = owner.evaluate(family.start)
+    choices = [fixed, dict(fixed)]
+    for each in sorted(family.box, key=lambda each: each.range[1]):
+        for step in (1, -1):
+            if each.range[0] <= owner[each] + step <= each.range[1]:
+                moved = Model({**owner.values, each: owner[each] + step}).evaluate(family.start)
+                gaps = [(dim, (b - a) * step) for dim, (a, b) in enumerate(zip(start, moved)) if a != b]
+                if len(gaps) == 1:
+                    ((dim, gap),) = gaps
+                    along = owner[each] + (element[dim] - start[dim]) // abs(gap) * (1 if gap > 0 else -1)
+                    choices.append({**fixed, each: along})
+                    if each.range[1] >= 64:
+                        choices[1][each] = along
+                break
+    holds = and_(_present(family), covers(family.start, tiling.tile, element))
+    for choice in choices:
+        in_range = all_of(within(choice[each], 0, bound) for each, bound in family.box.items())
+        yield and_(in_range, substitute(holds, choice))
+
+
+@dataclass(frozen=True)
+class Heaviest:
+    """The start of a tile that is held as often as any, or at least more than once."""
+
+    start: tuple[int, ...]
+    # A proved bound on how often any tile is held, if one was reached.
+    most: int | None
+
+
+def _collision(prover: Prover, family: Family, free: list[Term]) -> Answer:
+    """Two settings that differ only in the free digits and give one start."""
+    copy: dict[Term, Int] = {each: variable(f"{each.data[0]}'", *each.range) for each in free}
+    also, *other = substitute_all([_present(family), *family.start], copy)
+    differ = not_(all_equal(free, list(copy.values())))
+    return prover.solve(_present(family), also, all_equal(family.start, other), differ)
+
+
+def heaviest(prover: Prover, tiling: Tiling) -> Heaviest:
+    target = _point(tiling, "start", bounded=False)
+    holders: list[Int] = []
+    clash = None
+    for n, family in enumerate(tiling.families):
+        free = list({**family.box, **dict.fromkeys(variables(family.present, *family.start))})
+        free.sort(key=lambda each: each.range[1])
+        fixed: list[Term] = []
+        # Write out the smallest digits, until each setting of them holds a tile at most once.
+        while not isinstance(answer := _collision(prover, family, free), Unsat):
+            clash = tuple(answer.model.evaluate(family.start)) if isinstance(answer, Sat) else clash
+            fixed.append(free.pop(0))
+            if len(holders) + prod(each.range[1] + 1 for each in fixed) > _MAX_EXPANSION:
+                return Heaviest(clash or tuple(Model().evaluate(family.start)), None)
+        holds = and_(_present(family), all_equal(family.start, target))
+        for i, values in enumerate(product(*(range(int(each.range[1]) + 1) for each in fixed))):
+            own: dict[Term, Int] = {each: variable(f"{each.data[0]}.{n}.{i}", *each.range) for each in free}
+            holders.append(ite(substitute(holds, {**own, **dict(zip(fixed, values))}), 1, 0))
+
+    count = terms.total(holders)
+    most = 0
+    while isinstance(answer := prover.solve(lt(most, count)), Sat):
+        most, best = answer.model[count], answer
+    if most == 0:
+        return Heaviest((0,) * len(target), 0 if isinstance(answer, Unsat) else None)
+    first = prover.smallest(lt(most - 1, count), target, limit=2)
+    model = (first if isinstance(first, Sat) else best).model
+    return Heaviest(tuple(model.evaluate(target)), most if isinstance(answer, Unsat) else None)

@@ -1,0 +1,109 @@
+"""Well-formedness, the sizes that may be left out, and the levels of a layout."""
+
+from dataclasses import dataclass, replace
+
+from xeprove.model.layout import SIZE_FIELDS, Layout, Sizes
+from xeprove.solver import logic, terms
+from xeprove.solver.logic import Bool
+from xeprove.solver.terms import Int
+
+_PAIRS = (("sg_layout", "sg_data"), ("lane_layout", "lane_data"))
+
+
+@dataclass(frozen=True)
+class Level:
+    """One step of distribution: what the hooks are given, and who the workers are."""
+
+    # "subgroup", "instruction" or "lane".
+    name: str
+    layout: Layout
+    shape: Sizes
+
+    @property
+    def tile(self) -> Sizes:
+        return self.layout.keep(self.layout.tile)
+
+    @property
+    def ids(self) -> Int:
+        return terms.product(self.layout.grid)
+
+    @property
+    def sliced_grid(self) -> Int:
+        return terms.product(size for dim, size in enumerate(self.layout.grid) if dim not in self.layout.kept)
+
+    def who(self, id: int) -> str:
+        return "the instruction split" if self.name == "instruction" else f"{self.name} {id}"
+
+
+def malformed(layout: Layout, shape: Sizes) -> str | None:
+    """What is wrong with the form of a layout on a shape. Unknown sizes are taken to be positive."""
+    fields = {name: sizes for name in SIZE_FIELDS if (sizes := getattr(layout, name)) is not None}
+    for grid, tile in _PAIRS:
+        if tile in fields and grid not in fields:
+            return f"{tile} is given without {grid}"
+    if not fields:
+        return "the layout has none of sg_layout, inst_data and lane_layout"
+    first = next(iter(fields))
+    for name, sizes in fields.items():
+        if not sizes:
+            return f"{name} is empty"
+        if len(sizes) != len(fields[first]):
+            return f"{name} has rank {len(sizes)}, but {first} has rank {len(fields[first])}"
+    for name, sizes in (*fields.items(), ("the shape", shape)):
+        for size in sizes:
+            if isinstance(size, int) and size < 1:
+                return f"{name} has the size {size}, which is not positive"
+    if sorted(layout.effective_order) != list(range(layout.rank)):
+        return f"order {list(layout.effective_order)} is not a permutation of 0 to {layout.rank - 1}"
+    rank = layout.rank
+    for dims in layout.slices:
+        if len(set(dims)) < len(dims):
+            return f"slice dims {list(dims)} repeat a dimension"
+        if not all(0 <= dim < rank for dim in dims):
+            return f"slice dims {list(dims)} are out of range for a parent of rank {rank}"
+        rank -= len(dims)
+    if rank != len(shape):
+        return f"the layout has rank {rank}, but the shape has rank {len(shape)}"
+    return None
+
+
+def completed(layout: Layout, shape: Sizes) -> tuple[Layout, Bool]:
+    """A well-formed layout with sg_data and lane_data filled in, and whether they came out whole."""
+    whole: list[Bool] = []
+    for grid_name, tile_name in _PAIRS:
+        grid = getattr(layout, grid_name)
+        if grid and getattr(layout, tile_name) is None:
+            extents = dict(zip(layout.kept, shape))
+            tile = [
+                logic.maximum(extents[d] // size, 1) if d in extents else 1 for d, size in enumerate(grid)
+            ]
+            whole += [logic.eq(extent % grid[dim], 0) for dim, extent in extents.items()]
+            layout = replace(layout, **{tile_name: tuple(tile)})  # type: ignore[arg-type]
+        if left := layout.inst_data or layout.sg_data:
+            shape = layout.keep(left)
+    return layout, logic.all_of(whole)
+
+
+def levels(layout: Layout, shape: Sizes) -> list[Level]:
+    """The levels of a completed layout, outermost first. Each works on a tile of the one before."""
+    found = []
+    bare = Layout(order=layout.order, slices=layout.slices)
+    if layout.sg_layout:
+        found.append(Level("subgroup", layout, shape))
+    if layout.inst_data:
+        # One worker takes every instruction tile in turn.
+        single = replace(bare, lane_layout=(1,) * layout.rank, lane_data=layout.inst_data)
+        found.append(Level("instruction", single, found[-1].tile if found else shape))
+    if layout.lane_layout:
+        lanes = replace(bare, lane_layout=layout.lane_layout, lane_data=layout.lane_data)
+        found.append(Level("lane", lanes, found[-1].tile if found else shape))
+    return found
+
+
+def as_written(layout: Layout, shape: Sizes) -> Level | None:
+    """The attribute on the whole shape, where that is not one of its levels already."""
+    return (
+        Level("lane", layout, shape)
+        if layout.lane_layout and layout.inst_data and not layout.sg_layout
+        else None
+    )

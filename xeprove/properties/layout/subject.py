@@ -1,0 +1,91 @@
+"""One layout on one shape, as `check` sees it."""
+
+from dataclasses import dataclass, field, replace
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.errors import InternalError
+from xeprove.model.layout import Layout, Sizes, shape_text
+from xeprove.model.parameters import Parameters
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import within_budget
+from xeprove.properties.layout import names
+from xeprove.properties.layout.explaining import Story, counterexample
+from xeprove.properties.layout.judging import judge, layout_claim, method
+from xeprove.properties.layout.levels import malformed
+from xeprove.properties.layout.scene import Scene
+from xeprove.solver import logic, terms
+from xeprove.solver.prover import GaveUp, Prover, Sat, Unsat
+from xeprove.solver.rewrite import variables
+
+_CLAIMS = {name: layout_claim(name) for name in names.PROPERTIES[1:]}
+
+
+@dataclass(frozen=True)
+class LayoutSubject:
+    layout: Layout
+    shape: Sizes
+    exclusive: bool = False
+    parameters: Parameters = field(default_factory=Parameters)
+
+    def __str__(self) -> str:
+        return f"{self.layout} on {shape_text(self.shape)}"
+
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        assumed = self.parameters.assumed
+        if (nothing := admits_nothing(prover, self.parameters)) is not None:
+            return [replace(nothing, property=name) for name in names.PROPERTIES]
+        form = within_budget(names.WELL_FORMED, prover, lambda: well_formed(self, rules, prover))
+        if form.verdict is not Verdict.PROVED:
+            return [form]
+
+        scene = Scene(prover, rules, self.layout, self.shape, assumed, self.exclusive)
+        scope = {"rank": len(self.shape), "ids": {each.name: _plain(each.ids) for each in scene.levels}}
+        scope["ids"].pop("instruction", None)  # type: ignore[attr-defined]
+        findings = {form.property: form}
+        for name, claim in _CLAIMS.items():
+            if name in names.OF_TILES and findings[names.DEFINED].verdict is Verdict.REFUTED:
+                break
+            findings[name] = within_budget(name, prover, lambda: judge(scene, claim, self.parameters))  # noqa: B023
+            if name in names.OF_TILES and findings[names.DEFINED].verdict is not Verdict.PROVED:
+                findings[name] = replace(findings[name], assumptions=claim.assumptions)
+        stated = self.parameters.texts
+        return [
+            replace(each, scope=scope, assumptions=stated + each.assumptions) for each in findings.values()
+        ]
+
+
+def _plain(size: terms.Int) -> int | str:
+    return size if isinstance(size, int) else str(size)
+
+
+def admits_nothing(prover: Prover, parameters: Parameters) -> Finding | None:
+    """The finding for every property when the assumptions cannot be shown to admit any sizes."""
+    match prover.solve(parameters.assumed):
+        case Unsat():
+            message = "no sizes meet the assumptions"
+            return Finding("", Verdict.VACUOUS, message, method="Z3", assumptions=parameters.texts)
+        case GaveUp(reason):
+            return Finding(
+                "", Verdict.UNKNOWN, f"Z3 could not tell whether any sizes meet the assumptions: {reason}"
+            )
+    return None
+
+
+def well_formed(subject: LayoutSubject, rules: RuleSet, prover: Prover) -> Finding:
+    layout, shape, parameters = subject.layout, subject.shape, subject.parameters
+    before = prover.answers
+    sizes = (*layout.sizes, *shape)
+    broken = malformed(layout, shape) is not None or logic.any_of(logic.lt(size, 1) for size in sizes)
+    unknowns = variables(*sizes, parameters.assumed)
+    answer = prover.smallest(logic.and_(parameters.assumed, broken), [terms.total(unknowns), *unknowns])
+    if isinstance(answer, GaveUp):
+        return Finding(names.WELL_FORMED, Verdict.UNKNOWN, f"Z3 gave up: {answer.reason}")
+    if not isinstance(answer, Sat):
+        how = method(True) if prover.answers > before else "evaluation"
+        return Finding(names.WELL_FORMED, Verdict.PROVED, names.CLAIMS[names.WELL_FORMED], method=how)
+    layout, shape = layout.map_sizes(answer.model.__getitem__), tuple(answer.model.evaluate(shape))
+    if (message := malformed(layout, shape)) is None:
+        raise InternalError(f"the counterexample to well-formed for {subject} does not replay")
+    story = Story(message, {"params": parameters.values(answer.model)} if unknowns else {})
+    example = counterexample(layout, shape, story, rules)
+    return Finding(names.WELL_FORMED, Verdict.REFUTED, message, example, "evaluation")

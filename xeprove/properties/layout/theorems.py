@@ -1,0 +1,126 @@
+"""The `layout` group of `prove` and `diff`: every form of layout, for all sizes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.errors import InputError
+from xeprove.model.layout import Layout
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import Theorem, within_budget
+from xeprove.properties.layout import comparing, names
+from xeprove.properties.layout.hooks import DYNAMIC, STATIC
+from xeprove.properties.layout.judging import Claim, layout_claim, method, refute
+from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.structures import (
+    LEVELS,
+    SLICES,
+    distinct_chains,
+    orders,
+    unknown_layout,
+    unknown_sizes,
+)
+from xeprove.solver.logic import Bool, and_
+from xeprove.solver.prover import GaveUp, Prover, Sat
+from xeprove.solver.rewrite import Model
+
+HOOKS = ("accepts", DYNAMIC, STATIC)
+
+# Being well-formed and accepted are the premises of these.
+_PROVED = names.PROPERTIES[2:]
+# After this many forms in one share stay open, the rest are not tried.
+_MAX_OPEN = 4
+
+
+def theorems(max_rank: int) -> Sequence[Theorem]:
+    return [Forms(rank, levels) for rank in range(1, max_rank + 1) for levels in LEVELS]
+
+
+def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
+    return [Forms(rank, levels, old) for rank in range(1, max_rank + 1) for levels in LEVELS]
+
+
+@dataclass(frozen=True)
+class Forms:
+    """All layouts of one rank with these levels. With `old`, the claims are those of `diff`."""
+
+    rank: int
+    levels: tuple[str, ...]
+    old: RuleSet | None = None
+
+    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+        scenes: dict[Layout, Scene] = {}
+
+        def each_scene() -> Iterator[Scene]:
+            for layout in self._layouts(rules, prover):
+                if layout not in scenes:
+                    scenes[layout] = self._scene(rules, prover, layout)
+                yield scenes[layout]
+
+        findings = []
+        for claim in comparing.claims(self.old) if self.old else map(layout_claim, _PROVED):
+            if claim.name in settled:
+                continue
+            if self.old and self.old.fingerprint(*claim.hooks) == rules.fingerprint(*claim.hooks):
+                finding = Finding(claim.name, Verdict.PROVED, claim.statement, method="identical text")
+            else:
+                finding = within_budget(claim.name, prover, lambda: for_all(claim, each_scene))  # noqa: B023
+            scope = {"hooks": claim.hooks, "sizes": "unbounded", "orders": "all", "slices": SLICES}
+            findings.append(replace(finding, scope=scope))
+        return findings
+
+    def _layouts(self, rules: RuleSet, prover: Prover) -> Iterator[Layout]:
+        rule_sets = (rules, self.old) if self.old else (rules,)
+        for chain in distinct_chains(prover, self.rank, HOOKS, *rule_sets):
+            for order in orders(self.rank):
+                yield unknown_layout(self.rank, self.levels, order, chain)
+
+    def _scene(self, rules: RuleSet, prover: Prover, layout: Layout) -> Scene:
+        scene = Scene(prover, rules, layout, unknown_sizes("S", layout.kept))
+        if self.old is None:
+            try:
+                scene.assumed = scene.accepted()
+            except InputError as error:
+                scene.excuse(names.ACCEPTED, error)
+        return scene
+
+
+def admits_something(prover: Prover, hypothesis: Bool) -> bool | None:
+    if Model()[hypothesis]:
+        return True
+    answer = prover.solve(hypothesis, limit=2)
+    return None if isinstance(answer, GaveUp) else isinstance(answer, Sat)
+
+
+def for_all(claim: Claim, scenes: Callable[[], Iterator[Scene]]) -> Finding:
+    """The claim on each scene in turn, up to the first refutation."""
+    undecided: list[Finding] = []
+    admitted: set[bool | None] = set()
+    used_z3 = False
+    for scene in scenes():
+        prover = scene.prover
+        prover.tick()
+        before = prover.answers
+        try:
+            admits = admits_something(prover, and_(scene.assumed, claim.premise(scene)))
+            outcome = None if admits is False else claim.decide(scene)
+            finding = outcome and refute(scene, claim, outcome, thorough=not undecided)
+        except InputError as error:
+            finding, admits = scene.excuse(claim.name, error), None
+        admitted.add(admits)
+        used_z3 |= prover.answers > before
+        if finding and finding.verdict is Verdict.REFUTED:
+            return finding
+        if finding:
+            form = f" (for layouts like {scene.written})"
+            undecided.append(replace(finding, message=finding.message + form))
+            if len(undecided) >= _MAX_OPEN:
+                break
+    if undecided:
+        return undecided[0]
+    if True in admitted:
+        how = method(used_z3)
+        return Finding(claim.name, Verdict.PROVED, claim.statement, method=how, assumptions=claim.assumptions)
+    if None in admitted:
+        return Finding(claim.name, Verdict.UNKNOWN, "Z3 could not tell whether any layout is accepted")
+    return Finding(claim.name, Verdict.VACUOUS, "no layout is accepted on which this is claimed", method="Z3")
