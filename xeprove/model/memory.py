@@ -49,7 +49,7 @@ def digits(number: Int, sizes: Sequence[Int]) -> Sizes:
 
 
 def inside(index: Sequence[Int], sizes: Sequence[Int]) -> Bool:
-    return all_of(within(i, 0, size) for i, size in zip(index, sizes, strict=True))
+    return all_of(settled(within(i, 0, size)) for i, size in zip(index, sizes, strict=True))
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,31 @@ Z3 seldom gets far with division by an unknown. So the premise's equations and d
 substitutions, and then each quotient, remainder and choice that Z3 can settle alone is taken out.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf
 
-from xeprove.solver.logic import Bool, all_of, and_, conjuncts, disjuncts, ite, le, not_, within
-from xeprove.solver.prover import Answer, GaveUp, Prover, Sat, Unsat
+from xeprove.solver.logic import (
+    Bool,
+    all_of,
+    and_,
+    any_of,
+    conjuncts,
+    disjuncts,
+    eq,
+    ite,
+    le,
+    not_,
+    or_,
+    parts,
+    settled,
+    within,
+)
+from xeprove.solver.normalise import is_inequality
+from xeprove.solver.prover import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
 from xeprove.solver.rewrite import Model, rebuild, substitute, substitute_all, subterms, transform, variables
+from xeprove.solver.strategy import always
 from xeprove.solver.terms import Int, Term, div, polynomial, range_of, variable
 
 _MAX_SPLITS = 4
@@ -30,30 +47,41 @@ class _Branch:
 
 
 def satisfy(prover: Prover, premise: Bool, fault: Bool, limit: float = inf) -> Answer:
-    """Can both hold? `limit` is the time for each query."""
-    return _search(prover, premise, fault, limit, None)
+    """Can both hold? Takes at most `limit` seconds, within the budget."""
+
+    def solve(formula: Bool, branch: _Branch) -> Answer:
+        answer = prover.solve(formula, limit=prover.time_left * 0.8)
+        if isinstance(answer, GaveUp):
+            small = prover.solve(formula, _box(variables(formula), _BOXES[1]))
+            return small if isinstance(small, Sat) else answer
+        return answer
+
+    with prover.budget(min(limit, prover.timeout)):
+        return _search(prover, premise, fault, solve)
 
 
 def least(prover: Prover, premise: Bool, fault: Bool, measures: Sequence[Int]) -> Answer:
     """A model in the smallest box that has one, with each measure in turn nearest to 0."""
-    return _search(prover, premise, fault, _SHRINK_SECONDS, measures)
+
+    def solve(formula: Bool, branch: _Branch) -> Answer:
+        return _shrunk(prover, formula, substitute_all(measures, branch.solved))
+
+    with prover.budget():
+        return _search(prover, premise, fault, solve)
 
 
-def _search(
-    prover: Prover, premise: Bool, fault: Bool, limit: float, measures: Sequence[Int] | None
-) -> Answer:
+def _search(prover: Prover, premise: Bool, fault: Bool, solve: Callable[[Bool, _Branch], Answer]) -> Answer:
     outcome: Answer = Unsat()
     if and_(premise, fault) is False:
         return outcome
     for branch in prover.remember(("branches", premise), lambda: list(_branches(premise, {}, 0))):
-        formula = prover.remember((branch.premise, premise, fault), partial(_reduced, prover, branch, fault))
-        if measures is None:
-            answer = prover.solve(formula, limit=limit)
-            if isinstance(answer, GaveUp):
-                small = prover.solve(formula, _box(variables(formula), _BOXES[1]), limit=limit)
-                answer = small if isinstance(small, Sat) else answer
-        else:
-            answer = _shrunk(prover, formula, substitute_all(measures, branch.solved), limit)
+        try:
+            formula = prover.remember(
+                (branch.premise, premise, fault), partial(_reduced, prover, branch, fault)
+            )
+        except OutOfTimeError:
+            return GaveUp("timeout")
+        answer = solve(formula, branch)
         if isinstance(answer, Sat):
             values = dict(zip(branch.solved, answer.model.evaluate(branch.solved.values())))
             return Sat(Model(answer.model.values | values, answer.model.tables))
@@ -66,7 +94,29 @@ def _reduced(prover: Prover, branch: _Branch, fault: Bool) -> Bool:
     facts = conjuncts(branch.premise)
     plain = all_of(fact for fact in facts if not _divides(fact))
     premise = all_of(_simplified(prover, plain, fact) for fact in facts)
-    return and_(premise, _simplified(prover, premise, substitute(fault, branch.solved)))
+    simpler = _simplified(prover, premise, substitute(fault, branch.solved))
+    if _divides(simpler):
+        box, hypothesis = _digits(premise)
+        simpler = any_of(
+            part for part in disjuncts(simpler) if not always(prover, not_(part), box, hypothesis)
+        )
+    return and_(premise, simpler)
+
+
+def _digits(premise: Bool) -> tuple[dict[Term, Int], Bool]:
+    """What the premise tells the normaliser: bounds `x < size`, and facts about positive unknowns alone."""
+
+    def only_sizes(value: Int) -> bool:
+        return all(term.range[0] >= 1 for term in subterms(value) if term.op in ("var", "apply"))
+
+    box: dict[Term, Int] = {}
+    for fact in filter(is_inequality, conjuncts(premise)):
+        assert isinstance(fact, Term)
+        slack = -parts(fact)[0].args[0] - 1 if fact.op == "not" else fact.args[0]
+        for digit in (each for each in variables(slack) if each.range == (0, inf)):
+            if only_sizes(bound := slack + digit + 1) and range_of(bound)[0] >= 1:
+                box.setdefault(digit, bound)
+    return box, all_of(filter(only_sizes, conjuncts(premise)))
 
 
 def _box(values: Sequence[Int], bound: int) -> Bool:
@@ -77,14 +127,14 @@ def _floor(value: Int) -> int:
     return int(max(0, range_of(value)[0]))
 
 
-def _shrunk(prover: Prover, formula: Bool, measures: Sequence[Int], limit: float) -> Answer:
+def _shrunk(prover: Prover, formula: Bool, measures: Sequence[Int]) -> Answer:
     for bound in _BOXES:
-        if isinstance(prover.solve(formula, _box(measures, bound), limit=limit), Sat):
+        if isinstance(prover.solve(formula, _box(measures, bound), limit=_SHRINK_SECONDS), Sat):
             formula = and_(formula, _box(measures, bound))
             break
     # 0, 1, -1, 2, -2, ...
     distances = [ite(le(0, value), 2 * value, 1 - 2 * value) for value in measures]
-    return prover.smallest(formula, distances, limit)
+    return prover.smallest(formula, distances, _SHRINK_SECONDS)
 
 
 def _branches(premise: Bool, solved: dict[Term, Int], splits: int) -> Iterator[_Branch]:
@@ -96,7 +146,7 @@ def _branches(premise: Bool, solved: dict[Term, Int], splits: int) -> Iterator[_
             le(low, value) if isinstance(low, int) else True,
             le(value, high) if isinstance(high, int) else True,
         ]
-        premise = and_(substitute(premise, {unknown: value}), *bounds)
+        premise = and_(substitute(premise, {unknown: value}), *map(settled, bounds))
         solved = {**dict(zip(solved, substitute_all(solved.values(), {unknown: value}))), unknown: value}
     choices = [each for each in conjuncts(premise) if len(disjuncts(each)) > 1 and _divides(each)]
     if choices and splits < _MAX_SPLITS:
@@ -145,9 +195,11 @@ def _simplified(prover: Prover, premise: Bool, fault: Bool) -> Bool:
     def choices(term: Term, args: list[Int]) -> Int:
         new = rebuild(term, args)
         if isinstance(new, Term) and new.op == "ite":
-            condition = new.args[0]
+            condition, then, otherwise = new.args
             assert isinstance(condition, Term)
-            return new.args[1] if follows(condition) else new.args[2] if follows(not_(condition)) else new
+            for taken, value in ((condition, then), (not_(condition), otherwise)):
+                if follows(or_(taken, eq(then, otherwise))):
+                    return value
         return _recombined(new)
 
     def divisions(term: Term, args: list[Int]) -> Int:

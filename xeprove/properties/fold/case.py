@@ -13,7 +13,21 @@ from xeprove.model.memory import Memory, inside, required, row_major
 from xeprove.model.views import Expand, Subview, View
 from xeprove.properties.memory.cases import Call
 from xeprove.properties.memory.comparing import Outcome
-from xeprove.solver.logic import Bool, all_equal, all_of, and_, any_of, eq, implies, ite, le, ne, or_, within
+from xeprove.solver.logic import (
+    Bool,
+    all_equal,
+    all_of,
+    and_,
+    any_of,
+    eq,
+    implies,
+    ite,
+    le,
+    ne,
+    or_,
+    settled,
+    within,
+)
 from xeprove.solver.terms import Int, total, variable
 
 GUARD = "can_fold"
@@ -48,6 +62,15 @@ def _viewed(source: Memory, view: View) -> tuple[Memory, Bool, Record]:
 @lru_cache(maxsize=256)
 def _start(rules: RuleSet, source: Memory, view: View, indices: Sizes) -> Call:
     return Call("the new indices", rules, rules.call(INDICES, _viewed(source, view)[2], data(indices)))
+
+
+@lru_cache(maxsize=2048)
+def _on_access(rules: RuleSet, title: str, hook: str, source: Memory, view: View, access: Access) -> Call:
+    shape = data(extent for extent in access.shape if extent is not None)
+    fields = {"op": access.op, "kind": access.kind, "dims": access.dims, "in_bounds": access.in_bounds}
+    return Call(
+        title, rules, rules.call(hook, _viewed(source, view)[2], Record("access", {**fields, "shape": shape}))
+    )
 
 
 @dataclass(frozen=True)
@@ -102,9 +125,8 @@ class FoldCase:
         return _viewed(self.source, self.view)[0]
 
     def _call(self, title: str, hook: str) -> Call:
-        fields = {"op": self.op, "kind": self.kind, "shape": data(self.shape), "dims": self.dims}
-        access = Record("access", {**fields, "in_bounds": self.in_bounds})
-        return Call(title, self.rules, self.rules.call(hook, _viewed(self.source, self.view)[2], access))
+        access = Access(self.op, self.shape, self.dims, self.in_bounds)
+        return _on_access(self.rules, title, hook, self.source, self.view, access)
 
     @cached_property
     def guard(self) -> Call:
@@ -183,7 +205,9 @@ class FoldCase:
     def fits(self) -> Bool:
         """The whole access could lie in the view."""
         return all_of(
-            le(n, self.viewed.sizes[dim]) for n, dim in zip(self.shape, self.dims) if dim != BROADCAST
+            settled(le(n, self.viewed.sizes[dim]))
+            for n, dim in zip(self.shape, self.dims)
+            if dim != BROADCAST
         )
 
     @cached_property

@@ -128,13 +128,13 @@ def strides_agree(case: FoldCase) -> Bool:
 
 def declined(case: FoldCase) -> Fault:
     """No fault at all: the fold is legal, and the rule set does not make it."""
-    if case.folds is True:
+    # Transfers that may need padding are left out, since agreeing strides do not make those legal.
+    refused = and_(*case.in_bounds, not_(case.folds))
+    if refused is False:
         return Fault(False, list)
     starts = eq(case.viewed.address(case.indices), case.source.address(case.new_indices))
     legal = and_(starts, strides_agree(case), not_(invalid_result(case).occurs))
-    return Fault(
-        and_(legal, not_(case.folds)), list, where=and_(*case.in_bounds, case.fits), prefer=case.plainer
-    )
+    return Fault(and_(legal, refused), list, where=case.fits, prefer=case.plainer)
 
 
 _HOOKS = (GUARD, INDICES, DIMS)

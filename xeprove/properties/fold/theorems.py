@@ -56,10 +56,10 @@ class Sound:
         named = [replace(claim, name=f"{claim.name}/{self.access}-{self.view}") for claim in claims]
         addresses, *others = (judge(prover, claim, made, context) for claim in named)
 
-        if addresses.verdict is Verdict.PROVED and self.view == "collapse":
-            if past := example(prover, made, runs_past):
-                remark = f"some are formally out of bounds, as for {past.case} {past.sentences()[0]}"
-                addresses = remarked(addresses, remark, runs_past=str(past.case))
+        merges = addresses.verdict is Verdict.PROVED and self.view == "collapse"
+        if merges and (past := example(prover, made, runs_past)):
+            remark = f"some are formally out of bounds, as for {past.case} {past.sentences()[0]}"
+            addresses = remarked(addresses, remark, runs_past=str(past.case))
         if legal := example(prover, (case.unguarded() for case in every), declined):
             remark = f"{rules.name} declines legal folds here, such as {legal.case}"
             addresses = remarked(addresses, remark, declines=str(legal.case))

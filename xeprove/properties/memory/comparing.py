@@ -125,12 +125,12 @@ class Difference:
         pairs: list[Pair] = []
         findings = []
         for name, holds, hooks in (
-            ("same-acceptance", "both rule sets accept the same inputs", self.hooks[:1]),
-            ("same-accesses", "where both accept an input, they give the same accesses", self.hooks[1:]),
+            ("same-accepts", "both rule sets accept the same inputs", self.hooks[:1]),
+            ("same-placement", "where both accept an input, they give the same accesses", self.hooks[1:]),
         ):
             if self.old.fingerprint(*hooks) == rules.fingerprint(*hooks):
                 findings.append(
-                    Finding(name, Verdict.PROVED, holds, None, "same text", {"hooks": list(hooks)})
+                    Finding(name, Verdict.PROVED, holds, None, "identical text", {"hooks": list(hooks)})
                 )
                 continue
             pairs = pairs or [Pair(case, self.old) for case in self.cases(rules, self.max_rank)]

@@ -48,28 +48,28 @@ def judge(prover: Prover, claim: Claim[C], cases: Sequence[C], context: Context)
 
 def _judge(prover: Prover, claim: Claim[C], cases: Sequence[C], context: Context) -> Finding:
     answers = prover.answers
-    waiting = [(state, number) for state in claim.faults for number in range(len(cases))]
+    waiting = [(state, number) for number in range(len(cases)) for state in claim.faults]
     reason = ""
     # One hard case must not use up the time in which a later one would be refuted.
     for limit in (QUICK_SECONDS, inf):
         undecided = []
         for state, number in waiting:
             prover.tick()
-            case, fault = cases[number], state(cases[number])
-            if fault.occurs is False:
+            case = cases[number]
+            if case.given is False or (fault := state(case)).occurs is False:
                 continue
             answer = satisfy(prover, and_(case.given, fault.where), fault.occurs, limit)
             if isinstance(answer, Sat):
                 witness = plainest(prover, cases[number:], state, answer.model)
                 found = witness.counterexample(context.parameters)
-                return Finding(claim.name, Verdict.REFUTED, witness.sentences()[0], found, "z3")
+                return Finding(claim.name, Verdict.REFUTED, witness.sentences()[0], found, "Z3")
             if isinstance(answer, GaveUp):
                 undecided.append((state, number))
                 reason = answer.reason
         waiting = undecided
     if waiting:
-        return Finding(claim.name, Verdict.UNKNOWN, f"Z3 gave up: {reason}", method="z3")
-    method = "z3" if prover.answers > answers else "arithmetic"
+        return Finding(claim.name, Verdict.UNKNOWN, f"Z3 gave up: {reason}", method="Z3")
+    method = "normaliser, Z3" if prover.answers > answers else "normaliser"
     if context.if_empty is not None:
         match admits(prover, cases):
             case False:
@@ -84,7 +84,7 @@ def holds_of(prover: Prover, claim: Claim[C], case: C) -> bool:
     """True only if it is quickly shown that none of the claim's faults occurs."""
     faults = (state(case) for state in claim.faults)
     return all(
-        isinstance(satisfy(prover, and_(case.given, fault.where), fault.occurs, QUICK_SECONDS), Unsat)
+        isinstance(satisfy(prover, and_(case.given, fault.where), fault.occurs, 4 * QUICK_SECONDS), Unsat)
         for fault in faults
     )
 

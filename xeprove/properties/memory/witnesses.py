@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import yaml
@@ -12,7 +11,6 @@ from xeprove.model.counterexample import Counterexample
 from xeprove.model.errors import InternalError
 from xeprove.model.parameters import Parameters
 from xeprove.properties.memory.cases import Case, Fault, grounded, terms_in, unknowns
-from xeprove.rulesets import SHIPPED
 from xeprove.solver.logic import Bool, and_
 from xeprove.solver.premises import least, satisfy
 from xeprove.solver.prover import Prover, Sat
@@ -46,7 +44,7 @@ class Witness(Generic[C]):
             values["params"] = named
             notes.insert(0, "with " + ", ".join(f"{key} = {value}" for key, value in named.items()))
         traces = [trace(call.rules, call.title, call.evaluation) for call in self.fault.calls]
-        document = {"rules": name if name in SHIPPED else str(Path(name).resolve()), **spec}
+        document = {"rules": name, **spec}
         text = yaml.safe_dump(_plain(document), sort_keys=False, default_flow_style=None, width=1000)
         shown = tuple(each for each in dict.fromkeys(traces) if each.steps)
         return Counterexample(str(self.case), _plain(values), tuple(notes), shown, reproducers={"yaml": text})
@@ -79,9 +77,9 @@ def plainest(prover: Prover, cases: Sequence[C], state: Callable[[C], Fault], fo
             if prover.time_left < QUICK_SECONDS:
                 break
             fault = faults.get(number) or faults.setdefault(number, state(case))
-            if occurs(prover, case, fault, case.plainer[kind]):
-                if witness := shrink(prover, case, state, case.plainer[kind]):
-                    return witness
+            plain = case.plainer[kind]
+            if occurs(prover, case, fault, plain) and (witness := shrink(prover, case, state, plain)):
+                return witness
     return shrink(prover, cases[0], state) or replay(cases[0], state, found)
 
 

@@ -1,9 +1,9 @@
 """The lanes together do what the subgroup did, for arbitrary offsets, masks and memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from xeprove.properties.memory.cases import Fault
+from xeprove.properties.memory.cases import Arbitrary, Fault
 from xeprove.properties.memory.verdicts import Claim
 from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, MASK, OFFSET, SLOTS, ScatterCase
 from xeprove.properties.scatter.ownership import badly_cut, miscounted, strays, unheld
@@ -26,6 +26,13 @@ def _literals(case: ScatterCase) -> Bool:
     return all_of(eq(at(i), int(value)) for at, vector in vectors for i, value in enumerate(vector or ()))
 
 
+def _shown(vector: Arbitrary, count: Int, positions: Sequence[Int]) -> list[Int]:
+    """A counterexample's vector or, before there is one, the entries of it that are to be made small."""
+    if vector.points is not None and isinstance(count, int):
+        positions = range(min(count, _MAX_SHOWN))
+    return [vector(position) for position in positions]
+
+
 def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Bool]) -> Fault:
     """`wrong` takes whether the element is meant to be accessed and where, then whether it is and where."""
     *index, step = case.filled.numbers
@@ -34,13 +41,8 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
     active, address = eq(case.mask_at(meant), 1), case.offset_at(meant) + step
     accesses, reached = eq(case.mask_at(bit), 1), case.offset_at(offset) + plus + case.step
     who, count = f"{case.level.name} {case.worker}", product(case.level.offsets.extents)
-    values: dict[str, object] = {"id": case.worker, "slot": case.access}
-    for name, at, points in (
-        ("offset", case.offset_at, (meant, offset)),
-        ("mask", case.mask_at, (meant, bit)),
-    ):
-        plain = at.points is not None and isinstance(count, int)
-        values[f"{name}_vector"] = [at(i) for i in (range(min(count, _MAX_SHOWN)) if plain else points)]  # type: ignore[type-var,arg-type]
+    offsets = _shown(case.offset_at, count, (meant, offset))
+    mask = _shown(case.mask_at, count, (meant, bit))
 
     def tell() -> list[str]:
         element = f"value{list(case.filled.numbers[: len(case.subject.value_shape)])}"
@@ -50,12 +52,12 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
             message = f"{who} accesses address {reached} for {element}, although mask[{meant}] is clear"
         else:
             message = f"{who} accesses address {reached} for {element}, which is at {address}"
-        more = "" if count == len(values["offset_vector"]) else f" (the first {_MAX_SHOWN})"  # type: ignore[arg-type]
+        more = "" if count == len(offsets) else f" (the first {_MAX_SHOWN})"
         return [
             message,
-            f"offsets = {values['offset_vector']}{more}",
-            f"mask = {values['mask_vector']}{more}",
-            f"it uses offsets[{offset}] + {plus + case.step} = {reached}, under mask[{bit}] = {case.mask_at(bit)}",
+            f"offsets = {offsets}{more}",
+            f"mask = {mask}{more}",
+            f"it uses offsets[{offset}] + {plus + case.step}, under mask[{bit}] = {case.mask_at(bit)}",
         ]
 
     usual = [(case.offset_at, meant), (case.offset_at, offset), (case.mask_at, meant), (case.mask_at, bit)]
@@ -65,7 +67,7 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
         [*case.filled.calls, *case.own["offsets"].calls, *case.own["mask"].calls, *case.used.calls],
         and_(case.exists, _literals(case)),
         [eq(at(position), at.usual(position)) for at, position in usual],
-        values,
+        {"id": case.worker, "slot": case.access, "offset_vector": offsets, "mask_vector": mask},
     )
 
 

@@ -19,9 +19,8 @@ def unpacked(case: ScatterCase) -> Fault:
 
     def tell() -> list[str]:
         name = next(name for name in packs if not packs[name])
-        return [
-            f"{name} of {counts[name]} x {element} is {counts[name] * element.bits} bits, not a multiple of {unit}"
-        ]
+        count = counts[name]
+        return [f"{name} of {count} x {element} is {count * element.bits} bits, not a multiple of {unit}"]
 
     return Fault(and_(lt(1, chunk), not_(all_of(packs.values()))), tell)
 
@@ -47,13 +46,14 @@ def collide(case: ScatterCase) -> Fault:
     if len(active) < 2:
         return Fault(False, list)
     low, high = min(pairwise(active), key=lambda pair: (offsets[pair[1]] - offsets[pair[0]], sorted(pair)))
+    (first, second), address, chunk = sorted((low, high)), offsets[high], subject.chunk_size
     return Fault(
-        lt(offsets[high] - offsets[low], subject.chunk_size),
+        lt(address - offsets[low], chunk),
         lambda: [
-            f"positions {min(low, high)} and {max(low, high)} are both active, and both store to address {offsets[high]}",
-            f"offsets[{low}] = {offsets[low]} and offsets[{high}] = {offsets[high]}, with chunks of {subject.chunk_size}",
+            f"positions {first} and {second} are both active, and both store to address {address}",
+            f"their offsets are {offsets[first]} and {offsets[second]}, and the chunk size is {chunk}",
         ],
-        values={"positions": sorted((low, high)), "address": offsets[high]},
+        values={"positions": [first, second], "address": address},
     )
 
 

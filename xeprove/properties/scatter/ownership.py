@@ -42,7 +42,8 @@ def badly_cut(case: ScatterCase) -> Fault:
         f"inst_data {list(value.tile)} does not divide {shape_text(value.extents)}": even,
     }
     for name, split in level.others.items():
-        cause = f"each {level.name} has {shape_text(split.tile)} of the {name} for {shape_text(value.tile[:-1])} chunks"
+        own, chunks = shape_text(split.tile), shape_text(value.tile[:-1])
+        cause = f"each {level.name} has {own} of the {name} for {chunks} chunks"
         needs[cause] = all_equal(split.tile, value.tile[:-1])
     return Fault(
         not_(all_of(needs.values())), lambda: [next(cause for cause, met in needs.items() if not met)]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
+from itertools import permutations, product
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.model.elements import ONE_OF_EACH_WIDTH
-from xeprove.model.hardware import targets
+from xeprove.model.hardware import DEFAULT_TARGET, target_named, targets
 from xeprove.model.layout import Layout, Sizes
-from xeprove.model.result import Finding
-from xeprove.properties.claims import Theorem
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import Theorem, within_budget
 from xeprove.properties.memory.cases import Fault
 from xeprove.properties.memory.comparing import Difference
 from xeprove.properties.memory.verdicts import Claim, Context, admits, example, holds_of, judge, remarked
@@ -49,6 +49,17 @@ def _forms(max_rank: int) -> Iterator[tuple[Sizes, Int, Layout]]:
                 yield _unknowns("N", offsets_rank), chunk, layout
 
 
+def _instances(rules: RuleSet) -> Iterator[ScatterCase]:
+    """Small ops on one subgroup. They are quick to refute, and prove nothing."""
+    lanes = target_named(DEFAULT_TARGET).subgroup_size
+    for chunk, rounds, across, rows, columns in product((1, 2), repeat=5):
+        if chunk > 1 or across == columns == 1:
+            rank = 1 + (chunk > 1)
+            layout = Layout(lane_layout=(lanes // across, across)[:rank], lane_data=(rows, columns)[:rank])
+            subject = ScatterSubject(ONE_OF_EACH_WIDTH[0], (rounds * lanes,), chunk, layout)
+            yield replace(ScatterCase.each(subject, rules)[0], guarded=True)
+
+
 def _variants(rules: RuleSet, shape: Sizes, chunk: Int, layout: Layout) -> list[ScatterCase]:
     """One form, for each element width on each distinct target."""
     return [
@@ -69,6 +80,28 @@ def _condensed(prover: Prover, claim: Claim[ScatterCase], variants: list[Scatter
         if holds_of(prover, claim, general):
             return [general]
     return variants
+
+
+def _distributed(
+    prover: Prover, claim: Claim[ScatterCase], forms: list[list[ScatterCase]], context: Context
+) -> Finding:
+    def decide() -> Finding:
+        if not admits(prover, every := [case for form in forms for case in form]):
+            return judge(prover, claim, every, context)
+        admitting = replace(context, if_empty=None)
+        small = judge(prover, claim, list(_instances(every[0].rules)), admitting)
+        if small.verdict is Verdict.REFUTED:
+            return small
+        proved: list[ScatterCase] = []
+        for number, form in enumerate(forms):
+            fewer = _condensed(prover, claim, form)
+            # Stop at the first form that fails, before time goes into proving the rest.
+            if fewer is form and judge(prover, claim, form, admitting).verdict is not Verdict.PROVED:
+                return judge(prover, claim, [case for rest in forms[number:] for case in rest], admitting)
+            proved += fewer
+        return judge(prover, claim, proved, admitting)
+
+    return within_budget(claim.name, prover, decide)
 
 
 def _refused(case: ScatterCase) -> Fault:
@@ -110,22 +143,15 @@ class Accepted:
         scope = {"bits": sorted(each.bits for each in ONE_OF_EACH_WIDTH), "targets": list(targets())}
         context = Context(scope, _ASSUMED, if_empty=f"{rules.name} accepts no scattered op")
 
-        def distributed(claim: Claim[ScatterCase]) -> Finding:
-            if not admits(prover, every):
-                return judge(prover, claim, every, context)
-            with prover.budget(prover.timeout / 2):
-                fewer = [case for form in forms for case in _condensed(prover, claim, form)]
-            return judge(prover, claim, fewer, replace(context, if_empty=None))
-
         limited = any(case.limit[0] != 0 for case in every)
         total_size = (
             TOTAL_SIZE if limited else replace(TOTAL_SIZE, holds=f"{rules.name} sets no limit on bytes")
         )
         return [
-            distributed(OWNERSHIP),
+            _distributed(prover, OWNERSHIP, forms, context),
             _with_refusals(judge(prover, PACKING, every, context), rules, prover),
             judge(prover, total_size, every, context),
-            distributed(EQUIVALENCE),
+            _distributed(prover, EQUIVALENCE, forms, context),
         ]
 
 

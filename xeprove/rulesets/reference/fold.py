@@ -35,20 +35,19 @@ def keeps_far_edge(view, dim):
     return len(view.groups[source if view.kind == "expand_shape" else dim]) == 1
 
 
+def transfer_keeps_dim(view, extent, dim, in_bounds):
+    # The promise of being in bounds has to hold in the source too.
+    stays_inside = view.kind != "collapse_shape" or len(view.groups[dim]) == 1
+    same_elements = keeps_stride(view, dim) & stays_inside
+    return ((extent == 1) | same_elements) & (in_bounds | keeps_far_edge(view, dim))
+
+
 def transfer_may_fold(view, access):
-    sources = [source_dim_of(view, dim) for dim in access.dims if dim != BROADCAST_DIM]
+    moving = [each for each in zip(access.shape, access.dims, access.in_bounds) if each[1] != BROADCAST_DIM]
+    sources = [source_dim_of(view, dim) for _, dim, _ in moving]
     if any(source == BROADCAST_DIM or sources.count(source) > 1 for source in sources):
         return False
-    for extent, dim, in_bounds in zip(access.shape, access.dims, access.in_bounds):
-        if dim == BROADCAST_DIM:
-            continue
-        # The promise of being in bounds has to hold in the source too.
-        stays_inside = view.kind != "collapse_shape" or len(view.groups[dim]) == 1
-        if extent != 1 and not (keeps_stride(view, dim) and stays_inside):
-            return False
-        if not in_bounds and not keeps_far_edge(view, dim):
-            return False
-    return True
+    return all(transfer_keeps_dim(view, *each) for each in moving)
 
 
 def can_fold(view, access):
