@@ -101,6 +101,11 @@ def test_custom_form_with_no_tool_says_how_to_get_one():
         ("dense<[true, false]> : vector<2xi1>", (True, False)),
         ("#xegpu.range<[1 : i64, 3 : i64]>", (1, 3)),
         ("array<i64: 4, -1>", (4, -1)),
+        (
+            "affine_map<()[a, b] -> (a * b - 2)>",
+            AffineMap(0, 2, (("+", ("*", ("s", 0), ("s", 1)), ("*", 2, -1)),)),
+        ),
+        ("affine_map<(i) -> (-i ceildiv 2)>", AffineMap(1, 0, (("ceildiv", ("*", ("d", 0), -1), 2),))),
         ("affine_map<(d0)[s0] -> (d0 mod 4, s0)>", AffineMap(1, 1, (("mod", ("d", 0), 4), ("s", 0)))),
     ],
 )

@@ -1,5 +1,6 @@
 """Turns xdsl's types and attributes into our own. XeGPU's parts reach us as text."""
 
+import ast
 import re
 import struct
 from functools import lru_cache
@@ -7,7 +8,6 @@ from typing import Any
 
 from xdsl.dialects import builtin
 from xdsl.ir import Attribute, Data
-from xdsl.ir.affine import AffineBinaryOpExpr, AffineConstantExpr, AffineDimExpr, AffineExpr, AffineSymExpr
 
 from xeprove.mlir.ir import AffineMap, Dense, Opaque, Type
 from xeprove.model.attribute import parse_layout
@@ -18,11 +18,19 @@ _LAYOUTS = ("xegpu.layout", "xegpu.slice", "xegpu.sg_map")
 _DESCRIPTOR = re.compile(r"\s*((?:(?:\d+|\?)\s*x\s*)*)(\w+)\s*(?:,(.*))?", re.DOTALL)
 _PARAMETER = re.compile(r"(\w+)\s*=\s*(\[[^\]]*\]|-?\w+)")
 _ENCODING = re.compile(r"\s*#xegpu\.(block_tdesc_attr|scatter_tdesc_attr|mem_layout)<([^>]*)>\s*,?")
+_AFFINE_WORDS = {"mod": "%", "floordiv": "//", "ceildiv": "@"}
+_AFFINE_OPERATORS = {
+    ast.Add: "+",
+    ast.Mult: "*",
+    ast.Mod: "mod",
+    ast.FloorDiv: "floordiv",
+    ast.MatMult: "ceildiv",
+}
 _FLOAT_FORMATS = {"f16": "<e", "f32": "<f", "f64": "<d"}
 
 
-class Literal(Data[Any]):
-    """Carries a value of ours through xdsl, which has no arithmetic for several element types."""
+class Literal(Data[Any], builtin.MemRefLayoutAttr):
+    """Carries a value of ours through xdsl, for the attributes that we read ourselves."""
 
     name = "xeprove.literal"
 
@@ -32,6 +40,9 @@ class Literal(Data[Any]):
 
     def print_parameter(self, printer: Any) -> None:
         printer.print_string(f"<{self.data}>")
+
+    def get_affine_map(self) -> Any:
+        raise NotImplementedError
 
 
 def scalar_type(text: str) -> Type:
@@ -161,9 +172,6 @@ def convert_attribute(source: Attribute) -> Any:
             return tuple(source.get_values())
         case builtin.SymbolRefAttr():
             return str(source)
-        case builtin.AffineMapAttr():
-            found = source.data
-            return AffineMap(found.num_dims, found.num_symbols, tuple(map(_affine, found.results)))
         case builtin.UnregisteredAttr() if not source.is_type.data:
             return _dialect_attribute(source.attr_name.data, source.value.data.strip())
         case builtin.UnregisteredAttr() | builtin.TypeAttribute():  # type: ignore[attr-defined]
@@ -177,13 +185,28 @@ def _dialect_attribute(name: str, body: str) -> Any:
     return _integers(body) if name == "xegpu.range" else Opaque(name, body)
 
 
-def _affine(expression: AffineExpr) -> Any:
-    match expression:
-        case AffineConstantExpr():
-            return expression.value
-        case AffineDimExpr():
-            return "d", expression.position
-        case AffineSymExpr():
-            return "s", expression.position
-    assert isinstance(expression, AffineBinaryOpExpr)
-    return expression.kind.get_token(), _affine(expression.lhs), _affine(expression.rhs)
+def affine_map(dims: str, symbols: str, results: str) -> AffineMap:
+    """The three lists of `affine_map<(dims)[symbols] -> (results)>`. xdsl cannot multiply two symbols."""
+    lists = {"d": re.findall(r"[\w$.]+", dims), "s": re.findall(r"[\w$.]+", symbols)}
+    names = {name: (kind, position) for kind, each in lists.items() for position, name in enumerate(each)}
+
+    def convert(node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(value=int() as value):
+                return value
+            case ast.Name(id=name) if name in names:
+                return names[name]
+            case ast.UnaryOp(op=ast.USub()):
+                return -inner if isinstance(inner := convert(node.operand), int) else ("*", inner, -1)
+            case ast.BinOp(op=ast.Sub()):
+                return "+", convert(node.left), ("*", convert(node.right), -1)
+            case ast.BinOp() if type(node.op) in _AFFINE_OPERATORS:
+                return _AFFINE_OPERATORS[type(node.op)], convert(node.left), convert(node.right)
+        raise ValueError(f"'{ast.unparse(node)[:40]}' is not an affine expression")
+
+    # Python's grammar is the same once the three words are operators of the precedence of `*`.
+    text = re.sub(r"\b(mod|floordiv|ceildiv)\b", lambda word: _AFFINE_WORDS[word[0]], results)
+    parsed = ast.parse(f"[{text}]", mode="eval").body
+    if not isinstance(parsed, ast.List):
+        raise ValueError("an affine map has unbalanced brackets")
+    return AffineMap(len(lists["d"]), len(lists["s"]), tuple(map(convert, parsed.elts)))

@@ -12,7 +12,15 @@ from xdsl.dialects import builtin
 from xdsl.parser import Parser
 from xdsl.utils.exceptions import ParseError
 
-from xeprove.mlir.attributes import Literal, convert_attribute, convert_type, dense, number, scalar_type
+from xeprove.mlir.attributes import (
+    Literal,
+    affine_map,
+    convert_attribute,
+    convert_type,
+    dense,
+    number,
+    scalar_type,
+)
 from xeprove.mlir.ir import Block, Op, Value
 from xeprove.mlir.source import Chunk
 from xeprove.model.errors import InputError
@@ -20,6 +28,7 @@ from xeprove.model.errors import InputError
 _MAX_REMEMBERED = 20_000
 _DENSE = re.compile(r"dense\s*<([^<>]*)>\s*:")
 _FLOAT = re.compile(r"(-?(?:0x[0-9a-fA-F]+|\d+\.\d*(?:[eE][-+]?\d+)?))\s*:\s*([bt]?f\d+\w*)")
+_AFFINE_MAP = re.compile(r"affine_map\s*<\s*\(([^()]*)\)\s*(?:\[([^\]]*)\])?\s*->\s*\(([^<>]*)\)\s*>")
 _PLAIN_LOCATION = re.compile(r'loc\("<stdin>":(\d+):(\d+)\)')
 _ANY_LOCATION = re.compile(r'"<stdin>":(\d+):(\d+)')
 # Pieces of a line as mlir-opt prints it. The same few occur again and again.
@@ -71,6 +80,9 @@ class _Parser(Parser):
         if found := _DENSE.match(self.text, self.pos):
             self._resume_from(found.end())
             return Literal(dense(found[1].strip(), convert_type(self.parse_type())))
+        if found := _AFFINE_MAP.match(self.text, self.pos):
+            self._resume_from(found.end())
+            return Literal(affine_map(found[1], found[2] or "", found[3]))
         if found := _FLOAT.match(self.text, self.pos):
             self._resume_from(found.end())
             try:
