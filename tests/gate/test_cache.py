@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from tests.report.samples import mixed, result
+from xeprove.mlir.ir import Op, Type, Value
 from xeprove.mlir.opt import MlirOpt
 from xeprove.model.result import Report, Verdict
 from xeprove.rulesets import load_rules
@@ -60,6 +61,14 @@ def test_a_second_run_recalls_the_same_findings(computes):
 )
 def test_inputs_that_look_alike_are_told_apart(computes, first, second):
     assert [computes(Counted(each)) for each in (first, second, first, second)] == [True, True, False, False]
+
+
+def test_kernels_that_differ_only_in_which_value_is_used_are_told_apart(computes):
+    def kernel(used):
+        values = [Value(Type("index")), Value(Type("index"))]
+        return Counted((*values, Op("use", (values[used],))))
+
+    assert [computes(kernel(used)) for used in (0, 1, 0)] == [True, True, False]
 
 
 def test_an_edit_to_an_inherited_rule_file_is_a_miss(computes, tmp_path):

@@ -30,23 +30,23 @@ def _label(cell: Cell) -> str:
 
 def _grid(drawn: OwnershipMap, terminal: Terminal) -> list[str]:
     heads = [span(each) for each in drawn.columns]
-    sides = [span(each) if len(drawn.shape) > 1 else "" for each in drawn.rows]
+    sides = [f"{span(each)} : " if len(drawn.shape) > 1 else "" for each in drawn.rows]
     labels = [[_label(cell) for cell in row] for row in drawn.cells]
     side = width_of(sides)
     step = width_of([*heads, *(label for row in labels for label in row)])
     # Columns that do not fit continue in a band below.
-    band = max(1, (terminal.width - side - 2) // (step + 1))
+    band = max(1, (terminal.width - side) // (step + 1))
     lines = []
     for first in range(0, len(heads), band):
         shown = slice(first, first + band)
         head = " ".join(each.center(step) for each in heads[shown])
-        lines.append(terminal.paint(f"{'':{side}}   {head}".rstrip(), "dim"))
+        lines.append(terminal.paint(f"{' ' * side}{head}".rstrip(), "dim"))
         for name, row, cells in zip(sides, labels, drawn.cells):
             painted = (
                 terminal.paint(label.center(step), "fault" if cell.marked else "")
                 for label, cell in zip(row[shown], cells[shown])
             )
-            lines.append(f"{terminal.paint(f'{name:>{side}} :', 'dim')} {' '.join(painted)}".rstrip())
+            lines.append((terminal.paint(name.rjust(side), "dim") + " ".join(painted)).rstrip())
     title = drawn.title if drawn.worker in drawn.title else f"{drawn.title} ({drawn.worker} ids)"
     note = wrap(printable(drawn.note), max(width_of(lines), 50))
     return [terminal.paint(title, "bold"), *lines, *(terminal.paint(line, "dim") for line in note)]

@@ -42,7 +42,7 @@ def render(report: Report) -> str:
         )
     if report.results:
         checks = wording.by_check(report.results)
-        tallies = [(wording.place(each[0]), each[0].check, wording.tally(each)) for each in checks]
+        tallies = [(wording.place(*each), each[0].check, wording.tally(each)) for each in checks]
         basis = [*wording.basis(report.results)[:_MAX_ROWS], *report.tools.items()]
         table = _table(("Where", "Check", "Verdicts"), tallies)
         blocks.append(_folded("All checks", table, _fenced(f"{label}: {text}" for label, text in basis)))

@@ -8,7 +8,7 @@ from xeprove.report import wording
 from xeprove.report.telling import labelled, tell
 from xeprove.report.terminal import PLAIN, Terminal, indented
 
-# A run with no more results than this names each property that passed.
+# A run with no more results than this names each property, if nothing failed.
 _MAX_LISTED = 48
 _MAX_BASIS = 12
 _STYLES = {Exit.OK: "green", Exit.REFUTED: "red", Exit.UNUSABLE: "red", Exit.NOT_PROVED: "yellow"}
@@ -17,7 +17,7 @@ _SEVERITIES = {Exit.OK: "note", Exit.REFUTED: "error", Exit.NOT_PROVED: "not pro
 
 def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False) -> str:
     """With `verbose`, every property is listed, and expected failures are told in full too."""
-    listed = verbose or len(report.results) <= _MAX_LISTED
+    listed = verbose or (len(report.results) <= _MAX_LISTED and not wording.failures(report))
     passes = [line for each in wording.by_check(report.results) for line in _check(each, terminal, listed)]
     told = (wording.known_failures(report) if verbose else []) + wording.failures(report)
     sections = [
@@ -32,8 +32,8 @@ def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False) ->
 def _check(results: Sequence[Result], terminal: Terminal, listed: bool) -> list[str]:
     first = results[0]
     tally = terminal.paint(wording.tally(results), _STYLES[Report(tuple(results)).exit_code])
-    lines = [f"{terminal.paint(wording.place(first))}: {terminal.paint(first.check, 'bold')}: {tally}"]
-    shown = [each for each in results if listed or not (each.exit_code or each.verdict is Verdict.PROVED)]
+    lines = [f"{terminal.paint(wording.place(*results))}: {terminal.paint(first.check, 'bold')}: {tally}"]
+    shown = [each for each in results if listed or each.exit_code or each.verdict is not Verdict.PROVED]
     verdicts = max((len(each.verdict) for each in shown), default=0)
     names = max((len(each.property) for each in shown), default=0)
     for each in shown:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import Any
 
 from xeprove.model.counterexample import Cell
@@ -43,8 +43,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
-def place(result: Result) -> str:
-    return f"{result.file}:{result.line}" if result.line else result.file
+def place(first: Result, *others: Result) -> str:
+    """The file, and the line if these results share one."""
+    shared = first.line and all(each.line == first.line for each in others)
+    return f"{first.file}:{first.line}" if shared else first.file
 
 
 def headline(result: Result) -> str:
@@ -80,7 +82,16 @@ def summary(report: Report) -> str:
 
 
 def by_check(results: Iterable[Result]) -> list[list[Result]]:
-    return [list(each) for _, each in groupby(results, lambda it: (it.file, it.line, it.check))]
+    """Neighbours of one name are one check, until a property comes again. Its lines may differ."""
+    checks: list[list[Result]] = []
+    for result in results:
+        last = checks[-1] if checks else []
+        continues = last and (last[0].file, last[0].check) == (result.file, result.check)
+        if continues and all(each.property != result.property for each in last):
+            last.append(result)
+        else:
+            checks.append([result])
+    return checks
 
 
 def failures(report: Report) -> list[Result]:
@@ -94,7 +105,7 @@ def known_failures(report: Report) -> list[Result]:
 
 def _value(value: Any) -> str:
     if isinstance(value, Mapping):
-        return ", ".join(f"{key} = {_value(each)}" for key, each in value.items())
+        return f"({', '.join(f'{key}: {_value(each)}' for key, each in value.items())})" if value else ""
     if isinstance(value, list | tuple):
         return ", ".join(f"[{_value(it)}]" if isinstance(it, list | tuple) else _value(it) for it in value)
     return str(value)
@@ -105,15 +116,17 @@ def basis(results: Sequence[Result]) -> list[tuple[str, str]]:
     scopes: dict[str, dict[str, None]] = {}
     for result in results:
         for key, value in result.scope.items():
-            if key != "hooks" or len(results) == 1:
+            # What is particular to one property would mislead in a summary of several.
+            if len(results) == 1 or not (key == "hooks" or isinstance(value, Mapping)):
                 scopes.setdefault(key, {})[_value(value)] = None
     scope = "; ".join(
-        f"{key.replace('_', ' ')} {' / '.join(values)}"
+        f"{key.replace('_', ' ')} {' or '.join(sorted(values))}"
         for key, values in scopes.items()
         if len(values) <= _MAX_SCOPE_VALUES and any(values)
     )
     method = ", ".join({part: None for result in results for part in result.method.split(", ") if part})
     assumed = Counter(text for result in results for text in result.assumptions)
+    method = results[0].method if len(results) == 1 else method
     phrases = [("scope", scope), ("method", method)] + [
         ("assumes", text if count == len(results) else f"{text} ({counted(count, 'verdict')})")
         for text, count in assumed.most_common()

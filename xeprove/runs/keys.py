@@ -44,8 +44,10 @@ class Keys:
 
     def __init__(self) -> None:
         self._known: dict[object, str] = {}
+        self._visited: dict[object, int] = {}
 
     def key(self, value: object) -> str:
+        self._visited = {}
         return digest((engine_key(), self._plain(value)))
 
     def _plain(self, value: object) -> object:
@@ -66,6 +68,11 @@ class Keys:
         if isinstance(value, frozenset | set):
             return kind, *sorted(map(self._plain, value), key=ascii)
         if is_dataclass(value) and not isinstance(value, type):
+            # Objects that are compared by identity, as a kernel's ops and values are, form a graph.
+            if type(value).__eq__ is object.__eq__:
+                if value in self._visited:
+                    return "visited", self._visited[value]
+                self._visited[value] = len(self._visited)
             return kind, *(self._plain(getattr(value, field.name)) for field in fields(value))
         raise NoKeyError(kind)
 
