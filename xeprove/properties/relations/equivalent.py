@@ -1,0 +1,201 @@
+"""`kind: equivalent`: two layouts give every element to the same workers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.errors import InternalError
+from xeprove.model.layout import Layout, Sizes, shape_text
+from xeprove.model.parameters import Parameters
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import within_budget
+from xeprove.properties.layout import names
+from xeprove.properties.layout.explaining import Story, point, traced
+from xeprove.properties.layout.faults import Fault, Open, Outcome
+from xeprove.properties.layout.goals import covers
+from xeprove.properties.layout.hooks import DYNAMIC
+from xeprove.properties.layout.judging import Claim, judge, layout_claim
+from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.maps import ownership_map
+from xeprove.properties.layout.placement import Held, Placement, Point
+from xeprove.properties.layout.scene import Scene, first_failure
+from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
+from xeprove.properties.relations.holding import Holding, escape, shown_included
+from xeprove.solver import logic
+from xeprove.solver.digits import digit
+from xeprove.solver.logic import Bool
+from xeprove.solver.prover import GaveUp, Prover
+from xeprove.solver.rewrite import Model, variables
+
+SAME_OWNERS = "same-owners"
+# The other two are reported only when one of the layouts lacks them.
+PROPERTIES = (SAME_OWNERS, names.WELL_FORMED, names.DEFINED)
+
+
+@dataclass(frozen=True)
+class EquivalentSubject:
+    layout: Layout
+    other: Layout
+    shape: Sizes
+    parameters: Parameters = field(default_factory=Parameters)
+
+    def __str__(self) -> str:
+        return f"{self.layout} and {self.other} on {shape_text(self.shape)}"
+
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        if nothing := admits_nothing(prover, self.parameters):
+            return [replace(nothing, property=SAME_OWNERS)]
+        finding = within_budget(SAME_OWNERS, prover, lambda: self._decide(rules, prover))
+        return [replace(finding, assumptions=self.parameters.texts + finding.assumptions)]
+
+    def _decide(self, rules: RuleSet, prover: Prover) -> Finding:
+        assumed = self.parameters.assumed
+        for layout in (self.layout, self.other):
+            finding = well_formed(
+                LayoutSubject(layout, self.shape, parameters=self.parameters), rules, prover
+            )
+            if finding.verdict is Verdict.PROVED:
+                finding = judge(Scene(prover, rules, layout, self.shape, assumed), _DEFINED, self.parameters)
+            if finding.verdict is not Verdict.PROVED:
+                return finding
+        pair = Pair(prover, rules, self.layout, self.other, self.shape, assumed)
+        if not pair.workers:
+            message = "the two layouts have no kind of worker in common at their outermost level"
+            return Finding(SAME_OWNERS, Verdict.UNSUPPORTED, message)
+        return replace(judge(pair, _CLAIM, self.parameters), scope={"workers": pair.workers})
+
+
+class Pair(Scene):
+    """A scene with a second layout."""
+
+    def __init__(
+        self,
+        prover: Prover,
+        rules: RuleSet,
+        layout: Layout,
+        other: Layout,
+        shape: Sizes,
+        assumed: Bool = True,
+    ) -> None:
+        super().__init__(prover, rules, layout, shape, assumed)
+        self.second = Scene(prover, rules, other, shape, assumed)
+        self.unknowns = variables(*self.unknowns, *self.second.unknowns)
+
+    def instance(self, model: Model) -> "Pair":
+        first, second = super().instance(model), self.second.instance(model)
+        return Pair(self.prover, self.rules, first.written, second.written, first.shape)
+
+    @property
+    def workers(self) -> list[str]:
+        """The levels of workers that both layouts have, from the outermost."""
+        kinds = [
+            [each.name for each in scene.levels if each.name != "instruction"] or ["instruction"]
+            for scene in (self, self.second)
+        ]
+        return [a for a, b in zip(*kinds) if a == b]
+
+    def down_to(self, worker: str) -> list[list[Level]]:
+        return [
+            scene.levels[: [each.name for each in scene.levels].index(worker) + 1]
+            for scene in (self, self.second)
+        ]
+
+
+def _same_owners(pair: Scene) -> Outcome:
+    assert isinstance(pair, Pair)
+    return first_failure(outcome for worker in pair.workers for outcome in _compare(pair, worker))
+
+
+def _compare(pair: Pair, worker: str) -> Iterator[Outcome]:
+    # forall ids, element.  owns(layout, ids, element) = owns(other, ids, element)
+    sides = pair.down_to(worker)
+    hypothesis = logic.and_(pair.where_defined, pair.second.where_defined)
+    counts = {
+        name: logic.maximum(*(each.ids for levels in sides for each in levels if each.name == name))
+        for name in pair.workers[: pair.workers.index(worker) + 1]
+        if name != "instruction"
+    }
+    who = {name: digit(name, count) for name, count in counts.items()}
+    ids = dict(zip(who.values(), counts.values()))
+    holdings = [
+        Holding(
+            tuple(pair.starts(DYNAMIC, each) for each in levels),
+            tuple(who.get(each.name, 0) for each in levels),
+        )
+        for levels in sides
+    ]
+    if _alike(*holdings):
+        return
+    for side, a, b in (("layout", *holdings), ("other", *reversed(holdings))):
+        if shown_included(pair.prover, a, b, ids, hypothesis):
+            continue
+        found = None if pair.unknowns else escape(pair.prover, a, b, ids, pair.shape)
+        if pair.unknowns or isinstance(found, GaveUp):
+            yield Open("the normaliser and Z3 found no proof")
+        elif found is not None:
+            yield Fault(a.levels[-1].level, found, side)
+
+
+def _alike(a: Holding, b: Holding) -> bool:
+    """Level by level, the rule set gives the very same terms."""
+    return len(a.levels) == len(b.levels) and all(
+        (x.level.ids, x.level.tile, x.pieces) == (y.level.ids, y.level.tile, y.pieces)
+        for x, y in zip(a.levels, b.levels)
+    )
+
+
+def _tile_with(pair: Pair, levels: list[Level], ids: dict[str, int], element: Point) -> Held | None:
+    """The outermost tile through which a worker holds an element."""
+    level, *inner = levels
+    id = ids.get(level.name, 0) % level.ids
+    assert isinstance(id, int)
+    placement = Placement(pair.prover, pair.rules, DYNAMIC, level)
+    for held in placement.tiles(lambda start: covers(start, level.tile, element), id):
+        if not inner or _tile_with(pair, inner, ids, tuple(x - s for x, s in zip(element, held.start))):
+            return held
+    return None
+
+
+def _tell(pair: Scene, fault: Fault) -> Story:
+    assert isinstance(pair, Pair) and fault.level is not None
+    sides = dict(zip(("layout", "other"), pair.down_to(fault.level.name)))
+    has, lacks = fault.path, next(side for side in sides if side != fault.path)
+    ids = dict(zip((each.name for each in sides[has]), fault.where))
+    element = fault.where[len(ids) :]
+    held = _tile_with(pair, sides[has], ids, element)
+    if held is None or _tile_with(pair, sides[lacks], ids, element):
+        raise InternalError(f"the counterexample to {SAME_OWNERS} for {pair.written} does not replay")
+    who = " of ".join(f"{name} {id}" for name, id in reversed(ids.items()) if name != "instruction")
+    written = {"layout": pair.written, "other": pair.second.written}
+    outermost = {
+        side: Placement(pair.prover, pair.rules, DYNAMIC, levels[0]) for side, levels in sides.items()
+    }
+    flat = all(len(levels) == 1 for levels in sides.values())
+    return Story(
+        f"{who} holds element {point(element)} under `{has}`, but not under `{lacks}`",
+        {
+            "other": str(written["other"]),
+            "id": ids[fault.level.name],
+            "element": list(element),
+            "level": fault.level.name,
+        },
+        [f"`other` is {written['other']}"],
+        [traced(outermost[has], held, f"`{has}`, {sides[has][0].who(held.id)}")],
+        lambda: [
+            ownership_map(each, side, [(element, (1,) * len(element))], (8, 8))
+            for side, each in outermost.items()
+            if flat
+        ],
+    )
+
+
+_DEFINED = layout_claim(names.DEFINED)
+_CLAIM = Claim(
+    SAME_OWNERS,
+    "both layouts give every element to the same workers",
+    _same_owners,
+    _tell,
+    keys=lambda pair: (
+        {"kind": "equivalent", "other": str(pair.second.written)} if isinstance(pair, Pair) else {}
+    ),
+)
