@@ -104,7 +104,7 @@ def test_another_solver_or_engine_is_a_miss(monkeypatch, tmp_path):
     assert len(seen) == 3
 
 
-def test_what_may_go_otherwise_next_time_is_not_kept(computes):
+def test_what_may_go_otherwise_next_time_is_not_reused(computes):
     for task in (Counted(1, Verdict.UNKNOWN), Counted(object())):
         assert [computes(task), computes(task)] == [True, True]
 
@@ -163,5 +163,5 @@ def test_writers_side_by_side_never_show_a_reader_half_an_entry(tmp_path):
 
 def test_a_report_with_errors_is_not_kept(tmp_path):
     cache = Cache(Settings(cache=tmp_path))
-    cache.report("job", lambda: replace(mixed(), results=(result(),)))
-    assert cache.report("job", Report) == Report()
+    cache.write(cache.key("job"), replace(mixed(), results=(result(),)))
+    assert cache.read(cache.key("job")) is None

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from xeprove.runs import gate
+from xeprove.runs import gate_jobs
 
 ROOT = Path(__file__).parents[2]
 STATIC_START = "place[dim] * tile[dim]"
@@ -31,7 +31,7 @@ def test_one_edited_rule_fails_the_gate_until_the_edit_is_undone(project, rules)
     assert run.code == 1
     assert "edited since the baseline: static_coords" in run.out
     assert "error: static-equals-dynamic is refuted" in run.out
-    assert "#xegpu.layout<sg_layout = [2], sg_data = [2]> on 4" in run.out
+    assert "#xegpu.layout<sg_layout = [2], sg_data = [2]> on 2" in run.out
     project.edit(rules, "base[i] + place[dim]", f"base[i] + {STATIC_START}")
     assert project.gate("--cache", "cache").code == 0
 
@@ -65,12 +65,10 @@ def test_a_sound_change_of_meaning_in_an_inherited_file_fails_until_it_is_record
 
 
 def test_a_shipped_set_is_gated_by_name_and_by_text(project):
-    project.record(paths=["llvm22"])
-    assert project.gate(paths=["llvm22"]).code == 0
-    stored = json.loads(project.baseline.read_text())
-    stored["sources"]["shipped:llvm22/layout.py"] = PICKY.split("\n")
-    project.baseline.write_text(json.dumps(stored))
-    assert project.gate(paths=["llvm22"]).code == 1
+    project.record(paths=["reference"])
+    assert project.gate(paths=["reference"]).code == 0
+    project.edit(project.baseline, STATIC_START, "place[dim]")
+    assert project.gate(paths=["reference"]).code == 1
     assert "did you mean 'llvm22'" in project.gate(paths=["lvm22"]).err
 
 
@@ -98,11 +96,21 @@ def test_narrower_options_fail_and_wider_ones_pass(project):
 
 def test_a_warm_gate_proves_nothing_again(project, rules, monkeypatch):
     cold = project.gate("--cache", "cache")
-    monkeypatch.setattr(gate, "prove", lambda *_: pytest.fail("proved again"))
+    monkeypatch.setattr(gate_jobs, "prove", lambda *_: pytest.fail("proved again"))
     assert project.gate("--cache", "cache") == cold
 
 
-def test_the_hook_and_the_workflow_run(project, monkeypatch):
+def test_a_cached_unknown_is_tried_again_unless_the_baseline_has_it(project, rules, monkeypatch):
+    runs = []
+    prove = gate_jobs.prove
+    monkeypatch.setattr(gate_jobs, "prove", lambda *arguments: runs.append(1) or prove(*arguments))
+    hurried = ("--cache", "cache", "--timeout", "1e-9")
+    assert [project.gate(*hurried).code, project.gate(*hurried).code, len(runs)] == [3, 3, 2]
+    assert "recorded as unknown" in project.record(*hurried).out
+    assert [project.gate(*hurried).code, len(runs)] == [0, 3]
+
+
+def test_the_hook_and_the_workflow_run(project):
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     command = [*hook["entry"].split()[1:], *hook["args"]]
     assert [project.cli(*command, "--update").code, project.cli(*command).code] == [0, 0]

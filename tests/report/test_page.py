@@ -40,7 +40,7 @@ def visit(browser, tmp_path):
 
 def test_failures_come_first_with_their_maps_side_by_side(visit):
     find = visit(render(mixed(), "html"))
-    assert [row.text.split()[0] for row in find("#failures tbody tr")] == [
+    assert [each.text for each in find("#failures .verdict")] == [
         "refuted",
         "compiler-crashed",
         "unknown",

@@ -10,6 +10,8 @@ from xeprove.report.wording import owners
 CHARACTER = 7.5
 _TOP = 24
 _MARGIN = 8
+# Few columns widen to share this many pixels.
+_ROOM = 400
 _HUES = 8
 _MAX_IDS = 256
 
@@ -47,7 +49,9 @@ def figure(drawn: OwnershipMap) -> Figure:
     across, down = _edges(drawn.columns), _edges(drawn.rows) if len(drawn.shape) > 1 else []
     longest = max((len(owners(cell)) for row in drawn.cells for cell in row), default=0)
     tick = _pixels(max(across, default=0))
-    box_width = max(28 if len(across) > 9 else 44, int(longest * CHARACTER) + 12, tick + 2)
+    box_width = max(
+        min(80, max(28, _ROOM // max(1, len(drawn.columns)))), int(longest * CHARACTER) + 12, tick + 2
+    )
     box_height = 26 if len(drawn.rows) > 8 else 36
     left = _MARGIN + (_pixels(max(down)) + 4 if down else _pixels(across[0]) // 2 if across else 0)
     boxes = tuple(

@@ -33,6 +33,8 @@ def _grid(drawn: OwnershipMap, terminal: Terminal) -> list[str]:
     sides = [f"{span(each)} : " if len(drawn.shape) > 1 else "" for each in drawn.rows]
     labels = [[_label(cell) for cell in row] for row in drawn.cells]
     side = width_of(sides)
+    if side + len(heads) * (width_of(heads) + 1) > terminal.width:
+        heads = [str(start) for start, _ in drawn.columns]
     step = width_of([*heads, *(label for row in labels for label in row)])
     # Columns that do not fit continue in a band below.
     band = max(1, (terminal.width - side) // (step + 1))

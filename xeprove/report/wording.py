@@ -120,7 +120,7 @@ def basis(results: Sequence[Result]) -> list[tuple[str, str]]:
             if len(results) == 1 or not (key == "hooks" or isinstance(value, Mapping)):
                 scopes.setdefault(key, {})[_value(value)] = None
     scope = "; ".join(
-        f"{key.replace('_', ' ')} {' or '.join(sorted(values))}"
+        f"{key.replace('_', ' ')} = {' or '.join(sorted(values))}"
         for key, values in scopes.items()
         if len(values) <= _MAX_SCOPE_VALUES and any(values)
     )

@@ -20,8 +20,7 @@ from xeprove.runs.writing import write_whole
 _CLASSES = {
     kind.__name__: kind for kind in (Report, Result, Finding, Counterexample, Trace, Step, OwnershipMap, Cell)
 }
-# These can come of a busy machine, so the next run tries again.
-_PASSING = (Verdict.UNKNOWN, Verdict.COMPILER_CRASHED)
+_BY_CHANCE = (Verdict.UNKNOWN, Verdict.COMPILER_CRASHED)
 
 
 class _NotKeptError(Exception):
@@ -49,14 +48,24 @@ class Cache:
         except (NoKeyError, RecursionError):
             return None
 
-    def read(self, key: str | None) -> Any:
-        """What was kept, or None. With --emit-smt nothing is, since the queries must be asked again."""
+    def read(self, key: str | None, is_known: Callable[[Any], bool] = lambda _: False) -> Any:
+        """What was kept, or None. With --emit-smt nothing is, since the queries must be asked again.
+
+        A timeout or a crash can come of a busy machine, so it is a miss unless `is_known` vouches for it.
+        """
+
+        def decoded(tagged: dict[str, Any]) -> Any:
+            value = _decoded(tagged)
+            if isinstance(value, Finding) and value.verdict in _BY_CHANCE and not is_known(value):
+                raise _NotKeptError
+            return value
+
         if key is None or self._settings.emit_smt:
             return None
         try:
             checksum, _, body = self._path(key).read_text("ascii").partition("\n")
-            return json.loads(body, object_hook=_decoded) if checksum == _checksum(key, body) else None
-        except (OSError, ValueError, TypeError, KeyError, RecursionError, InternalError):
+            return json.loads(body, object_hook=decoded) if checksum == _checksum(key, body) else None
+        except (OSError, ValueError, TypeError, KeyError, RecursionError, InternalError, _NotKeptError):
             return None
 
     def write(self, key: str | None, value: object) -> None:
@@ -73,13 +82,6 @@ class Cache:
             self._writable = False
             getLogger("xeprove").warning("xeprove: warning: the cache %s", error.cause)
 
-    def report(self, inputs: object, job: Callable[[], Report]) -> Report:
-        """`job()`, which must depend on `inputs` alone."""
-        key = self.key("report", inputs)
-        if not isinstance(report := self.read(key), Report):
-            self.write(key, report := job())
-        return report
-
     def _path(self, key: str) -> Path:
         return Path(self._settings.cache or "", key[:2], key[2:])
 
@@ -91,8 +93,6 @@ def _checksum(key: str, body: str) -> str:
 def _encoded(value: Any) -> Any:
     """A tuple is {"tuple": [...]}, and so on for all that JSON lacks."""
     kind = type(value)
-    if isinstance(value, Finding) and value.verdict in _PASSING:
-        raise _NotKeptError
     if value is None or kind in (bool, int, float, str):
         return value
     if kind is list:

@@ -1,0 +1,95 @@
+"""Regenerates this folder and docs/spec.schema.json. With --check, names what is stale and exits 1."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser
+from contextlib import chdir, redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+from xeprove.cli import main as xeprove
+from xeprove.model.result import Report
+from xeprove.report import html, render
+from xeprove.rulesets import SHIPPED
+from xeprove.runs.check import check
+from xeprove.runs.proving import prove
+from xeprove.runs.settings import Settings
+from xeprove.runs.validate import validate
+from xeprove.runs.writing import write_whole
+
+ROOT = Path(__file__).resolve().parents[1]
+BASELINE = "reports/baseline.json"
+SUFFIXES = {"text": "txt", "html": "html", "markdown": "md", "json": "json", "sarif": "sarif", "junit": "xml"}
+DRAWN = "#xegpu.layout<sg_layout = [2, 4], sg_data = [16, 16], lane_layout = [1, 16], lane_data = [2, 1]>"
+
+
+def printed(*arguments: str) -> str:
+    with redirect_stdout(io.StringIO()) as output:
+        if xeprove(arguments):
+            sys.exit(f"{output.getvalue()}xeprove {arguments[0]} failed")
+    return output.getvalue()
+
+
+def rendered(name: str, report: Report, formats: tuple[str, ...] = ("text", "html")) -> dict[str, str]:
+    if report.errors:
+        sys.exit(f"{name}: {report.errors[0]}")
+    # Timings are all that differs from one run to the next.
+    timeless = replace(report, results=tuple(replace(result, seconds=0) for result in report.results))
+    return {f"reports/{name}.{SUFFIXES[format]}": render(timeless, format) for format in formats}
+
+
+def without_compiler() -> dict[str, str]:
+    layouts = check(["reports/inputs/layouts.yaml"], None, Settings())
+    pictured = next(
+        result for result in layouts.results if result.property == "in-bounds" and result.exit_code
+    )
+    return {
+        **rendered("layouts", layouts, tuple(SUFFIXES)),
+        **rendered("edited", prove("reports/inputs/edited.py", 1, ["layout"], Settings())),
+        "reports/counterexample.svg": html.picture(pictured),
+        "reports/show.html": printed("show", DRAWN, "--shape", "64x128", "--format", "html"),
+        "docs/spec.schema.json": printed("schema"),
+    }
+
+
+def with_compiler() -> dict[str, str]:
+    return rendered("transpose", validate("reports/inputs/transpose.mlir", Settings()))
+
+
+def baseline() -> dict[str, str]:
+    # A baseline names files from its own folder, so the draft has to stand beside it.
+    draft = Path(BASELINE).with_name(f".baseline-{os.getpid()}.json")
+    options = ("--update", "--cache", ".xeprove-cache", "--jobs", str(min(8, os.cpu_count() or 1)))
+    try:
+        printed("gate", "specs", *SHIPPED, "--baseline", str(draft), *options)
+        return {BASELINE: draft.read_text("utf-8")}
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def stale(files: dict[str, str]) -> list[str]:
+    return [
+        name
+        for name, text in files.items()
+        if not Path(name).exists() or Path(name).read_text("utf-8") != text
+    ]
+
+
+def main() -> int:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing")
+    parser.add_argument("--keep-baseline", action="store_true", help="leave out the baseline, the slow part")
+    arguments = parser.parse_args()
+    with chdir(ROOT):
+        files = without_compiler() | with_compiler() | ({} if arguments.keep_baseline else baseline())
+        names = stale(files)
+        for name in names:
+            if not arguments.check:
+                write_whole(name, files[name])
+            print(f"{name} is stale; run reports/regenerate.py" if arguments.check else f"wrote {name}")
+    return int(arguments.check and bool(names))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
