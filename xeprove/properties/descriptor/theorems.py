@@ -64,4 +64,4 @@ def _every_case(rules: RuleSet, max_rank: int) -> list[DescriptorCase]:
 
 
 def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
-    return [Difference(old, (GUARD, SURFACE, POINTER), _every_case, max_rank)]
+    return [Difference(old, (GUARD,), (SURFACE, POINTER), _every_case, max_rank)]

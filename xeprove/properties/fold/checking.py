@@ -25,9 +25,7 @@ def decide(subject: FoldSubject, rules: RuleSet, prover: Prover) -> list[Finding
     free = replace(free, assumed=and_(subject.parameters.assumed, subject.valid()))
     case = replace(free, guarded=subject.guarded)
     folds = how_often(prover, free.given, free.folds)
-    assumptions = [
-        "the access keeps its in_bounds promises" if case.kind == TRANSFER else "it starts in the view"
-    ]
+    assumptions = [f"the access {'keeps its promises' if case.kind == TRANSFER else 'starts in the view'}"]
     if case.kind == GATHER:
         assumptions.append("the index vector moves along the last dimension")
     if subject.valid() is not True:

@@ -97,4 +97,4 @@ def _every_case(rules: RuleSet, max_rank: int) -> list[FoldCase]:
 
 
 def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
-    return [Difference(old, (GUARD, INDICES, DIMS), _every_case, max_rank)]
+    return [Difference(old, (GUARD,), (INDICES, DIMS), _every_case, max_rank)]

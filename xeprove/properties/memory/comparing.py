@@ -112,9 +112,11 @@ def _differs(number: int) -> Callable[[Pair], Fault]:
 
 @dataclass(frozen=True)
 class Difference:
-    """The theorem that `diff` proves for one group. The first of `hooks` is the guard."""
+    """The theorem that `diff` proves for one group."""
 
     old: RuleSet
+    # The hooks that decide what is accepted, and those that decide what is done with it.
+    guards: tuple[str, ...]
     hooks: tuple[str, ...]
     # A module's function, so that this can be pickled.
     cases: Callable[[RuleSet, int], Sequence[Comparable]]
@@ -125,8 +127,8 @@ class Difference:
         pairs: list[Pair] = []
         findings = []
         for name, holds, hooks in (
-            ("same-accepts", "both rule sets accept the same inputs", self.hooks[:1]),
-            ("same-placement", "where both accept an input, they give the same accesses", self.hooks[1:]),
+            ("same-accepts", "both rule sets accept the same inputs", self.guards),
+            ("same-placement", "where both accept an input, they give the same accesses", self.hooks),
         ):
             if self.old.fingerprint(*hooks) == rules.fingerprint(*hooks):
                 findings.append(
@@ -135,6 +137,6 @@ class Difference:
                 continue
             pairs = pairs or [Pair(case, self.old) for case in self.cases(rules, self.max_rank)]
             faults = [_differs(number) for number in range(len(pairs[0].outcomes))]
-            claim = Claim(name, holds, [_accepts_differently] if hooks[0] == self.hooks[0] else faults, hooks)
+            claim = Claim(name, holds, [_accepts_differently] if hooks is self.guards else faults, hooks)
             findings.append(judge(prover, claim, pairs, Context()))
         return findings

@@ -9,10 +9,10 @@ from xeprove.model.parameters import Parameters
 from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import within_budget
 from xeprove.properties.memory.cases import Case, Fault
-from xeprove.properties.memory.witnesses import QUICK_SECONDS, C, Witness, occurs, plainest, shrink
+from xeprove.properties.memory.witnesses import QUICK_SECONDS, C, Witness, look_for, plainest, shrink
 from xeprove.solver.logic import Bool, and_, not_
 from xeprove.solver.premises import satisfy
-from xeprove.solver.prover import GaveUp, OutOfTimeError, Prover, Sat, Unsat
+from xeprove.solver.prover import GaveUp, Prover, Sat, Unsat
 
 
 @dataclass(frozen=True)
@@ -111,13 +111,12 @@ def how_often(prover: Prover, given: Bool, holds: Bool) -> str:
 
 def example(prover: Prover, cases: Iterable[C], state: Callable[[C], Fault]) -> Witness[C] | None:
     """The first small case of something that is worth a remark, if one is found in good time."""
-    try:
-        with prover.budget():
-            return next(
-                (shrink(prover, each, state) for each in cases if occurs(prover, each, state(each))), None
-            )
-    except OutOfTimeError:
-        return None
+    with prover.budget():
+        for case in cases:
+            answer = look_for(prover, case, state(case))
+            if not isinstance(answer, Unsat):
+                return shrink(prover, case, state) if isinstance(answer, Sat) else None
+    return None
 
 
 def remarked(finding: Finding, remark: str, **scope: Any) -> Finding:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 import yaml
@@ -13,7 +14,7 @@ from xeprove.model.parameters import Parameters
 from xeprove.properties.memory.cases import Case, Fault, grounded, terms_in, unknowns
 from xeprove.solver.logic import Bool, and_
 from xeprove.solver.premises import least, satisfy
-from xeprove.solver.prover import Prover, Sat
+from xeprove.solver.prover import Answer, GaveUp, Prover, Sat, Unsat
 from xeprove.solver.rewrite import Model
 
 C = TypeVar("C", bound=Case)
@@ -59,26 +60,22 @@ def _plain(value: Any) -> Any:
     return int(value) if isinstance(value, int) and not isinstance(value, bool) else value
 
 
-def occurs(prover: Prover, case: Case, fault: Fault, also: Bool = True) -> bool:
-    """True only if a quick search finds the fault."""
-    prover.tick()
+def look_for(prover: Prover, case: Case, fault: Fault, also: Bool = True) -> Answer:
+    """A quick search for the fault."""
     if fault.occurs is False:
-        return False
-    return isinstance(
-        satisfy(prover, and_(case.given, fault.where), and_(fault.occurs, also), QUICK_SECONDS), Sat
-    )
+        return Unsat()
+    return satisfy(prover, and_(case.given, fault.where), and_(fault.occurs, also), QUICK_SECONDS)
 
 
 def plainest(prover: Prover, cases: Sequence[C], state: Callable[[C], Fault], found: Model) -> Witness[C]:
     """The first case has the fault, at `found`. A later one is shown only if it is of a plainer kind."""
-    faults: dict[int, Fault] = {}
+    fault_in = cache(lambda number: state(cases[number]))
     for kind in range(len(cases[0].plainer)):
         for number, case in enumerate(cases):
-            if prover.time_left < QUICK_SECONDS:
+            answer = look_for(prover, case, fault_in(number), case.plainer[kind])
+            if isinstance(answer, GaveUp):
                 break
-            fault = faults.get(number) or faults.setdefault(number, state(case))
-            plain = case.plainer[kind]
-            if occurs(prover, case, fault, plain) and (witness := shrink(prover, case, state, plain)):
+            if isinstance(answer, Sat) and (witness := shrink(prover, case, state, case.plainer[kind])):
                 return witness
     return shrink(prover, cases[0], state) or replay(cases[0], state, found)
 

@@ -164,4 +164,8 @@ def _every_case(rules: RuleSet, max_rank: int) -> list[ScatterCase]:
 
 
 def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
-    return [Difference(old, (GUARD, OFFSET, MASK, COORDINATE, HOLDING, SLOTS, LIMIT), _every_case, max_rank)]
+    return [
+        Difference(
+            old, (GUARD, LIMIT), (OFFSET, MASK, COORDINATE, HOLDING, SLOTS, LIMIT), _every_case, max_rank
+        )
+    ]

@@ -7,7 +7,9 @@ def accepts_descriptor(memory, tile, offsets):
     An access gives only as many offsets as its tile has dimensions, so the others are 0. The last
     stride is not looked at.
     """
-    return all(offset == 0 for offset in offsets[: -len(tile)]) and falls_on_bytes(memory, tile, offsets)
+    return all(offset == 0 for offset in offsets[: -len(tile)]) and descriptor_falls_on_bytes(
+        memory, tile, offsets
+    )
 
 
 def block_surface(memory, offsets):
@@ -15,7 +17,7 @@ def block_surface(memory, offsets):
 
     Sizes and strides are counted from the front, which is right only at rank 2.
     """
-    base = bytes_in(memory, memory.offset)
-    width = bytes_in(memory, memory.sizes[1])
-    pitch = bytes_in(memory, memory.strides[0])
+    base = descriptor_bytes(memory, memory.offset)
+    width = descriptor_bytes(memory, memory.sizes[1])
+    pitch = descriptor_bytes(memory, memory.strides[0])
     return [base, width, memory.sizes[0], pitch, offsets[-1], offsets[-2]]

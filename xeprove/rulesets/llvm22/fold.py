@@ -1,7 +1,7 @@
 """Folds in LLVM 22.1: --fold-memref-alias-ops guards only transfers."""
 
 
-def trailing_dims(rank, count):
+def minor_identity_dims(rank, count):
     return list(range(rank - count, rank))
 
 
@@ -20,12 +20,12 @@ def can_fold(view, access):
         view.kind == "expand_shape"
         and access.op == "vector.transfer_read"
         and count <= len(view.source_sizes)
-        and list(access.dims) == trailing_dims(len(view.sizes), count)
+        and list(access.dims) == minor_identity_dims(len(view.sizes), count)
     )
 
 
 def fold_dims(view, access):
     """LoadOpOfExpandShapeOpFolder always gives a minor identity map (run on 22.1.8)."""
     if view.kind == "expand_shape":
-        return trailing_dims(len(view.source_sizes), len(access.dims))
-    return [source_dim_of(view, dim) for dim in access.dims]
+        return minor_identity_dims(len(view.source_sizes), len(access.dims))
+    return [fold_source_dim(view, dim) for dim in access.dims]

@@ -9,7 +9,7 @@ def accepts_descriptor(memory, tile, offsets):
     The pitch must divide each leading stride: a static one is refused otherwise, and a dynamic one
     is assumed to comply. A last stride of 1 is the op's documented precondition.
     """
-    if memory.strides[-1] != 1 or not falls_on_bytes(memory, tile, offsets):
+    if memory.strides[-1] != 1 or not descriptor_falls_on_bytes(memory, tile, offsets):
         return False
     return all(stride % memory.strides[-2] == 0 for stride in memory.strides[:-2])
 
@@ -19,5 +19,5 @@ def block_surface(memory, offsets):
     row = memory.strides[-2]
     height = prod(memory.sizes[:-1])
     y = offsets[-2] + sum(x * (stride // row) for x, stride in zip(offsets[:-2], memory.strides))
-    width, pitch = bytes_in(memory, memory.sizes[-1]), bytes_in(memory, row)
-    return [bytes_in(memory, memory.offset), width, height, pitch, offsets[-1], y]
+    width, pitch = descriptor_bytes(memory, memory.sizes[-1]), descriptor_bytes(memory, row)
+    return [descriptor_bytes(memory, memory.offset), width, height, pitch, offsets[-1], y]

@@ -1,18 +1,18 @@
 """Folds in LLVM main of mid-2026: guards on the accessed shape, with unit dimensions left in it."""
 
 
-def last_of(items, count):
+def fold_suffix(items, count):
     return items[max(0, len(items) - count) :] if count > 0 else []
 
 
 def last_steps_are_one(view, count):
     """hasTrailingUnitStrides (read, not run). It counts dimensions of the source."""
-    return count <= len(view.steps) and all(step == 1 for step in last_of(view.steps, count))
+    return count <= len(view.steps) and all(step == 1 for step in fold_suffix(view.steps, count))
 
 
 def last_groups_are_single(view, count):
     """hasTrivialReassociationSuffix (read, not run)."""
-    return count <= len(view.groups) and all(len(group) == 1 for group in last_of(view.groups, count))
+    return count <= len(view.groups) and all(len(group) == 1 for group in fold_suffix(view.groups, count))
 
 
 def transfer_may_fold(view, access):
@@ -27,7 +27,7 @@ def transfer_may_fold(view, access):
         return False
     if view.kind == "expand_shape":
         return all(dim in [group[-1] for group in view.groups] for dim in access.dims)
-    trailing = last_of(list(range(len(view.sizes))), count)
+    trailing = fold_suffix(list(range(len(view.sizes))), count)
     return list(access.dims) == trailing and last_groups_are_single(view, count)
 
 
@@ -44,5 +44,5 @@ def can_fold(view, access):
     count = len(access.shape)
     if view.kind != "subview":
         return last_groups_are_single(view, count - 1)
-    inner = last_of(list(range(len(view.steps))), count - 1)
+    inner = fold_suffix(list(range(len(view.steps))), count - 1)
     return last_steps_are_one(view, count) and all(dim in view.kept for dim in inner)

@@ -6,7 +6,7 @@ from xeprove.lang import prod
 BROADCAST_DIM = -1
 
 
-def source_dim_of(view, dim):
+def fold_source_dim(view, dim):
     """The dimension of the source that moves when this one of the view does."""
     if dim == BROADCAST_DIM or not view.source_sizes:
         return BROADCAST_DIM
@@ -17,9 +17,9 @@ def source_dim_of(view, dim):
     return view.groups[dim][-1]
 
 
-def keeps_stride(view, dim):
+def fold_keeps_stride(view, dim):
     """One step along this dimension of the view is one step along its source dimension."""
-    source = source_dim_of(view, dim)
+    source = fold_source_dim(view, dim)
     if view.kind == "subview":
         return view.steps[source] == 1
     if view.kind == "expand_shape":
@@ -27,9 +27,9 @@ def keeps_stride(view, dim):
     return view.strides[dim] == view.source_strides[source]
 
 
-def keeps_far_edge(view, dim):
+def fold_keeps_edge(view, dim):
     """This dimension of the view ends where its source dimension does."""
-    source = source_dim_of(view, dim)
+    source = fold_source_dim(view, dim)
     if view.kind == "subview":
         return view.steps[source] == 1 and view.offsets[source] + view.sizes[dim] == view.source_sizes[source]
     return len(view.groups[source if view.kind == "expand_shape" else dim]) == 1
@@ -38,13 +38,13 @@ def keeps_far_edge(view, dim):
 def transfer_keeps_dim(view, extent, dim, in_bounds):
     # The promise of being in bounds has to hold in the source too.
     stays_inside = view.kind != "collapse_shape" or len(view.groups[dim]) == 1
-    same_elements = keeps_stride(view, dim) & stays_inside
-    return ((extent == 1) | same_elements) & (in_bounds | keeps_far_edge(view, dim))
+    same_elements = fold_keeps_stride(view, dim) & stays_inside
+    return ((extent == 1) | same_elements) & (in_bounds | fold_keeps_edge(view, dim))
 
 
 def transfer_may_fold(view, access):
     moving = [each for each in zip(access.shape, access.dims, access.in_bounds) if each[1] != BROADCAST_DIM]
-    sources = [source_dim_of(view, dim) for _, dim, _ in moving]
+    sources = [fold_source_dim(view, dim) for _, dim, _ in moving]
     if any(source == BROADCAST_DIM or sources.count(source) > 1 for source in sources):
         return False
     return all(transfer_keeps_dim(view, *each) for each in moving)
@@ -57,7 +57,7 @@ def can_fold(view, access):
     # Any other op moves along the trailing dimensions, both before the fold and after it.
     shift = len(view.source_sizes) - len(view.sizes)
     for extent, dim in zip(access.shape, access.dims):
-        if extent != 1 and not (keeps_stride(view, dim) and source_dim_of(view, dim) == dim + shift):
+        if extent != 1 and not (fold_keeps_stride(view, dim) and fold_source_dim(view, dim) == dim + shift):
             return False
     return access.kind != "vector" or all(n == 1 for n in access.shape) or view.source_strides[-1] == 1
 
@@ -87,4 +87,4 @@ def fold_indices(view, indices):
 
 def fold_dims(view, access):
     """Hook. A transfer's new permutation map: the source dimension of each vector dimension."""
-    return [source_dim_of(view, dim) for dim in access.dims]
+    return [fold_source_dim(view, dim) for dim in access.dims]
