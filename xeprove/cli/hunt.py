@@ -1,0 +1,35 @@
+"""xeprove hunt"""
+
+from argparse import ArgumentParser, Namespace
+
+from xeprove.cli.failures import complain
+from xeprove.cli.options import add_common, deliver
+from xeprove.runs.hunt import DEFAULT_SECONDS, DEFAULT_TIMEOUT, Hunt
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", required=True, metavar="DIR", help="write the reproducers here, as they are found")
+    add(
+        "--seconds",
+        type=float,
+        metavar="N",
+        help=f"stop after this time (default: {DEFAULT_SECONDS:g}, or none with --kernels)",
+    )
+    add(
+        "--kernels",
+        type=int,
+        metavar="N",
+        help="stop after this many kernels; a seed then always gives the same results",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the seed of the generator (default: 0)")
+    add_common(parser)
+    parser.set_defaults(timeout=DEFAULT_TIMEOUT)
+
+
+def run(arguments: Namespace) -> int:
+    hunt = Hunt(arguments.out, arguments.seconds, arguments.kernels, arguments.seed, complain)
+    code = deliver(arguments, hunt.run)
+    if hunt.was_interrupted:
+        raise KeyboardInterrupt
+    return code

@@ -1,0 +1,92 @@
+"""The two units of a hunt's work. Each depends on its fields alone, until its tool's deadline."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from xeprove.mlir.hunting.generator import generate
+from xeprove.mlir.hunting.recipe import Compiler, Target
+from xeprove.mlir.hunting.reproducers import reproduced
+from xeprove.mlir.hunting.shrinking import shrink
+from xeprove.mlir.hunting.tally import Tally
+from xeprove.mlir.hunting.trial import PastDeadlineError, TimedOpt, Trial, run_trials
+from xeprove.solver.prover import Prover
+
+# The targets of the batches, in turn. The passes with more patterns get more of them.
+_TURNS = (
+    *(Target.WORKGROUP, Target.FOLD, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.XEGPU_FOLD),
+    *(Target.WORKGROUP, Target.PROPAGATION, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.LANES),
+)
+_NO_SYMBOLIZER = "LLVM_DISABLE_SYMBOLIZATION"
+
+
+@contextmanager
+def _until_deadline() -> Iterator[None]:
+    """Meanwhile LLVM starts no symbolizer for a crash, which would take five times as long as the run."""
+    was_set = _NO_SYMBOLIZER in os.environ
+    os.environ.setdefault(_NO_SYMBOLIZER, "1")
+    try:
+        with suppress(PastDeadlineError):
+            yield
+    finally:
+        if not was_set:
+            del os.environ[_NO_SYMBOLIZER]
+
+
+@dataclass(frozen=True)
+class Searched:
+    tally: Tally
+    failures: list[Trial]
+
+
+@dataclass(frozen=True)
+class Search:
+    """One batch of fresh kernels."""
+
+    tool: TimedOpt
+    compiler: Compiler
+    seed: int
+    batch: int
+    count: int
+
+    def __call__(self, prover: Prover) -> Searched:
+        found = Searched(Tally(), [])
+        with _until_deadline():
+            self.tool.check_time()
+            target = _TURNS[self.batch % len(_TURNS)]
+            kernels = [
+                generate(target, self.compiler, f"{self.seed} {self.batch} {n}") for n in range(self.count)
+            ]
+            for trial in run_trials(kernels, self.tool, prover):
+                found.tally.add(trial)
+                found.failures.extend([trial] if trial.kind else [])
+        return found
+
+
+@dataclass(frozen=True)
+class Reduced:
+    suspect: Trial
+    # The trial of the finished file, or None if that did not fail again.
+    reproducer: Trial | None = None
+    # If the time ran out, the plainest failure until then.
+    unfinished: Trial | None = None
+
+
+@dataclass(frozen=True)
+class Reduce:
+    """From a failure to its reproducer."""
+
+    tool: TimedOpt
+    suspect: Trial
+    shrinks: bool = True
+
+    def __call__(self, prover: Prover) -> Reduced:
+        path = [self.suspect]
+        with _until_deadline():
+            for plainer in shrink(self.suspect, self.tool, prover) if self.shrinks else ():
+                path.append(plainer)
+            # The plainest kernel may fail only by chance, where one before it fails every time.
+            attempts = (reproduced(each, self.tool, prover, self.shrinks) for each in reversed(path))
+            return Reduced(self.suspect, next(filter(None, attempts), None))
+        return Reduced(self.suspect, unfinished=path[-1])

@@ -1,0 +1,101 @@
+"""Compiles kernels in batches and validates each result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from math import inf
+from time import time
+
+from xeprove.mlir.hunting.builder import Kernel
+from xeprove.mlir.opt import MlirOpt, Outcome
+from xeprove.mlir.reader import read_outcome
+from xeprove.mlir.source import Chunk
+from xeprove.mlir.validation.pair import Options
+from xeprove.mlir.validation.pipeline import Compilation, results_of
+from xeprove.mlir.validation.verdicts import PROPERTY
+from xeprove.model.result import Finding, Result, Verdict
+from xeprove.solver.prover import Prover
+
+
+class Kind(StrEnum):
+    """The classes of fault, gravest first."""
+
+    MISCOMPILE = "miscompile"
+    ACCEPTED = "accepted"
+    CRASH = "crash"
+    REFUSAL = "refusal"
+
+
+class PastDeadlineError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class TimedOpt(MlirOpt):
+    """Gives up at a time of day, however many modules of a batch hang."""
+
+    deadline: float = inf
+
+    def check_time(self) -> None:
+        if time() >= self.deadline:
+            raise PastDeadlineError
+
+    def run(self, text: str, passes: Sequence[str] = (), generic: bool = True) -> Outcome:
+        self.check_time()
+        return super().run(text, passes, generic)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What came of one kernel. One that the verifier rejects has no result."""
+
+    kernel: Kernel
+    result: Result | None
+
+    @property
+    def kind(self) -> Kind | None:
+        """None if the compiler did no wrong. It may refuse input that is not sound."""
+        match self.result and self.result.verdict:
+            case Verdict.REFUTED:
+                return Kind.ACCEPTED if self.kernel.flaws else Kind.MISCOMPILE
+            case Verdict.COMPILER_CRASHED:
+                return Kind.CRASH
+            case Verdict.COMPILER_REFUSED if not self.kernel.flaws:
+                return Kind.REFUSAL
+        return None
+
+    def fact(self, name: str) -> str:
+        """A value of the counterexample, or nothing."""
+        example = self.result and self.result.counterexample
+        return str(example.values.get(name, "")) if example else ""
+
+
+def run_trials(kernels: Sequence[Kernel], tool: TimedOpt, prover: Prover) -> Iterator[Trial]:
+    """The kernels share a target. All are compiled at once, and each is validated only when asked for."""
+    passes = kernels[0].recipe.target.passes if kernels else ()
+    histories: list[list[Outcome]] = [[] for _ in kernels]
+    for count in range(len(passes) + 1):
+        tool.check_time()
+        alive = [n for n, history in enumerate(histories) if not history or history[-1].ok]
+        for n, outcome in zip(alive, tool.run_many([kernels[n].text for n in alive], passes[:count])):
+            histories[n].append(outcome)
+    for kernel, history in zip(kernels, histories):
+        tool.check_time()
+        yield Trial(kernel, _result(kernel, history, prover))
+
+
+def _result(kernel: Kernel, history: Sequence[Outcome], prover: Prover) -> Result | None:
+    chunk = Chunk("kernel", 1, kernel.text)
+    options = Options(subgroups=kernel.subgroups, lanes=kernel.lanes, passes=kernel.recipe.target.passes)
+    try:
+        first, *stages = (read_outcome(outcome, chunk) for outcome in history)
+        report = results_of(Compilation(first, tuple(stages)), prover, options)
+        if not (report.errors and history[0].ok):
+            return next(iter(report.results), None)
+        cause = f"its module cannot be read: {report.errors[0].cause}"
+    except OSError:
+        raise
+    except Exception as error:
+        # Our own fault on one kernel must not cost a long hunt the others. The report names it.
+        cause = f"a bug in xeprove: {type(error).__name__}: {error}"
+    return Finding(PROPERTY, Verdict.UNKNOWN, cause).at("k", chunk.file, chunk.line)

@@ -1,0 +1,189 @@
+"""`hunt`: search a real mlir-opt for faults, and write one reproducer for each."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count, islice
+from math import inf, isfinite
+from pathlib import Path
+from time import time
+
+from xeprove.mlir import opt
+from xeprove.mlir.hunting.grouping import Ledger, signature
+from xeprove.mlir.hunting.layouts import know_compiler
+from xeprove.mlir.hunting.recipe import Target
+from xeprove.mlir.hunting.reproducers import TITLES, file_name
+from xeprove.mlir.hunting.tally import Tally
+from xeprove.mlir.hunting.tasks import Reduce, Reduced, Search, Searched
+from xeprove.mlir.hunting.trial import Kind, TimedOpt, Trial
+from xeprove.mlir.validation.verdicts import PROPERTY
+from xeprove.model.errors import InputError
+from xeprove.model.result import Finding, Report, Result, Verdict
+from xeprove.runs.settings import Settings
+from xeprove.runs.workers import Task, Workers
+from xeprove.runs.writing import write_whole
+from xeprove.solver.prover import Prover
+
+DEFAULT_SECONDS = 60.0
+# Seconds for the proof of one kernel. They are small, so more time is better spent on others.
+DEFAULT_TIMEOUT = 3.0
+
+_BATCH = 24
+_MAX_DOUBTS = 5
+# Seconds without an answer after which mlir-opt counts as hung. A batch takes it a tenth of one.
+_HANG = 3.0
+# Seconds, after the limit or an interrupt, for writing up failures that were not shrunk.
+_GRACE = 1.5
+# A round of work starts with this many batches, and doubles up to the most.
+_FIRST_ROUND, _LARGEST_ROUND = 6, 96
+
+
+class Hunt:
+    """Rounds of tasks: the suspects of one round are shrunk in the next, beside new batches.
+
+    Results are taken in the order of the tasks, so the number of processes does not change them.
+    """
+
+    def __init__(
+        self,
+        out: str | Path,
+        seconds: float | None = None,
+        kernels: int | None = None,
+        seed: int = 0,
+        announce: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self.out, self.seed, self.kernels, self.announce = Path(out), seed, kernels, announce
+        self.seconds = seconds if seconds is not None else inf if kernels is not None else DEFAULT_SECONDS
+        if seconds is not None and not (seconds > 0 and isfinite(seconds)):
+            raise InputError(f"--seconds must be a positive number, not {seconds:g}")
+        if kernels is not None and kernels < 1:
+            raise InputError(f"--kernels must be at least 1, not {kernels}")
+        self.was_interrupted = False
+        self._start = time()
+        self._ledger, self._tally = Ledger(), Tally()
+        self._faults: list[tuple[Kind, Result]] = []
+        self._unfinished: dict[str, Trial] = {}
+
+    def run(self, settings: Settings) -> Report:
+        """An interrupt ends the search, and the report has what was found until then."""
+        tool = opt.require(settings.mlir_opt, _HANG)
+        self._prepare(tool)
+        try:
+            self._search(TimedOpt(tool.path, _HANG, self._start + self.seconds), settings)
+        except KeyboardInterrupt:
+            self.was_interrupted = True
+        last, prover = TimedOpt(tool.path, _HANG, time() + _GRACE), Prover(min(settings.timeout, _GRACE))
+        for suspect in self._ledger.waiting():
+            plainest = self._unfinished.get(suspect.kernel.text, suspect)
+            if self._ledger.is_novel(suspect) and self._ledger.is_novel(plainest):
+                self._take(replace(Reduce(last, plainest, shrinks=False)(prover), suspect=suspect))
+        return self._report(tool)
+
+    def _prepare(self, tool: opt.MlirOpt) -> None:
+        """Refuse at once a folder or a compiler that cannot serve."""
+        if self.out.exists() and not self.out.is_dir():
+            raise InputError("is not a folder, which --out needs", str(self.out))
+        passes = dict.fromkeys(name for target in Target for name in target.passes)
+        if not (outcome := replace(tool, timeout=10 * _HANG).run("module {}", list(passes))).ok:
+            raise InputError(f"{tool.path} fails on an empty module: {outcome.cause}")
+        self.out.mkdir(parents=True, exist_ok=True)
+        if not os.access(self.out, os.W_OK):
+            raise InputError("cannot be written", str(self.out))
+
+    def _search(self, tool: TimedOpt, settings: Settings) -> None:
+        major = tool.version.partition(".")[0]
+        compiler = know_compiler("llvm23-dev" if major.isdigit() and int(major) > 22 else "llvm22", Prover())
+        batches = self._batches()
+        # The last of the time is kept for shrinking.
+        searching = replace(tool, deadline=tool.deadline - min(0.15 * self.seconds, 15))
+        largest = (
+            _LARGEST_ROUND
+            if self.kernels
+            else _FIRST_ROUND * max(settings.jobs, 4 * bool(settings.scheduler))
+        )
+        size = _FIRST_ROUND
+        quiet = replace(settings, cache=None, progress=lambda *_: self._show(settings))
+        with Workers(quiet) as workers:
+            while time() < tool.deadline:
+                fresh = list(islice(batches, size)) if time() < searching.deadline else []
+                suspects = self._ledger.waiting()
+                if fresh:
+                    # Refusals are many, and must not crowd out the search.
+                    suspects = suspects[: sum(each.kind is Kind.MISCOMPILE for each in suspects) + size // 2]
+                tasks: list[Task[Reduced | Searched]] = [Reduce(tool, each) for each in suspects]
+                tasks += [Search(searching, compiler, self.seed, *each) for each in fresh]
+                if not tasks:
+                    return
+                for done in workers.run(tasks, "hunting"):
+                    self._take(done)
+                size = min(2 * size, largest)
+
+    def _batches(self) -> Iterator[tuple[int, int]]:
+        """The number of each batch, and how many kernels it has."""
+        starts = range(0, self.kernels, _BATCH) if self.kernels else count(0, _BATCH)
+        for start in starts:
+            yield start // _BATCH, min(_BATCH, self.kernels - start) if self.kernels else _BATCH
+
+    def _show(self, settings: Settings) -> None:
+        tried = self._tally.total("tried")
+        label = f"hunting: {tried} kernels, {len(self._faults)} faults"
+        if self.kernels:
+            settings.progress(label, tried, self.kernels)
+        else:
+            settings.progress(label, int(min(time() - self._start, self.seconds)), int(self.seconds))
+
+    def _take(self, done: Reduced | Searched) -> None:
+        if isinstance(done, Searched):
+            self._tally.merge(done.tally)
+            self._ledger.suspect(done.failures)
+        elif done.unfinished:
+            self._unfinished[done.suspect.kernel.text] = done.unfinished
+        elif self._ledger.settle(done.suspect, done.reproducer):
+            assert done.reproducer
+            self._keep(done.reproducer)
+
+    def _keep(self, fault: Trial) -> None:
+        result, kind, text = fault.result, signature(fault).kind, fault.kernel.text
+        assert result and result.counterexample
+        wanted = self.out / file_name(fault)
+        # A file of an earlier hunt, which someone may have edited, is never replaced.
+        names = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
+        path = next(
+            each
+            for each in names
+            if not each.exists() or (each.is_file() and each.read_bytes() == text.encode())
+        )
+        write_whole(path, text)
+        scope = {**result.scope, "class": str(kind), "corners": sorted(fault.kernel.corners)}
+        example = replace(result.counterexample, reproducers={"mlir": text})
+        # A refusal is a fault here, and must fail the run.
+        expected = Verdict.PROVED if kind is Kind.REFUSAL else None
+        placed = replace(
+            result, check=path.stem, file=str(path), scope=scope, counterexample=example, expected=expected
+        )
+        self._faults.append((kind, placed))
+        self.announce(f"{TITLES[kind]}: {path}")
+
+    def _report(self, tool: opt.MlirOpt) -> Report:
+        results = [result for kind in Kind for each, result in self._faults if each is kind]
+        for column, verdict in (("proved", Verdict.PROVED), ("undecided", Verdict.UNKNOWN)):
+            if not self._faults and (number := self._tally.total(column)):
+                finding = Finding(PROPERTY, verdict, f"{number} generated kernels are {column}")
+                results.append(finding.at("hunt", str(self.out), 1))
+        classes = Counter(kind for kind, _ in self._faults)
+        found = "; ".join(f"{TITLES[kind]}: {classes[kind]}" for kind in Kind)
+        notes = [
+            f"kernels from seed {self.seed}\n{self._tally.table()}",
+            f"distinct faults in {self.out}: {found}",
+        ]
+        if doubts := [f"{number} × {why}" for why, number in self._tally.doubts.most_common(_MAX_DOUBTS)]:
+            notes.insert(0, "\n".join(["the commonest reasons why kernels are undecided", *doubts]))
+        if left := len(self._ledger.waiting()):
+            notes.append(
+                f"{left} more failures were not shrunk in time; a longer hunt may find faults among them"
+            )
+        errors = []
+        if not results and not self.was_interrupted:
+            errors.append(InputError(f"no kernel was validated, of {self._tally.total('tried')} tried"))
+        return Report(tuple(results), tuple(errors), tuple(notes), {"mlir-opt": tool.version})
