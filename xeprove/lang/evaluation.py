@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from xeprove.lang.interpreter import Interpreter
 from xeprove.lang.machine import Hazard, Machine, Operation
@@ -45,7 +46,7 @@ class Evaluation:
     # The counters and counts of each loop over rounds that ran.
     loops: frozenset[tuple[tuple[Term, ...], tuple[Int, ...]]]
 
-    @property
+    @cached_property
     def safe(self) -> Bool:
         """No divisor is zero, every unit divides its extent and every assertion holds."""
         return all_of(hazard.safe for hazard in self.hazards)

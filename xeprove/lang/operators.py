@@ -95,10 +95,14 @@ def truth(value: Value) -> Bool:
 
 def logged(machine: Machine, template: str, operands: tuple[Int, ...], result: Int) -> Int:
     """The result of a step, which is recorded if it works on sizes or ids."""
-    parts = terms.polynomial(result) if isinstance(result, Term) else {(): result}
-    if any(coefficient.bit_length() > MAX_BITS for coefficient in parts.values()):
+    if isinstance(result, Term):
+        parts = result.data if result.op == "poly" else ()
+        machine.spend(len(parts))
+        bits = max((coefficient.bit_length() for _, coefficient in parts), default=0)
+    else:
+        bits = result.bit_length()
+    if bits > MAX_BITS:
         raise RefusedError(_TOO_LARGE)
-    machine.spend(len(parts) if len(parts) > 1 else 0)
     if not any(map(is_data, operands)):
         return result
     machine.operations[Operation(machine.guard, machine.place, template, operands, result)] = None

@@ -7,6 +7,7 @@ from xeprove.lang.ruleset import RuleSet
 from xeprove.model.errors import InputError
 from xeprove.model.result import Finding, Report, Result, Verdict
 from xeprove.properties.claims import Check, Subject
+from xeprove.properties.layout.sharing import sharing_theorems
 from xeprove.rulesets import DEFAULT, load_rules
 from xeprove.runs.workers import Workers
 from xeprove.solver.prover import Prover
@@ -30,6 +31,7 @@ def decide_checks(checks: Sequence[Check], rules: str | None, workers: Workers) 
     errors: dict[str, InputError] = {}
     loaded: dict[str, RuleSet | None] = {}
     asked: list[tuple[Check, Decide]] = []
+    stand_ins = sharing_theorems([check.subject for check in checks])
     for check in checks:
         name = rules or check.rules or DEFAULT
         if name not in loaded:
@@ -39,7 +41,7 @@ def decide_checks(checks: Sequence[Check], rules: str | None, workers: Workers) 
                 loaded[name] = None
                 errors[name] = error if rules else error.at(check.file, check.rules_line)
         if chosen := loaded[name]:
-            asked.append((check, Decide(check.subject, chosen)))
+            asked.append((check, Decide(stand_ins.get(check.subject, check.subject), chosen)))
 
     tasks = list({task: None for _, task in asked})
     outcomes = dict(zip(tasks, list(workers.run(tasks, "checking"))))

@@ -11,10 +11,13 @@ ANY: Range = (-inf, inf)
 
 # Larger ends are widened, so that mixing them with an infinity cannot overflow a float.
 _HUGE = 2**400
+_TINY = -_HUGE
 
 
 def _widened(low: End, high: End) -> Range:
-    return (-inf if low < -_HUGE else min(low, _HUGE), inf if high > _HUGE else max(high, -_HUGE))
+    if _TINY < low < _HUGE and (high == inf or _TINY < high < _HUGE):
+        return low, high
+    return (-inf if low < _TINY else min(low, _HUGE), inf if high > _HUGE else max(high, _TINY))
 
 
 def point(value: int) -> Range:
@@ -35,6 +38,8 @@ def total(parts: Iterable[Range]) -> Range:
 
 
 def product(a: Range, b: Range) -> Range:
+    if a[0] >= 0 and b[0] >= 0 and a[1] and b[1]:
+        return _widened(a[0] * b[0], a[1] * b[1])
     corners = [x * y if x and y else 0 for x in a for y in b]
     return _widened(min(corners), max(corners))
 

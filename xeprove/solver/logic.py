@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from xeprove.solver.terms import Int, Term, key_of, node, range_of
+from xeprove.solver.terms import Int, Term, key_of, node, range_of, recent
 
 Bool = bool | Term
 
@@ -17,6 +17,7 @@ def _leads_negative(term: Term) -> bool:
     return term.op == "poly" and term.data[0][1] < 0
 
 
+@recent
 def nonneg(value: Int) -> Bool:
     if not isinstance(value, Term):
         return value >= 0
@@ -35,7 +36,7 @@ def le(a: Int, b: Int) -> Bool:
 
 
 def lt(a: Int, b: Int) -> Bool:
-    return nonneg(b - a - 1)
+    return not_(nonneg(a - b))
 
 
 def eq(a: Int, b: Int) -> Bool:
@@ -134,6 +135,7 @@ def ite(condition: Bool, then: Int, otherwise: Int) -> Int:
     return node("ite", (condition, then, otherwise))
 
 
+@recent
 def minimum(a: Int, b: Int) -> Int:
     a, b = sorted((a, b), key=key_of)
     chosen = ite(le(a, b), a, b)

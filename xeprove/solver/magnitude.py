@@ -18,29 +18,39 @@ from xeprove.solver.terms import Int, Monomial, Term, from_polynomial, polynomia
 
 
 def stays_below(
-    prover: Prover, value: Int, limit: int, box: Box, hypothesis: Bool, small: Sequence[Int], most: int
+    prover: Prover,
+    values: Sequence[Int],
+    limit: int,
+    box: Box,
+    hypothesis: Bool,
+    small: Sequence[Int],
+    most: int,
 ) -> bool:
-    """Is value < limit? Every quantity in `small` may be taken to be at most `most`."""
-    if terms.range_of(value)[1] < limit:
-        return True
-    box = restricted(box, value)
-    sizes = set(variables(value, *box.values()))
-    usable = {part: None for each in small if isinstance(part := _over(each, sizes), Term)}
+    """Is each value < limit? Every quantity in `small` may be taken to be at most `most`."""
 
     def attempt(frame: Frame, roots: list[Any]) -> bool | None:
-        highest = frame.ceiling(roots[0])
-        if highest is not None and _largest(highest, roots[1:], most) < limit:
-            return True
+        value, *quantities = roots
+        assumed = logic.all_of(logic.le(each, most) for each in quantities)
         return (
-            frame.proves(
-                logic.implies(logic.all_of(logic.le(x, most) for x in roots[1:]), logic.lt(roots[0], limit))
-            )
+            plainly(frame, value, quantities)
+            or frame.proves(logic.implies(assumed, logic.lt(value, limit)))
             or None
         )
 
-    return (
-        in_every_case(prover, ("below", limit, most), attempt, box, [value, *usable], hypothesis) is not None
-    )
+    def plainly(frame: Frame, value: Int, quantities: Sequence[Int]) -> bool:
+        highest = frame.ceiling(value)
+        return highest is not None and _largest(highest, quantities, most) < limit
+
+    def below(value: Int, box: Box) -> bool:
+        sizes = set(variables(value, *box.values()))
+        usable = list({part: None for each in small if isinstance(part := _over(each, sizes), Term)})
+        key = ("plainly below", value, limit, most, *box.items(), *usable)
+        return prover.remember(key, lambda: plainly(Frame(prover, box), value, usable)) or (
+            in_every_case(prover, ("below", limit, most), attempt, box, [value, *usable], hypothesis)
+            is not None
+        )
+
+    return all(terms.range_of(each)[1] < limit or below(each, restricted(box, each)) for each in values)
 
 
 def _over(quantity: Int, sizes: set[Term]) -> Int:

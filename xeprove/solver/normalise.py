@@ -11,7 +11,7 @@ from typing import Any
 from xeprove.solver import logic, terms
 from xeprove.solver.logic import Bool
 from xeprove.solver.prover import Prover, Sat
-from xeprove.solver.rewrite import rebuild, subterms, transform, variables
+from xeprove.solver.rewrite import rebuild, transform, variables
 from xeprove.solver.terms import Int, Monomial, Polynomial, Term, from_polynomial, polynomial, range_of
 
 Box = Mapping[Term, Int]
@@ -62,6 +62,7 @@ def _long_division(a: Int, b: Int) -> tuple[Int, Int]:
     return whole, a - whole * b
 
 
+@terms.recent
 def _never_negative(value: Int) -> bool:
     """With each atom written as its least value plus a slack, no coefficient is negative."""
     shifted: Polynomial = {}
@@ -91,15 +92,10 @@ class Frame:
                 self._normal[logic.parts(fact)[0] if fact.op == "not" else fact] = fact.op != "not"
         self._nonneg: dict[Term, bool] = {}
         self._ceilings: dict[Term, Int | None] = {}
-        self._varies: dict[Term, bool] = {}
 
     def varies(self, value: Int) -> bool:
         """Does it mention a digit?"""
-        if not isinstance(value, Term):
-            return False
-        if value not in self._varies:
-            self._varies[value] = any(term in self.box for term in subterms(value))
-        return self._varies[value]
+        return not self.box.keys().isdisjoint(variables(value))
 
     def proves(self, goal: Bool) -> bool:
         """Normalise the goal, and give Z3 whatever is left."""

@@ -25,7 +25,12 @@ def subterms(*roots: Int) -> Iterator[Term]:
 
 def variables(*roots: Int) -> list[Term]:
     """The unknowns under the roots, in order of first appearance."""
-    return [term for term in subterms(*roots) if term.op == "var"]
+    return list({each: None for root in roots if isinstance(root, Term) for each in _variables_of(root)})
+
+
+@terms.recent
+def _variables_of(root: Term) -> tuple[Term, ...]:
+    return tuple(term for term in subterms(root) if term.op == "var")
 
 
 def _rebuild_polynomial(term: Term, args: list[Int]) -> Int:

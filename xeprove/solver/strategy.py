@@ -4,15 +4,16 @@ A False from here means only "not shown". Refutation is a separate job.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from xeprove.solver.cases import comparisons, linked, project, split_cases
 from xeprove.solver.digits import is_concrete, refine
-from xeprove.solver.logic import Bool, conjuncts
+from xeprove.solver.logic import Bool, all_of, conjuncts
 from xeprove.solver.normalise import Box, Frame, inside
 from xeprove.solver.prover import Prover, Unsat
-from xeprove.solver.rewrite import substitute_all, variables
-from xeprove.solver.terms import Int, Term, TooLargeError, variable
+from xeprove.solver.rewrite import substitute_all, subterms, variables
+from xeprove.solver.terms import Int, Term, TooLargeError, key_of, variable
 
 T = TypeVar("T")
 
@@ -20,11 +21,38 @@ T = TypeVar("T")
 def refined(prover: Prover, box: Box, roots: Sequence[Int]) -> tuple[Box, list[Any]]:
     """The roots after the splits that need no hypothesis, such as an id into places."""
 
-    def compute() -> tuple[Box, list[Any]]:
+    def split_up(box: Box, roots: Sequence[Int]) -> tuple[Box, list[Any]]:
         frame, result = refine(Frame(prover, box), roots)
         return frame.box, result
 
+    def compute() -> tuple[Box, list[Any]]:
+        new, result = dict(box), list(roots)
+        for each, bound in box.items():
+            # The divisions that involve one digit and its bound alone recur in many problems.
+            atoms = _divisions(result, {each, *variables(bound)}, each)
+            if atoms:
+                key = ("digit", each, bound, *atoms)
+                parts, values = prover.remember(key, partial(split_up, {each: bound}, [each, *atoms]))
+                del new[each]
+                new |= parts
+                result = substitute_all(result, dict(zip([each, *atoms], values)))
+        return split_up(new, result) if is_concrete(new, result) else (new, result)
+
     return prover.remember(("refined", tuple(box.items()), tuple(roots)), compute)
+
+
+def _divisions(roots: Sequence[Int], allowed: set[Term], wanted: Term) -> list[Term]:
+    """The divisions that mention the wanted variable, and only allowed ones."""
+    foreign: set[Int] = set()
+    moving: set[Int] = {wanted}
+    found = []
+    for term in subterms(*roots):
+        if (term.op == "var" and term not in allowed) or not foreign.isdisjoint(term.args):
+            foreign.add(term)
+        elif not moving.isdisjoint(term.args):
+            moving.add(term)
+            found += [term] if term.op in ("div", "mod") else []
+    return sorted(found, key=key_of)
 
 
 def restricted(box: Box, *roots: Int) -> Box:
@@ -88,13 +116,15 @@ def in_every_case(
     sizes = frozenset(variables(*roots, *box.values())) - box.keys()
     for known in _hypotheses(prover, hypothesis, frozenset(sizes)):
         key = (name, tuple(box.items()), tuple(roots), known)
-        if (results := prover.remember(key, lambda: shared(known))) is not None:  # noqa: B023
+        if (results := prover.remember(key, partial(shared, known))) is not None:
             return results
     return None
 
 
 def always(prover: Prover, goal: Bool, box: Box, hypothesis: Bool = True) -> bool:
     """Does the goal hold for every digit in the box, and all sizes that meet the hypothesis?"""
+    known = set(conjuncts(hypothesis))
+    goal = all_of(part for part in conjuncts(goal) if part not in known)
     if goal is True:
         return True
     box, (goal,) = refined(prover, restricted(box, goal), [goal])

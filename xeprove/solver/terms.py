@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from math import gcd, inf
 from typing import Any, NoReturn
 from weakref import WeakValueDictionary
@@ -21,6 +21,9 @@ from xeprove.solver.intervals import End, Range
 
 MAX_MONOMIALS = 20_000
 MAX_DEGREE = 256
+
+# The same few steps are taken on the same terms again and again.
+recent = lru_cache(maxsize=2**14)
 
 
 class TooLargeError(Exception):
@@ -44,7 +47,7 @@ class Term:
         raise TypeError(f"{self!r} has no truth value before it is solved")
 
     def __add__(self, other: Int) -> Int:
-        return total((self, other))
+        return _sum(self, other)
 
     __radd__ = __add__
 
@@ -57,10 +60,10 @@ class Term:
         return mul(self, -1)
 
     def __sub__(self, other: Int) -> Int:
-        return total((self, -other))
+        return _difference(self, other)
 
     def __rsub__(self, other: Int) -> Int:
-        return total((other, -self))
+        return _difference(other, self)
 
     def __floordiv__(self, other: Int) -> Int:
         return div(self, other)
@@ -109,7 +112,7 @@ def node(op: str, args: tuple[Int, ...], data: Any = None) -> Term:
         term = Term()
         term.op, term.args, term.data = identity
         if op == "poly":
-            term.key = hash(tuple((2 * c, *(atom.key for atom in atoms)) for atoms, c in data))
+            term.key = hash(tuple([(2 * c, *[atom.key for atom in atoms]) for atoms, c in data]))
         else:
             term.key = hash((crc32(f"{op}{data}".encode()), *map(key_of, args)))
         term.range = range_from(term, [range_of(arg) for arg in args])
@@ -121,11 +124,7 @@ def range_from(term: Term, args: list[Range]) -> Range:
     """The range of a term whose arguments lie in the given ranges. A formula's is within [0, 1]."""
     match term.op:
         case "poly":
-            of = dict(zip(term.args, args))
-            return intervals.total(
-                reduce(intervals.product, (of[atom] for atom in atoms), intervals.point(c))
-                for atoms, c in term.data
-            )
+            return _polynomial_range(term.data, dict(zip(term.args, args)))
         case "var" | "apply":
             return term.data[1], term.data[2]
         case "div":
@@ -147,6 +146,17 @@ def range_from(term: Term, args: list[Range]) -> Range:
     return intervals.bitwise(term.op, *args)
 
 
+def _polynomial_range(pairs: Iterable[tuple[Monomial, int]], of: Mapping[Int, Range]) -> Range:
+    parts = []
+    for atoms, coefficient in pairs:
+        part = intervals.point(coefficient)
+        for atom in atoms:
+            part = intervals.product(part, of[atom])
+        parts.append(part)
+    return intervals.total(parts)
+
+
+@recent
 def variable(name: str, low: End = -inf, high: End = inf) -> Term:
     """An unknown in [low, high]. Every query that mentions it assumes that range."""
     if low > high:
@@ -193,6 +203,19 @@ def total(values: Iterable[Int]) -> Int:
     return from_polynomial(result)
 
 
+@recent
+def _sum(a: Int, b: Int) -> Int:
+    return total((a, b))
+
+
+@recent
+def _difference(a: Int, b: Int) -> Int:
+    result = polynomial(a)
+    for atoms, coefficient in polynomial(b).items():
+        result[atoms] = result.get(atoms, 0) - coefficient
+    return from_polynomial(result)
+
+
 def times(left: Polynomial, right: Polynomial) -> Polynomial:
     if len(left) * len(right) > MAX_MONOMIALS:
         raise TooLargeError(f"a product expands to more than {MAX_MONOMIALS:,} terms")
@@ -209,6 +232,11 @@ def times(left: Polynomial, right: Polynomial) -> Polynomial:
 def mul(a: Int, b: Int) -> Int:
     if not isinstance(a, Term) and not isinstance(b, Term):
         return a * b
+    return _product(a, b)
+
+
+@recent
+def _product(a: Int, b: Int) -> Int:
     return from_polynomial(times(polynomial(a), polynomial(b)))
 
 
@@ -265,6 +293,11 @@ def div_mod(a: Int, b: Int) -> tuple[Int, Int]:
         return 0, a
     if not isinstance(a, Term) and not isinstance(b, Term):
         return divmod(a, b)
+    return _quotient_and_remainder(a, b)
+
+
+@recent
+def _quotient_and_remainder(a: Int, b: Int) -> tuple[Int, Int]:
     if range_of(b)[0] < 1:
         return (0, 0) if a == 0 else (node("div", (a, b)), node("mod", (a, b)))
     whole, a = split_multiples(a, b)

@@ -5,12 +5,12 @@ from xeprove.lang.tracing import trace
 from xeprove.model.layout import shape_text
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.explaining import Story, checked, lists_differ
-from xeprove.properties.layout.faults import Fault, Open, Outcome
+from xeprove.properties.layout.faults import Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
 from xeprove.properties.layout.judging import Claim
 from xeprove.properties.layout.levels import Level, as_written
 from xeprove.properties.layout.placement import Placement
-from xeprove.properties.layout.scene import Scene, first_failure
+from xeprove.properties.layout.scene import Scene
 from xeprove.solver.logic import Bool, and_, iff, not_
 from xeprove.solver.strategy import always
 
@@ -51,7 +51,9 @@ def claims(old: RuleSet) -> list[Claim]:
 
     def place_alike(scene: Scene) -> Outcome:
         def on(level: Level, path: str) -> Outcome:
-            outcome = scene.same_lists(scene.starts(path, level, old), scene.starts(path, level), both(scene))
+            outcome = scene.settler.same_lists(
+                scene.starts(path, level, old), scene.starts(path, level), both(scene)
+            )
             return (
                 Fault(level, outcome.where, path, sure=outcome.sure)
                 if isinstance(outcome, Fault)

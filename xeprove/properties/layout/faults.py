@@ -1,5 +1,6 @@
 """What deciding a property can come to, short of a proof."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xeprove.properties.layout.levels import Level
@@ -31,3 +32,15 @@ class Open:
 
 
 Outcome = Fault | Open | None
+
+STUCK = "the normaliser and Z3 found no proof"
+
+
+def first_failure(outcomes: Iterable[Outcome]) -> Outcome:
+    """The first fault, or else the first open question."""
+    found: Outcome = None
+    for outcome in outcomes:
+        if isinstance(outcome, Fault):
+            return outcome
+        found = found or outcome
+    return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from xeprove.lang.evaluation import Evaluation
 from xeprove.lang.rounds import Piece
@@ -36,10 +37,10 @@ def covers(start: Sizes, tile: Sizes, element: Sizes) -> Bool:
     return all_of(and_(le(s, x), lt(x, s + t)) for s, t, x in zip(start, tile, element))
 
 
-def twin(roots: list[Int], box: Box, suffix: str = "'") -> tuple[list[Int], Box]:
+def twin(roots: list[Int], box: Box) -> tuple[list[Any], Box]:
     """The same terms over a second copy of the digits."""
     digits = {each: None for each in (*box, *variables(*roots)) if is_digit(each)}
-    copies = {each: variable(each.data[0] + suffix, *each.range) for each in digits}
+    copies = {each: variable(f"{each.data[0]}'", *each.range) for each in digits}
     return substitute_all(roots, copies), {copies[each]: bound for each, bound in box.items()}
 
 
@@ -102,7 +103,7 @@ def identical_or_disjoint(starts: Starts) -> Iterator[Goal]:
                 (also, *other), other_box = twin([other_present, *second.value], other_box)
                 both = and_(
                     present, also, covers(first.value, tile, element), covers(tuple(other), tile, element)
-                )  # type: ignore[arg-type]
+                )
                 yield Goal(implies(both, all_equal(first.value, other)), {**box, **other_box}, element, when)
 
 

@@ -11,7 +11,8 @@ from xeprove.properties.layout import explaining, names
 from xeprove.properties.layout.explaining import Story
 from xeprove.properties.layout.faults import Fault, Open, Outcome
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.scene import SIZE_LIMIT, Scene
+from xeprove.properties.layout.one_level import SIZE_LIMIT
+from xeprove.properties.layout.scene import Scene
 from xeprove.solver import logic
 from xeprove.solver.instances import Search
 from xeprove.solver.logic import Bool

@@ -1,6 +1,7 @@
 """Well-formedness, the sizes that may be left out, and the levels of a layout."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from xeprove.model.layout import SIZE_FIELDS, Layout, Sizes
 from xeprove.solver import logic, terms
@@ -19,15 +20,15 @@ class Level:
     layout: Layout
     shape: Sizes
 
-    @property
+    @cached_property
     def tile(self) -> Sizes:
         return self.layout.keep(self.layout.tile)
 
-    @property
+    @cached_property
     def ids(self) -> Int:
         return terms.product(self.layout.grid)
 
-    @property
+    @cached_property
     def sliced_grid(self) -> Int:
         return terms.product(size for dim, size in enumerate(self.layout.grid) if dim not in self.layout.kept)
 

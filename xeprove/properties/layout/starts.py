@@ -1,5 +1,6 @@
 """The tile starts that one path of a rule set gives a level, for an unknown id and round."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -63,6 +64,14 @@ class Starts:
         """What being defined asks of the sizes alone."""
         return logic.all_of(hazard.safe for hazard in self.evaluation.hazards if of_sizes(hazard.safe))
 
+    @cached_property
+    def signature(self) -> Hashable:
+        """All that a proof can depend on, as an object that is quick to compare."""
+        steps = frozenset((each.guard, each.result) for each in self.evaluation.operations)
+        return frozenset(
+            [(self.id, tuple(self.pieces), self.length, self.evaluation.safe, self.evaluation.loops, steps)]
+        )
+
     @property
     def ids(self) -> Box:
         return {self.id: self.level.ids} if isinstance(self.id, Term) else {}
@@ -80,5 +89,11 @@ class Starts:
 
 def starts(prover: Prover, rules: RuleSet, path: str, level: Level, id: int | None = None) -> Starts:
     """For the given id, or for any."""
-    who = (0 if level.ids == 1 else digit("id", level.ids)) if id is None else id
-    return Starts(rules, path, level, who, hooks.shared(prover, rules, path, level.layout, level.shape, who))
+
+    def compute() -> Starts:
+        who = (0 if level.ids == 1 else digit("id", level.ids)) if id is None else id
+        return Starts(
+            rules, path, level, who, hooks.shared(prover, rules, path, level.layout, level.shape, who)
+        )
+
+    return prover.remember(("starts", rules.name, rules.digest, path, level, id), compute)

@@ -39,8 +39,6 @@ class LayoutSubject:
             return [form]
 
         scene = Scene(prover, rules, self.layout, self.shape, assumed, self.exclusive)
-        scope = {"rank": len(self.shape), "ids": {each.name: _plain(each.ids) for each in scene.levels}}
-        scope["ids"].pop("instruction", None)  # type: ignore[attr-defined]
         findings = {form.property: form}
         for name, claim in _CLAIMS.items():
             if name in names.OF_TILES and findings[names.DEFINED].verdict is Verdict.REFUTED:
@@ -50,12 +48,17 @@ class LayoutSubject:
                 findings[name] = replace(findings[name], assumptions=claim.assumptions)
         stated = self.parameters.texts
         return [
-            replace(each, scope=scope, assumptions=stated + each.assumptions) for each in findings.values()
+            replace(each, scope=scope_of(scene), assumptions=stated + each.assumptions)
+            for each in findings.values()
         ]
 
 
-def _plain(size: terms.Int) -> int | str:
-    return size if isinstance(size, int) else str(size)
+def scope_of(scene: Scene) -> dict[str, object]:
+    counts = {each.name: each.ids for each in scene.levels if each.name != "instruction"}
+    return {
+        "rank": len(scene.shape),
+        "ids": {name: n if isinstance(n, int) else str(n) for name, n in counts.items()},
+    }
 
 
 def admits_nothing(prover: Prover, parameters: Parameters) -> Finding | None:

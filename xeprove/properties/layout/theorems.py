@@ -102,9 +102,13 @@ def for_all(claim: Claim, scenes: Callable[[], Iterator[Scene]]) -> Finding:
         prover.tick()
         before = prover.answers
         try:
-            admits = admits_something(prover, and_(scene.assumed, claim.premise(scene)))
-            outcome = None if admits is False else claim.decide(scene)
-            finding = outcome and refute(scene, claim, outcome, thorough=not undecided)
+            outcome = claim.decide(scene)
+            admits = None
+            if outcome or True not in admitted:
+                admits = admits_something(prover, and_(scene.assumed, claim.premise(scene)))
+            finding = None
+            if outcome and admits is not False:
+                finding = refute(scene, claim, outcome, thorough=not undecided)
         except InputError as error:
             finding, admits = scene.excuse(claim.name, error), None
         admitted.add(admits)

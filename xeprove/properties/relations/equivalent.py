@@ -11,14 +11,14 @@ from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import within_budget
 from xeprove.properties.layout import names
 from xeprove.properties.layout.explaining import Story, point, traced
-from xeprove.properties.layout.faults import Fault, Open, Outcome
+from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.judging import Claim, judge, layout_claim
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.maps import ownership_map
 from xeprove.properties.layout.placement import Held, Placement, Point
-from xeprove.properties.layout.scene import Scene, first_failure
+from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
 from xeprove.properties.relations.holding import Holding, escape, shown_included
 from xeprove.solver import logic
@@ -131,7 +131,7 @@ def _compare(pair: Pair, worker: str) -> Iterator[Outcome]:
             continue
         found = None if pair.unknowns else escape(pair.prover, a, b, ids, pair.shape)
         if pair.unknowns or isinstance(found, GaveUp):
-            yield Open("the normaliser and Z3 found no proof")
+            yield Open(STUCK)
         elif found is not None:
             yield Fault(a.levels[-1].level, found, side)
 

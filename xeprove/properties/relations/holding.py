@@ -57,10 +57,9 @@ class Holding:
             options.append(and_(present, fits, self.owns(place, guess, depth + 1)))
         return any_of(options)
 
-    def any_element(self) -> tuple[Box, Sizes, Bool] | None:
+    def any_element(self) -> tuple[Box, Sizes] | None:
         """Digits that run over all that the worker holds, if every level is one loop."""
         box: dict[Term, Int] = {}
-        present: list[Bool] = []
         last = self.levels[-1].level
         element: list[Int] = [digit(f"offset{dim}", size) for dim, size in enumerate(last.tile)]
         box |= dict(zip(element, last.tile))  # type: ignore[arg-type]
@@ -70,12 +69,8 @@ class Holding:
             rounds = [digit(f"round{depth}.{n}", count) for n, count in enumerate(piece.counts)]
             box |= dict(zip(rounds, piece.counts))
             start = self._instance(depth, piece, rounds)[1]
-            if depth:
-                # An inner tile may overrun the outer one, and what lies outside is not held.
-                outer = self.levels[depth - 1].level.tile
-                present += [within(s, 0, e - t + 1) for s, t, e in zip(start, level.level.tile, outer)]
             element = [x + s for x, s in zip(element, start)]
-        return box, tuple(element), all_of(present)
+        return box, tuple(element)
 
 
 def free_rounds(tag: str) -> Guess:
@@ -88,7 +83,7 @@ def shown_included(prover: Prover, a: Holding, b: Holding, ids: Box, hypothesis:
     """A proof for any sizes that b's worker holds all that a's does."""
     if (found := a.any_element()) is None:
         return False
-    box, element, _ = found
+    box, element = found
     return any(
         always(prover, b.owns(element, guess), {**ids, **box}, hypothesis)
         for guess in (_round_robin, _blocked)

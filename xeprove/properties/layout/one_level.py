@@ -1,0 +1,189 @@
+"""Decides the properties of one level."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.properties.layout import counting, exact, goals, names
+from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
+from xeprove.properties.layout.goals import INDEX_LIMIT, Goal
+from xeprove.properties.layout.hooks import DYNAMIC, STATIC
+from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.settling import Settler
+from xeprove.properties.layout.starts import Starts, starts
+from xeprove.properties.layout.tiling import tilings
+from xeprove.solver import logic, terms
+from xeprove.solver.logic import Bool, and_, not_
+from xeprove.solver.magnitude import stays_below
+from xeprove.solver.normalise import inside
+from xeprove.solver.prover import GaveUp
+from xeprove.solver.strategy import always, refined
+from xeprove.solver.terms import Int
+
+# With unknown sizes, `defined` assumes that every size and the number of ids is below this.
+SIZE_LIMIT = 2**31
+
+
+@dataclass(frozen=True)
+class OneLevel:
+    settler: Settler
+    rules: RuleSet
+    level: Level
+    hypothesis: Bool
+    exclusive: bool
+
+    @cached_property
+    def dynamic(self) -> Starts:
+        return starts(self.settler.prover, self.rules, DYNAMIC, self.level)
+
+    @cached_property
+    def static(self) -> Starts:
+        return starts(self.settler.prover, self.rules, STATIC, self.level)
+
+    @cached_property
+    def _where_defined(self) -> Bool:
+        return and_(self.hypothesis, self.dynamic.usable, self.static.usable)
+
+    @cached_property
+    def small(self) -> list[Int]:
+        return [*self.level.layout.sizes, *self.level.shape, self.level.ids]
+
+    def problem(self, name: str) -> Hashable:
+        """Equal for two levels on which a proof of this property would be the same proof."""
+        level, layout = self.level, self.level.layout
+        sizes = (name, layout.grid, level.tile, level.shape, layout.kept, self.hypothesis, self.exclusive)
+        if name == names.ORDER:
+            return name, layout.grid, layout.effective_order, self.hypothesis, self.rules.digest
+        return sizes, self.dynamic.signature, self.static.signature
+
+    def decide(self, name: str) -> Outcome:
+        match name:
+            case names.DEFINED:
+                return first_failure(map(self._defined, (self.dynamic, self.static)))
+            case names.ORDER:
+                return self.settler.settle(
+                    [goals.inverts_order(self.rules, self.level)], self.hypothesis, self.level
+                )
+            case names.COVERAGE:
+                return self._coverage()
+            case names.IN_BOUNDS:
+                return self.settler.settle(goals.in_bounds(self.dynamic), self._where_defined, self.level)
+            case names.NON_OVERLAP:
+                return self._non_overlap()
+        assert name == names.SAME_PATHS
+        return self.settler.same_lists(self.dynamic, self.static, self.hypothesis)
+
+    def _defined(self, found: Starts) -> Outcome:
+        box, evaluation = goals.rounds_box(found), found.evaluation
+        safe = Goal(evaluation.safe, box, (found.id,))
+        if outcome := self.settler.settle([safe], self.hypothesis, self.level, found.path):
+            return outcome
+        if self.settler.symbolic and self._in_range(found):
+            return None
+        in_range = Goal(goals.in_range(evaluation), box, (found.id,))
+        if not self.settler.symbolic:
+            return self.settler.settle([in_range], True, self.level, found.path)
+        small = logic.all_of(logic.lt(size, SIZE_LIMIT) for size in self.small)
+        return Open(STUCK, (and_(not_(in_range.formula), inside(box), small),))
+
+    def _in_range(self, found: Starts) -> bool:
+        prover, hypothesis = self.settler.prover, and_(self.hypothesis, found.usable)
+        steps = list({(each.guard, each.result): None for each in found.evaluation.operations})
+        box = goals.rounds_box(found)
+        signs = (logic.implies(guard, logic.le(0, x)) for guard, x in steps if terms.range_of(x)[0] < 0)
+        if not always(prover, logic.all_of(signs), box, hypothesis):
+            return False
+        box, results = refined(prover, box, list({result: None for _, result in steps}))
+        return stays_below(prover, results, INDEX_LIMIT, box, hypothesis, self.small, SIZE_LIMIT - 1)
+
+    def _coverage(self) -> Outcome:
+        # forall element < shape.  exists id, round.  covers(start(id, round), element)
+        prover = self.settler.prover
+        for when, pieces in self.dynamic.alternatives:
+            for tiling in tilings(prover, self.dynamic, pieces):
+                if counting.covered(prover, tiling, and_(self._where_defined, when)):
+                    continue
+                if self.settler.symbolic:
+                    return Open(STUCK, tuple(self._suspects()))
+                missed = exact.uncovered(prover, tiling)
+                if isinstance(missed, GaveUp):
+                    return Open(f"Z3 gave up: {missed.reason}")
+                if isinstance(missed, tuple):
+                    element = dict(zip(tiling.dims, missed))
+                    return Fault(
+                        self.level, tuple(element.get(dim, 0) for dim in range(len(self.level.shape)))
+                    )
+        return None
+
+    def _non_overlap(self) -> Outcome:
+        outcome = None
+        if not self.settler.shows(goals.aligned(self.dynamic), self._where_defined):
+            outcome = self.settler.settle(
+                goals.identical_or_disjoint(self.dynamic), self._where_defined, self.level
+            )
+        if isinstance(outcome, Fault):
+            return outcome
+        if outcome and self.settler.symbolic:
+            return Open(STUCK, (*outcome.suspects, *self._suspects()))
+        return first_failure([self._copies(), outcome])
+
+    def _copies(self) -> Outcome:
+        # copies <= (sliced grid) * product of ceil(grid * tile / extent), or 1 if exclusive
+        prover, level = self.settler.prover, self.level
+        sides = zip(level.layout.keep(level.layout.grid), level.tile, level.shape)
+        wraps = [1 if self.exclusive else terms.ceil_div(grid * tile, extent) for grid, tile, extent in sides]
+        allowed = terms.product(wraps) * (1 if self.exclusive else level.sliced_grid)
+        for when, pieces in self.dynamic.alternatives:
+            hypothesis = and_(self._where_defined, when)
+            parts = tilings(prover, self.dynamic, pieces)
+            allowances = [terms.product(wraps[dim] for dim in part.dims) for part in parts]
+            bounds = [counting.copies(prover, part, hypothesis, n) for part, n in zip(parts, allowances)]
+            if self._within(bounds, allowances, allowed, hypothesis):
+                continue
+            if self.settler.symbolic:
+                return Open(STUCK, tuple(self._suspects()))
+            heaviest = [
+                exact.heaviest(prover, part) if part.dims or not part.plain else None for part in parts
+            ]
+            most = [each.most if each else bound for each, bound in zip(heaviest, bounds)]
+            if not self._within(most, [1] * len(most), allowed, True):
+                start = {
+                    dim: x
+                    for part, each in zip(parts, heaviest)
+                    if each
+                    for dim, x in zip(part.dims, each.start)
+                }
+                assert isinstance(allowed, int)
+                where = tuple(x for _, x in sorted(start.items()))
+                return Fault(level, where, allowed=allowed, sure=None not in most)
+        return None
+
+    def _within(
+        self, bounds: Sequence[Int | None], allowances: Sequence[Int], allowed: Int, hypothesis: Bool
+    ) -> bool:
+        known = [bound for bound in bounds if bound is not None]
+        if len(known) < len(bounds):
+            return False
+        # A part that is held once may as well use up its allowance, which is at least 1.
+        if allowed == terms.product(n if bound == 1 else bound for bound, n in zip(known, allowances)):
+            return True
+        return always(self.settler.prover, logic.le(terms.product(known), allowed), {}, hypothesis)
+
+    def _suspects(self) -> Iterator[Bool]:
+        """Signs of a gap or of too many copies: a tile astray, absent, or held twice with no wrap."""
+        found, level = self.dynamic, self.level
+        sides = zip(level.layout.keep(level.layout.grid), level.tile, level.shape)
+        single = and_(
+            logic.eq(level.sliced_grid, 1), *(logic.le(grid * tile, size) for grid, tile, size in sides)
+        )
+        for piece in found.pieces[:2]:
+            box, present = found.domain(piece)
+            (also, *other), other_box = goals.twin([present, *piece.value], box)
+            twice = and_(
+                logic.all_equal(piece.value, other), not_(logic.all_equal(list(box), list(other_box)))
+            )
+            yield and_(single, present, also, inside({**box, **other_box}), twice)
+            yield and_(inside(box), not_(present))
+        for goal in (*goals.in_bounds(found), *goals.aligned(found)):
+            yield and_(not_(goal.formula), inside(goal.box))

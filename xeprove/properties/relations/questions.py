@@ -1,0 +1,235 @@
+"""Every question put to the relation hooks, with its sizes unknown."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import combinations, permutations, product
+from typing import Any
+
+from xeprove.model.layout import Layout, Sizes
+from xeprove.properties.layout.structures import orders, unknown_layout, unknown_sizes
+from xeprove.solver import terms
+from xeprove.solver.terms import Int, variable
+
+
+@dataclass(frozen=True)
+class Link:
+    """Dimensions of the two sides that hold the same data, row-major, in elements of these widths."""
+
+    here: tuple[int, ...]
+    there: tuple[int, ...]
+    widths: tuple[Int, Int] = (1, 1)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A layout on one shape, and data of another shape that the links tie to it.
+
+    A transform answers with the layout of the other shape. A predicate is given that layout.
+    """
+
+    hook: str
+    layout: Layout
+    shape: Sizes
+    other_shape: Sizes
+    links: tuple[Link, ...]
+    # The hook's arguments after its layouts. Sizes come in lists; dimension numbers in tuples.
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    other: Layout | None = None
+    # Dimensions of the other side that are summed over.
+    reduced: tuple[int, ...] = ()
+
+    def map_sizes(self, change: Callable[[Int], Int]) -> "Question":
+        def argument(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(change, value))
+            return change(value) if isinstance(value, terms.Term) else value
+
+        return replace(
+            self,
+            layout=self.layout.map_sizes(change),
+            shape=tuple(map(change, self.shape)),
+            other_shape=tuple(map(change, self.other_shape)),
+            links=tuple(replace(x, widths=(change(x.widths[0]), change(x.widths[1]))) for x in self.links),
+            arguments={name: argument(value) for name, value in self.arguments.items()},
+            other=self.other and self.other.map_sizes(change),
+        )
+
+    @property
+    def sizes(self) -> list[Int]:
+        widths = [width for link in self.links for width in link.widths]
+        return [
+            *self.layout.sizes,
+            *(self.other.sizes if self.other else ()),
+            *self.shape,
+            *self.other_shape,
+            *widths,
+        ]
+
+
+def forms(rank: int, levels: tuple[str, ...], tag: str = "") -> Iterator[Layout]:
+    """Each order, plain or under one slice that leaves a dimension."""
+    for count in range(rank):
+        for dims in combinations(range(rank), count):
+            for order in orders(rank):
+                layout = unknown_layout(rank, levels, order, (dims,) if dims else (), tag)
+                # Lanes and subgroups get the same names, so that one proof serves both.
+                grid, tile = (unknown_sizes(letter + tag, range(rank)) for letter in "LD")
+                yield replace(layout, lane_layout=grid, lane_data=tile) if layout.lane_layout else layout
+
+
+def _matching(pairs: Any) -> tuple[Link, ...]:
+    return tuple(Link((here,), (there,)) for here, there in pairs)
+
+
+def _subsets(dims: range, least: int = 0) -> Iterator[tuple[int, ...]]:
+    return (each for count in range(least, len(dims) + 1) for each in combinations(dims, count))
+
+
+def _shape(layout: Layout) -> Sizes:
+    return unknown_sizes("S", layout.kept)
+
+
+def _pairs(rank: int, levels: tuple[str, ...]) -> Iterator[tuple[Layout, Layout]]:
+    """Two layouts of data of one rank, the larger of whose roots has this rank."""
+    sides = [[each for root in range(1, rank + 1) for each in forms(root, levels, tag)] for tag in ("", "'")]
+    for a, b in product(*sides):
+        if len(a.kept) == len(b.kept) and rank in (a.rank, b.rank):
+            yield a, b
+
+
+def _comparisons(hook: str, rank: int, levels: tuple[str, ...]) -> Iterator[Question]:
+    for a, b in _pairs(rank, levels):
+        shape = _shape(a)
+        arguments = {"shape": list(shape)} if hook == "compatible" else {}
+        yield Question(hook, a, shape, shape, _matching((d, d) for d in range(len(shape))), arguments, b)
+
+
+def _transpose_tests(hook: str, rank: int, levels: tuple[str, ...]) -> Iterator[Question]:
+    for result, source in _pairs(rank, levels):
+        shape = _shape(result)
+        for p in permutations(range(len(shape))):
+            source_shape = tuple(shape[p.index(dim)] for dim in range(len(p)))
+            yield Question(
+                hook, result, shape, source_shape, _matching(enumerate(p)), {"permutation": p}, source
+            )
+
+
+def _transposes(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    for p in list(permutations(range(len(shape))))[1:]:
+        # Dimension i of the result is dimension p[i] of the source.
+        pairs = [(p[i], i) for i in range(len(p))] if hook == "transpose_dims" else list(enumerate(p))
+        other = tuple(shape[here] for here, _ in sorted(pairs, key=lambda pair: pair[1]))
+        yield Question(hook, layout, shape, other, _matching(pairs), {"shape": list(shape), "permutation": p})
+
+
+def _drops(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    for dims in _subsets(range(len(shape)), 1):
+        left = [dim for dim in range(len(shape)) if dim not in dims]
+        ones = {layout.grid[layout.kept[dim]] for dim in dims}
+        if left:
+            links = _matching((here, there) for there, here in enumerate(left))
+            other = tuple(shape[dim] for dim in left)
+            question = Question(hook, layout, shape, other, links, {"shape": list(shape), "dims": dims})
+            yield question.map_sizes(lambda size: 1 if size in ones else size)  # noqa: B023
+
+
+def _regrouped(rank: int, dim: int, count: int) -> list[tuple[tuple[int, ...], tuple[int, ...]]]:
+    """The (many, one) groups when `count` of `rank` dimensions, from `dim` on, are merged."""
+    groups = [
+        tuple(range(dim, dim + count)) if d == dim else (d,) for d in range(rank) if not dim < d < dim + count
+    ]
+    return [(group, (position,)) for position, group in enumerate(groups)]
+
+
+def _merges(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    for first, last in combinations(range(len(shape)), 2):
+        groups = _regrouped(len(shape), first, last - first + 1)
+        merged = tuple(terms.product(shape[dim] for dim in many) for many, _ in groups)
+        rest = (
+            {"dims": groups[first][0]}
+            if hook == "collapse_dims"
+            else {"source_shape": list(merged), "dim": first}
+        )
+        links = tuple(Link(*group) for group in groups)
+        yield Question(hook, layout, shape, merged, links, {"shape": list(shape), **rest})
+
+
+def _splits(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    for dim, count in product(range(len(shape)), (2, 3) if len(shape) == 1 else (2,)):
+        sizes = unknown_sizes("T", range(count))
+        whole, parts = (
+            (*shape[:dim], terms.product(sizes), *shape[dim + 1 :]),
+            (*shape[:dim], *sizes, *shape[dim + 1 :]),
+        )
+        rest = (
+            {"dim": dim, "sizes": list(sizes)}
+            if hook == "expand_dim"
+            else {"source_shape": list(parts), "dim": dim}
+        )
+        links = tuple(Link(one, many) for many, one in _regrouped(len(parts), dim, count))
+        yield Question(hook, layout, whole, parts, links, {"shape": list(whole), **rest})
+
+
+def _shape_casts(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    yield from _merges(hook, layout, shape)
+    yield from _splits(hook, layout, shape)
+
+
+def _broadcasts(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    for leading in range(len(shape)):
+        old = range(leading, len(shape))
+        for stretched in _subsets(old, 0 if leading else 1):
+            source = tuple(1 if dim in stretched else shape[dim] for dim in old)
+            links = _matching((dim, dim - leading) for dim in old if dim not in stretched)
+            arguments = {"shape": list(shape), "source_shape": list(source), "stretched": stretched}
+            yield Question(hook, layout, shape, source, links, arguments)
+
+
+def _reductions(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    # The result is a slice of a layout of the source's rank, or has nothing to do with one.
+    for dims in _subsets(range(len(shape)), 1):
+        left = [dim for dim in range(len(shape)) if dim not in dims]
+        arguments = {"source_shape": list(shape), "dims": dims}
+        if left:
+            links = _matching(enumerate(left))
+            yield Question(
+                hook,
+                layout.sliced(dims),
+                tuple(shape[d] for d in left),
+                shape,
+                links,
+                arguments,
+                reduced=dims,
+            )
+
+
+def _bitcasts(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
+    ratio, last = variable("ratio", 1), len(shape) - 1
+    finer = (*shape[:-1], shape[-1] * ratio)
+    for result, source, widths in ((shape, finer, (8 * ratio, 8)), (finer, shape, (8, 8 * ratio))):
+        links = (*_matching((dim, dim) for dim in range(last)), Link((last,), (last,), widths))
+        bits = {"source_bits": widths[1], "result_bits": widths[0]}
+        yield Question(hook, layout, result, source, links, {"source_shape": list(source), **bits})
+
+
+_OF_PAIRS = {"compatible": _comparisons, "compared_ids": _comparisons, "is_transpose": _transpose_tests}
+_OF_ONE = {
+    "transpose_dims": _transposes,
+    "drop_dims": _drops,
+    "collapse_dims": _merges,
+    "expand_dim": _splits,
+    "infer_transpose": _transposes,
+    "infer_broadcast": _broadcasts,
+    "infer_reduction": _reductions,
+    "infer_shape_cast": _shape_casts,
+    "infer_bitcast": _bitcasts,
+}
+PREDICATES, TRANSFORMS = tuple(_OF_PAIRS), tuple(_OF_ONE)
+
+
+def questions(hook: str, rank: int, levels: tuple[str, ...]) -> Iterator[Question]:
+    if hook in _OF_PAIRS:
+        yield from _OF_PAIRS[hook](hook, rank, levels)
+    else:
+        for layout in forms(rank, levels):
+            yield from _OF_ONE[hook](hook, layout, _shape(layout))

@@ -1,0 +1,196 @@
+"""The `relations` group of `prove` and `diff`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import Theorem, within_budget
+from xeprove.properties.layout import judging
+from xeprove.properties.layout.explaining import Story, counterexample
+from xeprove.properties.layout.faults import STUCK
+from xeprove.properties.layout.levels import malformed
+from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.theorems import admits_something
+from xeprove.properties.relations import instances, proofs
+from xeprove.properties.relations.answers import Answer, answers, ask
+from xeprove.properties.relations.differing import answer_alike, answers_differ
+from xeprove.properties.relations.questions import PREDICATES, TRANSFORMS, Question, questions
+from xeprove.solver.instances import Search
+from xeprove.solver.logic import Bool, and_
+from xeprove.solver.prover import Prover
+from xeprove.solver.rewrite import Model, variables
+from xeprove.solver.strategy import always
+from xeprove.solver.terms import TooLargeError
+
+_WORKERS = (("subgroup",), ("lane",))
+_SCOPE = {"sizes": "unbounded", "orders": "all", "slices": "at most one", "levels": "subgroups or lanes"}
+_ACCEPTED = "both layouts are accepted and defined"
+_NAMES = {"compared_ids": "compatible-by-starts"}
+_STATEMENTS = {
+    "compatible": "layouts called compatible give every element to the same worker",
+    "compared_ids": "layouts whose compared starts agree give every element to the same worker",
+    "is_transpose": "a layout called a transpose gives each worker the transposed elements",
+}
+# Lowering pairs the n-th tiles of a subgroup, and these ops can upset that.
+_ORDERED = ("infer_transpose", "infer_broadcast")
+_MAX_OPEN = 12
+
+# One way that a claim may fail: the sizes that it concerns, and whether it is proved for them.
+Attempt = tuple[Bool, Callable[[], bool]]
+
+
+def theorems(max_rank: int) -> Sequence[Theorem]:
+    return differences(None, max_rank)
+
+
+def differences(old: RuleSet | None, max_rank: int) -> Sequence[Theorem]:
+    return [Hook(rank, hook, old) for rank in range(1, max_rank + 1) for hook in (*PREDICATES, *TRANSFORMS)]
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    statement: str
+    levels: Sequence[tuple[str, ...]]
+    attempts: Callable[[Question], Iterator[Attempt]]
+    fails: Callable[[Question], Story | None]
+    assumptions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Hook:
+    """Every question to one hook about layouts of one rank. With `old`, the claim is `diff`'s."""
+
+    rank: int
+    hook: str
+    old: RuleSet | None
+
+    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+        findings = []
+        for claim in self._claims(rules, prover):
+            asked = (each for levels in claim.levels for each in questions(self.hook, self.rank, levels))
+            if self.old and self.old.fingerprint(self.hook) == rules.fingerprint(self.hook):
+                findings.append(Finding(claim.name, Verdict.PROVED, claim.statement, method="identical text"))
+            elif claim.name not in settled and next(questions(self.hook, self.rank, _WORKERS[0]), None):
+                findings.append(
+                    within_budget(claim.name, prover, partial(_for_all, claim, asked, rules, prover))
+                )
+        return [replace(each, scope={"hooks": [self.hook], **_SCOPE}) for each in findings]
+
+    def _claims(self, rules: RuleSet, prover: Prover) -> Iterator[Claim]:
+        hook = self.hook
+        name = _NAMES.get(hook, hook.replace("_", "-"))
+        levels = (*_WORKERS, ("instruction", "lane")) if hook in ("compatible", "compared_ids") else _WORKERS
+        if self.old:
+            statement = f"{hook} answers alike in both, on layouts that both accept"
+            both = (prover, self.old, rules)
+            yield Claim(
+                f"same-{name}",
+                statement,
+                levels,
+                partial(answer_alike, *both),
+                partial(answers_differ, *both),
+            )
+            return
+        owners, exchange = partial(_owners, prover, rules), partial(instances.exchange, prover, rules)
+        statement = _STATEMENTS.get(hook, f"with the layout from {hook}, no data changes hands")
+        yield Claim(
+            name, statement, levels, partial(owners, False), partial(exchange, in_order=False), (_ACCEPTED,)
+        )
+        if hook in _ORDERED:
+            statement = f"with the layout from {hook}, a subgroup's n-th tile comes from its n-th source tile"
+            attempts, fails = partial(owners, True), partial(exchange, in_order=True)
+            yield Claim(f"{name}-tile-order", statement, _WORKERS[:1], attempts, fails, (_ACCEPTED,))
+        # Nothing ties the reduced extents to the result, so no source layout suits them all.
+        if hook in TRANSFORMS and hook != "infer_reduction":
+            statement = f"on an accepted layout, {hook} declines or gives an accepted layout"
+            attempts, invalid = partial(_validity, prover, rules), partial(instances.invalid, prover, rules)
+            yield Claim(f"{name}-valid", statement, levels, attempts, invalid)
+
+
+def _asked(prover: Prover, rules: RuleSet, question: Question) -> tuple[Bool, list[Answer]]:
+    def compute() -> tuple[Bool, list[Answer]]:
+        evaluation = ask(rules, question)
+        return evaluation.safe, answers(question, evaluation)
+
+    if question.other:
+        return compute()
+    return prover.remember(
+        ("asked", rules.digest, question.hook, question.layout, repr(question.arguments)), compute
+    )
+
+
+def _owners(prover: Prover, rules: RuleSet, in_order: bool, question: Question) -> Iterator[Attempt]:
+    for answer in _asked(prover, rules, question)[1]:
+        if not malformed(answer.other, question.other_shape):
+            sides = proofs.scenes(prover, rules, replace(question, other=answer.other))
+            sizes = and_(answer.when, *(each.accepted() for each in sides))
+            yield sizes, partial(proofs.same_owners, prover, rules, question, answer, in_order)
+
+
+def _validity(prover: Prover, rules: RuleSet, question: Question) -> Iterator[Attempt]:
+    accepted = Scene(prover, rules, question.layout, question.shape).accepted()
+    safe, found = _asked(prover, rules, question)
+    if safe is not True:
+        yield accepted, partial(always, prover, safe, {}, accepted)
+    for answer in found:
+        yield and_(accepted, answer.when), partial(proofs.is_valid, prover, rules, question, answer)
+
+
+def _for_all(claim: Claim, asked: Iterator[Question], rules: RuleSet, prover: Prover) -> Finding:
+    open_: list[Question] = []
+    admitted: set[bool | None] = set()
+    before = prover.answers
+    for question in asked:
+        prover.tick()
+        for sizes, prove in claim.attempts(question):
+            if True not in admitted:
+                admitted.add(admits_something(prover, sizes))
+            try:
+                if prove() or admits_something(prover, sizes) is False:
+                    continue
+            except TooLargeError:
+                pass
+            if finding := _refuted(claim, question, sizes, rules, prover):
+                return finding
+            open_.append(question)
+        if len(open_) >= _MAX_OPEN:
+            break
+    if open_:
+        message = f"{STUCK} (for layouts like {open_[0].layout}), and no small instance fails"
+        return Finding(claim.name, Verdict.UNKNOWN, message)
+    if True in admitted:
+        how = judging.method(prover.answers > before)
+        return Finding(claim.name, Verdict.PROVED, claim.statement, method=how, assumptions=claim.assumptions)
+    if None in admitted:
+        return Finding(claim.name, Verdict.UNKNOWN, "Z3 could not tell whether the hook ever answers")
+    return Finding(
+        claim.name, Verdict.VACUOUS, "the hook makes no claim about any accepted layout", method="Z3"
+    )
+
+
+def _refuted(claim: Claim, question: Question, sizes: Bool, rules: RuleSet, prover: Prover) -> Finding | None:
+    def story(model: Model) -> Story | None:
+        try:
+            return claim.fails(question.map_sizes(model.__getitem__))
+        except TooLargeError:
+            return None
+
+    model = Search(prover, variables(*question.sizes), sizes, [sizes]).find(lambda each: bool(story(each)))
+    if model is None or (told := story(model)) is None:
+        return None
+    instance = question.map_sizes(model.__getitem__)
+    example = counterexample(
+        instance.layout,
+        instance.shape,
+        told,
+        rules,
+        {"kind": "equivalent", "other": told.values.get("other")},
+    )
+    # Only a claim of compatibility can be put as a spec.
+    reproducers = example.reproducers if claim.name.startswith("compatible") else {}
+    return Finding(
+        claim.name, Verdict.REFUTED, told.message, replace(example, reproducers=reproducers), judging.SEARCHED
+    )
