@@ -114,6 +114,12 @@ def test_running_past_a_merged_dimension_is_reported_apart():
     assert "reaches [0, 4] of the source" in finding.message
 
 
+def test_a_collapse_of_the_highest_rank_is_decided():
+    view = {"collapse_shape": {"groups": [list(range(16))]}}
+    spec = {"kind": "fold", "sizes": [2] * 15 + [3], "view": view, "access": {"op": "memref.load"}}
+    assert not refuted(decide(spec))
+
+
 def test_a_promise_that_cannot_be_kept_is_vacuous():
     findings = decide({**WINDOW, "access": {"op": "vector.transfer_read", "shape": [9], "in_bounds": [True]}})
     assert {each.verdict for each in findings.values()} == {Verdict.VACUOUS}

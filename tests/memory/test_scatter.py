@@ -184,6 +184,16 @@ def test_a_fault_beyond_the_small_instances_is_found(tmp_path):
     assert finding.counterexample.values["offsets"] > 100
 
 
+def test_blocked_rounds_are_proved_with_no_hint(tmp_path):
+    text = (
+        "def lane_coordinate(extent, grid, tile, place, slot):\n"
+        "    return place * (extent // grid) + slot\n"
+        "def lane_holding(extent, grid, tile, coordinate):\n"
+        "    return list(divmod(coordinate, extent // grid))\n"
+    )
+    assert not refuted(theorems(rule_file(tmp_path, text), "scatter", max_rank=2))
+
+
 def test_an_undefined_hook_is_refuted(tmp_path):
     rules = rule_file(tmp_path, "def lane_mask(op, lane, slot, own):\n    return own * lane // lane\n")
     assert "lane_mask is undefined" in decide(GATHER, rules)["lane-equivalence"].message

@@ -213,6 +213,8 @@ def _simplified(prover: Prover, premise: Bool, fault: Bool) -> Bool:
         ]
         return substitute(new, {atom: atom.args[0] if atom.op == "mod" else 0 for atom in small})
 
+    if any(term.op == "mod" for term in subterms(fault)):
+        (fault,) = transform([fault], lambda term, args: _recombined(rebuild(term, args)))
     for visit in (choices, divisions):
         if _divides(fault):
             (fault,) = transform([fault], visit)

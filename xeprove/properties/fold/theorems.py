@@ -51,7 +51,7 @@ class Sound:
         made = [case for case in every if case.folds is not False]
         # A family that is never folded is sound. Only a guard that folds nothing at all is vacuous.
         empty = None if _folds_anything(rules, prover, self.max_rank) else f"{rules.name} makes no fold"
-        context = Context({"access": self.access, "view": self.view}, _ASSUMED, if_empty=empty)
+        context = Context({}, _ASSUMED, if_empty=empty)
         claims = [ADDRESSES, PADDING] if self.access == "transfer" else [ADDRESSES]
         named = [replace(claim, name=f"{claim.name}/{self.access}-{self.view}") for claim in claims]
         addresses, *others = (judge(prover, claim, made, context) for claim in named)
@@ -63,7 +63,7 @@ class Sound:
         if legal := example(prover, (case.unguarded() for case in every), declined):
             remark = f"{rules.name} declines legal folds here, such as {legal.case}"
             addresses = remarked(addresses, remark, declines=str(legal.case))
-        return [addresses, *others, judge(prover, VERIFIES, made, replace(context, scope={}))]
+        return [addresses, *others, judge(prover, VERIFIES, made, context)]
 
 
 def _moved_though_strides_agree(case: FoldCase) -> Fault:

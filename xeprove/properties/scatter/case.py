@@ -207,6 +207,10 @@ class ScatterCase:
             lt(ite(whole, -1, self.access * self.chunk + self.step), product(value)),
         )
 
+    def written(self, index: Sizes) -> list[Int]:
+        """An index or a shape of the value, without the chunk's dimension if the user's has none."""
+        return list(index[: len(self.subject.value_shape)])
+
     def position(self, index: Sizes) -> Int:
         return dot(index, row_major(self.level.offsets.extents))
 

@@ -45,7 +45,7 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
     mask = _shown(case.mask_at, count, (meant, bit))
 
     def tell() -> list[str]:
-        element = f"value{list(case.filled.numbers[: len(case.subject.value_shape)])}"
+        element = f"value{case.written(case.filled.numbers)}"
         if not accesses:
             message = f"{who} skips {element}, at address {address}, although mask[{meant}] is set"
         elif not active:

@@ -71,9 +71,8 @@ def _split(layout: Layout | None, name: str, extents: Sizes, needs: list[Bool]) 
         return None
     if tile is None:
         shares = [div_mod(extent, size) for extent, size in zip(extents, layout.keep(grid))]
-        cause = (
-            f"{_FIELDS[name][1]} is missing, and the grid {list(grid)} does not divide {shape_text(extents)}"
-        )
+        shape = shape_text(extents[: len(shares)])
+        cause = f"{_FIELDS[name][1]} is missing, and the grid {list(grid)} does not divide {shape}"
         needs.append(required([(all_of(eq(rest, 0) for _, rest in shares), cause)]))
     own = tuple(share for share, _ in shares) if tile is None else layout.keep(tile)
     if len(own) < len(extents):

@@ -28,6 +28,7 @@ def unpacked(case: ScatterCase) -> Fault:
 def too_large(case: ScatterCase) -> Fault:
     # N * C * b <= 8 * max_bytes
     shape, element, (limit, calls) = instruction_shape(case.subject), case.subject.element, case.limit
+    shape = tuple(case.written(shape))
     moved = ceil_div(product(shape) * element.bits, 8)
     return Fault(
         and_(ne(limit, 0), lt(8 * limit, product(shape) * element.bits)),

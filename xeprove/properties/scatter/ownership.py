@@ -59,18 +59,19 @@ def unheld(case: ScatterCase) -> Fault:
     exists = and_(inside(place, value.grid), inside(slot, slots.numbers))
 
     def tell() -> list[str]:
-        where = f"slot {list(slot)} of {worker} {value.worker_at(place, value.kept)}"
+        element, has = case.written(case.element), shape_text(case.written(slots.numbers))
+        where = f"slot {case.written(slot)} of {worker} {value.worker_at(place, value.kept)}"
         if exists:
-            return [f"element {list(case.element)} should be in {where}, which holds {list(there)}"]
-        has = f"the grid is {list(value.grid)}, and each {worker} has {shape_text(slots.numbers)} slots"
-        return [f"no {worker} holds element {list(case.element)}", f"it would be in {where}, but {has}"]
+            return [f"element {element} should be in {where}, which holds {case.written(there)}"]
+        grid = f"the grid is {case.written(value.grid)}, and each {worker}'s slots have the shape {has}"
+        return [f"no {worker} holds element {element}", f"it would be in {where}, but {grid}"]
 
     return Fault(
         not_(and_(exists, all_equal(there, case.element))),
         tell,
         [*calls, *slots.calls, *back],
         inside(case.element, value.extents),
-        values={"index": case.element},
+        values={"index": case.written(case.element)},
     )
 
 
@@ -99,10 +100,8 @@ def strays(case: ScatterCase) -> Fault:
 
     def tell() -> list[str]:
         name = next(name for name in fits if not fits[name])
-        index, extents = held[name][0].numbers, held[name][1].extents
-        return [
-            f"{level.name} {case.worker} holds {list(index)} of the {name}, outside {shape_text(extents)}"
-        ]
+        index, extents = case.written(held[name][0].numbers), case.written(held[name][1].extents)
+        return [f"{level.name} {case.worker} holds {index} of the {name}, outside {shape_text(extents)}"]
 
     calls = [call for found, _ in held.values() for call in found.calls]
     return Fault(not_(all_of(fits.values())), tell, calls, case.exists, values={"id": case.worker})
@@ -116,10 +115,10 @@ def unpaired(case: ScatterCase) -> Fault:
     )
 
     def tell() -> list[str]:
-        element = index.numbers[: len(case.subject.value_shape)]
+        element = case.written(index.numbers)
         plus = f" + {case.step}" if case.chunk != 1 else ""
         return [
-            f"in its access {case.access}, {case.level.name} {case.worker} holds value{list(element)} "
+            f"in its access {case.access}, {case.level.name} {case.worker} holds value{element} "
             f"together with offsets{list(offset.numbers)}{plus} and mask{list(mask.numbers)}"
         ]
 

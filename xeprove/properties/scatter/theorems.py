@@ -125,7 +125,7 @@ def _with_refusals(finding: Finding, rules: RuleSet, prover: Prover) -> Finding:
         for case in refused
     ]
     remark = f"{rules.name} refuses sound chunks, such as {', '.join(shown[:4])}"
-    return remarked(finding, remark, declines=[str(case) for case in refused])
+    return remarked(finding, remark, declines=shown)
 
 
 @dataclass(frozen=True)
