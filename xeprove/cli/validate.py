@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
         default=[],
         dest="passes",
         metavar="NAME",
-        help="a pass of mlir-opt, with no leading dashes; may be repeated (default: the file's `// RUN:` line)",
+        help="a pass of mlir-opt, with no leading dashes; may be repeated (default: the `// RUN:` line)",
     )
     output.add_argument("--after", metavar="FILE", help="the kernels after a pass that was run elsewhere")
     add("--subgroups", type=int, metavar="N", help="the subgroups in a workgroup (default: from the layouts)")

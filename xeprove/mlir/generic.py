@@ -33,9 +33,19 @@ _PLAIN_LOCATION = re.compile(r'loc\("<stdin>":(\d+):(\d+)\)')
 _ANY_LOCATION = re.compile(r'"<stdin>":(\d+):(\d+)')
 # Pieces of a line as mlir-opt prints it. The same few occur again and again.
 _SIGNATURE = re.compile(r"\([^\n]*?(?= loc\()")
-_DICTIONARY = re.compile(r"\{[^{}\n]*\}")
+_ONE_LINE_OP = re.compile(
+    r'(?:%(?P<result>\w+) = )?(?P<name>"[\w.]+")\((?P<operands>[%\w, ]*)\)(?P<rest> [^\n]*) '
+    r'loc\("<stdin>":(?P<line>\d+):(?P<column>\d+)\)(?=\n)'
+)
+_DICTIONARY =  re.compile(r"\{[^{}\n]*\}")
 
 _remembered: dict[str, Any] = {}
+
+
+def _remember(piece: str, parsed: Any) -> None:
+    if len(_remembered) >= _MAX_REMEMBERED:
+        _remembered.clear()
+    _remembered[piece] = parsed
 
 
 @cache
@@ -62,8 +72,28 @@ class _Parser(Parser):
 
     def parse_operation(self) -> x.Operation:
         start = self.pos
-        op = super().parse_operation()
+        line = _ONE_LINE_OP.match(self.text, start) if self.located else None
+        op = self._repeated(line) if line else None
+        if op is None:
+            op = super().parse_operation()
+            if line:
+                _remember(line["name"] + line["rest"], (type(op), op.result_types, op.properties, op.attributes))
         self.places[op] = self._last_location if self.located else self.place(start)
+        return op
+
+    def _repeated(self, line: re.Match[str]) -> x.Operation | None:
+        """An op that differs only in its operands and place from one that was parsed before."""
+        like = _remembered.get(line["name"] + line["rest"])
+        names = line["operands"].replace("%", "").replace(",", " ").split()
+        if like is None or self.forward_ssa_references or not all(name in self.ssa_values for name in names):
+            return None
+        kind, types, properties, attributes = like
+        operands = [self.ssa_values[name][0] for name in names]
+        op: x.Operation = kind.create(operands=operands, result_types=types, properties=properties, attributes=attributes)
+        if line["result"]:
+            self.ssa_values[line["result"]] = tuple(op.results)
+        self._last_location = int(line["line"]), int(line["column"])
+        self._resume_from(line.end())
         return op
 
     def parse_optional_location(self) -> Any:
@@ -106,9 +136,7 @@ class _Parser(Parser):
             return _remembered[found[0]]
         result = parse()
         if self.pos >= found.end() and not self.text[found.end() : self.pos].strip():
-            if len(_remembered) >= _MAX_REMEMBERED:
-                _remembered.clear()
-            _remembered[found[0]] = result
+            _remember(found[0], result)
         return result
 
 

@@ -46,7 +46,9 @@ def validate(
             raise InputError(
                 "has no `// RUN: mlir-opt ...` line that names a pass; give --pass or --after", file
             )
-        passes, subgroups, lanes = header.passes, subgroups or header.subgroups, lanes or header.lanes
+        passes = header.passes
+        subgroups = header.subgroups if subgroups is None else subgroups
+        lanes = header.lanes if lanes is None else lanes
     with Workers(settings) as workers:
         return _validate(file, text, after, _options(passes, subgroups, lanes), workers)
 
@@ -55,9 +57,9 @@ def validate_by_header(path: str | Path, workers: Workers) -> Report | None:
     """Validate a file as its `// RUN:` and `// IDS:` lines say. None if they name no pass of mlir-opt."""
     file, text = source.load(path)
     header = read_header(text, file)
-    return header and _validate(
-        file, text, None, _options(header.passes, header.subgroups, header.lanes), workers
-    )
+    if header is None:
+        return None
+    return _validate(file, text, None, _options(header.passes, header.subgroups, header.lanes), workers)
 
 
 def _options(passes: Sequence[str], subgroups: int | None, lanes: int | None) -> Options:

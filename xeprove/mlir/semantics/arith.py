@@ -27,12 +27,13 @@ from xeprove.solver.terms import Int, Term, range_of
 
 # The index dialect's name for each of arith's integer ops.
 _INDEX_OPS = {
-    f"index.{short}": f"arith.{name}"
-    for short, name in zip(
-        "add sub mul and or xor maxs mins maxu minu divu remu ceildivu divs rems floordivs ceildivs shl shru shrs".split(),
-        "addi subi muli andi ori xori maxsi minsi maxui minui".split()
-        + [*operators.DIVISIONS, *operators.SHIFTS],
-    )
+    **{f"index.{name}": f"arith.{name}i" for name in ("add", "sub", "mul", "and", "or", "xor", "shl")},
+    **{
+        f"index.{name}{sign}": f"arith.{name}{sign}i"
+        for name in ("max", "min", "div", "rem", "ceildiv", "shr")
+        for sign in "su"
+    },
+    "index.floordivs": "arith.floordivsi",
 }
 _COMMUTATIVE_FLOAT = [f"arith.{name}f" for name in ("add", "mul", "maximum", "minimum", "maxnum", "minnum")]
 
@@ -224,7 +225,7 @@ def float_operation(m: Machine, op: Op, *operands: Vector) -> Vector:
 
 def to_bits(m: Machine, op: Op, value: Element, kind: Type) -> Int:
     _check_encoding(op, kind)
-    return m.world.to_bits(value, kind) if kind.kind == "float" else value  # type: ignore[no-any-return]
+    return m.world.to_bits(value, kind) if kind.kind == "float" else value
 
 
 def from_bits(m: Machine, op: Op, bits: Int, kind: Type) -> Element:

@@ -14,7 +14,8 @@ Number = float | int | Fraction
 
 # The bits of the significand, and the largest exponent.
 FORMATS = {"f16": (11, 15), "bf16": (8, 127), "tf32": (11, 127), "f32": (24, 127), "f64": (53, 1023)}
-_PACKING = {"f16": "ehx", "bf16": "fi", "tf32": "fi", "f32": "fi", "f64": "dq"}
+# struct's codes for the float, and for an integer of its width. bf16 is the upper half of an f32.
+_PACKING = {"f16": ("e", "h"), "f64": ("d", "q"), **dict.fromkeys(("bf16", "tf32", "f32"), ("f", "i"))}
 
 
 class _NotANumber(float):
@@ -52,13 +53,13 @@ def to_bits(value: Number, kind: Type) -> int:
     """The encoding, as a signed integer."""
     if isinstance(value, _NotANumber):
         return value.bits
-    real, whole = _PACKING[kind.text][:2]
+    real, whole = _PACKING[kind.text]
     bits: int = struct.unpack(whole, struct.pack(real, rounded(value, kind)))[0]
     return bits >> 16 if kind.text == "bf16" else bits
 
 
 def from_bits(bits: int, kind: Type) -> float:
-    real, whole = _PACKING[kind.text][:2]
+    real, whole = _PACKING[kind.text]
     value: float = struct.unpack(real, struct.pack(whole, bits << 16 if kind.text == "bf16" else bits))[0]
     if math.isnan(value):
         value = _NotANumber(value)
@@ -93,8 +94,10 @@ def _integral(function: Callable[[float], int]) -> Callable[[float], float]:
     return lambda x: math.copysign(function(x), x) if math.isfinite(x) else x
 
 
-_LIBRARY = "acos acosh asin asinh atan atan2 atanh cbrt copysign cos cosh erf erfc exp exp2 expm1 sin sinh sqrt tan tanh"
-
+_LIBRARY = (
+    *("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "copysign", "cos", "cosh"),
+    *("erf", "erfc", "exp", "exp2", "expm1", "sin", "sinh", "sqrt", "tan", "tanh"),
+)
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "arith.addf": operator.add,
     "arith.subf": operator.sub,
@@ -108,7 +111,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "arith.minnumf": _extreme(min, True),
     "arith.extf": float,
     "arith.truncf": float,
-    **{f"math.{name}": getattr(math, name) for name in _LIBRARY.split()},
+    **{f"math.{name}": getattr(math, name) for name in _LIBRARY},
     "math.absf": abs,
     "math.ceil": _integral(math.ceil),
     "math.floor": _integral(math.floor),

@@ -8,8 +8,8 @@ from xeprove.mlir.semantics.windows import Arrangement
 from xeprove.solver.terms import Int, div_mod
 
 LANE_BLOCKS = (
-    "in a lane-level block op or dpas, lane l holds column l of the block, then l + 16 and so on, row by row; "
-    "elements under 16 bits go in runs of 16 bits unless packed, and a transposed load gives it row l"
+    "in a lane-level block op or dpas, lane l holds column l of the block, then l + 16 and so on, "
+    "row by row; elements under 16 bits go in runs of 16 bits unless packed; a transposed load gives it row l"
 )
 
 

@@ -119,6 +119,8 @@ def combine(world: World, operation: Operation, operands: Sequence[Element]) -> 
     name, kind = operation.name, operation.result
     if kind.kind == "float":
         return world.combine(operation, operands)
+    if name in ("arith.muli", "arith.andi") and 0 in operands:
+        return 0
     if Term in map(type, operands):
         # Folded data is compared as a multiset. Offsets and masks need their arithmetic.
         is_folded_data = (name, kind.text) in world.folded and kind.kind == "int" and kind.bits > 1

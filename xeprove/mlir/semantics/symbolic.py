@@ -17,7 +17,8 @@ from xeprove.solver.rewrite import variables
 from xeprove.solver.terms import Int, Term
 
 _IDEMPOTENT = frozenset(
-    f"arith.{name}" for name in "maximumf minimumf maxnumf minnumf maxsi minsi maxui minui andi ori".split()
+    {"arith.andi", "arith.ori"}
+    | {f"arith.{end}{kind}" for end in ("max", "min") for kind in ("imumf", "numf", "si", "ui")}
 )
 # x op c is x. In a fold, +0.0 counts as well: the sign of a zero sum is not kept.
 _FLOAT_UNITS = {

@@ -13,7 +13,7 @@ from xeprove.mlir.semantics.values import Index, Shape, UnsupportedError, Vector
 from xeprove.mlir.semantics.windows import Arrangement, in_elements, padded, plain, pointee, window
 from xeprove.solver.terms import Int, div_mod
 
-PADDING = "a block load gives 0, and a block store does nothing, outside the descriptor's bounds; absent offsets are 0"
+PADDING = "outside a descriptor's bounds, a load gives 0 and a store does nothing; absent offsets are 0"
 
 
 @defines("xegpu.create_nd_tdesc", attributes="const_offsets const_shape const_strides")

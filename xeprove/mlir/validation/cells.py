@@ -5,6 +5,7 @@ it asks nothing of how the pass has arranged the loops, barriers and stores.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from xeprove.mlir.ir import Op
 from xeprove.mlir.semantics.effects import Access, Buffer, Ref, Sync
@@ -130,13 +131,13 @@ def _check_syncs(function: Op, before: Execution, after: Execution) -> None:
 def _check_reads(pair: Pair, before: Execution, after: Execution, judge: Judge) -> None:
     def reads(run: Execution, buffer: Buffer | None) -> Iterator[tuple[Access, Bool, Int]]:
         for access in run.effects:
-            if isinstance(access, Access) and not access.value:
-                if access.buffer == buffer or (buffer is None and not access.footprint.is_safe):
-                    for who in run.ids:
-                        for index in indices(access.footprint.shape):
-                            run.world.evaluator.spend()
-                            active, cell = touch(access, who, index)
-                            yield access, active, cell.address
+            if not isinstance(access, Access) or access.value:
+                continue
+            if access.buffer == buffer or (buffer is None and not access.footprint.is_safe):
+                for who, index in product(run.ids, indices(access.footprint.shape)):
+                    run.world.evaluator.spend()
+                    active, cell = touch(access, who, index)
+                    yield access, active, cell.address
 
     known: dict[Buffer, set[tuple[Bool, Int]]] = {}
     claims = []

@@ -36,6 +36,7 @@ class Symptom(StrEnum):
     NEVER_WRITTEN = "never-written"
     EXTRA_WRITE = "extra-write"
     UNDEFINED_VALUE = "undefined-value"
+    UNDEFINED_ADDRESS = "undefined-address"
     STRAY_READ = "stray-read"
     RACE = "race"
 
@@ -83,7 +84,11 @@ class Comparison:
 
     def differences(self, hint: tuple[Buffer, int] | None = None) -> Iterator[Difference]:
         for buffer in compared_buffers(self.before, self.after):
-            old, new = self.before.written(buffer), self.after.written(buffer)
+            old = self.before.written(buffer)
+            if lost := self._lost_write(buffer):
+                yield lost
+                return
+            new = self.after.written(buffer)
             addresses = sorted(old | new)
             if len(addresses) > _FEW:
                 first = [hint[1]] if hint and hint[0] == buffer and hint[1] in old else []
@@ -136,8 +141,21 @@ class Comparison:
             return self.at_result(*found.result, found.address)
         if found.symptom is Symptom.STRAY_READ:
             return next(self._stray_reads(), None)
+        if found.symptom is Symptom.UNDEFINED_ADDRESS:
+            return self._lost_write(found.buffer)
         is_written = any(run.last_writes(found.buffer, found.address) for run in (self.before, self.after))
         return self.at_cell(found.buffer, found.address) if is_written else None
+
+    def _lost_write(self, buffer: Buffer) -> Difference | None:
+        """A write of the output whose address or mask is undefined."""
+        for step in self.after.steps(buffer):
+            try:
+                _ = step.cells
+            except UndefinedError as error:
+                assert step.pending
+                culprit, kind = Write(step.access, *step.pending), step.access.footprint.kind
+                return Difference(Symptom.UNDEFINED_ADDRESS, buffer, 0, kind, None, error, None, culprit)
+        return None
 
     def _symptom(self, expected: Element, actual: Element, kind: Type) -> Symptom | None:
         if isinstance(actual, UndefinedError):
@@ -153,9 +171,12 @@ class Comparison:
             if access.value or is_in_buffer(access, address):
                 continue
             if buffer not in spans:
-                spans[buffer] = sorted(
-                    c.address for a, _, _, c in _unchecked(self.before, True) if a.buffer == buffer
-                )  # type: ignore[misc,type-var]
+                touched = (
+                    each.address
+                    for other, _, _, each in _unchecked(self.before, True)
+                    if other.buffer == buffer
+                )
+                spans[buffer] = sorted(each for each in touched if isinstance(each, int))
             if buffer.view or not spans[buffer] or not spans[buffer][0] <= address <= spans[buffer][-1]:
                 culprit = Write(access, who, index)
                 yield Difference(

@@ -57,7 +57,7 @@ def _agrees(run: Comparison, whole: Value, candidates: Sequence[Value], is_locat
                     _holds(run, whole, *each) for each in zip(rounds, tiles)
                 ):
                     return True
-                if run.pair.splits or rounds[0].op and rounds[0].op.name == whole.op.name:
+                if run.pair.splits or (rounds[0].op and rounds[0].op.name == whole.op.name):
                     return False
             elif all(any(_holds(run, whole, part, tile) for part in parts) for tile in tiles):
                 return True

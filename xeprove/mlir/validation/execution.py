@@ -55,14 +55,14 @@ class Step:
         self.access = access
         self.subgroup = ids[0].subgroup
         self._cells: dict[int, list[Write]] = {}
-        self._pending = product(ids, indices(access.footprint.shape))
-        self._next: tuple[Who, Index] | None = next(self._pending)
+        self._rest = product(ids, indices(access.footprint.shape))
+        self.pending: tuple[Who, Index] | None = next(self._rest)
 
     @property
     def cells(self) -> dict[int, list[Write]]:
         # The evaluator may break off and come back, so each position is kept until it is done.
-        while self._next:
-            who, index = self._next
+        while self.pending:
+            who, index = self.pending
             self.access.control.evaluator.spend()
             if (reached := self.access.control.at(who)) is not False:
                 cell = self.access.footprint.cell(who, index)
@@ -70,7 +70,7 @@ class Step:
                     if isinstance(cell.address, Term) or Term in (type(reached), type(cell.active)):
                         raise NotConstantError
                     self._cells.setdefault(cell.address, []).append(Write(self.access, who, index))
-            self._next = next(self._pending, None)
+            self.pending = next(self._rest, None)
         return self._cells
 
 

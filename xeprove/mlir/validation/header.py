@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from xeprove.mlir.opt import flag
 from xeprove.model.errors import InputError
 
-_RUN = re.compile(r"^[ \t]*//[ \t]*RUN:(.*(?:\\\n[ \t]*//[ \t]*RUN:.*)*)", re.MULTILINE)
+_RUN = re.compile(r"^[ \t]*//[ \t]*RUN:((?:.*\\\n[ \t]*//[ \t]*RUN:)*.*)", re.MULTILINE)
 _IDS = re.compile(r"^[ \t]*//[ \t]*IDS:(.*)", re.MULTILINE)
 _OWN_LINES = re.compile(r"^[ \t]*//[ \t]*(RUN|IDS):.*\n?", re.MULTILINE)
 # A file may come from anyone, and some options of mlir-opt load code or write files. So a header

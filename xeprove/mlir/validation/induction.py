@@ -80,7 +80,7 @@ class Induction(Machine):
         self.numbers: dict[Effect, int] = {}
         self.enclosing: dict[Effect, tuple[Loop, ...]] = {}
         self._open: tuple[Loop, ...] = ()
-        # For each read: the last effect that may have changed its buffer, and whether that loop is still running.
+        # For each read: what last may have changed its buffer, and whether that is a loop still running.
         self._last_change: dict[Access, tuple[Effect, bool] | None] = {}
         self.run()
         self._trace_changes(self.effects, dict.fromkeys(written(self.effects)))

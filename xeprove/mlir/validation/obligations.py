@@ -32,7 +32,9 @@ class Judge:
         self.gave_up = False
 
     def holds(self, claim: Bool, premise: Bool = True) -> bool:
-        failure = failure_of(claim, premise)
+        return self.is_excluded(failure_of(claim, premise))
+
+    def is_excluded(self, failure: Bool) -> bool:
         if isinstance(failure, bool):
             return not failure
         answer = self.prover.solve(failure, limit=self.limit)

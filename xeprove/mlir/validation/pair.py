@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
+from typing import Any
 
 from xeprove.mlir.ir import Op, Value, layouts
 from xeprove.mlir.semantics.machine import DEFINITIONS, Program
@@ -78,10 +79,10 @@ class Pair:
 
 def count_ids(function: Op) -> tuple[int | None, int | None]:
     """The subgroups and the lanes that a function's layouts ask for, if any does."""
-    found = [each for op in function.walk() for each in layouts(op)]
+    found: list[Any] = [each for op in function.walk() for each in layouts(op)]
     ends = [op.attributes["sg_id_range"][1] for op in function.walk() if "sg_id_range" in op.attributes]
-    subgroups = [prod(each.sg_layout) for each in found if each.sg_layout] + ends  # type: ignore[arg-type]
-    lanes = [prod(each.lane_layout) for each in found if each.lane_layout]  # type: ignore[arg-type]
+    subgroups = [prod(each.sg_layout) for each in found if each.sg_layout] + ends
+    lanes = [prod(each.lane_layout) for each in found if each.lane_layout]
     return max(subgroups, default=None), max(lanes, default=None)
 
 

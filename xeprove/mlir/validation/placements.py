@@ -81,6 +81,15 @@ class Tile:
     first_id: int = 0
     lanes: Grid | None = None
 
+    @property
+    def elements(self) -> int:
+        """How many elements all ids together hold in it."""
+        grids = [grid for grid in (self.subgroups, self.lanes) if grid]
+        copies = (
+            min(count, -(-n // size)) for g in grids for count, size, n in zip(g.counts, g.tile, g.shape)
+        )
+        return prod(self.shape) * prod(copies)
+
     def _origin(self, who: Who) -> Index:
         if self.subgroups is None:
             return self.corner
@@ -128,6 +137,17 @@ def _grid(layout: Layout, level: str, shape: Shape) -> Grid | None:
     return Grid(counts, strides, tile, shape)
 
 
+def _lane_grids(pair: Pair, layout: Layout, block: Shape) -> list[Grid]:
+    if pair.before.per_lane or not pair.after.per_lane:
+        return []
+    if layout.lane_layout:
+        return list(filter(None, [_grid(layout, "lane", block)]))
+    # With none written, the lanes lie along one dimension.
+    ones = (1,) * len(block)
+    along = [(*ones[:dim], pair.after.lanes, *ones[dim + 1 :]) for dim in reversed(range(len(block)))]
+    return [Grid(counts, ones, ones, block) for counts in along]
+
+
 def tilings(pair: Pair, op: Op, layout: Layout, whole: Shape, part: Shape) -> Iterator[list[Tile]]:
     """Each way in which the layout cuts `whole` into values of the shape `part`, as the list of those."""
     subgroups = _grid(layout, "sg", whole) if pair.splits else None
@@ -138,8 +158,7 @@ def tilings(pair: Pair, op: Op, layout: Layout, whole: Shape, part: Shape) -> It
         counts = [n // size for n, size in zip(share, block)]
         if any(n % size for n, size in zip(share, block)) or prod(counts) * prod(rounds) > _MAX_TILES:
             continue
-        lanes = _grid(layout, "lane", block) if pair.after.per_lane and not pair.before.per_lane else None
-        for grid in [lanes, None] if lanes else [None]:
+        for grid in [*_lane_grids(pair, layout, block), None]:
             local = tuple(n * size for n, size in zip(grid.rounds, grid.tile)) if grid else block
             if local == part or (prod(local) == prod(part) and (grid or block == whole)):
                 corners = [tuple(x * size for x, size in zip(at, block)) for at in indices(counts)]
@@ -167,13 +186,8 @@ def layout_of(pair: Pair, value: Value) -> Layout | None:
 def likely_layouts(pair: Pair, op: Op, values: Iterable[Value], rank: int) -> list[Layout]:
     """The layouts under which an op's values may have been cut, likeliest first."""
     near = [*layouts(op), *filter(None, (layout_of(pair, value) for value in values)), *pair.layouts]
-    # With no layout written, lanes lie along one dimension.
-    lanes = [
-        tuple(pair.after.lanes if dim == along else 1 for dim in range(rank))
-        for along in reversed(range(rank))
-    ]
     fitting = [each for each in dict.fromkeys(near) if len(each.kept) == rank][:_MAX_LAYOUTS]
-    return [*fitting, Layout(), *(Layout(lane_layout=grid, lane_data=(1,) * rank) for grid in lanes)]
+    return [*fitting, Layout()]
 
 
 def likely_tiles(pair: Pair, op: Op, values: Iterable[Value], whole: Shape, part: Shape) -> list[Tile]:

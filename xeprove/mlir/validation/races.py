@@ -5,14 +5,15 @@ Subgroups may share the writes that one store of the input has become, as those 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import inf
 
 from xeprove.mlir.semantics.effects import Access, Buffer, Cell, Effect, Origin, Sync
+from xeprove.mlir.semantics.integers import wrap
 from xeprove.mlir.semantics.values import Index, Vector
-from xeprove.mlir.validation.induction import Induction, Loop, all_effects
+from xeprove.mlir.validation.induction import Induction, Loop
 from xeprove.mlir.validation.obligations import Judge, any_index, touch
+from xeprove.solver.intervals import Range
 from xeprove.solver.logic import Bool, all_equal, and_, any_of, eq, ne, not_, or_
-from xeprove.solver.rewrite import substitute_all, variables
+from xeprove.solver.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.solver.terms import Int, Term, range_of, variable
 
 DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"
@@ -44,8 +45,12 @@ def rule_out_races(run: Induction, judge: Judge) -> None:
             access.value and not run.enclosing[access] for access, _ in accesses
         )
         if groups and not is_once and buffer.origin is not Origin.WATCHED:
-            for cluster in _clusters(_touches(run, accesses)):
-                _rule_out(run, judge, cluster)
+            indices = {x for access, _ in accesses for x in any_index("j", access.footprint.shape)}
+            counters = {loop.counter for access, _ in accesses for loop in run.enclosing[access]}
+            # What two subgroups need not agree on.
+            private = set(variables(*run.who, *indices, *counters))
+            for cluster in _clusters(_touches(run, accesses), private):
+                _rule_out(run, judge, cluster, private)
 
 
 def _barriers(run: Induction, effect: Effect, control: Vector, is_outermost: bool) -> Int:
@@ -92,33 +97,38 @@ def _touches(run: Induction, accesses: list[tuple[Access, Int]]) -> list[_Touch]
     return list(found.values())
 
 
-def _clusters(touches: list[_Touch]) -> Iterator[list[_Touch]]:
-    """Sets of touches such that the ranges of their epochs, or of their addresses, keep the sets apart."""
+def _clusters(touches: list[_Touch], private: set[Term]) -> list[list[_Touch]]:
+    """Sets of touches that cannot meet: some function of the epoch or the address keeps them apart."""
+    first = touches[0].cell
+    anywhere = substitute(first.address, dict.fromkeys(private, 0))
+    is_shared = not any(term.op == "apply" for term in subterms(anywhere))
+    # Addresses are taken from a point that all ids agree on, so that unknown offsets cancel.
+    base = anywhere - substitute(anywhere, dict.fromkeys(variables(anywhere), 0)) if is_shared else 0
+    offsets = {each.cell.address: wrap(each.cell.address - base) for each in touches}
+    pitches = [stride for stride in first.view.strides if isinstance(stride, int) and stride > 1]
 
-    def split(items: list[_Touch], measure: str) -> Iterator[list[_Touch]]:
-        def ends(item: _Touch) -> tuple[float, float]:
-            return range_of(item.epoch if measure == "epoch" else item.cell.address)
+    def measures(item: _Touch) -> list[Range]:
+        offset = offsets[item.cell.address]
+        return [range_of(each) for each in (item.epoch, offset, *(offset % pitch for pitch in pitches))]
 
-        cluster: list[_Touch] = []
-        reach = -inf
-        for item in sorted(items, key=ends):
-            if cluster and ends(item)[0] > reach:
-                yield cluster
-                cluster = []
-            cluster.append(item)
-            reach = max(reach, ends(item)[1])
-        yield cluster
+    clusters = [[(measures(each), each) for each in touches]]
+    for n in range(2 + len(pitches)):
+        coarse, clusters = clusters, []
+        for items in coarse:
+            reach = None
+            for item in sorted(items, key=lambda item: item[0][n]):
+                low, high = item[0][n]
+                if reach is None or low > reach:
+                    clusters.append([])
+                clusters[-1].append(item)
+                reach = high if reach is None else max(reach, high)
+    return [[each for _, each in items] for items in clusters]
 
-    return (inner for outer in split(touches, "epoch") for inner in split(outer, "address"))
 
-
-def _rule_out(run: Induction, judge: Judge, touches: list[_Touch]) -> None:
+def _rule_out(run: Induction, judge: Judge, touches: list[_Touch], private: set[Term]) -> None:
     writes = [each for each in touches if each.group != _READ]
     if not writes:
         return
-    counters = [each.counter for each in all_effects(run.effects) if isinstance(each, Loop)]
-    indices = [x for each in touches for x in any_index("j", each.access.footprint.shape)]
-    private = variables(*run.who, *counters, *indices)
     other = {term: variable(f"other {term.data[0]}", *term.range) for term in private}
 
     # With dynamic strides, addresses are products of unknowns. Under one view, coordinates stand in for them.
@@ -128,7 +138,7 @@ def _rule_out(run: Induction, judge: Judge, touches: list[_Touch]) -> None:
         len(views) == 1
         and Term in map(type, strides)
         and all(each.access.footprint.find for each in touches)
-        and not set(variables(offset, *sizes, *strides)) & set(private)
+        and not set(variables(offset, *sizes, *strides)) & private
     )
     if by_coordinates:
         run.assume(DISTINCT_CELLS)

@@ -13,10 +13,11 @@ from xeprove.mlir.semantics.symbolic import Symbolic
 from xeprove.mlir.semantics.values import ExhaustedError, UnsupportedError, Who
 from xeprove.mlir.validation.cells import prove_by_cells
 from xeprove.mlir.validation.comparing import first_difference, trials
+from xeprove.mlir.validation.equality import any_who
 from xeprove.mlir.validation.execution import NotConstantError
 from xeprove.mlir.validation.identity import are_alike, is_kernel
 from xeprove.mlir.validation.induction import Induction, written
-from xeprove.mlir.validation.lockstep import Lockstep, any_who
+from xeprove.mlir.validation.lockstep import Lockstep
 from xeprove.mlir.validation.obligations import Judge, UnprovedError
 from xeprove.mlir.validation.pair import Options, Pair, make_pair
 from xeprove.mlir.validation.watching import watch_unused_values
@@ -98,8 +99,8 @@ def validate_function(before: Op, after: Op, prover: Prover, options: Options | 
 
 
 def _gives_layouts_meaning(pair: Pair) -> bool:
-    """A matrix op with `subgroup_block_io` is at lane level exactly when it has no layout."""
-    return any("subgroup_block_io" in op.attributes for op in pair.ops())
+    """Layouts are advice, except where they tell which lane holds what in code for single lanes."""
+    return any("subgroup_block_io" in op.attributes or "warp_size" in op.attributes for op in pair.ops())
 
 
 def _scope(pair: Pair) -> dict[str, object]:
@@ -155,7 +156,9 @@ class _Decision:
         if found:
             return found
         error = self.errors[0]
-        cause = "Z3 gave up on" if patient.gave_up else "no run shows a difference, but there is no proof"
+        cause = "no run shows a difference, but " + (
+            "Z3 gave up proving" if patient.gave_up else "there is no proof"
+        )
         return Finding(
             PROPERTY, Verdict.UNKNOWN, f"{cause} that {error} ({error.op.name}, line {error.op.line})"
         )

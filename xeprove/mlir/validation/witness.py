@@ -27,7 +27,7 @@ def describe(
     """The message and the counterexample. The difference is first found again in a fresh run."""
     pair = run.pair
     replay = Comparison(pair, run.trial, prover, math.inf)
-    if not found.result:
+    if found.source:
         for each in (replay.before, replay.after):
             each.last_writes(found.buffer, found.address)
             each.sources.clear()
@@ -62,7 +62,9 @@ def describe(
         "op": op.name,
         "line": op.line,
         "buffer": found.buffer.name,
-        "cell": list(_coordinates(found.buffer, found.address, found.kind) or [found.address]),
+        "cell": None
+        if found.symptom is Symptom.UNDEFINED_ADDRESS
+        else list(_coordinates(found.buffer, found.address, found.kind) or [found.address]),
         "id": None if who is None else who.lane if pair.after.per_lane and not pair.splits else who.subgroup,
         "subgroup": who.subgroup if who else None,
         "lane": who.lane if who and pair.after.per_lane else None,
@@ -91,8 +93,11 @@ def _message(found: Difference, cell: str, worker: str, expected: Any, actual: A
             return f"{cell} should be {expected}, but is never written"
         case Symptom.EXTRA_WRITE:
             return f"{cell} should be left alone, but {worker} writes {actual}"
+        case Symptom.UNDEFINED_ADDRESS:
+            return f"{worker} writes to {found.buffer.name} at an undefined place ({found.actual})"
         case Symptom.STRAY_READ:
-            return f"{worker} reads {cell}, which is outside {'the buffer' if found.buffer.view else 'what the input touches'}"
+            bounds = "the buffer" if found.buffer.view else "what the input touches"
+            return f"{worker} reads {cell}, which is outside {bounds}"
     if found.actual is None:
         return f"{cell} should be {expected}, but is never written"
     cause = f" ({found.actual})" if isinstance(found.actual, UndefinedError) else ""

@@ -1,0 +1,9 @@
+// RUN: mlir-opt-22 %s --fold-memref-alias-ops
+// collapse_shape of the last dims under a 2-D vector.load
+func.func @f(%a: memref<2x2x4xi32>) -> vector<2x4xi32> {
+  %c0 = arith.constant 0 : index
+  %p = arith.constant -1 : i32
+  %s = memref.collapse_shape %a [[0], [1, 2]] : memref<2x2x4xi32> into memref<2x8xi32>
+  %v = vector.load %s[%c0, %c0] : memref<2x8xi32>, vector<2x4xi32>
+  return %v : vector<2x4xi32>
+}
