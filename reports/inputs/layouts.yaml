@@ -8,7 +8,7 @@ checks:
   # LLVM 22 accepts this, and the second column of subgroups runs past the edge.
   - name: overrun
     shape: 32x36
-    layout: {sg_layout: [2, 3], sg_data: [8, 24]}
+    layout: {sg_layout: [4, 3], sg_data: [8, 24]}
 ---
 rules: llvm23-dev
 checks:

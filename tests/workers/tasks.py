@@ -2,9 +2,12 @@
 
 import os
 import signal
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+
+import z3
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.mlir.opt import MlirOpt
@@ -45,6 +48,20 @@ class Compile:
 
     def __call__(self, prover):
         return self.tool.run("")
+
+
+@dataclass(frozen=True)
+class Fermat:
+    """Keeps Z3 busy, and has the signal arrive meanwhile."""
+
+    number: int
+
+    def __call__(self, prover):
+        x, y, z = z3.Ints("x y z")
+        solver = z3.SimpleSolver()
+        solver.add(x * x * x + y * y * y == z * z * z, x > 0, y > 0, z > 0)
+        threading.Timer(0.3, os.kill, (os.getpid(), self.number)).start()
+        return solver.check()
 
 
 class InterruptFinalizer:

@@ -78,6 +78,11 @@ def test_a_signal_ends_every_process_and_reports_nothing(tmp_path, jobs, stop, c
     assert not (tmp_path / "report").exists()
 
 
+@pytest.mark.parametrize("number", [2, 15])
+def test_a_signal_stops_a_running_query(number):
+    assert run(f"[Fermat({number})]")[:2] == (128 + number, "")
+
+
 def test_an_interrupt_inside_a_finalizer_is_not_lost():
     assert run("[InterruptFinalizer(), Echo(result(), 30)]") == (130, "", "xeprove: interrupted\n")
 

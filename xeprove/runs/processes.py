@@ -18,6 +18,7 @@ from typing import Any
 
 from xeprove.model.errors import InternalError
 from xeprove.runs.tasks import ProverOptions, run_batch
+from xeprove.solver.interrupts import interruptible
 
 # Seconds that an interrupted worker has to end the compiler that it started.
 _GRACE = 0.5
@@ -124,7 +125,7 @@ class Processes:
 
 
 def _serve(pipe: Connection, options: ProverOptions) -> None:
-    with suppress(KeyboardInterrupt, EOFError, OSError):
+    with suppress(KeyboardInterrupt, EOFError, OSError), interruptible():
         signal.signal(signal.SIGINT, _interrupt_once)
         signal.signal(signal.SIGTERM, _interrupt_once)
         # An interrupt that strikes inside a finalizer is lost. The parent then kills this process.

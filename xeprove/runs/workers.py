@@ -3,7 +3,7 @@
 import pickle
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
 from typing import Self, TypeVar
@@ -11,6 +11,7 @@ from typing import Self, TypeVar
 from xeprove.runs.cache import Cache
 from xeprove.runs.settings import Settings
 from xeprove.runs.tasks import Pending, Pool, ProverOptions, Task
+from xeprove.solver.interrupts import interruptible
 
 __all__ = ["Task", "Workers"]
 
@@ -31,14 +32,17 @@ class Workers:
         self._prover = self._options.prover()
         self._cache = Cache(settings)
         self._pool: Pool | None = None
+        self._stack = ExitStack()
 
     def __enter__(self) -> Self:
+        self._stack.enter_context(interruptible())
         return self
 
     def __exit__(self, *_: object) -> None:
         pool, self._pool = self._pool, None
-        if pool:
-            pool.close()
+        with self._stack:
+            if pool:
+                pool.close()
 
     def run(self, tasks: Sequence[Task[T]], label: str) -> Iterator[T]:
         """Each result as soon as it and those before it are in. The caller may stop early."""
