@@ -1,0 +1,1 @@
+"""Turns kernels into the checks that a spec would give."""

@@ -1,0 +1,67 @@
+"""The subjects of specs, as they read in a kernel."""
+
+import re
+from dataclasses import dataclass, replace
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import Subject
+from xeprove.properties.layout.names import ACCEPTED
+from xeprove.properties.layout.subject import LayoutSubject
+from xeprove.solver.prover import Prover
+
+_ROLES = {"layout": "the producer's layout", "other": "the consumer's layout"}
+
+
+def decided(subject: Subject, rules: RuleSet, prover: Prover) -> list[Finding]:
+    """A subject's findings, worked out once however many others wrap it."""
+    return prover.remember(
+        ("decided", subject, rules.name, rules.digest), lambda: subject.decide(rules, prover)
+    )
+
+
+@dataclass(frozen=True)
+class Unverified:
+    """A layout where no verifier reads it. A refusal by `accepts` is then no fault if all else holds."""
+
+    subject: LayoutSubject
+
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        findings = decided(self.subject, rules, prover)
+        failed = [each.property for each in findings if each.verdict is not Verdict.PROVED]
+        return [each for each in findings if failed != [ACCEPTED] or each.property != ACCEPTED]
+
+
+@dataclass(frozen=True)
+class Between:
+    """A comparison of two layouts, where `layout` is a producer's and `other` is what a consumer needs."""
+
+    subject: Subject
+    producer: str
+    line: int
+    consumer: str
+
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        return [self._told(each) for each in decided(self.subject, rules, prover)]
+
+    def _told(self, finding: Finding) -> Finding:
+        example = finding.counterexample
+        if example is None:
+            return finding
+        notes = (
+            *map(_in_roles, example.notes),
+            f"{self.producer} on line {self.line} produces the data, and {self.consumer} consumes it; "
+            "make the layouts agree, or put an xegpu.convert_layout between them",
+        )
+        example = replace(
+            example,
+            values={**example.values, "producer_line": self.line},
+            notes=notes,
+            traces=tuple(replace(each, title=_in_roles(each.title)) for each in example.traces),
+            maps=tuple(replace(each, title=_ROLES.get(each.title, each.title)) for each in example.maps),
+        )
+        return replace(finding, message=_in_roles(finding.message), counterexample=example)
+
+
+def _in_roles(text: str) -> str:
+    return re.sub(r"`(layout|other)`", lambda found: _ROLES[found[1]], text)

@@ -1,0 +1,106 @@
+"""A shape_cast leaves every element with the workers that held it."""
+
+from dataclasses import dataclass
+from math import prod
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.model.counterexample import Counterexample
+from xeprove.model.errors import InternalError
+from xeprove.model.layout import Layout, Sizes, shape_text
+from xeprove.model.memory import digits, dot, row_major
+from xeprove.model.result import Finding, Verdict
+from xeprove.properties.claims import within_budget
+from xeprove.properties.layout.goals import covers
+from xeprove.properties.layout.hooks import DYNAMIC
+from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.placement import Placement
+from xeprove.properties.layout.starts import starts
+from xeprove.properties.relations.equivalent import SAME_OWNERS
+from xeprove.properties.relations.holding import Holding, free_rounds
+from xeprove.solver.logic import and_, not_
+from xeprove.solver.prover import GaveUp, Prover, Sat
+from xeprove.solver.terms import Int, below
+
+_UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"
+
+
+@dataclass(frozen=True)
+class ReshapeSubject:
+    """Two complete layouts of one level, on shapes with the same number of elements."""
+
+    layout: Layout
+    shape: tuple[int, ...]
+    other: Layout
+    other_shape: tuple[int, ...]
+
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        return [within_budget(SAME_OWNERS, prover, lambda: self._decide(rules, prover))]
+
+    def _decide(self, rules: RuleSet, prover: Prover) -> Finding:
+        # for all id, n:  owns(layout, id, element n of shape) = owns(other, id, element n of other_shape)
+        worker = self.layout.worker
+        levels = {
+            "layout": Level(worker, self.layout, self.shape),
+            "other": Level(worker, self.other, self.other_shape),
+        }
+        id = below("worker", max(prod(each.grid) for each in (self.layout, self.other)))  # type: ignore[arg-type]
+        found = {side: starts(prover, rules, DYNAMIC, level) for side, level in levels.items()}
+        if not all(prover.proves(each.evaluation.safe) for each in found.values()):
+            return Finding(
+                SAME_OWNERS, Verdict.UNKNOWN, "the rule is not known to be defined on both layouts"
+            )
+        for has, lacks in (("layout", "other"), ("other", "layout")):
+            element = tuple(below(f"element{dim}", extent) for dim, extent in enumerate(levels[has].shape))  # type: ignore[arg-type]
+            number = dot(element, row_major(levels[has].shape))
+            holds = Holding((found[has],), (id,)).owns(element, free_rounds("round"))
+            # To hold an element is to hold it in some round, so a guess at the round can only prove too little.
+            held = Holding((found[lacks],), (id,)).owns(
+                digits(number, levels[lacks].shape),
+                lambda depth, piece, level, place: [
+                    x // (extent // n) for x, extent, n in zip(place, level.level.shape, piece.counts)
+                ],
+            )
+            answer = prover.smallest(and_(holds, not_(held)), [id, number])
+            if isinstance(answer, GaveUp):
+                return Finding(SAME_OWNERS, Verdict.UNKNOWN, f"Z3 gave up: {answer.reason}")
+            if isinstance(answer, Sat):
+                return self._refuted(rules, prover, levels, has, lacks, *answer.model.evaluate([id, number]))
+        message = "both layouts give every element, counted row-major, to the same workers"
+        return Finding(SAME_OWNERS, Verdict.PROVED, message, method="Z3", scope={"workers": [worker]})
+
+    def _refuted(
+        self,
+        rules: RuleSet,
+        prover: Prover,
+        levels: dict[str, Level],
+        has: str,
+        lacks: str,
+        id: int,
+        number: int,
+    ) -> Finding:
+        elements = {side: digits(number, level.shape) for side, level in levels.items()}
+        if not _owns(rules, prover, levels[has], id, elements[has]):
+            raise InternalError(f"the counterexample to {SAME_OWNERS} for {self} does not replay")
+        if _owns(rules, prover, levels[lacks], id, elements[lacks]):
+            return Finding(SAME_OWNERS, Verdict.UNKNOWN, _UNSURE)
+        message = (
+            f"{self.layout.worker} {id} holds element {list(elements[has])} under `{has}`, "
+            f"but not the same element, {list(elements[lacks])}, under `{lacks}`"
+        )
+        values = {"layout": str(self.layout), "shape": list(self.shape), "other": str(self.other)}
+        where = {"id": id, "element": list(elements["layout"]), "level": self.layout.worker}
+        example = Counterexample(
+            f"{self.layout} on {shape_text(self.shape)}",
+            {**values, "other_shape": list(self.other_shape), **where},
+            (f"`other` is {self.other} on {shape_text(self.other_shape)}",),
+        )
+        return Finding(SAME_OWNERS, Verdict.REFUTED, message, example, "Z3, then replayed on plain integers")
+
+
+def _owns(rules: RuleSet, prover: Prover, level: Level, id: int, element: Sizes) -> bool:
+    own: Int = id % level.ids
+    assert isinstance(own, int)
+    tiles = Placement(prover, rules, DYNAMIC, level).tiles(
+        lambda start: covers(start, level.tile, element), own
+    )
+    return next(iter(tiles), None) is not None
