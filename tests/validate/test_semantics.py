@@ -177,3 +177,20 @@ def test_rounding_agrees_with_the_platform(name, code):
         except OverflowError:
             expected = math.copysign(math.inf, value)
         assert floats.rounded(value, scalar_type(name)) == expected
+
+
+@pytest.mark.parametrize("kind", ["vector<32x16xi16>", "vector<32xi16>"], ids=["whole", "one lane's share"])
+def test_a_large_store_finds_one_cell_as_listing_them_all_does(kind):
+    memref, descriptor = "memref<30x20xi16, strided<[24, 1], offset: 3>>", "!xegpu.tensor_desc<32x16xi16>"
+    body = (
+        f"%t = xegpu.create_nd_tdesc %x : {memref} -> {descriptor}\n"
+        f"xegpu.store_nd %y, %t[-1, 7] : {kind}, {descriptor}\nreturn"
+    )
+    program = Program(
+        compiled(f"(%x: {memref}, %y: {kind})", body), ("%x", "%y"), 1, 16, False, "x16x" not in kind
+    )
+    run = Execution(concrete(), program, [0], Schedule.IN_STEP)
+    (step,) = run.steps(*run.stores)
+    found = {address: writes for address in range(-30, 800) if (writes := step.at(address))}
+    assert len(found) == 30 * 13
+    assert found == step.cells

@@ -2,8 +2,10 @@
 
 import pytest
 
-from tests.validate.pairs import judge
+from tests.validate.pairs import function, judge
+from xeprove.mlir.validation.verdicts import find_difference
 from xeprove.model.result import Verdict
+from xeprove.solver.prover import Prover
 
 BUFFERS = "(%a: !m, %b: !m, %n: index)"
 
@@ -338,3 +340,34 @@ def test_a_long_chain_needs_no_deep_recursion():
         return "\n".join(["%y0 = math.exp %x : f32", *steps, "gpu.return %y700 : f32"])
 
     assert judge(FLOATS, chain("%y{}, %z"), chain("%z, %y{}")).verdict is Verdict.PROVED
+
+
+def test_a_subview_is_taken_to_fit_its_source():
+    tile, view = "!xegpu.tensor_desc<4xi32>", "memref<8xi32, strided<[1], offset: ?>>"
+    rest = f"%x = xegpu.load_nd %t : {tile} -> !v\n" + store("x", "b", "c0")
+    before = f"%s = memref.subview %a[%n] [8] [1] : !m to {view}\n"
+    before += f"%t = xegpu.create_nd_tdesc %s[AT] : {view} -> {tile}\n"
+    after = f"%at = arith.addi %n, AT : index\n%t = xegpu.create_nd_tdesc %a[%at] : !m -> {tile}\n"
+
+    def verdict(at):
+        start = f"%start = arith.constant {at} : index\n"
+        return judge(
+            BUFFERS, *(start + text.replace("AT", "%start") + rest for text in (before, after))
+        ).verdict
+
+    assert (verdict(4), verdict(5)) == (Verdict.PROVED, Verdict.REFUTED)
+
+
+def test_branches_to_other_blocks_are_not_the_same_program():
+    body = "cf.cond_br %c, ^{}, ^{}\n^a:\ngpu.return %c0 : index\n^b:\ngpu.return %c1 : index"
+    assert judge("(%c: i1) -> index", body.format(*"ab"), body.format(*"ba")).verdict is Verdict.UNSUPPORTED
+
+
+def test_concrete_runs_alone_refute_and_never_prove():
+    for cases, name, verdict in (
+        (DIFFERENT, "a loop that starts late", Verdict.REFUTED),
+        (SAME, "a loop unrolled", None),
+    ):
+        signature, *bodies = cases[name]
+        finding = find_difference(*(function(signature, body) for body in bodies), Prover())
+        assert (finding and finding.verdict) == verdict

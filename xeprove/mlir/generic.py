@@ -157,6 +157,9 @@ class _Builder:
         name = source.op_name.data if isinstance(source, builtin.UnregisteredOp) else source.name
         entries = {**source.attributes, **source.properties}
         entries.pop("op_name__", None)
+        if source.successors:
+            blocks = [block.parent.get_block_index(block) for block in source.successors if block.parent]
+            entries["successors"] = Literal(tuple(blocks))
         try:
             op = Op(
                 name,

@@ -100,7 +100,8 @@ class Op:
 
     `attributes` holds properties too. Each is an int, bool, float, str (a symbol reference keeps its
     `@`), tuple, dict, Layout, Type, Dense, AffineMap or Opaque. A unit attribute is True, and
-    `#xegpu.range` is a pair of ints. An op that a pass made has the place of the op it came from.
+    `#xegpu.range` is a pair of ints. A branch lists its target blocks under `successors`.
+    An op that a pass made has the place of the op it came from.
     """
 
     name: str

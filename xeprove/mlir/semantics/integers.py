@@ -40,6 +40,8 @@ def _reduced(value: Int, low: int, modulus: int) -> Int:
 
 def wrap(value: Int, bits: int = 64) -> Int:
     """Two's complement overflow."""
+    if bits == 64 and type(value) is int and abs(value) < 2**63:
+        return value
     return _reduced(value, 0 if bits == 1 else -(1 << bits - 1), 1 << bits)
 
 

@@ -15,7 +15,7 @@ from xeprove.mlir.semantics.effects import Access, Buffer, Effect, Footprint, Or
 from xeprove.mlir.semantics.integers import limits
 from xeprove.mlir.semantics.values import Element, Index, Shape, UnsupportedError, Vector, Who, flatten, pick
 from xeprove.mlir.semantics.world import World
-from xeprove.solver.logic import Bool, and_
+from xeprove.solver.logic import Bool, and_, implies
 from xeprove.solver.terms import Int, product
 
 Meaning = TypeVar("Meaning", bound=Callable[..., Any])
@@ -88,6 +88,8 @@ class Machine(ABC):
         self.assumptions: dict[str, None] = {}
         # Ops that were run as their types say, although an attribute says otherwise. They bar a proof.
         self.doubts: list[UnsupportedError] = []
+        # What the ops demand of their operands. A pass owes nothing where the input breaks these.
+        self.demands: list[Callable[[Who], Bool]] = []
         self.element_types: dict[Buffer, tuple[Type, Op]] = {}
         self._allocations: dict[Op, Buffer] = {}
         self._allocated: Counter[str] = Counter()
@@ -171,6 +173,10 @@ class Machine(ABC):
 
     def assume(self, assumption: str) -> None:
         self.assumptions[assumption] = None
+
+    def demand(self, condition: Callable[[Who], Bool]) -> None:
+        control = self.control
+        self.demands.append(lambda who: control.at(who) is False or implies(control.at(who), condition(who)))
 
     @contextmanager
     def only_if(self, condition: Callable[[Who], Bool]) -> Iterator[None]:
@@ -281,7 +287,9 @@ class Machine(ABC):
 
         sizes = tuple(known(size, f"size{dim}", _DEFAULT_EXTENT) for dim, size in enumerate(kind.shape))
         strides = [product(sizes[dim + 1 :]) for dim in range(len(sizes))]
-        if "strides" in kind.parameters:
+        if "stride" in kind.parameters and "block" not in kind.parameters:
+            strides = list(kind.parameters["stride"])
+        elif "strides" in kind.parameters:
             # The usual value of a dynamic stride leaves a gap after each row.
             span = 1
             for dim in reversed(range(len(sizes))):

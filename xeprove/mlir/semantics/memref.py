@@ -7,10 +7,12 @@ from xeprove.mlir.ir import Op, Type
 from xeprove.mlir.semantics.effects import Ref, View
 from xeprove.mlir.semantics.integers import wrap
 from xeprove.mlir.semantics.machine import Machine, defines, is_shared
-from xeprove.mlir.semantics.values import Index, UnsupportedError, Vector, Who, dot
+from xeprove.mlir.semantics.values import Index, UnsupportedError, Vector, Who, dot, inside
 from xeprove.mlir.semantics.windows import base_address, in_elements, window
-from xeprove.solver.logic import eq, ite
+from xeprove.solver.logic import Bool, and_, eq, ite, or_, settled
 from xeprove.solver.terms import Int, product
+
+SUBVIEWS_FIT = "each subview of the input lies within its source"
 
 
 def _as_declared(view: View, kind: Type) -> View:
@@ -53,6 +55,16 @@ def subview(m: Machine, op: Op, source: Ref, *_: Vector) -> Ref:
     names = ("static_offsets", "static_sizes", "static_strides")
     offsets, sizes, steps = (m.mixed(op.attributes[n], group) for n, group in zip(names, m.segments(op)[1:]))
     kind, kept = _result_type(op), _kept_dimensions(op)
+
+    def fits(who: Who) -> Bool:
+        lasts = [start + (n - 1) * step for start, n, step in zip(offsets(who), sizes(who), steps(who))]
+        is_inside = and_(inside(offsets(who), source.at(who).sizes), inside(lasts, source.at(who).sizes))
+        holds = or_(is_inside, *(settled(eq(n, 0)) for n in sizes(who)))
+        if holds is not True:
+            m.assume(SUBVIEWS_FIT)
+        return holds
+
+    m.demand(fits)
 
     def view(who: Who, _: Index) -> View:
         outer = source.at(who)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import inf, prod
+from operator import mul
 from typing import Any, NamedTuple
 
 from xeprove.mlir.ir import Op
@@ -125,7 +126,7 @@ def row_major(shape: Sequence[int]) -> Shape:
 
 
 def dot(left: Sequence[Int], right: Sequence[Int]) -> Int:
-    parts = [a * b for a, b in zip(left, right)]
+    parts = list(map(mul, left, right))
     return total(parts) if Term in map(type, parts) else sum(parts)
 
 
@@ -150,10 +151,13 @@ def reshape(index: Index, shape: Shape, other: Shape) -> Index:
 
 
 def inside(index: Sequence[Int], shape: Sequence[Int]) -> Bool:
-    return all_of(
-        0 <= x < n if isinstance(x, int) and isinstance(n, int) else settled(within(x, 0, n))
-        for x, n in zip(index, shape)
-    )
+    unsettled = []
+    for x, n in zip(index, shape):
+        if not isinstance(x, int) or not isinstance(n, int):
+            unsettled.append(settled(within(x, 0, n)))
+        elif not 0 <= x < n:
+            return False
+    return all_of(unsettled) if unsettled else True
 
 
 def pick(condition: Bool, then: Callable[[], Element], otherwise: Callable[[], Element]) -> Element:

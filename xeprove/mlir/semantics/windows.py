@@ -64,7 +64,7 @@ def window(
     def cell(who: Who, index: Index) -> Cell:
         view, origin = start.at(who)
         place = arranged.place(who.lane, index)
-        if any(extra != 0 for extra in place[: -len(origin) or None] if len(place) > len(origin)):
+        if len(place) > len(origin) and any(extra != 0 for extra in place[: len(place) - len(origin)]):
             raise UnsupportedError(op, "has more dimensions than its memory")
         at = tuple([wrap(a + b) for a, b in zip(origin, padded(place, len(origin))[-len(origin) :])])
         active = (

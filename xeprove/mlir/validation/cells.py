@@ -12,9 +12,10 @@ from xeprove.mlir.semantics.effects import Access, Buffer, Ref, Sync
 from xeprove.mlir.semantics.machine import Program
 from xeprove.mlir.semantics.symbolic import Symbolic
 from xeprove.mlir.semantics.values import Element, Who, indices
-from xeprove.mlir.validation.execution import Execution, NotConstantError, Schedule, Step, Write
+from xeprove.mlir.validation.execution import Execution, Schedule
 from xeprove.mlir.validation.obligations import Judge, UnprovedError, is_in_buffer, touch
 from xeprove.mlir.validation.pair import Pair
+from xeprove.mlir.validation.steps import NotConstantError, Step, Write
 from xeprove.mlir.validation.watching import compared_buffers
 from xeprove.solver.logic import Bool, all_of, eq, implies
 from xeprove.solver.terms import Int
@@ -62,7 +63,7 @@ class _AnySchedule(Execution):
                 if self.times[step.access][0] != epoch:
                     break
                 finals.setdefault(step.subgroup, step)
-        first, *others = (write for step in finals.values() for write in step.cells[address])  # type: ignore[index]
+        first, *others = (write for step in finals.values() for write in step.at(address))
         value = first.value
         self.rivals.append((last.access.op, value, others))
         return value
@@ -78,7 +79,7 @@ class _AnySchedule(Execution):
             if self.schedule is not Schedule.IN_STEP and len(self.teams) > 1:
                 for step in self.earlier(access.buffer, address, None):
                     if step.subgroup != who.subgroup and self.times[step.access][0] == self.times[access][0]:
-                        self.rivals.append((access.op, value, step.cells[address]))  # type: ignore[index]
+                        self.rivals.append((access.op, value, step.at(address)))
 
 
 def prove_by_cells(pair: Pair, world: Symbolic, judge: Judge) -> tuple[bool, Sequence[Execution]]:
@@ -87,6 +88,7 @@ def prove_by_cells(pair: Pair, world: Symbolic, judge: Judge) -> tuple[bool, Seq
     if pair.is_open:
         raise NotConstantError
     before, after = _AnySchedule(world, pair.before, pair.splits), _AnySchedule(world, pair.after, False)
+    judge.given = all_of(demand(who) for demand in before.demands for who in before.ids)
     _check_syncs(function, before, after)
     _check_reads(pair, before, after, judge)
     claims: dict[Op, list[Bool]] = {}
@@ -106,7 +108,7 @@ def prove_by_cells(pair: Pair, world: Symbolic, judge: Judge) -> tuple[bool, Seq
             for who in after.ids
             for x in indices(whole.shape)
         )
-    has_effects = any(claims.values())
+    has_effects = any(claims.values()) and judge.is_possible(True)
     for op, claim in (*before.agreements(), *after.agreements()):
         claims.setdefault(op, []).append(claim)
     for op, each in claims.items():
@@ -117,7 +119,9 @@ def prove_by_cells(pair: Pair, world: Symbolic, judge: Judge) -> tuple[bool, Seq
 def _check_syncs(function: Op, before: Execution, after: Execution) -> None:
     """Barriers are modelled. Fences and named barriers are not, so only `lockstep` can vouch for those."""
     old, new = ([each for each in run.effects if isinstance(each, Sync)] for run in (before, after))
-    if len(new) < len(old) or not all(sync.is_barrier for sync in old + new):
+    # Where one subgroup stands for several, this run cannot see what a barrier prevents.
+    is_blind = bool(old) and len(after.teams) < after.program.subgroups
+    if is_blind or len(new) < len(old) or not all(sync.is_barrier for sync in old + new):
         raise UnprovedError(function, "the barriers and fences of both programs correspond")
     if any(
         sync.control.at(who) is not True

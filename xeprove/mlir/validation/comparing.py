@@ -1,11 +1,11 @@
 """Runs both programs on numbers and looks for a difference. This can refute, and never proves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import chain, product
-from math import gcd, prod
+from itertools import chain, islice, product, zip_longest
+from math import prod
 
 from xeprove.mlir.ir import Type
 from xeprove.mlir.semantics.concrete import Concrete, Inputs
@@ -21,9 +21,10 @@ from xeprove.mlir.semantics.values import (
     row_major,
     unflatten,
 )
-from xeprove.mlir.validation.execution import Execution, Schedule, Write, agreed
+from xeprove.mlir.validation.execution import Execution, Schedule, agreed
 from xeprove.mlir.validation.obligations import is_in_buffer
 from xeprove.mlir.validation.pair import Pair
+from xeprove.mlir.validation.steps import Write, spread
 from xeprove.mlir.validation.watching import compared_buffers
 from xeprove.solver.prover import Prover
 
@@ -80,29 +81,34 @@ class Comparison:
 
     def is_valid(self) -> bool:
         """Whether the input keeps to its bounds on these inputs. If not, the pass owes it nothing."""
-        return all(_is_legal(access, cell) for access, _, _, cell in _unchecked(self.before))
+        is_met = all(demand(who) for demand in self.before.demands for who in self.before.ids)
+        return is_met and all(_is_legal(access, cell) for access, _, _, cell in _unchecked(self.before))
 
     def differences(self, hint: tuple[Buffer, int] | None = None) -> Iterator[Difference]:
         for buffer in compared_buffers(self.before, self.after):
-            old = self.before.written(buffer)
+            steps = [*self.before.steps(buffer), *self.after.steps(buffer)]
             if lost := self._lost_write(buffer):
                 yield lost
                 return
-            new = self.after.written(buffer)
-            addresses = sorted(old | new)
-            if len(addresses) > _FEW:
-                first = [hint[1]] if hint and hint[0] == buffer and hint[1] in old else []
-                addresses = list(dict.fromkeys([*sorted(old ^ new), *first, *_spread(addresses)]))
+            if sum(step.size for step in steps) <= 2 * _FEW:
+                addresses: Iterable[int] = sorted(self.before.written(buffer) | self.after.written(buffer))
+            else:
+                turns = (zip(steps, each) for each in zip_longest(*(step.positions() for step in steps)))
+                sampled = (step.address(*at) for turn in turns for step, at in turn if at)
+                first = [hint[1]] if hint and hint[0] == buffer else []
+                addresses = chain(first, (address for address in sampled if address is not None))
             yield from filter(None, (self.at_cell(buffer, address) for address in addresses))
         for position, value in enumerate(self.before.returned):
             if not isinstance(value, Ref):
-                flats = range(prod(value.shape))
-                for who, flat in product(self.after.ids, flats if len(flats) <= _FEW else _spread(flats)):
+                count = prod(value.shape)
+                for who, flat in product(self.after.ids, range(count) if count <= _FEW else spread(count)):
                     yield from filter(None, [self.at_result(position, who, flat)])
         yield from self._stray_reads()
 
     def at_cell(self, buffer: Buffer, address: int) -> Difference | None:
         old, new = self.before.last_writes(buffer, address), self.after.last_writes(buffer, address)
+        if not old and not new:
+            return None
         kind = (old or new)[0].access.footprint.kind
         if not old:
             return Difference(Symptom.EXTRA_WRITE, buffer, address, kind, None, _value(new[:1]), None, new[0])
@@ -143,18 +149,22 @@ class Comparison:
             return next(self._stray_reads(), None)
         if found.symptom is Symptom.UNDEFINED_ADDRESS:
             return self._lost_write(found.buffer)
-        is_written = any(run.last_writes(found.buffer, found.address) for run in (self.before, self.after))
-        return self.at_cell(found.buffer, found.address) if is_written else None
+        return self.at_cell(found.buffer, found.address)
 
     def _lost_write(self, buffer: Buffer) -> Difference | None:
         """A write of the output whose address or mask is undefined."""
-        for step in self.after.steps(buffer):
-            try:
-                _ = step.cells
-            except UndefinedError as error:
-                assert step.pending
-                culprit, kind = Write(step.access, *step.pending), step.access.footprint.kind
-                return Difference(Symptom.UNDEFINED_ADDRESS, buffer, 0, kind, None, error, None, culprit)
+        for run in (self.before, self.after):
+            for step in run.steps(buffer):
+                for who, index in islice(step.positions(), _FEW // len(run.steps(buffer)) + 1):
+                    try:
+                        step.address(who, index)
+                    except UndefinedError as error:
+                        if run is self.before:
+                            raise
+                        culprit, kind = Write(step.access, who, index), step.access.footprint.kind
+                        return Difference(
+                            Symptom.UNDEFINED_ADDRESS, buffer, 0, kind, None, error, None, culprit
+                        )
         return None
 
     def _symptom(self, expected: Element, actual: Element, kind: Type) -> Symptom | None:
@@ -189,12 +199,6 @@ def _value(writes: Sequence[Write]) -> Element:
         return agreed(writes)
     except UndefinedError as error:
         return error
-
-
-def _spread(items: Sequence[int]) -> Iterator[int]:
-    """Every item, in an order whose first few lie far apart."""
-    step = next(n for n in range(int(len(items) * 0.618), len(items) + 2) if gcd(n, len(items)) == 1)
-    return (items[n * step % len(items)] for n in range(len(items)))
 
 
 def _unchecked(run: Execution, everywhere: bool = False) -> Iterator[tuple[Access, Who, Index, Cell]]:

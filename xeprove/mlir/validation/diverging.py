@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
-from math import prod
+from math import inf, prod
 
 from xeprove.mlir.ir import Op, Value
 from xeprove.mlir.semantics.values import ExhaustedError, UndefinedError, unflatten
@@ -11,7 +11,8 @@ from xeprove.mlir.validation.comparing import Comparison
 from xeprove.mlir.validation.placements import Tile, identity, layout_of, likely_layouts, tilings
 from xeprove.model.layout import Layout
 
-_MAX_SAMPLES = 1024
+_WORK = 160_000
+_MAX_SAMPLES = 512
 _MAX_CANDIDATES = 200
 
 
@@ -25,18 +26,24 @@ def first_diverging(run: Comparison, last: Op) -> Op:
             made.setdefault((value.op.line, value.op.column), []).append(value)
     everything = [value for values in made.values() for value in values]
     wrong, seen, pending = [], set(), [*last.operands, *last.results]
-    with suppress(ExhaustedError):
-        while pending:
-            value = pending.pop()
-            if value in seen or value.type.kind != "vector":
+    evaluator = run.world.evaluator
+    end = evaluator.work + _WORK
+    while pending:
+        value = pending.pop()
+        if value in seen or value.type.kind != "vector":
+            continue
+        seen.add(value)
+        if value.op and value in run.before.first and evaluator.work < end:
+            near = made.get((value.op.line, value.op.column)) if pair.options.is_located else None
+            # A value that costs too much, such as the result of a long loop, is looked past.
+            evaluator.limit, agrees = evaluator.work + _WORK // 8, None
+            with suppress(ExhaustedError, UndefinedError):
+                agrees = _agrees(run, value, near or everything[:_MAX_CANDIDATES], bool(near))
+            if agrees:
                 continue
-            seen.add(value)
-            if value.op and value in run.before.first:
-                near = made.get((value.op.line, value.op.column)) if pair.options.is_located else None
-                if agrees := _agrees(run, value, near or everything[:_MAX_CANDIDATES], bool(near)):
-                    continue
-                wrong += [value.op] if agrees is False else []
-            pending += pair.sources.get(value) or (value.op.operands if value.op else ())
+            wrong += [value.op] if agrees is False else []
+        pending += pair.sources.get(value) or (value.op.operands if value.op else ())
+    evaluator.limit = inf
     # A loop is at fault only if nothing within it is.
     return min(
         wrong, key=lambda op: max(order[inner] for inner in op.walk()) + 0.5 * bool(op.regions), default=last

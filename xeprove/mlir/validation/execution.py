@@ -3,8 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from enum import Enum
-from itertools import product
-from typing import NamedTuple
 
 from xeprove.mlir.ir import Op, Value
 from xeprove.mlir.semantics.arith import either
@@ -12,15 +10,14 @@ from xeprove.mlir.semantics.effects import Access, Buffer, Effect, Origin, Sync
 from xeprove.mlir.semantics.machine import Body, Machine, Program
 from xeprove.mlir.semantics.values import (
     Element,
-    Index,
     UndefinedError,
     UnsupportedError,
     Vector,
     Who,
-    indices,
 )
 from xeprove.mlir.semantics.world import World
 from xeprove.mlir.validation.obligations import is_in_buffer
+from xeprove.mlir.validation.steps import NotConstantError, Step, Write
 from xeprove.solver.logic import lt
 from xeprove.solver.terms import Int, Term
 
@@ -31,47 +28,6 @@ class Schedule(Enum):
     IN_STEP = "all subgroups run each op together"
     ASCENDING = "between barriers, each subgroup runs to the end before the next starts"
     DESCENDING = "between barriers, the subgroups run one after another from the last to the first"
-
-
-class NotConstantError(Exception):
-    """An address, a mask or a trip count is unknown, so the cells cannot be listed."""
-
-
-class Write(NamedTuple):
-    access: Access
-    who: Who
-    position: Index
-
-    @property
-    def value(self) -> Element:
-        assert self.access.value
-        return self.access.value.at(self.who, self.position)
-
-
-class Step:
-    """One store, as done by some ids together."""
-
-    def __init__(self, access: Access, ids: Sequence[Who]) -> None:
-        self.access = access
-        self.subgroup = ids[0].subgroup
-        self._cells: dict[int, list[Write]] = {}
-        self._rest = product(ids, indices(access.footprint.shape))
-        self.pending: tuple[Who, Index] | None = next(self._rest)
-
-    @property
-    def cells(self) -> dict[int, list[Write]]:
-        # The evaluator may break off and come back, so each position is kept until it is done.
-        while self.pending:
-            who, index = self.pending
-            self.access.control.evaluator.spend()
-            if (reached := self.access.control.at(who)) is not False:
-                cell = self.access.footprint.cell(who, index)
-                if cell.active is not False:
-                    if isinstance(cell.address, Term) or Term in (type(reached), type(cell.active)):
-                        raise NotConstantError
-                    self._cells.setdefault(cell.address, []).append(Write(self.access, who, index))
-            self.pending = next(self._rest, None)
-        return self._cells
 
 
 class Execution(Machine):
@@ -156,13 +112,13 @@ class Execution(Machine):
         if end and isinstance(address, Term):
             raise NotConstantError
         self.world.evaluator.spend(end // 16)
-        return (steps[n] for n in reversed(range(end)) if address in steps[n].cells)
+        return (steps[n] for n in reversed(range(end)) if steps[n].at(address))
 
     def last_writes(
         self, buffer: Buffer, address: Int, reader: tuple[Access, Who] | None = None
     ) -> list[Write]:
         """The writes, all of one step, whose value a cell holds."""
-        return next((step.cells[address] for step in self.earlier(buffer, address, reader)), [])  # type: ignore[index]
+        return next((step.at(address) for step in self.earlier(buffer, address, reader)), [])
 
     def written(self, buffer: Buffer) -> set[int]:
         return set().union(*(step.cells for step in self.steps(buffer)))

@@ -33,7 +33,7 @@ from xeprove.mlir.validation.obligations import (
 from xeprove.mlir.validation.pair import Pair
 from xeprove.mlir.validation.placements import Placement, Tile, identity, likely_tiles
 from xeprove.mlir.validation.races import rule_out_races
-from xeprove.solver.logic import Bool, iff, implies
+from xeprove.solver.logic import Bool, all_of, iff, implies
 
 # How far ahead, among the input's stores to one buffer, a store's twin may be.
 _MAX_AHEAD = 4
@@ -60,6 +60,7 @@ class Lockstep:
 
     def prove(self) -> bool:
         """Raises UnprovedError, or tells whether the input has any effect to compare."""
+        self.judge.given = all_of(demand(self.before.who) for demand in self.before.demands)
         self._scope(self.before.effects, self.after.effects)
         end = self.pair.before.function.body.ops[-1]
         for whole, part in zip(self.before.returned, self.after.returned, strict=True):

@@ -30,20 +30,22 @@ class Judge:
         self.prover = prover
         self.limit = limit
         self.gave_up = False
+        # What may be assumed of the inputs.
+        self.given: Bool = True
 
     def holds(self, claim: Bool, premise: Bool = True) -> bool:
         return self.is_excluded(failure_of(claim, premise))
 
     def is_excluded(self, failure: Bool) -> bool:
-        if isinstance(failure, bool):
-            return not failure
-        answer = self.prover.solve(failure, limit=self.limit)
+        if failure is False:
+            return True
+        answer = self.prover.solve(failure, self.given, limit=self.limit)
         self.prover.tick()
         self.gave_up |= isinstance(answer, GaveUp)
         return isinstance(answer, Unsat)
 
     def is_possible(self, formula: Bool) -> bool:
-        return isinstance(self.prover.solve(settled(formula), limit=self.limit), Sat)
+        return isinstance(self.prover.solve(settled(formula), self.given, limit=self.limit), Sat)
 
     def demand(
         self, claim: Bool, premise: Bool, op: Op, reason: str, cell: tuple[Buffer, Int] | None = None

@@ -14,6 +14,7 @@ from xeprove.mlir.semantics.values import UnsupportedError
 from xeprove.mlir.source import Chunk, without_comments
 from xeprove.model.layout import Layout
 
+PROPERTY = "same-behaviour"
 MAX_SUBGROUPS = 4096
 MAX_LANES = 64
 DEFAULT_LANES = 16

@@ -1,34 +1,30 @@
 """From two parsed modules to a finding for each function."""
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 from xeprove.mlir.ir import FUNCTIONS, Op, functions
-from xeprove.mlir.semantics.concrete import Inputs
-from xeprove.mlir.semantics.effects import Buffer
 from xeprove.mlir.semantics.machine import Machine
 from xeprove.mlir.semantics.operators import folded_with
 from xeprove.mlir.semantics.symbolic import Symbolic
 from xeprove.mlir.semantics.values import ExhaustedError, UnsupportedError, Who
 from xeprove.mlir.validation.cells import prove_by_cells
-from xeprove.mlir.validation.comparing import first_difference, trials
-from xeprove.mlir.validation.equality import any_who
-from xeprove.mlir.validation.execution import NotConstantError
 from xeprove.mlir.validation.identity import are_alike, is_kernel
 from xeprove.mlir.validation.induction import Induction, written
 from xeprove.mlir.validation.lockstep import Lockstep
 from xeprove.mlir.validation.obligations import Judge, UnprovedError
-from xeprove.mlir.validation.pair import Options, Pair, make_pair
+from xeprove.mlir.validation.pair import PROPERTY, Options, Pair, make_pair
+from xeprove.mlir.validation.refuting import hinted_attempts, refute, usual_attempts
+from xeprove.mlir.validation.steps import NotConstantError
 from xeprove.mlir.validation.watching import watch_unused_values
-from xeprove.mlir.validation.witness import describe
 from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import within_budget
-from xeprove.solver.logic import all_of, within
-from xeprove.solver.prover import Prover, Sat
-from xeprove.solver.rewrite import Model, variables
+from xeprove.solver.logic import and_
+from xeprove.solver.prover import Prover
 
-PROPERTY = "same-behaviour"
+__all__ = ["PROPERTY", "UNCHANGED", "find_difference", "validate_function", "validate_modules"]
+
 UNCHANGED = "the two programs are the same"
 
 NO_ALIASING = (
@@ -39,8 +35,7 @@ LANES_IN_STEP = "the lanes of a subgroup finish each op before any starts the ne
 
 # Seconds for one query of the first proof. A harder one is put off until the concrete runs are done.
 _FIRST_LIMIT = 1.0
-# Steps of evaluation for one concrete run, and for the proof cell by cell.
-_RUN_WORK = 400_000
+# Steps of evaluation for the proof cell by cell.
 _CELL_WORK = 1_000_000
 _MAX_GUESSES = 8
 
@@ -98,6 +93,15 @@ def validate_function(before: Op, after: Op, prover: Prover, options: Options | 
     return within_budget(PROPERTY, prover, decide)
 
 
+def find_difference(before: Op, after: Op, prover: Prover, options: Options | None = None) -> Finding | None:
+    """A refutation from concrete runs alone, on the usual inputs. None proves nothing.
+
+    Raises UnsupportedError. For a run on chosen inputs, see `comparing.Comparison`.
+    """
+    pair = _prepared(make_pair(before, after, options or Options()), prover)
+    return refute(pair, prover, usual_attempts(pair)) if pair else None
+
+
 def _gives_layouts_meaning(pair: Pair) -> bool:
     """Layouts are advice, except where they tell which lane holds what in code for single lanes."""
     return any("subgroup_block_io" in op.attributes or "warp_size" in op.attributes for op in pair.ops())
@@ -108,7 +112,7 @@ def _scope(pair: Pair) -> dict[str, object]:
     return {"subgroups": subgroups, "lanes": pair.after.lanes if pair.after.per_lane else 1}
 
 
-def prepared(pair: Pair, prover: Prover) -> Pair | None:
+def _prepared(pair: Pair, prover: Prover) -> Pair | None:
     """The pair with what is to be compared, or None if there is nothing. Raises UnsupportedError."""
     world = Symbolic(pair.folded, prover.tick, compact=True)
     runs = [Induction(world, program, Who(0, 0)) for program in (pair.before, pair.after)]
@@ -131,7 +135,7 @@ class _Decision:
         self.errors: list[UnprovedError] = []
 
     def finding(self) -> Finding:
-        pair = prepared(self.pair, self.prover)
+        pair = _prepared(self.pair, self.prover)
         if pair is None:
             return Finding(
                 PROPERTY,
@@ -140,11 +144,11 @@ class _Decision:
             )
         self.pair = pair
         compact = _folds(pair.before.function) == _folds(pair.after.function) != set()
-        judge = Judge(self.prover, _FIRST_LIMIT)
-        found = (
-            self._in_lockstep(judge, compact)
-            or self._refuted(self._usual_inputs())
-            or self._refuted(self._hinted_inputs())
+        judge, usual = Judge(self.prover, _FIRST_LIMIT), usual_attempts(pair)
+        found = self._in_lockstep(judge, compact) or refute(
+            pair,
+            self.prover,
+            chain(islice(usual, 2), hinted_attempts(pair, self.prover, self.errors[-1]), usual),
         )
         patient = Judge(self.prover, self.prover.timeout / 4)
         if not found and (compact or judge.gave_up or self.bad_guesses):
@@ -152,7 +156,11 @@ class _Decision:
                 known = self.bad_guesses
                 if (found := self._in_lockstep(patient, compact=False)) or self.bad_guesses == known:
                     break
-        found = found or self._by_cells(patient) or self._refuted(self._hinted_inputs())
+        found = (
+            found
+            or self._by_cells(patient)
+            or refute(pair, self.prover, hinted_attempts(pair, self.prover, self.errors[-1]))
+        )
         if found:
             return found
         error = self.errors[0]
@@ -170,6 +178,7 @@ class _Decision:
         try:
             has_effects = proof.prove()
         except UnprovedError as error:
+            error.failure = and_(error.failure, judge.given)
             self.errors.append(error)
             self.bad_guesses |= frozenset() if compact else error.bad_guesses
             return None
@@ -218,62 +227,6 @@ class _Decision:
         return Finding(
             PROPERTY, Verdict.PROVED, message, method=f"{how}, by {basis}", assumptions=tuple(assumptions)
         )
-
-    def _refuted(self, attempts: Iterator[tuple[Inputs, int, tuple[Buffer, int] | None]]) -> Finding | None:
-        for inputs, subgroup, hint in attempts:
-            for trial in trials(self.pair, inputs, subgroup):
-                with suppress(UnsupportedError):
-                    if found := first_difference(self.pair, trial, self.prover, _RUN_WORK, hint):
-                        message, example = describe(*found, self.prover)
-                        return Finding(
-                            PROPERTY, Verdict.REFUTED, message, example, "a concrete run of both programs"
-                        )
-        return None
-
-    def _usual_inputs(self) -> Iterator[tuple[Inputs, int, tuple[Buffer, int] | None]]:
-        function = self.pair.before.function
-        has_scalars = self.pair.is_open or any(
-            value.type.kind in ("int", "index") for value in function.body.arguments
-        )
-        has_scalars |= any(op.name == "gpu.block_id" for op in function.walk())
-        cases = [(0, 0), (1, 1), (2, 2), (0, 3), (1, 64)] if has_scalars else [(0, 0), (1, 0), (2, 0)]
-        for seed, scalar in cases:
-            yield Inputs(seed, scalar), min(scalar, 3), None
-
-    def _hinted_inputs(self) -> Iterator[tuple[Inputs, int, tuple[Buffer, int] | None]]:
-        """Inputs from a model of the step that failed, small if they can be."""
-        error = self.errors[-1]
-        unknowns = variables(error.failure)
-        for low, high in ((0, 4), (0, 130), (-4100, 4100), (-(2**64), 2**64)):
-            small = all_of(
-                within(each, low, high)
-                for each in unknowns
-                if each.range[1] >= 2**30
-                and ".address" not in each.data[0]
-                and "undefined" not in each.data[0]
-                and "cell" not in each.data[0]
-            )
-            if isinstance(answer := self.prover.solve(error.failure, small, limit=_FIRST_LIMIT), Sat):
-                model = answer.model
-                hint = (error.cell[0], model[error.cell[1]]) if error.cell else None
-                for seed in (0, 1):
-                    yield _inputs_of(model, seed), model[any_who(self.pair).subgroup], hint
-                return
-
-
-def _inputs_of(model: Model, seed: int) -> Inputs:
-    # Strides and addresses keep their usual values, under which rows and buffers do not overlap.
-    parameters = {
-        term.data[0]: value
-        for term, value in model.values.items()
-        if not any(part in term.data[0] for part in (".stride", ".address"))
-    }
-    cells = {
-        (data[0], at[0]): value
-        for (data, at), value in model.tables.items()
-        if len(at) == 1 and data[0].startswith("%")
-    }
-    return Inputs(seed, 0, parameters, cells)
 
 
 def _folds(function: Op) -> set[Hashable]:

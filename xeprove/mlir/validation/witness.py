@@ -7,18 +7,18 @@ from typing import Any
 from xeprove.mlir.ir import Op, Type
 from xeprove.mlir.semantics import floats
 from xeprove.mlir.semantics.effects import Buffer
-from xeprove.mlir.semantics.values import Element, UndefinedError, Who
+from xeprove.mlir.semantics.values import Element, Index, UndefinedError, Who, dot
 from xeprove.mlir.validation.comparing import Comparison, Difference, Symptom
 from xeprove.mlir.validation.diverging import first_diverging
 from xeprove.mlir.validation.execution import Execution
 from xeprove.mlir.validation.header import with_header
 from xeprove.mlir.validation.placements import likely_tiles
+from xeprove.mlir.validation.steps import coordinates_of
 from xeprove.model.counterexample import Counterexample
 from xeprove.model.errors import InternalError
 from xeprove.solver.prover import Prover
 
 _MAX_NAMED = 4
-_WORK = 400_000
 
 
 def describe(
@@ -36,7 +36,6 @@ def describe(
             f"the difference at {_cell(found.buffer, found.address, found.kind)} does not replay"
         )
     sources = [_sources(replay.before, replay.after), _sources(replay.after, replay.before)]
-    run.world.evaluator.limit = run.world.evaluator.work + _WORK
     op = _diverging(run, found)
     who, turn = _responsible(run, found)
     cell, worker = _cell(found.buffer, found.address, found.kind), _worker(run, who, turn)
@@ -54,7 +53,12 @@ def describe(
     if count and count > 1:
         notes.append(f"{count} cells of {found.buffer.name} differ in this run")
     parameters = {name: value for name, value in run.world.used.items() if not name.endswith(".address")}
-    cells = {_named(name, address): value for (name, address), value in run.trial.inputs.cells.items()}
+    of_floats = {
+        buffer.name for buffer, (kind, _) in run.before.element_types.items() if kind.kind == "float"
+    }
+    cells = {
+        _named(*cell): value for cell, value in run.trial.inputs.cells.items() if cell[0] not in of_floats
+    }
     setting = "".join(f"; {name} = {value}" for name, value in list({**parameters, **cells}.items())[:16])
     notes.append(f"before the run, {run.trial.inputs.filling}{setting}")
     values = {
@@ -173,16 +177,11 @@ def _listed(cells: list[str]) -> str:
     return ", ".join(cells[:_MAX_NAMED]) + more or "no cell of memory"
 
 
-def _coordinates(buffer: Buffer, address: int, kind: Type) -> tuple[int, ...] | None:
+def _coordinates(buffer: Buffer, address: int, kind: Type) -> Index | None:
     """The index of an address under the buffer's declared view, if it has one."""
-    view: Any = buffer.view
-    if view is None or buffer.bits not in (0, kind.bits):
-        return None
-    rest, found = address - view.offset, [0] * len(view.sizes)
-    for dim in sorted(range(len(found)), key=lambda dim: -view.strides[dim]):
-        if view.strides[dim] > 0 and (view.sizes[dim] > 1 or dim == 0):
-            found[dim], rest = divmod(rest, view.strides[dim])
-    return tuple(found) if rest == 0 else None
+    view = buffer.view
+    found = coordinates_of(view, address) if view and buffer.bits in (0, kind.bits) else None
+    return found if view and found is not None and view.offset + dot(found, view.strides) == address else None
 
 
 def _named(name: str, address: int) -> str:
