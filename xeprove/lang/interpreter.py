@@ -7,6 +7,7 @@ from xeprove.lang import rounds
 from xeprove.lang.expressions import Expressions, collected
 from xeprove.lang.functions import changing
 from xeprove.lang.machine import Machine
+from xeprove.lang.memo import Memo
 from xeprove.lang.operators import SYMBOLS, binary, sequence, truth
 from xeprove.lang.syntax import Definition, assigned_names
 from xeprove.lang.values import FaultError, List, Loop, RefusedError, Rounds, Scope, Value
@@ -25,6 +26,7 @@ class Interpreter(Expressions):
     def __init__(self, machine: Machine, definitions: Mapping[str, Definition]) -> None:
         super().__init__(machine)
         self.definitions = definitions
+        self.memo = Memo(machine)
 
     def lookup(self, name: str, scope: Scope) -> Value:
         outer: Scope | None = scope
@@ -65,7 +67,7 @@ class Interpreter(Expressions):
             return signal[1] if isinstance(signal, tuple) else None
 
         try:
-            return self.machine.merged(run)
+            return self.machine.follow(self.memo.paths(name, tuple(given.items()), run))
         finally:
             self.file = caller
 

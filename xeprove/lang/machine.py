@@ -137,7 +137,10 @@ class Machine:
 
     def merged(self, body: Callable[[], Value]) -> Value:
         """The value and the writes of `body`, over all its paths."""
-        paths = self.paths(body)
+        return self.follow(self.paths(body))
+
+    def follow(self, paths: Paths) -> Value:
+        """Go on along one of the paths, with its writes applied."""
         if not paths:
             raise UndefinedError
         outcome = next((each for when, each in paths[:-1] if self.decide(when)), paths[-1][1])

@@ -84,6 +84,9 @@ class Merger:
             raise UnmergeableError
         if min(a.born, b.born) < self.since:
             raise UnmergeableError
+        # Lists of dimension numbers are of use only while they are known.
+        if any(type(x) is type(y) is int and x != y for x, y in zip(a, b)):
+            raise UnmergeableError
         merged = self.new_list(a)
         self._lists[id(a)] = self._lists[id(b)] = a, b, merged
         merged[:] = self._items(a, b)

@@ -66,11 +66,9 @@ def _run(
     report = Report()
     with Workers(settings) as workers:
         for group, theorems in groups.items():
-            try:
-                findings = _decide_group(group, theorems, rules, workers)
-            except InputError as error:
-                report += Report(errors=() if str(error) in map(str, report.errors) else (error,))
-                continue
+            findings, error = _decide_group(group, theorems, rules, workers)
+            if error and str(error) not in map(str, report.errors):
+                report += Report(errors=(error,))
             scoped = [replace(each, scope={**each.scope, **scope}) for each in findings]
             report += Report(tuple(each.at(group, rules.name, _line(each, rules)) for each in scoped))
     return report
@@ -82,17 +80,32 @@ def _line(finding: Finding, rules: RuleSet) -> int:
     return next((place.line for place in places if place.file == rules.name), 1)
 
 
-def _decide_group(group: str, theorems: Sequence[Theorem], rules: RuleSet, workers: Workers) -> list[Finding]:
+def _decide_group(
+    group: str, theorems: Sequence[Theorem], rules: RuleSet, workers: Workers
+) -> tuple[list[Finding], InputError | None]:
     shares: dict[str, list[Finding]] = {}
-    for rank, wave in groupby(theorems, key=lambda theorem: theorem.rank):
-        settled = frozenset(name for name, each in shares.items() if _merged(each).verdict is Verdict.REFUTED)
+    settings = workers.settings
+    # Alone, each theorem can skip what the one before it settled. Several workers take a rank at a time.
+    together = settings.jobs > 1 or settings.scheduler
+    waves = [
+        list(wave) for _, wave in groupby(theorems, key=lambda each: each.rank if together else id(each))
+    ]
+    for number, wave in enumerate(waves, 1):
+        settled = frozenset(name for name, each in shares.items() if _is_settled(each, settings.timeout))
         tasks = [Prove(theorem, rules, settled) for theorem in wave]
-        for outcome in workers.run(tasks, f"{group}, rank {rank}"):
+        for outcome in workers.run(tasks, f"{group}, rank {wave[0].rank}, step {number} of {len(waves)}"):
             if isinstance(outcome, InputError):
-                raise outcome
+                # What has been refuted stands. The rest was cut short, so it is not reported.
+                return [each for each in map(_merged, shares.values()) if each.counterexample], outcome
             for finding in outcome:
                 shares.setdefault(finding.property, []).append(finding)
-    return [_merged(each) for each in shares.values()]
+    return [_merged(each) for each in shares.values()], None
+
+
+def _is_settled(shares: list[Finding], timeout: float) -> bool:
+    """Refuted, or undecided with its time spent. Either way no later share can make it proved."""
+    undecided = sum(share.seconds for share in shares if share.verdict is Verdict.UNKNOWN)
+    return undecided >= timeout or any(share.verdict is Verdict.REFUTED for share in shares)
 
 
 def _merged(shares: list[Finding]) -> Finding:

@@ -14,10 +14,11 @@ from xeprove.solver import logic, terms
 from xeprove.solver.logic import Bool, conjuncts, disjuncts, not_
 from xeprove.solver.normalise import Frame, is_inequality, is_plain
 from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import substitute_all, subterms, variables
+from xeprove.solver.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.solver.terms import Int, Monomial, Term, TooLargeError, from_polynomial, polynomial, variable
 
 MAX_STEPS = 2_000
+_MAX_ELIMINATIONS = 300
 
 _COMPARISONS = ("zero", "nonneg")
 Substitution = dict[Term, Int]
@@ -64,6 +65,38 @@ def project(formula: Bool, sizes: Collection[Term]) -> Bool:
         return done[term, positive]
 
     return weaken(formula, True) if isinstance(formula, Term) else formula
+
+
+def project_closely(formula: Bool, sizes: Collection[Term]) -> Bool:
+    """Like `project`, but a comparison of other variables has one truth value throughout."""
+    done: dict[Bool, Bool] = {}
+
+    def eliminate(rest: Bool) -> Bool:
+        if rest not in done:
+            both = (
+                test for test in _of_both_signs(rest) if not all(each in sizes for each in variables(test))
+            )
+            test = next(both, None) if len(done) < _MAX_ELIMINATIONS else None
+            if test is None:
+                done[rest] = project(rest, sizes)
+            else:
+                done[rest] = logic.any_of(eliminate(substitute(rest, {test: side})) for side in (True, False))
+        return done[rest]
+
+    return eliminate(formula)
+
+
+def _of_both_signs(formula: Bool) -> Iterator[Term]:
+    seen: set[tuple[Term, bool]] = set()
+    waiting = [(formula, True)] if isinstance(formula, Term) else []
+    while waiting:
+        term, sign = waiting.pop()
+        if (term, sign) not in seen:
+            seen.add((term, sign))
+            if term.op not in _COMPARISONS:
+                waiting += [(part, sign != (term.op == "not")) for part in logic.parts(term)]
+            elif (term, not sign) in seen:
+                yield term
 
 
 def linked(groups: Iterable[Iterable[Any]]) -> list[list[Any]]:

@@ -18,8 +18,8 @@ from xeprove.solver.rewrite import Model, subterms, variables
 from xeprove.solver.terms import Int, Term, TooLargeError
 
 _SMALLEST, _RANDOM, _QUICK = 60, 60, 15
-# How many settings of one group of sizes are kept, and how many of one case are looked at.
-_KEPT, _LOOKED_AT = 60, 150
+# How many settings of one group of sizes are kept, and how many are looked at to find them.
+_KEPT, _LOOKED_AT = 60, 400
 _LARGE = (2**7, 2**11 + 1, 2**17 + 1, 2**25, 2**30 + 1, 2**34, 2**48)
 _Z3_LIMIT = 3.0
 
@@ -99,7 +99,11 @@ class Search:
             for case in cases:
                 free = variables(*case.terms[: len(group)], *case.facts)
                 tries = ({x: Model()[x] + n for x, n in zip(free, steps)} for steps in ascending(len(free)))
-                made = [s for each in islice(tries, _LOOKED_AT) if (s := _from_case(case, each, len(group)))]
+                made = [
+                    s
+                    for each in islice(tries, max(_LOOKED_AT // len(cases), 12))
+                    if (s := _from_case(case, each, len(group)))
+                ]
                 if not made and isinstance(answer := self.prover.solve(*case.facts, limit=1), Sat):
                     made = [
                         s for s in [_from_case(case, {x: answer.model[x] for x in free}, len(group))] if s

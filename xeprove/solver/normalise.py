@@ -6,19 +6,22 @@ Every rewrite rests on inequalities. Those are found by a test on coefficients, 
 
 from collections.abc import Iterable, Iterator, Mapping
 from math import gcd, inf
+from random import Random
 from typing import Any
 
 from xeprove.solver import logic, terms
 from xeprove.solver.logic import Bool
 from xeprove.solver.prover import Prover, Sat
-from xeprove.solver.rewrite import rebuild, transform, variables
+from xeprove.solver.rewrite import Model, rebuild, transform, variables
 from xeprove.solver.terms import Int, Monomial, Polynomial, Term, from_polynomial, polynomial, range_of
 
 Box = Mapping[Term, Int]
 
-# Seconds for Z3 on one side condition, and on one goal that the normaliser leaves open.
+# Seconds for Z3 to confirm a side condition, to find one from facts, and on one goal that the normaliser leaves open.
+_CONFIRM_LIMIT = 0.1
 _SIDE_LIMIT = 0.5
 _GOAL_LIMIT = 3.0
+_SAMPLES = 48
 
 
 def inside(box: Box, *roots: Int) -> Bool:
@@ -100,9 +103,26 @@ class Frame:
     def proves(self, goal: Bool) -> bool:
         """Normalise the goal, and give Z3 whatever is left."""
         (rest,) = self.normal([goal])
-        return rest is True or self.prover.proves(
-            rest, inside(self.box, rest), *self.facts, limit=_GOAL_LIMIT
-        )
+        if rest is True:
+            return True
+        known = logic.and_(inside(self.box, rest), *self.facts)
+        return not self._plainly_false(rest, known) and self.prover.proves(rest, known, limit=_GOAL_LIMIT)
+
+    def _plainly_false(self, goal: Bool, known: Bool) -> bool:
+        """It fails at one of a few small points, which Z3 can be slow to find."""
+        unknowns = variables(goal, known)
+        sizes = [each for each in unknowns if each not in self.box]
+        random = Random(0)
+        for _ in range(_SAMPLES if sizes else 0):
+            point = Model(
+                {each: int(min(Model()[each] + random.randrange(4), each.range[1])) for each in sizes}
+            )
+            for each in unknowns:
+                if each in self.box:
+                    point.values[each] = random.randrange(max(1, point[self.box[each]]))
+            if point.evaluate([known, goal]) == [True, False]:
+                return True
+        return False
 
     def nonneg(self, value: Int) -> bool:
         if not isinstance(value, Term):
@@ -119,7 +139,10 @@ class Frame:
         opposite = logic.and_(logic.lt(value, 0), inside(self.box, value))
         if highest is not None and _never_negative(-highest):
             # Z3 is asked to confirm. Only its disagreement stops the step.
-            return not isinstance(self.prover.solve(opposite, *self._inequalities, limit=_SIDE_LIMIT), Sat)
+            return not self.prover.remember(
+                ("disputed", opposite),
+                lambda: isinstance(self.prover.solve(opposite, limit=_CONFIRM_LIMIT), Sat),
+            ) or self.prover.proves(logic.not_(opposite), *self._inequalities, limit=_SIDE_LIMIT)
         return bool(self._inequalities) and self.prover.proves(
             logic.not_(opposite), *self._inequalities, limit=_SIDE_LIMIT
         )

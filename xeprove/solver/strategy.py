@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from xeprove.solver.cases import comparisons, linked, project, split_cases
+from xeprove.solver.cases import comparisons, linked, project, project_closely, split_cases
 from xeprove.solver.digits import is_concrete, refine
 from xeprove.solver.logic import Bool, all_of, conjuncts
 from xeprove.solver.normalise import Box, Frame, inside
@@ -76,6 +76,9 @@ def _hypotheses(prover: Prover, hypothesis: Bool, sizes: frozenset[Term]) -> Ite
     """What the hypothesis says of these sizes alone, then of all that it ties them to."""
     narrow = prover.remember(("project", hypothesis, sizes), lambda: project(hypothesis, sizes))
     yield narrow
+    close = prover.remember(("closely", hypothesis, sizes), lambda: project_closely(hypothesis, sizes))
+    if close is not narrow:
+        yield close
     classes = linked(map(variables, comparisons(hypothesis)))
     wide = project(hypothesis, sizes.union(*(each for each in classes if not sizes.isdisjoint(each))))
     if wide is not narrow:
