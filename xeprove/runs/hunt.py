@@ -10,7 +10,7 @@ from pathlib import Path
 from time import time
 
 from xeprove.mlir import opt
-from xeprove.mlir.hunting.grouping import Ledger, signature
+from xeprove.mlir.hunting.grouping import Ledger, Profile, signature
 from xeprove.mlir.hunting.layouts import know_compiler
 from xeprove.mlir.hunting.recipe import Target
 from xeprove.mlir.hunting.reproducers import TITLES, file_name
@@ -62,7 +62,8 @@ class Hunt:
         self.was_interrupted = False
         self._start = time()
         self._ledger, self._tally = Ledger(), Tally()
-        self._faults: list[tuple[Kind, Result]] = []
+        self._faults: dict[Profile, Result] = {}
+        self._written: set[str] = set()
         self._unfinished: dict[str, Trial] = {}
 
     def run(self, settings: Settings) -> Report:
@@ -97,21 +98,19 @@ class Hunt:
         batches = self._batches()
         # The last of the time is kept for shrinking.
         searching = replace(tool, deadline=tool.deadline - min(0.15 * self.seconds, 15))
-        largest = (
-            _LARGEST_ROUND
-            if self.kernels
-            else _FIRST_ROUND * max(settings.jobs, 4 * bool(settings.scheduler))
-        )
+        # Against the clock, rounds stay short, so that little is left unshrunk at the end.
+        largest = _LARGEST_ROUND if self.kernels or settings.scheduler else _FIRST_ROUND * settings.jobs
         size = _FIRST_ROUND
         quiet = replace(settings, cache=None, progress=lambda *_: self._show(settings))
         with Workers(quiet) as workers:
             while time() < tool.deadline:
                 fresh = list(islice(batches, size)) if time() < searching.deadline else []
                 suspects = self._ledger.waiting()
+                known = tuple(self._ledger.faults)
                 if fresh:
                     # Refusals are many, and must not crowd out the search.
                     suspects = suspects[: sum(each.kind is Kind.MISCOMPILE for each in suspects) + size // 2]
-                tasks: list[Task[Reduced | Searched]] = [Reduce(tool, each) for each in suspects]
+                tasks: list[Task[Reduced | Searched]] = [Reduce(tool, each, known) for each in suspects]
                 tasks += [Search(searching, compiler, self.seed, *each) for each in fresh]
                 if not tasks:
                     return
@@ -154,7 +153,12 @@ class Hunt:
             for each in names
             if not each.exists() or (each.is_file() and each.read_bytes() == text.encode())
         )
-        write_whole(path, text)
+        if not path.exists():
+            write_whole(path, text)
+            self._written.add(str(path))
+        for superseded in self._faults.keys() - set(self._ledger.faults):
+            if (file := self._faults.pop(superseded).file) in self._written:
+                Path(file).unlink(missing_ok=True)
         scope = {**result.scope, "class": str(kind), "corners": sorted(fault.kernel.corners)}
         example = replace(result.counterexample, reproducers={"mlir": text})
         # A refusal is a fault here, and must fail the run.
@@ -162,16 +166,18 @@ class Hunt:
         placed = replace(
             result, check=path.stem, file=str(path), scope=scope, counterexample=example, expected=expected
         )
-        self._faults.append((kind, placed))
+        self._faults[Profile.of(fault)] = placed
         self.announce(f"{TITLES[kind]}: {path}")
 
     def _report(self, tool: opt.MlirOpt) -> Report:
-        results = [result for kind in Kind for each, result in self._faults if each is kind]
+        results = [
+            result for kind in Kind for each, result in self._faults.items() if each.signature.kind is kind
+        ]
         for column, verdict in (("proved", Verdict.PROVED), ("undecided", Verdict.UNKNOWN)):
             if not self._faults and (number := self._tally.total(column)):
                 finding = Finding(PROPERTY, verdict, f"{number} generated kernels are {column}")
                 results.append(finding.at("hunt", str(self.out), 1))
-        classes = Counter(kind for kind, _ in self._faults)
+        classes = Counter(each.signature.kind for each in self._faults)
         found = "; ".join(f"{TITLES[kind]}: {classes[kind]}" for kind in Kind)
         notes = [
             f"kernels from seed {self.seed}\n{self._tally.table()}",

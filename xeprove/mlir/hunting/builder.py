@@ -1,7 +1,7 @@
 """Collects the text of one kernel, with what is known about it."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -10,6 +10,8 @@ from xeprove.mlir.hunting.tiling import Tiling
 from xeprove.model.layout import Layout
 
 LANES = 16
+# The names of the choices that add an op between the loads and the store start with this.
+STEP = "step "
 BITS = {"i1": 1, "i8": 8, "i16": 16, "i32": 32, "index": 64, "f16": 16, "bf16": 16, "f32": 32}
 
 _BODY = 2
@@ -28,18 +30,33 @@ class Kernel:
     corners: frozenset[str]
     # Why the input is not sound. A sound one has none.
     flaws: frozenset[str]
-    # For each choice of the recipe, the options that are simpler.
+    # For each choice that is not the simplest, the options that are simpler.
     simpler: Mapping[str, Sequence[Hashable]]
 
     @property
     def size(self) -> tuple[int, ...]:
         """Orders kernels, the plainest first."""
-        return len(self.flaws), len(self.corners), len(self.simpler), sum(map(len, self.simpler.values()))
+        steps = sum(name.startswith(STEP) for name in self.simpler)
+        return (
+            len(self.flaws),
+            len(self.corners),
+            steps,
+            len(self.simpler),
+            sum(map(len, self.simpler.values())),
+        )
 
     @property
     def is_small(self) -> bool:
         """A larger kernel is slow to run, and shows nothing more."""
         return self.subgroups <= 16 and self.elements <= 512
+
+
+@dataclass(frozen=True)
+class Place:
+    """Cells of an argument, one for each element of a value."""
+
+    load: Callable[[], str]
+    store: Callable[[str], None]
 
 
 def is_float(element: str) -> bool:
@@ -80,6 +97,8 @@ class Builder:
         self.is_bare = recipe.target is Target.PROPAGATION
         # Whether workgroup layouts also have inst_data, for the pass to hand on.
         self.has_inner_level = False
+        # The counter of the loop that is being written, if one is.
+        self.counter = ""
         self._elements = 0
         self._arguments: dict[str, str] = {}
         self._aliases: dict[Layout, str] = {}
@@ -182,5 +201,5 @@ class Builder:
             frozenset(found[1] for found in map(_OP.match, self._lines) if found) - {"scf.yield"},
             frozenset(self.corners),
             frozenset(self.flaws),
-            {name: simpler for name, (_, simpler) in made.items()},
+            {name: simpler for name, (_, simpler) in made.items() if simpler},
         )

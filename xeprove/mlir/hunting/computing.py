@@ -20,10 +20,10 @@ def _named(dialect: str, names: str) -> tuple[str, ...]:
     return tuple(f"{dialect}.{name}" for name in names.split())
 
 
-_FLOAT_UNARY = ("arith.negf",) + _named(
-    "math",
-    "absf acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 floor log log10 log1p"
-    " log2 round roundeven rsqrt sin sinh sqrt tan tanh trunc",
+_FLOAT_UNARY = (
+    "arith.negf",
+    *_named("math", "absf acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1"),
+    *_named("math", "floor log log10 log1p log2 round roundeven rsqrt sin sinh sqrt tan tanh trunc"),
 )
 _FLOAT_BINARY = _named("arith", "addf subf mulf divf remf maximumf minimumf maxnumf minnumf") + _named(
     "math", "atan2 copysign powf"
@@ -109,9 +109,8 @@ def total(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | N
     source = Tiling((Axis(LANES * b.pick("total.rounds", (1, 2), 0.3), 1, LANES),))
     value = operand(source, element)
     start = f", {b.argument('x', element)}" if b.corner("accumulator", 0.4, "total") else ""
-    scalar = b.let(
-        f"vector.reduction <{_combining(b, element)}>, {value}{start} : {vector(source, element)} into {element}"
-    )
+    head = f"vector.reduction <{_combining(b, element)}>, {value}{start}"
+    scalar = b.let(f"{head} : {vector(source, element)} into {element}")
     return b.op(f"vector.broadcast {scalar}", tiling, f"{element} to {vector(tiling, element)}")
 
 
@@ -130,7 +129,7 @@ def dpas(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | No
         )
     else:
         tile = b.pick("dpas.tile", (2, 4), 0.3)
-        depth = tile * b.pick("dpas.rounds", (1, 2), 0.4)
+        depth = tile * b.pick("dpas.rounds", (1, 2), 0.6)
         # Each worker needs the whole of K: in rounds if it is alone along that axis, else as one tile.
         along_a, along_b = (
             replace(axis, extent=depth, tile=tile if tiling.workers == 1 else depth)
@@ -154,11 +153,13 @@ def loop(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str:
     trips = scalars.below(b, 4, "loop") if b.corner("run-time trip count", 0.4, "loop") else b.index(2)
     bounds = f"{b.index(0)} to {trips} step {b.index(1)}"
     result, counter, carried = b.name(), b.name(), b.name()
-    with b.region(
-        f"{result} = scf.for {counter} = {bounds} iter_args({carried} = {start}) -> ({kind})", b.tag(tiling)
-    ):
-        addition = "arith.addf" if is_float(element) else "arith.addi"
-        b.do(f"scf.yield {b.op(f'{addition} {carried}, {operand(tiling, element)}', tiling, kind)} : {kind}")
+    head = f"{result} = scf.for {counter} = {bounds} iter_args({carried} = {start}) -> ({kind})"
+    with b.region(head, b.tag(tiling)):
+        outer, b.counter = b.counter, counter
+        value = operand(tiling, element)
+        b.counter = outer
+        added = b.op(f"arith.add{'f' if is_float(element) else 'i'} {carried}, {value}", tiling, kind)
+        b.do(f"scf.yield {added} : {kind}")
     return result
 
 

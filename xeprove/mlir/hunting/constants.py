@@ -55,9 +55,13 @@ def counting(b: Builder, tiling: Tiling, stride: int = 1) -> str:
 
 
 def full_mask(b: Builder, tiling: Tiling, scope: str) -> str:
-    if b.flip(f"{scope}.splat mask", 0.4):
+    how = b.pick(f"{scope}.full mask", ("created", "splat", "splat", "constant"), 0.5)
+    if how == "splat":
         return splat(b, tiling, "i1")
-    return b.op(f"vector.constant_mask {listed(tiling.shape)}", tiling, vector(tiling, "i1"))
+    sizes = listed(tiling.shape) if how == "constant" else ", ".join(map(b.index, tiling.shape))
+    return b.op(
+        f"vector.{'constant' if how == 'constant' else 'create'}_mask {sizes}", tiling, vector(tiling, "i1")
+    )
 
 
 def partial_mask(b: Builder, tiling: Tiling, scope: str) -> str:
@@ -72,7 +76,7 @@ def partial_mask(b: Builder, tiling: Tiling, scope: str) -> str:
 
 
 def made(b: Builder, how: str, tiling: Tiling, element: str, scope: str) -> str:
-    """A value of one of the KINDS."""
+    """A value of one of the `kinds`."""
     if how == "splat":
         return splat(b, tiling, element)
     if how == "mask":
@@ -94,4 +98,15 @@ def made(b: Builder, how: str, tiling: Tiling, element: str, scope: str) -> str:
     return cast(b, table(b, tiling, "index", range(1, 2 * tiling.count, 2)), tiling, "index", element)
 
 
-KINDS = ("splat", "counting", "mask", "table", "scalar")
+def kinds(tiling: Tiling) -> tuple[str, ...]:
+    """What `made` can make, each as often as it is to be drawn."""
+    return (
+        "splat",
+        "splat",
+        "mask",
+        "mask",
+        "mask",
+        "scalar",
+        "table",
+        *["counting"] * 3 * (tiling.rank == 1),
+    )

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from random import Random
 
-from xeprove.mlir.hunting import accesses, computing, moving, views
-from xeprove.mlir.hunting.builder import Builder, Kernel
+from xeprove.mlir.hunting import accesses, computing, matrices, moving, views
+from xeprove.mlir.hunting.builder import STEP, Builder, Kernel
 from xeprove.mlir.hunting.computing import Operand
 from xeprove.mlir.hunting.layouts import TILING, draw_tiling, spoiled
 from xeprove.mlir.hunting.recipe import Chooser, Compiler, Recipe, Target
@@ -13,17 +13,20 @@ from xeprove.mlir.hunting.tiling import Tiling
 
 Step = Callable[[Builder, Tiling, str, Operand], str | None]
 
-_STEPS: dict[str, Step] = {
-    step.__name__: step
-    for step in (
-        *(computing.unary, computing.binary, computing.conversion, computing.selection),
-        *(moving.transpose, moving.broadcast, moving.shape_cast, computing.reduction, computing.dpas),
-        *(computing.loop, computing.branch, computing.relayout, accesses.staged, computing.total),
-        *(moving.bitcast, moving.extract_slice, moving.insert_slice, moving.extract, moving.insert),
-    )
+# Ops that move or combine elements have the most to get wrong, so they are drawn more often.
+_WEIGHTS: dict[Step, int] = {
+    **dict.fromkeys((computing.unary, computing.binary), 2),
+    **dict.fromkeys((computing.conversion, computing.selection, computing.branch, computing.relayout), 1),
+    **dict.fromkeys((moving.transpose, moving.broadcast, moving.shape_cast, computing.reduction), 4),
+    **dict.fromkeys((computing.dpas, computing.loop), 3),
+    matrices.staged: 1,
 }
-# The workgroup pass is meant for none of these, and only lanes reduce to a scalar.
-_BELOW_WORKGROUPS = ("total", "bitcast", "extract_slice", "insert_slice", "extract", "insert")
+# The workgroup pass is meant for none of these.
+_BELOW_WORKGROUPS: tuple[Step, ...] = (
+    *(computing.total, moving.bitcast, moving.extract_slice, moving.insert_slice),
+    *(moving.extract, moving.insert, moving.shuffle),
+)
+_STEPS = {step.__name__: step for step in (*_WEIGHTS, *_BELOW_WORKGROUPS)}
 
 
 def build(recipe: Recipe, chance: Random | None = None, prefix: str = "") -> Kernel:
@@ -45,34 +48,46 @@ def generate(target: Target, compiler: Compiler, seed: str) -> Kernel:
 
 
 def _write_tiled(b: Builder) -> None:
-    is_narrow = b.target is Target.WORKGROUP and not b.flip("any step", 0.15)
-    names = [name for name in _STEPS if not (is_narrow and name in _BELOW_WORKGROUPS)]
-    chosen = [b.pick(f"step {n}", ("", *names), odds) for n, odds in enumerate((0.92, 0.35, 0.12))]
-    steps = [name for name in chosen if name]
+    is_workgroup = b.target is Target.WORKGROUP
+    steps = _draw_steps(b)
     elements = ("i32", "i16") if "bitcast" in steps else ("f32", "i32", "f16", "i16", "bf16")
     element = b.pick("element", elements[: 2 if "dpas" in steps else None], 0.4)
-    b.writes_orders = b.target is Target.WORKGROUP and ("transpose" in steps) != b.flip("orders", 0.05)
-    b.has_inner_level = b.target is Target.WORKGROUP and b.corner("inst_data", 0.08)
-    is_sliced = "reduction" in steps or (
-        b.target is not Target.BLOCKING and not b.is_bare and b.flip(f"{TILING}sliced", 0.08)
-    )
-    needs_matrix = {"dpas", "staged"}.intersection(steps)
-    ranks = (2,) if needs_matrix else (2, 3) if "transpose" in steps else (1, 2, 3)
-    rank = b.pick(f"{TILING}rank", ranks[:2], 0.65 if len(ranks) > 2 else 0.25)
-    rank = 3 if len(ranks) > 2 and not is_sliced and b.flip(f"{TILING}rank 3", 0.06) else rank
-    tiling = spoiled(b, draw_tiling(b, rank, is_sliced))
-    b.subgroups = tiling.workers if b.target is Target.WORKGROUP else 1
-    with (
-        _some_subgroups(b)
-        if b.target is Target.WORKGROUP and "staged" not in steps and b.corner("sg_id_range", 0.12)
-        else nullcontext()
-    ):
-        if steps == ["unary"] and b.corner("update in place", 0.4):
+    b.writes_orders = is_workgroup and ("transpose" in steps) != b.flip("orders", 0.05)
+    b.has_inner_level = is_workgroup and b.corner("inst_data", 0.08)
+    tiling = spoiled(b, _draw_tiling(b, steps))
+    b.subgroups = tiling.workers if is_workgroup else 1
+    # A barrier must be reached by every subgroup.
+    has_range = is_workgroup and "staged" not in steps and b.corner("sg_id_range", 0.12)
+    with _some_subgroups(b) if has_range else nullcontext():
+        if steps == ["unary"] and b.corner("update in place", 0.5):
             cells = accesses.place(b, tiling, element, "buf", is_stored=True)
             cells.store(computing.unary(b, tiling, element, lambda *_: cells.load()))
         else:
             value = _value(b, steps, tiling, element)
             accesses.place(b, tiling, element, "dst", is_stored=True).store(value)
+
+
+def _draw_steps(b: Builder) -> list[str]:
+    steps = [step for step, weight in _WEIGHTS.items() for _ in range(weight)]
+    if b.target is not Target.WORKGROUP or b.flip("any step", 0.15):
+        steps += _BELOW_WORKGROUPS * 2
+    names = ("", *(step.__name__ for step in steps))
+    return list(filter(None, [b.pick(f"{STEP}{n}", names, odds) for n, odds in enumerate((0.9, 0.3, 0.15))]))
+
+
+def _draw_tiling(b: Builder, steps: Sequence[str]) -> Tiling:
+    """One that the steps can give."""
+    may_slice = b.target is not Target.BLOCKING and not b.is_bare and "dpas" not in steps
+    is_sliced = "reduction" in steps or (may_slice and b.flip(f"{TILING}sliced", 0.06))
+    if {"dpas", "staged"}.intersection(steps):
+        rank = 2
+    elif not is_sliced and b.flip(f"{TILING}rank 3", 0.1 if "transpose" in steps else 0.03):
+        rank = 3
+    elif "transpose" in steps:
+        rank = 2
+    else:
+        rank = b.pick(f"{TILING}rank", (1, 2), 0.3 if "reduction" in steps else 0.7)
+    return draw_tiling(b, rank, is_sliced)
 
 
 def _value(b: Builder, steps: Sequence[str], tiling: Tiling, element: str) -> str:

@@ -3,17 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from xeprove.mlir.hunting.trial import Kind, Trial
 
-# Passes treat all of these by one pattern.
-_ELEMENTWISE = re.compile(r"\b(?:math\.\w+|arith\.(?!constant)\w+|vector\.fma)")
-_DETAILS = re.compile(r"\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|-?\d+")
+# Ops that a pass rewrites by one rule count as one: a load and its store, the masks, the elementwise ops.
+_FAMILIES = {
+    r"\b(math\.\w+|arith\.(?!constant)\w+|vector\.fma)": "elementwise",
+    r"\b(xegpu|vector|memref)\.(masked)?store": r"\1.\2load",
+    r"\bvector\.transfer_write": "vector.transfer_read",
+    r"\bvector\.create_mask": "vector.constant_mask",
+}
+_DETAILS = re.compile(r"\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+")
 
 
-def family(op: str) -> str:
-    return _ELEMENTWISE.sub("elementwise", op)
+def family(text: str) -> str:
+    for pattern, name in _FAMILIES.items():
+        text = re.sub(pattern, name, text)
+    return text
 
 
 class Signature(NamedTuple):
@@ -31,69 +39,87 @@ def signature(trial: Trial) -> Signature:
     return Signature(trial.kind, trial.fact("pass"), family(trial.fact("op")), symptom)
 
 
-def _features(trial: Trial) -> set[str]:
-    kernel = trial.kernel
-    return {*kernel.corners, *kernel.flaws, *map(family, kernel.ops)}
+@dataclass(frozen=True)
+class Profile:
+    """All that grouping looks at."""
+
+    signature: Signature
+    corners: frozenset[str]
+    flaws: frozenset[str]
+    ops: frozenset[str]
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Profile":
+        kernel = trial.kernel
+        return cls(signature(trial), kernel.corners, kernel.flaws, frozenset(map(family, kernel.ops)))
+
+    def explains(self, other: "Profile") -> bool:
+        """Whether this failure, which is shrunk, accounts for another."""
+        old, new = self.signature, other.signature
+        if (old.kind, old.culprit) != (new.kind, new.culprit):
+            return False
+        if old.kind is Kind.ACCEPTED:
+            return self.flaws <= other.flaws
+        if old.kind is Kind.MISCOMPILE:
+            # One fault shows different symptoms, depending on what uses the wrong value.
+            return old.op == new.op and self.corners <= other.corners
+        if old.symptom == new.symptom and self.flaws == other.flaws:
+            return True
+        # Where a damaged compiler stops is chance.
+        is_within = self.corners <= other.corners and self.ops <= other.ops
+        return old.kind is Kind.CRASH and self.flaws <= other.flaws and (is_within or bool(self.flaws))
 
 
-def explains(fault: Trial, failure: Trial) -> bool:
-    """Whether a shrunk failure accounts for another failure."""
-    old, new = signature(fault), signature(failure)
-    if (old.kind, old.culprit) != (new.kind, new.culprit):
-        return False
-    if old.kind is Kind.ACCEPTED:
-        return fault.kernel.flaws <= failure.kernel.flaws
-    if old.kind is Kind.MISCOMPILE:
-        # One fault shows different symptoms, depending on what uses the wrong value.
-        return old.op == new.op and fault.kernel.corners <= failure.kernel.corners
-    # Once memory is damaged, where the compiler stops is chance.
-    return old.symptom == new.symptom or _features(fault) <= _features(failure)
+def is_explained(failure: Trial, known: Iterable[Profile]) -> bool:
+    profile = Profile.of(failure)
+    return any(each.explains(profile) for each in known)
 
 
 class Ledger:
     """The faults found so far, and the failures that none of them explains."""
 
     def __init__(self) -> None:
-        self._shrunk: list[Trial] = []
+        self.faults: list[Profile] = []
         self._suspects: dict[Signature, Trial] = {}
         self._seen: Counter[Signature] = Counter()
         self._in_vain: Counter[Signature] = Counter()
 
-    def _is_known(self, failure: Trial) -> bool:
-        return any(explains(fault, failure) for fault in self._shrunk)
-
     def suspect(self, failures: Iterable[Trial]) -> None:
         """Keep the plainest failure of each signature. One that has led nowhere must come ever more often."""
         for failure in failures:
-            if not self._is_known(failure):
+            if not is_explained(failure, self.faults):
                 key = signature(failure)
                 self._seen[key] += 1
-                if self._seen[key] >= 3 ** self._in_vain[key]:
+                if self._seen[key] > 2 ** self._in_vain[key] - 1:
                     rivals = (self._suspects.get(key, failure), failure)
                     self._suspects[key] = min(rivals, key=lambda each: each.kernel.size)
 
     def waiting(self) -> list[Trial]:
         """The suspects, gravest first."""
-        self._suspects = {key: each for key, each in self._suspects.items() if not self._is_known(each)}
+        self._suspects = {
+            k: each for k, each in self._suspects.items() if not is_explained(each, self.faults)
+        }
         return sorted(self._suspects.values(), key=lambda each: list(Kind).index(signature(each).kind))
 
     def settle(self, suspect: Trial, shrunk: Trial | None) -> bool:
-        """Record what a suspect shrank to, or None if it did not fail again. True if that is a new fault."""
+        """Record what a suspect shrank to, if anything. True if no fault so far explains that.
+
+        It then takes the place of every fault that it explains.
+        """
         key = signature(suspect)
         self._suspects.pop(key, None)
-        is_new = shrunk is not None and not any(
-            explains(known, shrunk) or explains(shrunk, known) for known in self._shrunk
-        )
-        self._shrunk += [shrunk] if shrunk and not self._is_known(shrunk) else []
-        self._in_vain[key] += not is_new
-        return is_new
+        if shrunk is None or is_explained(shrunk, self.faults):
+            self._in_vain[key] += 1
+            return False
+        new = Profile.of(shrunk)
+        self.faults = [*(each for each in self.faults if not new.explains(each)), new]
+        return True
 
     def is_novel(self, suspect: Trial) -> bool:
-        """Whether nothing like a suspect has been shrunk, so that it is worth keeping as it is."""
-        key = signature(suspect)
-        alike = slice(3 if key.op else 4)
-        return (
-            not self._is_known(suspect)
-            and not self._in_vain[key]
-            and all(signature(each)[alike] != key[alike] for each in self._shrunk)
-        )
+        """Whether a failure is so unlike every fault that it is worth keeping with no shrinking."""
+        mine = Profile.of(suspect)
+        near = [each for each in self.faults if each.signature[:2] == mine.signature[:2]]
+        if mine.signature.op and any(each.signature.op == mine.signature.op for each in near):
+            return False
+        has_the_makings = any(each.corners <= mine.corners and each.signature.op in mine.ops for each in near)
+        return not (has_the_makings or self._in_vain[mine.signature] or is_explained(suspect, near))

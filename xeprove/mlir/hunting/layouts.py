@@ -53,19 +53,25 @@ def draw_tiling(b: Builder, rank: int, is_sliced: bool) -> Tiling:
         axes = _lane_axes(b, count)
     else:
         # Names count from the last axis, so that a lower rank keeps the choices of the inner ones.
-        axes = [_tiled_axis(b, f"{TILING}axis {count - place}") for place in range(count)]
+        mood = b.pick(f"{TILING}mood", ("mixed", "many rounds", "many rounds", "alone"), 0.35)
+        axes = [_tiled_axis(b, f"{TILING}axis {count - place}", mood) for place in range(count)]
     return Tiling(tuple(replace(each, speed=speeds[n], hidden=n == hidden) for n, each in enumerate(axes)))
 
 
-def _tiled_axis(b: Builder, name: str) -> Axis:
+def _tiled_axis(b: Builder, name: str, mood: str) -> Axis:
+    """The mood sets the odds for all axes alike, as some corners need them to agree."""
     tile = b.pick(f"{name}.tile", (2, 1, 4, 3), 0.4)
     if b.target is Target.BLOCKING:
         return Axis(tile * b.pick(f"{name}.rounds", (1, 2, 3), 0.7), tile)
-    grid = b.pick(f"{name}.grid", (1, 2, 3, 4), 0.7)
+    grid = b.pick(f"{name}.grid", (1, 2, 2, 3, 4), 0 if mood == "alone" else 0.75)
     sharing = [n for n in range(1, grid + 1) if grid % n == 0]
     if (copies := b.pick(f"{name}.copies", sharing, 0.15)) > 1:
         return Axis(grid // copies * tile, tile, grid)
-    return Axis(grid * tile * b.pick(f"{name}.rounds", (1, 2, 3), 0.25), tile, grid)
+    return Axis(
+        grid * tile * b.pick(f"{name}.rounds", (1, 2, 2, 3), 0.85 if mood == "many rounds" else 0.12),
+        tile,
+        grid,
+    )
 
 
 def _lane_axes(b: Builder, count: int) -> list[Axis]:
@@ -74,7 +80,7 @@ def _lane_axes(b: Builder, count: int) -> list[Axis]:
     axes = []
     for place, grid in enumerate(b.pick(f"{TILING}lanes", grids[:1] if b.is_bare else grids, 0.35)):
         name = f"{TILING}axis {count - place}"
-        tile = 1 if b.is_bare else b.pick(f"{name}.tile", (1, 2), 0.12)
+        tile = 1 if b.is_bare else b.pick(f"{name}.tile", (1, 2), 0.08)
         if grid == 1:
             rounds = b.pick(f"{name}.rows", (2, 1, 4, 8, 16, 3), 0.6)
         else:

@@ -136,5 +136,24 @@ def insert(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | 
     if tiling.rank < 2 or tiling.shown[0].grid > 1:
         return None
     row = tiling.spliced(0)
-    head = f"vector.insert {operand(row, element)}, {accesses.source(b, tiling, element, 'acc')} [{tiling.shape[0] - 1}]"
+    head = f"vector.insert {operand(row, element)}, {_background(b, tiling, element)} [{tiling.shape[0] - 1}]"
     return b.op(head, tiling, f"{vector(row, element)} into {vector(tiling, element)}")
+
+
+def _background(b: Builder, tiling: Tiling, element: str) -> str:
+    """What a row is put into. A value of one row is replaced whole, so it may start as poison."""
+    if tiling.shape[0] == 1 and b.flip("insert.poison", 0.5):
+        return b.op("ub.poison", tiling, vector(tiling, element))
+    return accesses.source(b, tiling, element, "acc")
+
+
+def shuffle(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+    """The rows in reverse, where no grid splits them."""
+    if tiling.shown[0].grid > 1:
+        return None
+    value, kind, rows = operand(tiling, element), vector(tiling, element), range(tiling.shape[0])
+    if tiling.rank == 1 and b.flip("shuffle.by elements", 0.5):
+        names = [b.name() for _ in rows]
+        b.do(f"{', '.join(names)} = vector.to_elements {value} : {kind}")
+        return b.op(f"vector.from_elements {', '.join(reversed(names))}", tiling, kind)
+    return b.op(f"vector.shuffle {value}, {value} {listed(rows[::-1])}", tiling, f"{kind}, {kind}")

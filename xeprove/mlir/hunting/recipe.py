@@ -23,7 +23,7 @@ class Target(Enum):
 
     @property
     def passes(self) -> tuple[str, ...]:
-        return self.value
+        return tuple(self.value)
 
     @property
     def has_lanes(self) -> bool:
@@ -55,17 +55,19 @@ class Chooser:
         self._prefix = prefix
         self._given = dict(recipe.choices)
         self._chance = chance
-        # The choices that took effect, each with the options that are simpler.
+        # The choices that were asked for, each with the options that are simpler.
         self.made: dict[str, tuple[Hashable, Sequence[Hashable]]] = {}
 
     def pick(self, name: str, options: Sequence[T], odds: float | None = None) -> T:
-        """One of the options. `odds` is the chance that it is not the first; by default all are alike."""
+        """One of the options. `odds` is the chance that it is not the first; by default all are alike.
+
+        An option that is listed twice is twice as likely.
+        """
         if self._chance and name not in self._given and name.startswith(self._prefix):
             strays = self._chance.random() < (1 - 1 / len(options) if odds is None else odds)
             self._given[name] = self._chance.choice(options[1:] or options) if strays else options[0]
         position = next((n for n, each in enumerate(options) if each == self._given.get(name)), 0)
-        if position:
-            self.made[name] = options[position], options[:position]
+        self.made[name] = options[position], tuple(dict.fromkeys(options[:position]))
         return options[position]
 
     def flip(self, name: str, odds: float) -> bool:

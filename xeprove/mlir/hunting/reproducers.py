@@ -18,7 +18,7 @@ TITLES = {
 }
 
 # A compiler that reads freed memory may do something else on each run.
-_REPLAYS = 3
+_REPLAYS = {Kind.MISCOMPILE: 2, Kind.ACCEPTED: 2, Kind.CRASH: 3, Kind.REFUSAL: 1}
 _MAX_NAME = 100
 
 
@@ -29,7 +29,7 @@ def reproduced(failure: Trial, tool: TimedOpt, prover: Prover, is_shrunk: bool =
     text = with_header(kernel.text, kernel.recipe.target.passes, kernel.subgroups, kernel.lanes, remarks)
     if re.fullmatch(r"mlir-opt[\w.-]*", name := PurePath(tool.path).name):
         text = text.replace("mlir-opt", name, 1)
-    for _ in range(_REPLAYS):
+    for _ in range(_REPLAYS[signature(failure).kind]):
         (again,) = run_trials([replace(kernel, text=text)], tool, prover)
         if again.kind is not failure.kind or (again.fact("op") and signature(again) != signature(failure)):
             return None
@@ -81,7 +81,11 @@ def file_name(fault: Trial) -> PurePath:
     if key.kind is Kind.ACCEPTED:
         parts = sorted(kernel.flaws)
     else:
-        parts = [key.op, " ".join(sorted(kernel.corners))] if key.op else [key.symptom.replace("mlir::", "")]
+        parts = (
+            [fault.fact("op"), " ".join(sorted(kernel.corners))]
+            if key.op
+            else [*sorted(kernel.flaws), key.symptom.replace("mlir::", "")]
+        )
     words = [re.sub(r"[^a-z0-9_]+", "-", part.lower()).strip("-") for part in parts]
     stem = "--".join(filter(None, [key.culprit.removeprefix("xegpu-"), *words]))
     return PurePath(FOLDERS[key.kind], f"{stem[:_MAX_NAME].rstrip('-')}.mlir")

@@ -8,6 +8,8 @@ _BY_CONSTANT = (
 )
 _QUERIES = ("gpu.block_id x", "gpu.block_dim x", "gpu.grid_dim y")
 _COUNTS = ("gpu.num_subgroups : index", "gpu.subgroup_size : index")
+_CASTS = ("index.casts", "index.castu")
+_SIZES = ("memref.dim", "memref.extract_strided_metadata")
 _FORMULAS = (
     "affine.apply affine_map<(d) -> (d * 2 + 1)>({x})",
     "affine.min affine_map<(d) -> (d, 2)>({x})",
@@ -18,8 +20,10 @@ _FORMULAS = (
 
 def below(b: Builder, bound: int, scope: str) -> str:
     """An index in [0, bound) that is the same for every id of a workgroup."""
-    origin = b.pick(f"{scope}.origin", ("argument", *_QUERIES, *_COUNTS, "index.casts", "index.castu"), 0.5)
-    if origin.startswith("index."):
+    origin = b.pick(f"{scope}.origin", ("argument", *_QUERIES, *_COUNTS, *_CASTS, *_SIZES), 0.5)
+    if origin in _SIZES:
+        value = _size(b, origin)
+    elif origin in _CASTS:
         value = b.let(f"{origin} {b.argument('n', 'i32')} : i32 to index")
     else:
         value = b.argument("n", "index") if origin == "argument" else b.let(origin)
@@ -37,3 +41,14 @@ def below(b: Builder, bound: int, scope: str) -> str:
         test, true = b.let(f"index.cmp ult({value}, {limit})"), b.let("index.bool.constant true")
         value = b.let(f"arith.select {b.let(f'arith.xori {test}, {true} : i1')}, {value}, {limit} : index")
     return b.let(f"arith.remui {value}, {b.index(bound)} : index")
+
+
+def _size(b: Builder, op: str) -> str:
+    """The length of an argument that says nothing else."""
+    kind = "memref<?xi32>"
+    source = b.argument("sized", kind)
+    if op == "memref.dim":
+        return b.let(f"{op} {source}, {b.index(0)} : {kind}")
+    names = [b.name() for _ in ("base", "offset", "size", "stride")]
+    b.do(f"{', '.join(names)} = {op} {source} : {kind} -> memref<i32>, index, index, index")
+    return names[2]

@@ -1,79 +1,110 @@
 """Makes a failing kernel plainer by taking choices out of its recipe."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from random import Random
 
-from xeprove.mlir.hunting.builder import Kernel
+from xeprove.mlir.hunting.builder import STEP, Kernel
 from xeprove.mlir.hunting.generator import build
 from xeprove.mlir.hunting.grouping import signature
 from xeprove.mlir.hunting.layouts import TILING
 from xeprove.mlir.hunting.trial import Kind, TimedOpt, Trial, run_trials
 from xeprove.solver.prover import Prover
 
-Change = Mapping[str, Hashable]
+Choices = Mapping[str, Hashable]
 
-# No option equals this, so the choice falls back on its first.
-_DROPPED = "(dropped)"
-_RETILINGS = 150
+_OTHER_SOURCES = ("rhs.", "lhs.", "acc.")
+# How many tilings are drawn for each form of a kernel, and how many in all are compiled.
+_DRAWN, _COMPILED = 40, 20
 
 
 def shrink(failure: Trial, tool: TimedOpt, prover: Prover) -> Iterator[Trial]:
-    """Ever plainer failures, until no one change leaves a failure. Each round is a batch or two."""
-    tried = {failure.kernel.text}
+    """Ever plainer failures, until no change leaves one. Each set of candidates is one batch."""
+    passed: set[str] = set()
 
-    def survivors(changes: Sequence[Change]) -> Iterator[tuple[Change, Trial]]:
-        candidates = []
-        for change in changes:
-            recipe = failure.kernel.recipe
-            kernel = build(replace(recipe, choices={**recipe.choices, **change}))
-            if kernel.size < failure.kernel.size and kernel.text not in tried and kernel.is_small:
-                tried.add(kernel.text)
-                candidates.append((change, kernel))
-        trials = run_trials([kernel for _, kernel in candidates], tool, prover)
-        return (
-            (change, trial) for (change, _), trial in zip(candidates, trials) if _still_fails(failure, trial)
-        )
+    def failing(kernels: Iterable[Kernel]) -> Iterator[Trial]:
+        plainer = {each.text: each for each in kernels if each.size < failure.kernel.size and each.is_small}
+        batch = [each for text, each in plainer.items() if text not in passed]
+        for trial in run_trials(batch, tool, prover, like=failure):
+            if _still_fails(failure, trial):
+                yield trial
+            else:
+                passed.add(trial.kernel.text)
 
-    while good := next(filter(None, (list(survivors(way(failure.kernel))) for way in _WAYS)), None):
-        good.sort(key=lambda each: each[1].kernel.size)
-        # Changes that work alone mostly work together: all of them, else all but the last, and so on.
-        merged = [
-            {k: v for change, _ in good[:n] for k, v in change.items()} for n in range(len(good), 1, -1)
-        ]
-        _, failure = next(survivors(merged), good[0])
-        tried -= {trial.kernel.text for _, trial in good}
-        yield failure
+    while True:
+        kernel = failure.kernel
+        drops = {name: _without(kernel, [name]) for name in kernel.simpler}
+        good = sorted(failing(drops.values()), key=lambda each: each.kernel.size)
+        # Choices that can each go can mostly go together: all of them, else all but the last, and so on.
+        names = [name for trial in good for name, each in drops.items() if each.text == trial.kernel.text]
+        together = (_without(kernel, names[:count]) for count in range(len(names), 1, -1))
+        others = together if good else sorted(_neighbours(failure), key=lambda each: each.size)
+        if (plainer := next(failing(others), good[0] if good else None)) is None:
+            return
+        yield (failure := plainer)
 
 
-def _drops(kernel: Kernel) -> list[Change]:
-    return [{name: _DROPPED} for name in kernel.simpler]
+def _rebuilt(kernel: Kernel, choices: Choices, chance: Random | None = None) -> Kernel:
+    return build(replace(kernel.recipe, choices=choices), chance, TILING)
 
 
-def _lowerings(kernel: Kernel) -> list[Change]:
-    """Choices that must stay may still take a simpler option, or go two at a time."""
-    names = list(kernel.simpler)
-    lowered: list[Change] = [{name: each} for name in names for each in kernel.simpler[name][1:2]]
-    pairs = zip(names, names[1:])
-    return lowered + [dict.fromkeys(pair, _DROPPED) for pair in pairs]
+def _dropping(choices: Choices, names: Iterable[str]) -> Choices:
+    gone = set(names)
+    return {name: each for name, each in choices.items() if name not in gone}
 
 
-def _retilings(kernel: Kernel) -> list[Change]:
-    """Other tilings, with only some of this one's corners. No small change may lead to them."""
-    old = kernel.recipe.choices
-    rest = replace(kernel.recipe, choices={k: v for k, v in old.items() if not k.startswith(TILING)})
+def _without(kernel: Kernel, names: Iterable[str]) -> Kernel:
+    return _rebuilt(kernel, _dropping(kernel.recipe.choices, names))
+
+
+def _neighbours(failure: Trial) -> Iterator[Kernel]:
+    """Where no one choice can go: two at a time, a simpler option, another form, or another tiling."""
+    kernel, choices = failure.kernel, failure.kernel.recipe.choices
+    yield from (_without(kernel, pair) for pair in pairwise(kernel.simpler))
+    for name, options in kernel.simpler.items():
+        yield from (_rebuilt(kernel, {**choices, name: each}) for each in options[1:2])
+    forms = list(_forms(kernel))
+    yield from (_rebuilt(kernel, form) for form in forms)
+    if failure.kind is Kind.MISCOMPILE and any(name.startswith(TILING) for name in choices):
+        yield from islice(_retilings(kernel, forms), _COMPILED)
+
+
+def _forms(kernel: Kernel) -> Iterator[Choices]:
+    """The recipe, with fewer steps, and with nothing but one of its operands."""
+    choices = kernel.recipe.choices
+    steps = [name for name in kernel.simpler if name.startswith(STEP)]
+    yield choices
+    yield from (_dropping(choices, [name]) for name in steps)
+    stepless = _dropping(choices, steps)
+    yield from [stepless] * (len(steps) > 1)
+    for scope in _OTHER_SOURCES:
+        if moved := {
+            name.replace(scope, "src.", 1): each for name, each in choices.items() if name.startswith(scope)
+        }:
+            yield {**stepless, **moved}
+
+
+def _retilings(kernel: Kernel, forms: Iterable[Choices]) -> Iterator[Kernel]:
+    """Under tilings drawn afresh, the plainest two kernels for each part of this one's corners."""
     chance = Random(0)
-    others = [build(rest, chance, TILING) for _ in range(_RETILINGS if rest != kernel.recipe else 0)]
-    others = [each for each in others if each.corners < kernel.corners and each.is_small]
-    # For each set of corners, the plainest few.
-    others.sort(key=lambda each: (sorted(each.corners), each.size))
-    groups = groupby({each.text: each for each in others}.values(), key=lambda each: each.corners)
-    chosen = [each for _, group in groups for each in islice(group, 3)]
-    return [{**dict.fromkeys(old, _DROPPED), **each.recipe.choices} for each in chosen]
+    found: dict[str, Kernel] = {}
+    for form in forms:
+        rest = _dropping(form, [name for name in form if name.startswith(TILING)])
+        found |= {each.text: each for each in (_rebuilt(kernel, rest, chance) for _ in range(_DRAWN))}
 
+    def group(each: Kernel) -> tuple[int, list[str], list[str]]:
+        return len(each.corners), sorted(each.corners), sorted(each.ops)
 
-_WAYS = (_drops, _retilings, _lowerings)
+    plainer = [
+        each
+        for each in found.values()
+        if each.corners <= kernel.corners and each.size[:3] < kernel.size[:3] and each.is_small
+    ]
+    # Those nearest to the kernel come first, as they are the likeliest to fail.
+    plainer.sort(key=lambda each: (-len(each.corners), group(each), each.size))
+    for _, alike in groupby(plainer, key=group):
+        yield from islice(alike, 2)
 
 
 def _still_fails(old: Trial, new: Trial) -> bool:

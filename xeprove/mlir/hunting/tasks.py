@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from xeprove.mlir.hunting.generator import generate
+from xeprove.mlir.hunting.grouping import Profile, is_explained
 from xeprove.mlir.hunting.recipe import Compiler, Target
 from xeprove.mlir.hunting.reproducers import reproduced
 from xeprove.mlir.hunting.shrinking import shrink
@@ -67,7 +68,7 @@ class Search:
 @dataclass(frozen=True)
 class Reduced:
     suspect: Trial
-    # The trial of the finished file, or None if that did not fail again.
+    # The trial of the finished file, or None if it is a known fault or did not fail again.
     reproducer: Trial | None = None
     # If the time ran out, the plainest failure until then.
     unfinished: Trial | None = None
@@ -79,12 +80,15 @@ class Reduce:
 
     tool: TimedOpt
     suspect: Trial
+    known: tuple[Profile, ...] = ()
     shrinks: bool = True
 
     def __call__(self, prover: Prover) -> Reduced:
         path = [self.suspect]
         with _until_deadline():
             for plainer in shrink(self.suspect, self.tool, prover) if self.shrinks else ():
+                if is_explained(plainer, self.known):
+                    return Reduced(self.suspect)
                 path.append(plainer)
             # The plainest kernel may fail only by chance, where one before it fails every time.
             attempts = (reproduced(each, self.tool, prover, self.shrinks) for each in reversed(path))

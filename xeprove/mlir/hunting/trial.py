@@ -7,7 +7,7 @@ from math import inf
 from time import time
 
 from xeprove.mlir.hunting.builder import Kernel
-from xeprove.mlir.opt import MlirOpt, Outcome
+from xeprove.mlir.opt import MlirOpt, Outcome, Status
 from xeprove.mlir.reader import read_outcome
 from xeprove.mlir.source import Chunk
 from xeprove.mlir.validation.pair import Options
@@ -24,6 +24,12 @@ class Kind(StrEnum):
     ACCEPTED = "accepted"
     CRASH = "crash"
     REFUSAL = "refusal"
+
+
+_ENDINGS: dict[Kind | None, tuple[Status, ...]] = {
+    Kind.CRASH: (Status.CRASHED, Status.HUNG),
+    Kind.REFUSAL: (Status.REFUSED,),
+}
 
 
 class PastDeadlineError(Exception):
@@ -70,8 +76,13 @@ class Trial:
         return str(example.values.get(name, "")) if example else ""
 
 
-def run_trials(kernels: Sequence[Kernel], tool: TimedOpt, prover: Prover) -> Iterator[Trial]:
-    """The kernels share a target. All are compiled at once, and each is validated only when asked for."""
+def run_trials(
+    kernels: Sequence[Kernel], tool: TimedOpt, prover: Prover, like: Trial | None = None
+) -> Iterator[Trial]:
+    """The kernels share a target. All are compiled at once, and each is validated only when asked for.
+
+    With `like`, a kernel on which the compiler does not end as it did on that one gets no result.
+    """
     passes = kernels[0].recipe.target.passes if kernels else ()
     histories: list[list[Outcome]] = [[] for _ in kernels]
     for count in range(len(passes) + 1):
@@ -81,7 +92,8 @@ def run_trials(kernels: Sequence[Kernel], tool: TimedOpt, prover: Prover) -> Ite
             histories[n].append(outcome)
     for kernel, history in zip(kernels, histories):
         tool.check_time()
-        yield Trial(kernel, _result(kernel, history, prover))
+        is_wanted = like is None or history[-1].status in _ENDINGS.get(like.kind, (Status.OK,))
+        yield Trial(kernel, _result(kernel, history, prover) if is_wanted else None)
 
 
 def _result(kernel: Kernel, history: Sequence[Outcome], prover: Prover) -> Result | None:

@@ -9,7 +9,7 @@ from xeprove.mlir.hunting.recipe import Target
 from xeprove.mlir.semantics.values import row_major
 
 _ELEMENT = "i32"
-_ACCESSES = ("vector", "scalar", "transfer", "masked")
+_ACCESSES = ("scalar", "transfer", "transfer", "masked")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def _derive(b: Builder, head: str, old: _View, word: str, *shape: object) -> _Vi
 
 def _subview(b: Builder, view: _View, scope: str) -> _View:
     rank = len(view.sizes)
-    dropped = b.pick(f"{scope}.dropped", (None, *range(rank - 1)), 0.4)
+    dropped = b.pick(f"{scope}.dropped", (None, *range(rank - 1)), 0.5)
     stepped = b.pick(
         f"{scope}.stepped", (None, *(n for n in range(rank) if view.sizes[n] > 2 and n != dropped)), 0.35
     )
@@ -105,7 +105,9 @@ _VIEWS = {"subview": _subview, "expand": _expand, "collapse": _collapse, "recast
 
 def write(b: Builder) -> None:
     is_block = b.target is Target.XEGPU_FOLD
-    sizes = tuple(b.pick(f"size {n}", (4, 6, 8), 0.3) for n in range(b.pick("rank", (2, 3, 1), 0.6)))[::-1]
+    sizes = tuple(b.pick(f"size {n}", (4, 6, 8), 0.3) for n in range(b.pick("rank", (2, 3, 3, 3, 1), 0.6)))[
+        ::-1
+    ]
     view = _View("", sizes, row_major(sizes))
     view = _View(b.argument("mem", view.kind), sizes, view.strides)
     for scope, names, odds in (
@@ -135,7 +137,7 @@ def _copy(b: Builder, shape: tuple[int, ...], load: str, store: str, is_stored: 
     """Move a value between the view and a plain buffer. `store` has a `%%` for the value."""
     memory, kind = f"memref<{shaped(shape, _ELEMENT)}>", f"vector<{shaped(shape, _ELEMENT)}>"
     dialect, types = ("vector", f"{memory}, {kind}") if shape else ("memref", memory)
-    other = f"{b.argument('src' if is_stored else 'dst', memory)}{listed([b.index(0)] * len(shape) if shape else [])}"
+    other = b.argument("src" if is_stored else "dst", memory) + listed([b.index(0) for _ in shape])
     if is_stored:
         b.do(store.replace("%%", b.let(f"{dialect}.load {other} : {types}")))
     else:
@@ -143,11 +145,11 @@ def _copy(b: Builder, shape: tuple[int, ...], load: str, store: str, is_stored: 
 
 
 def _access(b: Builder, view: _View, is_stored: bool) -> None:
-    how = b.pick("access", _ACCESSES if view.strides[-1] == 1 else _ACCESSES[1:])
+    how = b.pick("access", ("vector",) * 3 * (view.strides[-1] == 1) + _ACCESSES)
     if how == "masked" and view.strides[-1] != 1:
         b.flaws.add("a masked access along a dimension whose stride is not 1")
     most = {"scalar": 0, "masked": 1}.get(how, min(2, len(view.sizes)))
-    rank = b.pick("access rank", range(min(1, most), most + 1), 0.7)
+    rank = b.pick("access rank", range(min(1, most), most + 1), 0.75)
     starts, shape = _tile(b, view, rank, how == "transfer")
     at, kind = (
         f"{view.name}{listed([b.index(each) for each in starts])}",
@@ -178,10 +180,10 @@ def _access(b: Builder, view: _View, is_stored: bool) -> None:
 
 def _transfer_attributes(b: Builder, view: _View, rank: int) -> str:
     dims = [f"d{dim}" for dim in range(len(view.sizes))]
+    moved = ""
     if len(dims) > 1 and min(view.sizes) > 1 and b.corner("permutation map", 0.25):
-        moved = f"permutation_map = affine_map<({', '.join(dims)}) -> ({', '.join(dims[-2::-1][:1] if rank == 1 else dims[:-3:-1])})>"
-    else:
-        moved = ""
+        order = dims[-2:-1] if rank == 1 else [dims[-1], dims[-2]]
+        moved = f"permutation_map = affine_map<({', '.join(dims)}) -> ({', '.join(order)})>"
     is_inside = "padding" not in b.corners and not b.corner("bounds check", 0.3)
     return attributes(f"in_bounds = {listed(['true'] * rank)}" * is_inside, moved)
 
