@@ -1,21 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
-<testsuites name="xeprove" tests="27" failures="4" errors="0" skipped="0" time="0.0"><testsuite name="reports/inputs/layouts.yaml" tests="27" errors="0" failures="4" skipped="0" time="0.0"><testcase name="gemm-a: well-formed" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: accepted" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: defined" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: order" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: slice-flattening" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: coverage" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: in-bounds" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: non-overlap" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: static-equals-dynamic" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: well-formed" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: accepted" classname="reports/inputs/layouts.yaml" time="0.0"><failure message="llvm22 does not accept this layout on 32x36" type="refuted">reports/inputs/layouts.yaml:9: accepted is refuted for 'overrun'
-llvm22 does not accept this layout on 32x36
-input: #xegpu.layout&lt;sg_layout = [2, 3], sg_data = [8, 24]&gt; on 32x36
-
-accepts
-in llvm22/layout.py
- 7  return all(value % divisor == 0 for divisor, value in zip(divisors, values))
-      32 % 2 = 0, 36 % 3 = 0
-19  share = [s // g for s, g in zip(shape, grid)]
-      32 // 2 = 16, 36 // 3 = 12
- 7  return all(value % divisor == 0 for divisor, value in zip(divisors, values))
-      16 % 8 = 0, 12 % 24 = 12, 8 % 16 = 8
-
-scope: rules = llvm22; rank = 2; ids = (subgroup: 6)
-method: Z3, then replayed on plain integers</failure></testcase><testcase name="overrun: defined" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: order" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: slice-flattening" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: coverage" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: in-bounds" classname="reports/inputs/layouts.yaml" time="0.0"><failure message="subgroup 1 holds [0, 8) x [24, 48), past the extent 36 of dimension 1" type="refuted">reports/inputs/layouts.yaml:9: in-bounds is refuted for 'overrun'
+<testsuites name="xeprove" tests="27" failures="3" errors="0" skipped="0" time="0.0"><testsuite name="reports/inputs/layouts.yaml" tests="27" errors="0" failures="3" skipped="0" time="0.0"><testcase name="gemm-a: well-formed" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: accepted" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: defined" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: order" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: slice-flattening" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: coverage" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: in-bounds" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: non-overlap" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="gemm-a: static-equals-dynamic" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: well-formed" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: accepted" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: defined" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: order" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: slice-flattening" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: coverage" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="overrun: in-bounds" classname="reports/inputs/layouts.yaml" time="0.0"><failure message="subgroup 1 holds [0, 8) x [24, 48), past the extent 36 of dimension 1" type="refuted">reports/inputs/layouts.yaml:9: in-bounds is refuted for 'overrun'
 subgroup 1 holds [0, 8) x [24, 48), past the extent 36 of dimension 1
-input: #xegpu.layout&lt;sg_layout = [2, 3], sg_data = [8, 24]&gt; on 32x36
+input: #xegpu.layout&lt;sg_layout = [4, 3], sg_data = [8, 24]&gt; on 32x36
 
 dynamic path, subgroup 1
 in reference/layout.py
@@ -24,13 +10,13 @@ in reference/layout.py
 25  id = id // grid[dim]
       1 // 3 = 0
 24  place[dim] = id % grid[dim]
-      0 % 2 = 0
+      0 % 4 = 0
 25  id = id // grid[dim]
-      0 // 2 = 0
+      0 // 4 = 0
 66  local = [p * t for p, t in zip(place, tile)]
       0 * 8 = 0, 1 * 24 = 24
 67  unit = [min(s, g * t) for s, g, t in zip(shape, grid, tile)]
-      2 * 8 = 16, min(32, 16) = 16, 3 * 24 = 72, min(36, 72) = 36
+      4 * 8 = 32, min(32, 32) = 32, 3 * 24 = 72, min(36, 72) = 36
 69  yield [(b + x) % s for b, x, s in zip(base, local, shape)]
       0 + 0 = 0, 0 % 32 = 0, 0 + 24 = 24, 24 % 36 = 24
 
@@ -38,14 +24,14 @@ owners (subgroup ids)
          0-11 12-23 24-35 36-47
   0-7 :   0    0,2   1,2  *(1)*
  8-15 :   3    3,5   4,5   (4)
-16-23 :   0    0,2   1,2   (1)
-24-31 :   3    3,5   4,5   (4)
+16-23 :   6    6,8   7,8   (7)
+24-31 :   9    9,11 10,11  (10)
 *n* marks the fault; (n) is past the end of the shape
 
-scope: rules = llvm22; rank = 2; ids = (subgroup: 6)
+scope: rules = llvm22; rank = 2; ids = (subgroup: 12)
 method: Z3, then replayed on plain integers</failure></testcase><testcase name="overrun: non-overlap" classname="reports/inputs/layouts.yaml" time="0.0"><failure message="subgroup 0 holds [0, 8) x [0, 24) and subgroup 2 holds [0, 8) x [12, 36), which overlap at element (0, 12)" type="refuted">reports/inputs/layouts.yaml:9: non-overlap is refuted for 'overrun'
 subgroup 0 holds [0, 8) x [0, 24) and subgroup 2 holds [0, 8) x [12, 36), which overlap at element (0, 12)
-input: #xegpu.layout&lt;sg_layout = [2, 3], sg_data = [8, 24]&gt; on 32x36
+input: #xegpu.layout&lt;sg_layout = [4, 3], sg_data = [8, 24]&gt; on 32x36
 
 dynamic path, subgroup 0                                   |  dynamic path, subgroup 2
 in reference/layout.py                                     |  in reference/layout.py
@@ -54,14 +40,14 @@ in reference/layout.py                                     |  in reference/layou
 25  id = id // grid[dim]                                   |  25  id = id // grid[dim]
       0 // 3 = 0                                           |        2 // 3 = 0
 24  place[dim] = id % grid[dim]                            |  24  place[dim] = id % grid[dim]
-      0 % 2 = 0                                            |        0 % 2 = 0
+      0 % 4 = 0                                            |        0 % 4 = 0
 25  id = id // grid[dim]                                   |  25  id = id // grid[dim]
-      0 // 2 = 0                                           |        0 // 2 = 0
+      0 // 4 = 0                                           |        0 // 4 = 0
 66  local = [p * t for p, t in zip(place, tile)]           |  66  local = [p * t for p, t in zip(place, tile)]
       0 * 8 = 0, 0 * 24 = 0                                |        0 * 8 = 0, 2 * 24 = 48
 67  unit = [min(s, g * t) for s, g, t in zip(shape, grid,  |  67  unit = [min(s, g * t) for s, g, t in zip(shape, grid,
     tile)]                                                 |      tile)]
-      2 * 8 = 16, min(32, 16) = 16, 3 * 24 = 72, min(36,   |        2 * 8 = 16, min(32, 16) = 16, 3 * 24 = 72, min(36,
+      4 * 8 = 32, min(32, 32) = 32, 3 * 24 = 72, min(36,   |        4 * 8 = 32, min(32, 32) = 32, 3 * 24 = 72, min(36,
       72) = 36                                             |        72) = 36
 69  yield [(b + x) % s for b, x, s in zip(base, local,     |  69  yield [(b + x) % s for b, x, s in zip(base, local,
     shape)]                                                |      shape)]
@@ -71,11 +57,11 @@ owners (subgroup ids)
          0-11 12-23 24-35
   0-7 :   0   *0,2*  1,2
  8-15 :   3    3,5   4,5
-16-23 :   0    0,2   1,2
-24-31 :   3    3,5   4,5
+16-23 :   6    6,8   7,8
+24-31 :   9    9,11 10,11
 *n* marks the fault
 
-scope: rules = llvm22; rank = 2; ids = (subgroup: 6)
+scope: rules = llvm22; rank = 2; ids = (subgroup: 12)
 method: Z3, then replayed on plain integers</failure></testcase><testcase name="overrun: static-equals-dynamic" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: well-formed" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: accepted" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: defined" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: order" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: slice-flattening" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: coverage" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: in-bounds" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: non-overlap" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: static-equals-dynamic" classname="reports/inputs/layouts.yaml" time="0.0"><failure message="tile 1 of lane 0 starts at (0, 8) by the dynamic path, but nowhere by the static path" type="refuted">reports/inputs/layouts.yaml:16: static-equals-dynamic is refuted for 'inst-data'
 tile 1 of lane 0 starts at (0, 8) by the dynamic path, but nowhere by the static path
 input: #xegpu.layout&lt;inst_data = [2, 8], lane_layout = [2, 4], lane_data = [1, 2]&gt; on 4x16

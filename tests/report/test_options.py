@@ -27,9 +27,18 @@ def test_a_saved_reproducer_fails_again(cli, spec, tmp_path):
 
 def test_an_unusable_run_replaces_the_report_of_an_earlier_one(cli, tmp_path):
     (report := tmp_path / "report.json").write_text("all proved")
-    run = cli("prove", tmp_path / "missing.py", "--format", "json", "--output", report)
+    run = cli(
+        "prove",
+        tmp_path / "missing.py",
+        "--format",
+        "json",
+        "--output",
+        report,
+        f"--report=text={report}.txt",
+    )
     assert (run.code, run.out) == (2, "")
     assert json.loads(report.read_text())["errors"][0]["message"] in run.err
+    assert run.err.removeprefix("xeprove: ") in (tmp_path / "report.json.txt").read_text()
 
 
 @pytest.mark.parametrize(

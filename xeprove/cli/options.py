@@ -87,7 +87,9 @@ def deliver(arguments: Namespace, job: Callable[[Settings], Report]) -> int:
             if format != "text":
                 send(render(report, format), file)
             elif report.results or report.notes or file != STANDARD_OUTPUT:
-                send(text.render(report, terminal_for(file), arguments.verbose), file)
+                # Standard error has shown the errors, but a file has to stand alone.
+                errors = file != STANDARD_OUTPUT
+                send(text.render(report, terminal_for(file), arguments.verbose, errors), file)
         except InputError as error:
             unwritten.append(error)
     if arguments.reproducers:

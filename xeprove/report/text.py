@@ -15,7 +15,7 @@ _STYLES = {Exit.OK: "green", Exit.REFUTED: "red", Exit.UNUSABLE: "red", Exit.NOT
 _SEVERITIES = {Exit.OK: "note", Exit.REFUTED: "error", Exit.NOT_PROVED: "not proved"}
 
 
-def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False) -> str:
+def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False, errors: bool = True) -> str:
     """With `verbose`, every property is listed, and expected failures are told in full too."""
     listed = verbose or (len(report.results) <= _MAX_LISTED and not wording.failures(report))
     passes = [line for each in wording.by_check(report.results) for line in _check(each, terminal, listed)]
@@ -24,6 +24,7 @@ def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False) ->
         passes,
         _basis(report, terminal, verbose),
         *(_in_full(result, terminal) for result in told),
+        [line for error in report.errors if errors for line in wording.printable_lines(f"error: {error}")],
         _ending(report, told, terminal),
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
