@@ -1,3 +1,26 @@
-"""xeprove: a verifier for the distribution rules of XeGPU."""
+"""xeprove: a verifier for the distribution rules of MLIR's XeGPU dialect.
+
+The names in `__all__` are the whole public API. Everything in the subpackages is internal.
+"""
+
+from xeprove.api import check, diff, prove, render, validate
+from xeprove.model.counterexample import Counterexample
+from xeprove.model.errors import InputError, InternalError
+from xeprove.model.result import Report, Result, Verdict
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Counterexample",
+    "InputError",
+    "InternalError",
+    "Report",
+    "Result",
+    "Verdict",
+    "__version__",
+    "check",
+    "diff",
+    "prove",
+    "render",
+    "validate",
+]

@@ -1,6 +1,7 @@
 """Remembers calls, since a region repeats the same ones on each of its paths."""
 
 from collections.abc import Callable, Hashable
+from typing import Any
 
 from xeprove.lang.machine import Machine, Paths
 from xeprove.lang.merging import Outcome
@@ -13,7 +14,7 @@ class _TooBigError(Exception):
     pass
 
 
-def _frozen(value: Value, lists: dict[int, tuple[int, List]], room: list[int]) -> Hashable:
+def _frozen(value: Value, lists: dict[int, tuple[int, List]], room: list[int]) -> Any:
     """The value as a key. Its lists are noted, and one met again is named by its number."""
     room[0] -= 1
     if room[0] < 0 or isinstance(value, Rounds):

@@ -153,8 +153,9 @@ def pieces(items: Items, around: Piece | None = None) -> Iterator[Piece]:
         )
         if isinstance(item, Loop):
             each = length(item.items)
-            known = position is not None and size is not None and each is not None
-            start = position + index_in(item.counters, item.counts) * each if known else None  # type: ignore[operator]
+            start = None
+            if position is not None and size is not None and each is not None:
+                start = position + index_in(item.counters, item.counts) * each
             counters, counts = here.counters + item.counters, here.counts + item.counts
             yield from pieces(
                 item.items, Piece(here.guard, counters, counts, None, here.key + item.counters, start)

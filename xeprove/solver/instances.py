@@ -7,8 +7,10 @@ whatever Z3 finds. Only the caller's own test decides that an instance fails.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from itertools import chain, islice
 from random import Random
+from typing import TypeVar
 
 from xeprove.solver import logic, terms
 from xeprove.solver.cases import Case, comparisons, linked, project, split_cases
@@ -21,7 +23,36 @@ _SMALLEST, _RANDOM, _QUICK = 60, 60, 15
 # How many settings of one group of sizes are kept, and how many are looked at to find them.
 _KEPT, _LOOKED_AT = 60, 400
 _LARGE = (2**7, 2**11 + 1, 2**17 + 1, 2**25, 2**30 + 1, 2**34, 2**48)
-_Z3_LIMIT = 3.0
+_FIRST_TRY, _Z3_LIMIT = 1.0, 3.0
+
+T = TypeVar("T")
+
+
+class Effort(Enum):
+    SMALLEST = auto()
+    # A few of the smallest, and a few random ones.
+    QUICK = auto()
+    FULL = auto()
+
+
+def prove_or_refute(
+    prover: Prover, prove: Callable[[], bool], refute: Callable[[Effort], T | None], effort: Effort
+) -> T | bool:
+    """True for a proof, what `refute` gives for a counterexample, and False for neither.
+
+    A false claim mostly fails on tiny sizes, while its proof can take long to give up. So a proof
+    that is not quick waits for a small search, and half of the time is kept back for the full one.
+    """
+    for seconds, then in ((_FIRST_TRY, Effort.SMALLEST), (prover.time_left / 2, effort)):
+        with suppress(OutOfTimeError, TooLargeError), prover.budget(seconds):
+            if prove():
+                return True
+            prover.tick()
+            break
+        if then is Effort.SMALLEST and (found := refute(then)) is not None:
+            return found
+    found = refute(effort)
+    return False if found is None else found
 
 
 @dataclass(frozen=True)
@@ -119,7 +150,7 @@ class Search:
         return Model({x: n for group, each in zip(self.groups, instance) for x, n in zip(group, each.values)})
 
     def find(
-        self, fails: Callable[[Model], bool], suspects: Iterable[Bool] = (), thorough: bool = True
+        self, fails: Callable[[Model], bool], suspects: Iterable[Bool] = (), effort: Effort = Effort.FULL
     ) -> Model | None:
         """A shrunk instance that meets the hypothesis and fails. `suspects` are formulas for Z3."""
         known: dict[tuple[tuple[int, ...], ...], bool] = {}
@@ -133,8 +164,12 @@ class Search:
             return known[key]
 
         sources = [self._smallest(), self._random(), self._large()] if all(self._small) else []
-        quick = [islice(source, _QUICK) for source in sources[:2]]
-        for source in (*sources, self._solved(suspects)) if thorough else quick:
+        stages: dict[Effort, Sequence[Iterable[_Instance]]] = {
+            Effort.SMALLEST: sources[:1],
+            Effort.QUICK: [islice(source, _QUICK) for source in sources[:2]],
+            Effort.FULL: [*sources, self._solved(suspects)],
+        }
+        for source in stages[effort]:
             if (found := next(filter(bad, source), None)) is not None:
                 return self._model(self._shrunk(found, bad))
         return None

@@ -17,7 +17,7 @@ from xeprove.solver.terms import Int, Monomial, Polynomial, Term, from_polynomia
 
 Box = Mapping[Term, Int]
 
-# Seconds for Z3 to confirm a side condition, to find one from facts, and on one goal that the normaliser leaves open.
+# Seconds for Z3 to confirm a side condition, to derive one from facts, and to close a goal.
 _CONFIRM_LIMIT = 0.1
 _SIDE_LIMIT = 0.5
 _GOAL_LIMIT = 3.0

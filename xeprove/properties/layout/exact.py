@@ -24,7 +24,7 @@ def _present(family: Family) -> Bool:
 
 def _point(tiling: Tiling, name: str, bounded: bool) -> tuple[Term, ...]:
     ranges = [(0, extent - 1) if bounded else () for extent in tiling.shape]
-    return tuple(variable(f"{name}{dim}", *ends) for dim, ends in zip(tiling.dims, ranges))  # type: ignore[arg-type]
+    return tuple(variable(f"{name}{dim}", *ends) for dim, ends in zip(tiling.dims, ranges))
 
 
 def uncovered(prover: Prover, tiling: Tiling) -> tuple[int, ...] | Unsat | GaveUp:

@@ -213,7 +213,7 @@ def _coverage(scene: Scene, fault: Fault) -> Story | None:
     places = dict(zip(level.layout.kept, (x // t for x, t in zip(element, level.tile))))
     for dim in level.layout.effective_order:
         size: Any = level.layout.grid[dim]
-        id, stride = id + places.get(dim, 0) % size * stride, stride * size  # type: ignore[assignment]
+        id, stride = id + places.get(dim, 0) % size * stride, stride * size
     first = list(islice(placement.tiles(lambda start: True, id), _SHOWN + 1))
     return Story(
         f"element {point(element)} is in no tile",

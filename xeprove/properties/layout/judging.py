@@ -14,9 +14,9 @@ from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.one_level import SIZE_LIMIT
 from xeprove.properties.layout.scene import Scene
 from xeprove.solver import logic
-from xeprove.solver.instances import Search
+from xeprove.solver.instances import Effort, Search, prove_or_refute
 from xeprove.solver.logic import Bool
-from xeprove.solver.prover import OutOfTimeError
+from xeprove.solver.prover import GaveUp, OutOfTimeError, Prover, Sat
 from xeprove.solver.rewrite import Model, variables
 from xeprove.solver.terms import TooLargeError
 
@@ -24,6 +24,8 @@ SMALL_SIZES = "every size and the number of ids is below 2^31"
 WHERE_DEFINED = "claimed wherever `defined` holds"
 REPLAYED = "Z3, then replayed on plain integers"
 SEARCHED = "search over sizes, then replayed on plain integers"
+
+_UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"
 
 # Seconds for deciding one instance during a search.
 _INSTANCE_LIMIT = 3.0
@@ -57,7 +59,7 @@ def layout_claim(name: str) -> Claim:
     extra: dict[str, Any] = {"hooks": HOOKS[name]} if name in HOOKS else {}
     if name in names.OF_TILES:
         extra |= {
-            "applies": lambda scene: scene.decide(names.DEFINED) is None,
+            "applies": Scene.is_defined,
             "premise": lambda scene: scene.where_defined,
             "assumptions": (WHERE_DEFINED,),
         }
@@ -79,66 +81,88 @@ def method(used_z3: bool) -> str:
     return "normaliser, Z3" if used_z3 else "normaliser"
 
 
-def judge(scene: Scene, claim: Claim, parameters: Parameters | None = None) -> Finding:
+def judge(
+    scene: Scene, claim: Claim, parameters: Parameters | None = None, effort: Effort = Effort.FULL
+) -> Finding:
     before = scene.prover.answers
     try:
-        outcome = claim.decide(scene)
+        finding = (
+            _for_any_sizes(scene, claim, parameters, effort)
+            if scene.unknowns
+            else _for_these_sizes(scene, claim)
+        )
     except InputError as error:
         return scene.excuse(claim.name, error)
+    assumptions = claim.assumptions if scene.unknowns else ()
+    how = method(scene.prover.answers > before)
+    return finding or Finding(
+        claim.name, Verdict.PROVED, claim.statement, method=how, assumptions=assumptions
+    )
+
+
+def _for_these_sizes(scene: Scene, claim: Claim) -> Finding | None:
+    outcome = claim.decide(scene)
     if outcome is None:
-        assumptions = claim.assumptions if scene.unknowns else ()
-        how = method(scene.prover.answers > before)
-        return Finding(claim.name, Verdict.PROVED, claim.statement, method=how, assumptions=assumptions)
-    if scene.unknowns:
-        return refute(scene, claim, outcome, parameters)
-    story = claim.replay(scene, outcome) if isinstance(outcome, Fault) else None
-    if story:
+        return None
+    if isinstance(outcome, Fault) and (story := claim.replay(scene, outcome)):
         return _refuted(scene, claim, story, REPLAYED)
     return Finding(claim.name, Verdict.UNKNOWN, outcome.reason if isinstance(outcome, Open) else _UNSURE)
 
 
-_UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"
+def _for_any_sizes(
+    scene: Scene, claim: Claim, parameters: Parameters | None, effort: Effort
+) -> Finding | None:
+    outcome: Outcome = Open("the proof ran out of time or room")
+    stories: dict[tuple[int, ...], Story | None] = {}
 
+    def hypothesis() -> Bool:
+        return logic.and_(scene.assumed, claim.premise(scene))
 
-def refute(
-    scene: Scene,
-    claim: Claim,
-    outcome: Fault | Open,
-    parameters: Parameters | None = None,
-    thorough: bool = True,
-) -> Finding:
-    """Search the unknown sizes of a scene for an instance of the claim that fails."""
-    stories: dict[tuple[int, ...], Story] = {}
-    tried = 0
+    def prove() -> bool:
+        nonlocal outcome
+        outcome = claim.decide(scene)
+        return outcome is None or admits_something(scene.prover, hypothesis()) is False
 
     def fails(model: Model) -> bool:
-        nonlocal tried
-        tried += 1
-        instance = scene.instance(model)
-        try:
-            with scene.prover.budget(_INSTANCE_LIMIT):
-                fault = claim.decide(instance) if claim.applies(instance) else None
-                story = claim.replay(instance, fault) if isinstance(fault, Fault) else None
-        except (OutOfTimeError, TooLargeError):
-            return False
-        if story:
-            stories[tuple(model.evaluate(scene.unknowns))] = story
-        return story is not None
+        key = tuple(model.evaluate(scene.unknowns))
+        if key not in stories:
+            stories[key] = _story(scene.instance(model), claim)
+        return stories[key] is not None
 
-    suspects = outcome.suspects if isinstance(outcome, Open) else ()
-    hypothesis = logic.and_(scene.assumed, claim.premise(scene))
-    sizes = list(dict.fromkeys((*scene.unknowns, *variables(hypothesis))))
-    model = Search(scene.prover, sizes, hypothesis, suspects).find(fails, suspects, thorough)
-    if model is None:
+    def refute(effort: Effort) -> Model | None:
+        suspects = outcome.suspects if isinstance(outcome, Open) else ()
+        sizes = variables(*scene.unknowns, hypothesis())
+        return Search(scene.prover, sizes, hypothesis(), suspects).find(fails, suspects, effort)
+
+    model = prove_or_refute(scene.prover, prove, refute, effort)
+    if model is True:
+        return None
+    if model is False:
         reason = outcome.reason if isinstance(outcome, Open) else _UNSURE
-        return Finding(claim.name, Verdict.UNKNOWN, f"{reason}, and none of {tried} instances fails")
+        return Finding(claim.name, Verdict.UNKNOWN, f"{reason}, and none of {len(stories)} instances fails")
     story = stories[tuple(model.evaluate(scene.unknowns))]
+    assert story is not None
     if parameters:
-        story.values["params"] = parameters.values(model)
-        story.notes.insert(
-            0, "with " + ", ".join(f"{name} = {n}" for name, n in story.values["params"].items())
-        )
+        story.values["params"] = values = parameters.values(model)
+        story.notes.insert(0, "with " + ", ".join(f"{name} = {n}" for name, n in values.items()))
     return _refuted(scene.instance(model), claim, story, SEARCHED)
+
+
+def _story(instance: Scene, claim: Claim) -> Story | None:
+    try:
+        with instance.prover.budget(_INSTANCE_LIMIT):
+            fault = claim.decide(instance) if claim.applies(instance) else None
+            return claim.replay(instance, fault) if isinstance(fault, Fault) else None
+    except (OutOfTimeError, TooLargeError):
+        return None
+
+
+def admits_something(prover: Prover, hypothesis: Bool) -> bool | None:
+    """None when Z3 cannot tell."""
+    if Model()[hypothesis]:
+        return True
+    answer = prover.solve(hypothesis, limit=2)
+    return None if isinstance(answer, GaveUp) else isinstance(answer, Sat)
 
 
 def _refuted(scene: Scene, claim: Claim, story: Story, how: str) -> Finding:

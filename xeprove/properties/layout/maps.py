@@ -42,6 +42,7 @@ def ownership_map(
         for dim, cells in zip(reversed(drawn), reversed(size)):
             edges = [*(each.start[dim] for each in held), *(box[0][dim] for box in marked)]
             reach = max((box[0][dim] + box[1][dim] for box in marked), default=0)
+            edges += [box[1][dim] for box in marked if box[1][dim] > 1]
             small = max(shape[dim], reach) <= min(_BY_ELEMENT, cells)
             cell = 1 if small else gcd(shape[dim], tile[dim], *edges)
             spans[dim] = _window(shape[dim], cell, cells, focus[dim], reach)

@@ -1,8 +1,8 @@
 """Decides the properties of one level."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.properties.layout import counting, exact, goals, names
@@ -101,8 +101,13 @@ class OneLevel:
         # forall element < shape.  exists id, round.  covers(start(id, round), element)
         prover = self.settler.prover
         for when, pieces in self.dynamic.alternatives:
+            covered = partial(counting.covered, prover, hypothesis=and_(self._where_defined, when))
+            if len(pieces) > 1 and any(
+                all(map(covered, tilings(prover, self.dynamic, [x]))) for x in pieces[:4]
+            ):
+                continue
             for tiling in tilings(prover, self.dynamic, pieces):
-                if counting.covered(prover, tiling, and_(self._where_defined, when)):
+                if covered(tiling):
                     continue
                 if self.settler.symbolic:
                     return Open(STUCK, tuple(self._suspects()))
@@ -136,13 +141,16 @@ class OneLevel:
         allowed = terms.product(wraps) * (1 if self.exclusive else level.sliced_grid)
         for when, pieces in self.dynamic.alternatives:
             hypothesis = and_(self._where_defined, when)
-            parts = tilings(prover, self.dynamic, pieces)
+            # Leaving out the condition on a `yield` only adds holders.
+            parts = tilings(prover, self.dynamic, [replace(piece, guard=True) for piece in pieces])
             allowances = [terms.product(wraps[dim] for dim in part.dims) for part in parts]
             bounds = [counting.copies(prover, part, hypothesis, n) for part, n in zip(parts, allowances)]
             if self._within(bounds, allowances, allowed, hypothesis):
                 continue
             if self.settler.symbolic:
                 return Open(STUCK, tuple(self._suspects()))
+            if any(piece.guard is not True for piece in pieces):
+                parts, bounds = tilings(prover, self.dynamic, pieces), [None]
             heaviest = [
                 exact.heaviest(prover, part) if part.dims or not part.plain else None for part in parts
             ]

@@ -84,6 +84,12 @@ class Scene:
         extra = as_written(self.layout, self.shape) if name == names.SAME_PATHS else None
         return first_failure(self._on_level(name, level) for level in [*self.levels, *filter(None, [extra])])
 
+    def is_defined(self) -> bool:
+        """Shown to be defined. Unlike `decide`, this spends nothing on a counterexample."""
+        settler = Settler(self.prover, symbolic=True)
+        each = (OneLevel(settler, self.rules, level, self.assumed, self.exclusive) for level in self.levels)
+        return self.whole is True and all(level.decide(names.DEFINED) is None for level in each)
+
     def excuse(self, name: str, error: InputError) -> Finding:
         """A wrong `flatten` may make other hooks fail outright. Any other failure is an error."""
         if self._flattens:
@@ -132,7 +138,7 @@ class Scene:
         own = variables(*(size for size, _ in named))
         renames: dict[Term, Int] = {
             size: new for size, new in named if size in own and size.range == new.range
-        }  # type: ignore[misc,union-attr]
+        }
         if len(renames) < len(own) or not set(own).issuperset(variables(*layout.sizes)):
             # Renaming some sizes and not others could give two of them one name.
             renames = {}

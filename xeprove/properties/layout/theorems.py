@@ -1,7 +1,8 @@
 """The `layout` group of `prove` and `diff`: every form of layout, for all sizes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.model.errors import InputError
@@ -10,7 +11,7 @@ from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import Theorem, within_budget
 from xeprove.properties.layout import comparing, names
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.judging import Claim, layout_claim, method, refute
+from xeprove.properties.layout.judging import Claim, admits_something, judge, layout_claim
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.structures import (
     LEVELS,
@@ -20,9 +21,9 @@ from xeprove.properties.layout.structures import (
     unknown_layout,
     unknown_sizes,
 )
-from xeprove.solver.logic import Bool, and_
-from xeprove.solver.prover import GaveUp, Prover, Sat
-from xeprove.solver.rewrite import Model
+from xeprove.solver.instances import Effort
+from xeprove.solver.logic import and_
+from xeprove.solver.prover import Prover
 
 HOOKS = ("accepts", DYNAMIC, STATIC)
 
@@ -64,7 +65,7 @@ class Forms:
             if self.old and self.old.fingerprint(*claim.hooks) == rules.fingerprint(*claim.hooks):
                 finding = Finding(claim.name, Verdict.PROVED, claim.statement, method="identical text")
             else:
-                finding = within_budget(claim.name, prover, lambda: for_all(claim, each_scene))  # noqa: B023
+                finding = within_budget(claim.name, prover, partial(for_all, claim, each_scene()))
             scope = {"hooks": claim.hooks, "sizes": "unbounded", "orders": "all", "slices": SLICES}
             findings.append(replace(finding, scope=scope))
         return findings
@@ -85,46 +86,30 @@ class Forms:
         return scene
 
 
-def admits_something(prover: Prover, hypothesis: Bool) -> bool | None:
-    if Model()[hypothesis]:
-        return True
-    answer = prover.solve(hypothesis, limit=2)
-    return None if isinstance(answer, GaveUp) else isinstance(answer, Sat)
-
-
-def for_all(claim: Claim, scenes: Callable[[], Iterator[Scene]]) -> Finding:
+def for_all(claim: Claim, scenes: Iterable[Scene]) -> Finding:
     """The claim on each scene in turn, up to the first refutation."""
     undecided: list[Finding] = []
+    proofs: list[Finding] = []
     admitted: set[bool | None] = set()
-    used_z3 = False
-    for scene in scenes():
-        prover = scene.prover
-        prover.tick()
-        before = prover.answers
-        try:
-            outcome = claim.decide(scene)
-            admits = None
-            if outcome or True not in admitted:
-                admits = admits_something(prover, and_(scene.assumed, claim.premise(scene)))
-            finding = None
-            if outcome and admits is not False:
-                finding = refute(scene, claim, outcome, thorough=not undecided)
-        except InputError as error:
-            finding, admits = scene.excuse(claim.name, error), None
-        admitted.add(admits)
-        used_z3 |= prover.answers > before
-        if finding and finding.verdict is Verdict.REFUTED:
+    for scene in scenes:
+        scene.prover.tick()
+        finding = judge(scene, claim, effort=Effort.QUICK if undecided else Effort.FULL)
+        if finding.verdict is Verdict.REFUTED:
             return finding
-        if finding:
-            form = f" (for layouts like {scene.written})"
-            undecided.append(replace(finding, message=finding.message + form))
+        if finding.verdict is not Verdict.PROVED:
+            undecided.append(
+                replace(finding, message=f"{finding.message} (for layouts like {scene.written})")
+            )
             if len(undecided) >= _MAX_OPEN:
                 break
+            continue
+        proofs.append(finding)
+        if True not in admitted:
+            admitted.add(admits_something(scene.prover, and_(scene.assumed, claim.premise(scene))))
     if undecided:
         return undecided[0]
     if True in admitted:
-        how = method(used_z3)
-        return Finding(claim.name, Verdict.PROVED, claim.statement, method=how, assumptions=claim.assumptions)
+        return max(proofs, key=lambda each: len(each.method))
     if None in admitted:
         return Finding(claim.name, Verdict.UNKNOWN, "Z3 could not tell whether any layout is accepted")
     return Finding(claim.name, Verdict.VACUOUS, "no layout is accepted on which this is claimed", method="Z3")

@@ -58,9 +58,9 @@ def tilings(prover: Prover, starts: Starts, pieces: list[Piece]) -> list[Tiling]
     parts = []
     for members in linked([*ties, *([each] for each in family.box)]):
         dims = tuple(sorted(each for each in members if isinstance(each, int)))
-        start, tile, shape = (
+        starts_at, tile, shape = (
             tuple(each[dim] for dim in dims) for each in (family.start, level.tile, level.shape)
         )
         box = {each: bound for each, bound in family.box.items() if each in members}
-        parts.append(Tiling(dims, (Family(box, start),), tile, shape))
+        parts.append(Tiling(dims, (Family(box, starts_at),), tile, shape))
     return parts

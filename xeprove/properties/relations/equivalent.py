@@ -126,7 +126,7 @@ def _compare(pair: Pair, worker: str) -> Iterator[Outcome]:
     ]
     if _alike(*holdings):
         return
-    for side, a, b in (("layout", *holdings), ("other", *reversed(holdings))):
+    for side, (a, b) in (("layout", holdings), ("other", holdings[::-1])):
         if shown_included(pair.prover, a, b, ids, hypothesis):
             continue
         found = None if pair.unknowns else escape(pair.prover, a, b, ids, pair.shape)

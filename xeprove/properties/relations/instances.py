@@ -55,7 +55,7 @@ class Side:
     def data(self, start: Point) -> Data:
         shape: Any = self.scene.shape
         tile: Any = self.scene.levels[-1].tile
-        links = [((x.here, x.there)[self.index], x.widths) for x in self.question.links]
+        links: Any = [((x.here, x.there)[self.index], x.widths) for x in self.question.links]
         unlinked = [dim for dim in range(len(shape)) if not any(dim in dims for dims, _ in links)]
         found: Data = {}
         for element in product(*(range(s, s + t) for s, t in zip(start, tile))):
@@ -63,7 +63,7 @@ class Side:
                 spans = []
                 for dims, widths in links:
                     index = sum(element[d] * prod(shape[e] for e in dims if e > d) for d in dims)
-                    parts = widths[self.index] // min(widths)  # type: ignore[type-var]
+                    parts = widths[self.index] // min(widths)
                     spans.append(range(index * parts, (index + 1) * parts))
                 for key in product(*spans):
                     found.setdefault(key, element)
@@ -116,13 +116,10 @@ def exchange(prover: Prover, rules: RuleSet, question: Question, in_order: bool)
         sides = [Side(Scene(prover, rules, *each), index, pair) for index, each in enumerate(shapes)]
         if not all(side.scene.accepted() for side in sides):
             return None
-        ids = max(side.scene.levels[-1].ids for side in sides)  # type: ignore[type-var]
-        assert isinstance(ids, int)
-        if ids > _MAX_IDS or any(
-            prod((*s.scene.shape, *s.scene.levels[-1].tile)) > _MAX_ELEMENTS**2
-            or prod(s.scene.shape) > _MAX_ELEMENTS
-            for s in sides
-        ):  # type: ignore[arg-type]
+        last: list[Any] = [side.scene.levels[-1] for side in sides]
+        ids = max(level.ids for level in last)
+        sizes: list[Any] = [question.shape, question.other_shape, *(level.tile for level in last)]
+        if ids > _MAX_IDS or max(map(prod, sizes)) > _MAX_ELEMENTS:
             raise TooLargeError("too large to list")
         if any(
             side.starts(level, id) is None
@@ -191,7 +188,7 @@ def _counted_twice(source: Side) -> Story | None:
     for dim in source.question.reduced:
         grid, tile, size = level.layout.keep(level.layout.grid)[dim], level.tile[dim], level.shape[dim]
         if tile != size and grid * tile > size:
-            message = f"{grid} tiles of {tile} wrap around the reduced extent {size}, so copies would be counted twice"
+            message = f"{grid} tiles of {tile} wrap around the reduced extent {size}, so copies count twice"
             return Story(message, {"dim": dim})
     return None
 

@@ -21,7 +21,7 @@ from xeprove.solver.digits import digit
 from xeprove.solver.logic import Bool, all_equal, all_of, and_, conjuncts, disjuncts, eq, le, or_, within
 from xeprove.solver.normalise import is_plain
 from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import substitute_all, variables
+from xeprove.solver.rewrite import substitute, substitute_all, variables
 from xeprove.solver.strategy import always
 from xeprove.solver.terms import Int, Term
 
@@ -63,8 +63,8 @@ def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answ
     for case in prover.remember(("relation", own, *sizes), partial(split_cases, prover, own, sizes)):
         new: dict[Int, Int] = dict(zip(sizes, case.terms))
         solved = question.map_sizes(lambda size: new.get(size, size))  # noqa: B023
-        when = substitute_all([answer.when], {old: new[old] for old in sizes if old.op == "var"})
-        if not _tile_by_tile(prover, rules, solved, all_of([*case.facts, *when]), in_order):
+        when = substitute(answer.when, {old: new[old] for old in sizes if old.op == "var"})
+        if not _tile_by_tile(prover, rules, solved, all_of(case.facts), when, in_order):
             return False
     return True
 
@@ -100,17 +100,21 @@ def _paths_agree(scene: Scene) -> bool:
     return scene.prover.remember(("paths agree", scene.rules.digest, scene.layout), compute)
 
 
-def _tile_by_tile(prover: Prover, rules: RuleSet, question: Question, known: Bool, in_order: bool) -> bool:
+def _tile_by_tile(
+    prover: Prover, rules: RuleSet, question: Question, known: Bool, when: Bool, in_order: bool
+) -> bool:
     here, there = scenes(prover, rules, question)
     pairs = [(here.starts(DYNAMIC, a), there.starts(DYNAMIC, b)) for a, b in zip(here.levels, there.levels)]
-    hypothesis = and_(
-        known, here.accepted(), there.accepted(), *(each.usable for pair in pairs for each in pair)
-    )
-    return hypothesis is False or all(
-        goal is not None and always(prover, goal.formula, goal.box, hypothesis)
-        for a, b in pairs
-        for goal in _goals(question, a, b, in_order)
-    )
+    defined = and_(known, *(each.usable for pair in pairs for each in pair))
+
+    def holds(goal: Goal | None) -> bool:
+        # Few of these need what `accepts` says, which can make many cases.
+        return goal is not None and (
+            always(prover, goal.formula, goal.box, defined)
+            or always(prover, goal.formula, goal.box, and_(defined, when, here.accepted(), there.accepted()))
+        )
+
+    return defined is False or all(holds(goal) for a, b in pairs for goal in _goals(question, a, b, in_order))
 
 
 def _linear(values: Sequence[Int], sizes: Sequence[Int], dims: Sequence[int]) -> Int:

@@ -72,6 +72,8 @@ def forms(rank: int, levels: tuple[str, ...], tag: str = "") -> Iterator[Layout]
         for dims in combinations(range(rank), count):
             for order in orders(rank):
                 layout = unknown_layout(rank, levels, order, (dims,) if dims else (), tag)
+                # Two layouts are compared under one instruction split.
+                layout = replace(layout, inst_data=layout.inst_data and unknown_sizes("I", range(rank)))
                 # Lanes and subgroups get the same names, so that one proof serves both.
                 grid, tile = (unknown_sizes(letter + tag, range(rank)) for letter in "LD")
                 yield replace(layout, lane_layout=grid, lane_data=tile) if layout.lane_layout else layout

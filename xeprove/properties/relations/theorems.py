@@ -7,17 +7,16 @@ from functools import partial
 from xeprove.lang.ruleset import RuleSet
 from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import Theorem, within_budget
-from xeprove.properties.layout import judging
 from xeprove.properties.layout.explaining import Story, counterexample
 from xeprove.properties.layout.faults import STUCK
+from xeprove.properties.layout.judging import SEARCHED, admits_something, method
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.theorems import admits_something
 from xeprove.properties.relations import instances, proofs
 from xeprove.properties.relations.answers import Answer, answers, ask
 from xeprove.properties.relations.differing import answer_alike, answers_differ
 from xeprove.properties.relations.questions import PREDICATES, TRANSFORMS, Question, questions
-from xeprove.solver.instances import Search
+from xeprove.solver.instances import Effort, Search, prove_or_refute
 from xeprove.solver.logic import Bool, and_
 from xeprove.solver.prover import Prover
 from xeprove.solver.rewrite import Model, variables
@@ -148,21 +147,19 @@ def _for_all(claim: Claim, asked: Iterator[Question], rules: RuleSet, prover: Pr
         for sizes, prove in claim.attempts(question):
             if True not in admitted:
                 admitted.add(admits_something(prover, sizes))
-            try:
-                if prove() or admits_something(prover, sizes) is False:
-                    continue
-            except TooLargeError:
-                pass
-            if finding := _refuted(claim, question, sizes, rules, prover):
-                return finding
-            open_.append(question)
+            shown = partial(_shown, prover, prove, sizes)
+            refute = partial(_refuted, claim, question, sizes, rules, prover)
+            outcome = prove_or_refute(prover, shown, refute, Effort.QUICK if open_ else Effort.FULL)
+            if isinstance(outcome, Finding):
+                return outcome
+            open_ += [] if outcome else [question]
         if len(open_) >= _MAX_OPEN:
             break
     if open_:
         message = f"{STUCK} (for layouts like {open_[0].layout}), and no small instance fails"
         return Finding(claim.name, Verdict.UNKNOWN, message)
     if True in admitted:
-        how = judging.method(prover.answers > before)
+        how = method(prover.answers > before)
         return Finding(claim.name, Verdict.PROVED, claim.statement, method=how, assumptions=claim.assumptions)
     if None in admitted:
         return Finding(claim.name, Verdict.UNKNOWN, "Z3 could not tell whether the hook ever answers")
@@ -171,14 +168,22 @@ def _for_all(claim: Claim, asked: Iterator[Question], rules: RuleSet, prover: Pr
     )
 
 
-def _refuted(claim: Claim, question: Question, sizes: Bool, rules: RuleSet, prover: Prover) -> Finding | None:
+def _shown(prover: Prover, prove: Callable[[], bool], sizes: Bool) -> bool:
+    return prove() or admits_something(prover, sizes) is False
+
+
+def _refuted(
+    claim: Claim, question: Question, sizes: Bool, rules: RuleSet, prover: Prover, effort: Effort
+) -> Finding | None:
     def story(model: Model) -> Story | None:
         try:
             return claim.fails(question.map_sizes(model.__getitem__))
         except TooLargeError:
             return None
 
-    model = Search(prover, variables(*question.sizes), sizes, [sizes]).find(lambda each: bool(story(each)))
+    model = Search(prover, variables(*question.sizes), sizes, [sizes]).find(
+        lambda each: bool(story(each)), (), effort
+    )
     if model is None or (told := story(model)) is None:
         return None
     instance = question.map_sizes(model.__getitem__)
@@ -192,5 +197,5 @@ def _refuted(claim: Claim, question: Question, sizes: Bool, rules: RuleSet, prov
     # Only a claim of compatibility can be put as a spec.
     reproducers = example.reproducers if claim.name.startswith("compatible") else {}
     return Finding(
-        claim.name, Verdict.REFUTED, told.message, replace(example, reproducers=reproducers), judging.SEARCHED
+        claim.name, Verdict.REFUTED, told.message, replace(example, reproducers=reproducers), SEARCHED
     )

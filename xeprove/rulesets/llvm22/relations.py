@@ -1,7 +1,6 @@
 """Relations in LLVM 22.1: where it departs from `reference`.
 
-Hooks see the default order filled in, so it stands for an order that is not written. 22.1 has no
-transposeDims, dropDims, collapseDims or expandDim.
+Hooks see the default order filled in, so it stands for an order that is not written.
 """
 
 from xeprove.lang import replace
@@ -68,3 +67,23 @@ def infer_bitcast(result, source_shape, source_bits, result_bits):
     if result.sg_layout or result.slices or result.lane_data[-1] * result_bits < source_bits:
         return None
     return with_default_order(scaled_data(result, result_bits, source_bits))
+
+
+def transpose_dims(layout, shape, permutation):
+    """Not in 22.1."""
+    return None
+
+
+def drop_dims(layout, shape, dims):
+    """Not in 22.1."""
+    return None
+
+
+def collapse_dims(layout, shape, dims):
+    """Not in 22.1."""
+    return None
+
+
+def expand_dim(layout, shape, dim, sizes):
+    """Not in 22.1."""
+    return None

@@ -1,0 +1,93 @@
+"""The Python API. Each job is imported when it is first called, which keeps `import xeprove` quick."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike, fspath
+from typing import TypedDict, Unpack
+
+from xeprove.model.result import Report
+from xeprove.runs.settings import Settings
+
+Pathish = str | PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """The options of the command line that have the same names."""
+
+    timeout: float
+    jobs: int
+    cache: Pathish | None
+    emit_smt: Pathish | None
+    mlir_opt: Pathish | None
+
+
+def _text(path: Pathish | None) -> str | None:
+    return None if path is None else fspath(path)
+
+
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _settings(
+    *,
+    timeout: float = Settings.timeout,
+    jobs: int = Settings.jobs,
+    cache: Pathish | None = None,
+    emit_smt: Pathish | None = None,
+    mlir_opt: Pathish | None = None,
+) -> Settings:
+    return Settings(
+        timeout=timeout, jobs=jobs, cache=_text(cache), emit_smt=_text(emit_smt), mlir_opt=_text(mlir_opt)
+    )
+
+
+def check(*paths: Pathish, rules: Pathish | None = None, **options: Unpack[Options]) -> Report:
+    """Prove the checks in specs, `.mlir` files and folders. Unusable files go into `Report.errors`."""
+    from xeprove.runs import check as job
+
+    return job.check(map(fspath, paths), _text(rules), _settings(**options))
+
+
+def prove(
+    rules: Pathish, *, max_rank: int = 3, only: str | Sequence[str] = (), **options: Unpack[Options]
+) -> Report:
+    """Prove a rule set for all sizes. `only` names groups."""
+    from xeprove.runs import proving
+
+    return proving.prove(fspath(rules), max_rank, _listed(only), _settings(**options))
+
+
+def diff(
+    old: Pathish,
+    new: Pathish,
+    *,
+    max_rank: int = 3,
+    only: str | Sequence[str] = (),
+    **options: Unpack[Options],
+) -> Report:
+    """Prove that two rule sets agree for all sizes, or show where they part."""
+    from xeprove.runs import proving
+
+    return proving.diff(fspath(old), fspath(new), max_rank, _listed(only), _settings(**options))
+
+
+def validate(
+    path: Pathish,
+    *,
+    passes: str | Sequence[str] = (),
+    after: Pathish | None = None,
+    subgroups: int | None = None,
+    lanes: int | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Prove that passes of mlir-opt, or the output in `after`, kept each kernel's meaning."""
+    from xeprove.runs import validate as job
+
+    return job.validate(fspath(path), _settings(**options), _listed(passes), _text(after), subgroups, lanes)
+
+
+def render(report: Report, format: str = "text") -> str:
+    """The report as text, json, sarif, junit, markdown or html."""
+    from xeprove import report as formats
+
+    return formats.render(report, format)
