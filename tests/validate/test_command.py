@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from tests.validate.recording import DATA, TOOL
 from xeprove.mlir import opt
+from xeprove.mlir.semantics.machine import DEFINITIONS
 from xeprove.mlir.validation.header import Header, read_header
 from xeprove.model.errors import InputError
 from xeprove.runs.settings import Settings
@@ -138,3 +141,15 @@ def test_a_header_may_name_only_passes_and_ids(rest):
     with pytest.raises(InputError) as caught:
         read_header(f"// RUN: mlir-opt %s {rest}\n", "k.mlir")
     assert caught.value.file == "k.mlir"
+
+
+def test_the_manual_lists_the_supported_ops():
+    page = (DATA.parents[2] / "docs" / "validate.md").read_text()
+    table = page.partition("## Supported ops")[2].partition("\n\nLayouts")[0]
+    rows = re.findall(r"^\| `(\w+)`[^|]*\|(.*)\|$", table, re.MULTILINE)
+    listed = {
+        f"{dialect}.{op}"
+        for dialect, ops in rows
+        for op in re.findall(r"`(.*?)`", re.sub(r"\(.*?\)", "", ops))
+    }
+    assert listed == set(DEFINITIONS)

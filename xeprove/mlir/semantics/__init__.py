@@ -8,6 +8,7 @@ from xeprove.mlir.semantics import (  # noqa: F401 (importing a module registers
     scf,
     vector,
     vector_memory,
+    warp,
     xegpu_block,
     xegpu_compute,
     xegpu_scattered,

@@ -275,7 +275,11 @@ def select(m: Machine, op: Op, condition: Vector, then: Vector, otherwise: Vecto
     )
 
 
-@defines("builtin.unrealized_conversion_cast", attributes="resolve_simt_type_mismatch")
+@defines(
+    "builtin.unrealized_conversion_cast",
+    attributes="resolve_simt_type_mismatch __xegpu_blocking_tile_shape__ "
+    "__xegpu_blocking_pack__ __xegpu_blocking_unpack__",
+)
 def leftover_cast(m: Machine, op: Op, *operands: Vector) -> Sequence[Vector]:
     def essence(kind: Type) -> object:
         return kind.kind, kind.shape, kind.scalar, kind.parameters

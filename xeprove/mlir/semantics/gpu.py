@@ -1,20 +1,16 @@
-"""The gpu dialect: ids, barriers, shuffles and regions that one lane runs."""
+"""The gpu dialect: ids, barriers and shuffles."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from xeprove.mlir.ir import Op, Type, Value
+from xeprove.mlir.ir import Op
 from xeprove.mlir.semantics.effects import Sync
 from xeprove.mlir.semantics.integers import bit
-from xeprove.mlir.semantics.lanes import by_columns
 from xeprove.mlir.semantics.machine import Machine, defines
 from xeprove.mlir.semantics.values import Element, Index, UnsupportedError, Vector, Who, pick
-from xeprove.mlir.semantics.windows import Arrangement
 from xeprove.solver.logic import and_, eq, lt, settled, within
 from xeprove.solver.terms import Int, bitwise
 
 _MAX_GRID = 2**32 - 1
-LEFT_IN_WARP = "gpu.warp_execute_on_lane_0 deals a value to the lanes in turn, in runs of its lane_data"
 LINEAR_THREADS = "a workgroup is laid out along x, so that thread x is subgroup * lanes + lane"
 
 
@@ -106,63 +102,3 @@ def shuffle(m: Machine, op: Op, value: Vector, offset: Vector, width: Vector) ->
         )
 
     return m.result(op, element), m.scalar(is_valid)
-
-
-def _dealing(m: Machine, op: Op, whole: Value, share: Type) -> tuple[int, Arrangement] | None:
-    """The dimension along which a value is dealt to the lanes, and how. None if each lane holds it all."""
-    shape = whole.type.shape
-    if (whole.type.kind, shape) == (share.kind, share.shape):
-        return None
-    differing = [dim for dim, (a, b) in enumerate(zip(shape, share.shape)) if a != b]
-    if share.kind == "vector" and len(shape) == len(share.shape) and len(differing) == 1:
-        (dim,) = differing
-        run = 1 if share.shape[dim] == 1 else _lane_data(whole, dim)
-        if run > 0 and shape[dim] == m.lanes * share.extents[dim] and share.extents[dim] % run == 0:
-            if share.shape[dim] != 1:
-                m.assume(LEFT_IN_WARP)
-            return dim, by_columns(whole.type.extents[dim : dim + 1], m.lanes, run)
-    raise UnsupportedError(
-        op, f"was left in the program, and does not say which lane holds what of {whole.type}"
-    )
-
-
-def _lane_data(value: Value, dim: int) -> int:
-    """How many neighbours along a dimension go to one lane, or 0 if that is in doubt."""
-    attributes = value.op.attributes if value.op else {}
-    layout: Any = attributes.get(f"layout_result_{value.index}") or attributes.get("layout")
-    if layout and layout.lane_data and len(layout.kept) == len(value.type.shape):
-        return int(layout.keep(layout.lane_data)[dim])
-    return int(value.type.scalar.bits >= 16)
-
-
-@defines("gpu.warp_execute_on_lane_0", attributes="warp_size", per_lane=lambda op: True)
-def on_lane_0(m: Machine, op: Op, lane: Vector, *arguments: Vector) -> Sequence[Vector]:
-    source = op.operands[0].op
-    if op.attributes["warp_size"] != m.lanes or source is None or source.name != "gpu.lane_id":
-        raise UnsupportedError(op, f"is not over the subgroup's {m.lanes} lanes")
-
-    def gathered(share: Vector, whole: Value, kind: Type) -> Vector:
-        if (dealing := _dealing(m, op, whole, kind)) is None:
-            return share
-        (dim, spread), of_lane = dealing, m.across_lanes(share, kind.scalar)
-
-        def element(who: Who, x: Index) -> Element:
-            lane, slot = spread.holder((x[dim],))
-            assert lane is not None
-            return of_lane(who, lane, (*x[:dim], *slot, *x[dim + 1 :]))
-
-        return m.vector(whole.type.extents, element)
-
-    def dealt(value: Vector, whole: Value, kind: Type) -> Vector:
-        if (dealing := _dealing(m, op, whole, kind)) is None:
-            return value.like(lambda who, x: value.at(Who(who.subgroup, 0), x))
-        (dim, spread), of_lane = dealing, m.across_lanes(value, kind.scalar)
-        return m.vector(
-            kind.extents,
-            lambda who, x: of_lane(who, 0, (*x[:dim], *spread.place(who.lane, (x[dim],)), *x[dim + 1 :])),
-        )
-
-    inner = [gathered(v, a, o.type) for v, a, o in zip(arguments, op.body.arguments, op.operands[1:])]
-    with m.only_if(lambda who: settled(eq(who.lane, 0))):
-        yielded = m.block(op.body, inner)
-    return [dealt(v, y, r.type) for v, y, r in zip(yielded, op.body.ops[-1].operands, op.results)]

@@ -11,12 +11,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from xeprove.mlir.ir import DYNAMIC, Block, Op, Type, Value
+from xeprove.mlir.semantics.declared import check_type, declared_view, is_shared
 from xeprove.mlir.semantics.effects import Access, Buffer, Effect, Footprint, Origin, Ref, View
 from xeprove.mlir.semantics.integers import limits
 from xeprove.mlir.semantics.values import Element, Index, Shape, UnsupportedError, Vector, Who, flatten, pick
 from xeprove.mlir.semantics.world import World
 from xeprove.solver.logic import Bool, and_, implies
-from xeprove.solver.terms import Int, product
+from xeprove.solver.terms import Int
 
 Meaning = TypeVar("Meaning", bound=Callable[..., Any])
 # Takes the number of iterations done and the carried values, and gives the next carried values.
@@ -27,7 +28,7 @@ _ADVICE = re.compile(
     r"layout(_(result|operand)_\d+|_a|_b|_cd)?|l[123]_hint|operandSegmentSizes|nontemporal|sg_id_range"
 )
 _TERMINATORS = frozenset({"func.return", "gpu.return", "scf.yield", "gpu.yield"})
-_DEFAULT_EXTENT = 64
+_INDEX = Type("index", "index", bits=64)
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,10 @@ class Machine(ABC):
         self.assumptions: dict[str, None] = {}
         # Ops that were run as their types say, although an attribute says otherwise. They bar a proof.
         self.doubts: list[UnsupportedError] = []
+        # Ops that could be read in another way than they were. They bar a refutation.
+        self.guesses: list[UnsupportedError] = []
+        # Values that only hand on another, into a region or out of it.
+        self.aliases: dict[Value, Value] = {}
         # What the ops demand of their operands. A pass owes nothing where the input breaks these.
         self.demands: list[Callable[[Who], Bool]] = []
         self.element_types: dict[Buffer, tuple[Type, Op]] = {}
@@ -134,8 +139,12 @@ class Machine(ABC):
             if name not in definition.attributes and not _ADVICE.fullmatch(name):
                 raise UnsupportedError(op, f"has the attribute '{name}', which has no model")
         for result in op.results:
-            _check_type(op, result.type)
-        found = definition.meaning(self, op, *operands)
+            check_type(op, result.type)
+        try:
+            found = definition.meaning(self, op, *operands)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            # Some XeGPU ops have no verifier to speak of, and generic form may have met none at all.
+            raise UnsupportedError(op, "has operands and attributes that do not fit together") from error
         for result, value in zip(
             op.results, [found] if isinstance(found, Vector) else found or (), strict=True
         ):
@@ -162,7 +171,9 @@ class Machine(ABC):
     def mixed(self, static: Iterable[int], dynamic: Iterable[Vector]) -> Callable[[Who], Index]:
         """A list of numbers in which operands fill the dynamic places."""
         operands = iter(dynamic)
-        entries = [next(operands) if entry == DYNAMIC else entry for entry in static]
+        # XeGPU's verifiers let an op have fewer operands than dynamic places.
+        lost = self.scalar(lambda who: self.world.undefined(_INDEX, "an offset that has no operand"))
+        entries = [next(operands, lost) if entry == DYNAMIC else entry for entry in static]
         return lambda who: tuple([e.at(who) if isinstance(e, Vector) else e for e in entries])
 
     def constant(self, value: float, kind: Type) -> Element:
@@ -245,24 +256,24 @@ class Machine(ABC):
             self._allocated[kind.text] += 1
             name = f"shared{self._allocated[kind.text]}<{'x'.join(map(str, (*kind.shape, kind.scalar)))}>"
             self._allocations[op] = Buffer(
-                name, Origin.LOCAL, 0, self._view(op, name, kind), kind.scalar.bits
+                name, Origin.LOCAL, 0, declared_view(self.world, op, name, kind), kind.scalar.bits
             )
         buffer = self._allocations[op]
         return self.ref(buffer, lambda who: buffer.view)  # type: ignore[arg-type,return-value]
 
     def _argument(self, value: Value, is_attribution: bool) -> Vector:
         function, kind, name = self.program.function, value.type, self.program.names[value.index]
-        _check_type(function, kind)
+        check_type(function, kind)
         if kind.kind in ("memref", "mem_desc"):
             if is_attribution and not is_shared(kind):
                 raise UnsupportedError(function, "has private memory")
-            view = self._view(function, name, kind)
+            view = declared_view(self.world, function, name, kind)
             origin = Origin.LOCAL if is_attribution else Origin.ARGUMENT
             return self.ref(Buffer(name, origin, value.index, view, kind.scalar.bits), lambda who: view)
         if kind.kind == "tensor_desc":
             if kind.parameters["scattered"]:
                 raise UnsupportedError(function, "takes a scattered descriptor as an argument")
-            view = self._view(function, name, replace(kind, shape=(None,) * len(kind.shape)))
+            view = declared_view(self.world, function, name, replace(kind, shape=(None,) * len(kind.shape)))
             starts = [self.world.parameter(f"{name}.start{d}", *limits(64)) for d in range(len(kind.shape))]
             buffer = Buffer(name, Origin.ARGUMENT, value.index, view, kind.scalar.bits)
             return self.ref(buffer, lambda who: view._replace(origin=tuple(starts)))
@@ -274,38 +285,3 @@ class Machine(ABC):
                 name, value.index, kind.scalar, flatten(index, kind.extents)
             ),
         )
-
-    def _view(self, op: Op, name: str, kind: Type) -> View:
-        """The view that a type declares. Each `?` is a parameter."""
-        if "map" in kind.parameters:
-            raise UnsupportedError(op, f"uses {kind}, whose layout is not strided")
-
-        def known(number: int | None, what: str, usual: int) -> Int:
-            return (
-                self.world.parameter(f"{name}.{what}", 0, limits(64)[1], usual) if number is None else number
-            )
-
-        sizes = tuple(known(size, f"size{dim}", _DEFAULT_EXTENT) for dim, size in enumerate(kind.shape))
-        strides = [product(sizes[dim + 1 :]) for dim in range(len(sizes))]
-        if "stride" in kind.parameters and "block" not in kind.parameters:
-            strides = list(kind.parameters["stride"])
-        elif "strides" in kind.parameters:
-            # The usual value of a dynamic stride leaves a gap after each row.
-            span = 1
-            for dim in reversed(range(len(sizes))):
-                strides[dim] = stride = known(kind.parameters["strides"][dim], f"stride{dim}", span)
-                span = reach + 8 if isinstance(reach := stride * sizes[dim], int) else span
-        return View(known(kind.parameters.get("offset", 0), "offset", 0), sizes, tuple(strides))
-
-
-def is_shared(kind: Type) -> bool:
-    """Whether a memref is in the workgroup's shared memory."""
-    space = kind.parameters.get("space")
-    return space == 3 or getattr(space, "body", "") in ("workgroup", "slm")
-
-
-def _check_type(op: Op, kind: Type) -> None:
-    is_value = kind.kind in ("int", "index", "float", "vector") and kind.scalar.bits and kind.count
-    is_ref = kind.kind == "memref" or (kind.kind in ("tensor_desc", "mem_desc") and None not in kind.shape)
-    if not (is_value or (is_ref and kind.scalar.bits) or kind.text == "!xegpu.nbarrier"):
-        raise UnsupportedError(op, f"has a value of the type {kind}, which has no model")

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from xeprove.mlir.ir import Op, Type
+from xeprove.mlir.semantics.declared import is_shared
 from xeprove.mlir.semantics.effects import Ref, View
 from xeprove.mlir.semantics.integers import wrap
-from xeprove.mlir.semantics.machine import Machine, defines, is_shared
+from xeprove.mlir.semantics.machine import Machine, defines
 from xeprove.mlir.semantics.values import Index, UnsupportedError, Vector, Who, dot, inside
 from xeprove.mlir.semantics.windows import base_address, in_elements, window
 from xeprove.solver.logic import Bool, and_, eq, ite, or_, settled

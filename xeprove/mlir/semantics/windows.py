@@ -92,7 +92,9 @@ def pointee(m: Machine, op: Op, pointer: Value, kind: Type) -> tuple[Buffer, Cal
         if value in seen:
             continue
         seen.add(value)
-        if value.op is None:
+        if value in m.aliases:
+            pending.append(m.aliases[value])
+        elif value.op is None:
             if value in m.program.function.body.arguments:
                 roots.append(value)
         elif value.op.name in _CASTS | _SUMS:

@@ -81,6 +81,8 @@ class Comparison:
 
     def is_valid(self) -> bool:
         """Whether the input keeps to its bounds on these inputs. If not, the pass owes it nothing."""
+        if self.before.guesses or self.after.guesses:
+            return False
         is_met = all(demand(who) for demand in self.before.demands for who in self.before.ids)
         return is_met and all(_is_legal(access, cell) for access, _, _, cell in _unchecked(self.before))
 

@@ -5,6 +5,7 @@ from itertools import accumulate
 from math import prod
 from operator import mul
 
+from xeprove.mlir.ir import Dense
 from xeprove.mlir.semantics.effects import Ref
 from xeprove.mlir.semantics.values import Index, Vector, Who, indices, inside
 from xeprove.mlir.validation.obligations import Judge, any_index, failure_of
@@ -48,6 +49,12 @@ class Equality:
         self.pair = pair
         self.judge = judge
         self.who = any_who(pair)
+        # A table of floats in the output may be ops of the input that the compiler has worked out.
+        constants = (op.attributes.get("value") for op in pair.after.function.walk())
+        has_tables = any(
+            isinstance(c, Dense) and c.type.scalar.kind == "float" and c.values[1:] for c in constants
+        )
+        self._most_split = 4 * _FEW_ELEMENTS if has_tables else _FEW_ELEMENTS if pair.folded else 0
         has_shuffles = any(op.name == "gpu.shuffle" for op in pair.ops())
         self._ids = (
             [Who(self.who.subgroup, n) for n in range(pair.after.lanes)] if has_shuffles else [self.who]
@@ -63,7 +70,7 @@ class Equality:
         """False if the part is proved equal wherever `when` holds. Else a formula for where it may not be."""
         if self.is_evident(whole, part, placement, when):
             return False
-        is_split = self.pair.folded and prod(part.shape) <= _FEW_ELEMENTS
+        is_split = prod(part.shape) <= self._most_split
         places = indices(part.shape) if is_split else [any_index("j", part.shape)]
         cases = self._open_cases(whole, part, placement, when, places)
         # The first case goes alone, since a fault mostly shows in it.

@@ -33,7 +33,7 @@ from xeprove.mlir.validation.obligations import (
 from xeprove.mlir.validation.pair import Pair
 from xeprove.mlir.validation.placements import Placement, Tile, identity, likely_tiles
 from xeprove.mlir.validation.races import rule_out_races
-from xeprove.solver.logic import Bool, all_of, iff, implies
+from xeprove.solver.logic import Bool, all_of, and_, iff, implies
 
 # How far ahead, among the input's stores to one buffer, a store's twin may be.
 _MAX_AHEAD = 4
@@ -101,9 +101,17 @@ class Lockstep:
 
     def _mark(self, old: Effect, new: Effect) -> None:
         self.after.twins[new] = old
-        # Fewer ids may run a loop, so long as they make all its writes.
-        relation = implies if isinstance(old, Loop) else iff
-        reach_alike = relation(new.control.at(self.who), old.control.at(self.before.who))
+        reached, now_reached = old.control.at(self.before.who), new.control.at(self.who)
+        if isinstance(old, Loop):
+            # Fewer ids may run a loop, so long as they make all its writes.
+            reach_alike = implies(now_reached, reached)
+        elif isinstance(old, Sync) and not old.is_barrier and not self.pair.before.per_lane:
+            # Lane 0 may stand for its subgroup.
+            reach_alike = and_(
+                implies(now_reached, reached), implies(reached, new.control.at(self.who._replace(lane=0)))
+            )
+        else:
+            reach_alike = iff(now_reached, reached)
         self.judge.demand(reach_alike, True, old.op, "the same ids reach the op")
         if isinstance(old, Sync) and isinstance(new, Sync):
             self.judge.demand(old.op.attributes == new.op.attributes, True, old.op, "the op is kept as it is")

@@ -11,8 +11,9 @@ from typing import Protocol
 
 from xeprove.mlir.ir import Op, Value, layouts
 from xeprove.mlir.semantics.effects import Footprint
+from xeprove.mlir.semantics.grids import Grid, field_of, grid_of
 from xeprove.mlir.semantics.machine import Program
-from xeprove.mlir.semantics.values import Index, Shape, Who, dot, indices, reshape
+from xeprove.mlir.semantics.values import Index, Shape, Who, indices, reshape
 from xeprove.mlir.validation.pair import Pair
 from xeprove.model.layout import Layout
 from xeprove.solver.terms import Int
@@ -47,28 +48,6 @@ class ByCoordinates:
 
 
 @dataclass(frozen=True)
-class Grid:
-    """The workers of one level along the dimensions of a value."""
-
-    counts: Shape
-    # What one step along each dimension adds to the id.
-    strides: Shape
-    # What a worker holds in one round, and the extents at which a start wraps around.
-    tile: Shape
-    shape: Shape
-
-    def start(self, worker: Int, rounds: Index) -> Index:
-        return tuple(
-            (turn * min(n, count * size) + worker // stride % count * size) % n
-            for turn, count, stride, size, n in zip(rounds, self.counts, self.strides, self.tile, self.shape)
-        )
-
-    @property
-    def rounds(self) -> Shape:
-        return tuple(-(-n // (count * size)) for n, count, size in zip(self.shape, self.counts, self.tile))
-
-
-@dataclass(frozen=True)
 class Tile:
     """One round of the subgroups, one instruction tile within that, and each lane's share of it."""
 
@@ -100,19 +79,13 @@ class Tile:
     def place(self, who: Who, index: Index) -> Index:
         index = reshape(index, self.shape, self.local)
         if self.lanes is not None:
-            starts = self.lanes.start(who.lane, tuple(x // size for x, size in zip(index, self.lanes.tile)))
-            index = tuple(start + x % size for start, x, size in zip(starts, index, self.lanes.tile))
+            index = self.lanes.place(who.lane, index)
         return tuple(start + x for start, x in zip(self._origin(who), index))
 
     def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
         index, lane = tuple(x - start for x, start in zip(index, self._origin(who))), None
-        if (grid := self.lanes) is not None:
-            lane = dot(
-                [x // size % count for x, size, count in zip(index, grid.tile, grid.counts)], grid.strides
-            )
-            index = tuple(
-                x // (count * size) * size + x % size for x, size, count in zip(index, grid.tile, grid.counts)
-            )
+        if self.lanes is not None:
+            lane, index = self.lanes.holder(index)
         return lane, reshape(index, self.local, self.shape)
 
 
@@ -120,28 +93,11 @@ def identity(shape: Shape) -> Tile:
     return Tile(shape, shape, (0,) * len(shape))
 
 
-def _sizes(layout: Layout, field: str, rank: int) -> Shape | None:
-    sizes = getattr(layout, field)
-    if not sizes or len(sizes) != layout.rank or len(layout.kept) != rank or min(sizes) < 1:
-        return None
-    return layout.keep(sizes)  # type: ignore[return-value]
-
-
-def _grid(layout: Layout, level: str, shape: Shape) -> Grid | None:
-    counts, order = _sizes(layout, f"{level}_layout", len(shape)), layout.effective_order
-    if counts is None or sorted(order) != list(range(layout.rank)):
-        return None
-    root = getattr(layout, f"{level}_layout")
-    strides = tuple(prod(root[faster] for faster in order[: order.index(dim)]) for dim in layout.kept)
-    tile = _sizes(layout, f"{level}_data", len(shape)) or tuple(max(n // c, 1) for n, c in zip(shape, counts))
-    return Grid(counts, strides, tile, shape)
-
-
 def _lane_grids(pair: Pair, layout: Layout, block: Shape) -> list[Grid]:
     if pair.before.per_lane or not pair.after.per_lane:
         return []
     if layout.lane_layout:
-        return list(filter(None, [_grid(layout, "lane", block)]))
+        return list(filter(None, [grid_of(layout, "lane", block)]))
     # With none written, the lanes lie along one dimension.
     ones = (1,) * len(block)
     along = [(*ones[:dim], pair.after.lanes, *ones[dim + 1 :]) for dim in reversed(range(len(block)))]
@@ -150,16 +106,16 @@ def _lane_grids(pair: Pair, layout: Layout, block: Shape) -> list[Grid]:
 
 def tilings(pair: Pair, op: Op, layout: Layout, whole: Shape, part: Shape) -> Iterator[list[Tile]]:
     """Each way in which the layout cuts `whole` into values of the shape `part`, as the list of those."""
-    subgroups = _grid(layout, "sg", whole) if pair.splits else None
+    subgroups = grid_of(layout, "sg", whole) if pair.splits else None
     share, rounds = (subgroups.tile, subgroups.rounds) if subgroups else (whole, ())
-    blocks = [share, _sizes(layout, "inst_data", len(whole)), part if len(part) == len(whole) else None]
+    blocks = [share, field_of(layout, "inst_data", len(whole)), part if len(part) == len(whole) else None]
     for block in dict.fromkeys(filter(lambda each: each is not None, blocks)):
         assert block is not None
         counts = [n // size for n, size in zip(share, block)]
         if any(n % size for n, size in zip(share, block)) or prod(counts) * prod(rounds) > _MAX_TILES:
             continue
         for grid in [*_lane_grids(pair, layout, block), None]:
-            local = tuple(n * size for n, size in zip(grid.rounds, grid.tile)) if grid else block
+            local = grid.share if grid else block
             if local == part or (prod(local) == prod(part) and (grid or block == whole)):
                 corners = [tuple(x * size for x, size in zip(at, block)) for at in indices(counts)]
                 first = pair.first_ids.get(op, 0)

@@ -37,8 +37,11 @@ def refute(pair: Pair, prover: Prover, attempts: Iterable[Attempt]) -> Finding |
             with suppress(UnsupportedError):
                 if found := first_difference(pair, trial, prover, _WORK, hint):
                     message, example = describe(*found, prover)
+                    run = found[0]
+                    relied_on = {**run.before.assumptions, **run.after.assumptions}
+                    method = "a concrete run of both programs"
                     return Finding(
-                        PROPERTY, Verdict.REFUTED, message, example, "a concrete run of both programs"
+                        PROPERTY, Verdict.REFUTED, message, example, method, assumptions=tuple(relied_on)
                     )
     return None
 

@@ -133,6 +133,7 @@ class _Decision:
         self.answers = prover.answers
         self.bad_guesses: frozenset[Hashable] = frozenset()
         self.errors: list[UnprovedError] = []
+        self.guesses: list[UnsupportedError] = []
 
     def finding(self) -> Finding:
         pair = _prepared(self.pair, self.prover)
@@ -163,6 +164,8 @@ class _Decision:
         )
         if found:
             return found
+        if self.guesses:
+            raise self.guesses[0]
         error = self.errors[0]
         cause = "no run shows a difference, but " + (
             "Z3 gave up proving" if patient.gave_up else "there is no proof"
@@ -175,6 +178,7 @@ class _Decision:
         proof = Lockstep(
             self.pair, Symbolic(self.pair.folded, self.prover.tick, compact), judge, self.bad_guesses
         )
+        self.guesses = proof.before.guesses + proof.after.guesses
         try:
             has_effects = proof.prove()
         except UnprovedError as error:

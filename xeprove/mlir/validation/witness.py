@@ -50,7 +50,7 @@ def describe(
             notes[-1] += f"; it came from {_listed(sources[1])}"
     if found.symptom is Symptom.RACE:
         notes.append(f"subgroups race for it, and here, {run.trial.schedule.value}")
-    if count and count > 1:
+    if count and count > 1 and found.symptom is not Symptom.UNDEFINED_ADDRESS:
         notes.append(f"{count} cells of {found.buffer.name} differ in this run")
     parameters = {name: value for name, value in run.world.used.items() if not name.endswith(".address")}
     of_floats = {
