@@ -21,7 +21,7 @@ from xeprove.properties.layout.subject import LayoutSubject
 from xeprove.properties.relations.equivalent import EquivalentSubject
 from xeprove.properties.scatter.subject import ScatterSubject
 from xeprove.rulesets import DEFAULT, load_rules
-from xeprove.runs.kernels import compile_time, read_kernels
+from xeprove.runs.kernels import read_kernels, require_compiler
 from xeprove.runs.paths import KERNELS, SPECS, STANDARD_INPUT, find_files
 from xeprove.runs.settings import Settings
 from xeprove.runs.workers import Workers
@@ -35,6 +35,7 @@ _BATCH = 100
 _PROBED = {
     writing.STEP: writing.STEP,
     writing.MASK: writing.MASK,
+    "vector.constant_mask": writing.MASK,
     writing.LOAD_MATRIX: writing.LOAD_MATRIX,
     writing.STORE_MATRIX: writing.LOAD_MATRIX,
 }
@@ -80,7 +81,7 @@ def conform(
         raise InputError("give a spec, a kernel or --sweep N")
     if sweep is not None and not 1 <= sweep <= MAX_SWEEP:
         raise InputError(f"--sweep must be between 1 and {MAX_SWEEP:,}, not {sweep}")
-    tool = opt.require(settings.mlir_opt, compile_time(settings))
+    tool = require_compiler(settings)
     report = Report(errors=tuple(errors), tools={"mlir-opt": tool.version})
     asked: list[_Asked] = []
     for file in files:

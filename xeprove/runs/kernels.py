@@ -20,13 +20,13 @@ from xeprove.runs.settings import Settings
 _LEAST_COMPILE_TIME = 10.0
 
 
-def compile_time(settings: Settings) -> float:
-    return max(settings.timeout, _LEAST_COMPILE_TIME)
+def require_compiler(settings: Settings) -> opt.MlirOpt:
+    return opt.require(settings.mlir_opt, max(settings.timeout, _LEAST_COMPILE_TIME))
 
 
 def read_kernels(file: str, settings: Settings) -> tuple[list[Kernel], Report]:
     """The report has the chunks that could not be read, and the version of the tool that read the rest."""
-    tool = opt.find(settings.mlir_opt, compile_time(settings))
+    tool = opt.find(settings.mlir_opt, max(settings.timeout, _LEAST_COMPILE_TIME))
     readings = read_file(file, tool)
     report = Report(tools={"mlir-opt": tool.version} if tool else {})
     for number, reading in enumerate(readings):
@@ -66,7 +66,7 @@ def read_kernel_checks(file: str, rules: str | None, settings: Settings) -> tupl
     if not (checks or report.errors or report.results):
         report += Report(notes=(f"{name} has no layout, scattered op, descriptor or access through a view",))
     if rules is None and any(map(_depends_on_the_compiler, checks)):
-        remark = "views and descriptors are judged by sound rules; --rules llvm22 shows what LLVM 22 does with them"
+        remark = "views and descriptors are judged by sound rules; --rules llvm22 shows what LLVM 22 does"
         report += Report(notes=(f"{name}: {remark}",))
     return checks, report
 

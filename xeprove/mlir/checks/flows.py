@@ -61,6 +61,7 @@ class Flows:
         # Values whose layout is faulty in itself. No need passes through them.
         self._faulty: set[Value] = set()
         self._asked: list[tuple[Op, Value, Need]] = []
+        self._within_ops: list[Handover] = []
         for site in sites:
             self._take(site)
         for op in kernel.ops:
@@ -114,11 +115,19 @@ class Flows:
             if made := self.stated.get(result):
                 self._asked += [(op, *each) for each in self._behind(result, Need.whole(made.layout))]
                 if op.name in DPAS:
-                    self._asked += [(op, *each) for each in dpas_needs(op, made.layout)]
+                    self._ask_for_dpas(op, made.layout)
             elif is_elementwise(op):
                 # With no layout of its own, it still joins its operands element by element.
                 alike = [v for v in op.operands if v in self.stated and not is_uniform(v)]
                 self._asked += [(op, v, Need.whole(self.stated[alike[0]].layout)) for v in alike[1:]]
+
+    def _ask_for_dpas(self, op: Op, layout: Layout) -> None:
+        """An operand's layout on the op stands between the op and the operand's producer."""
+        for key, operand, need in dpas_needs(op, layout):
+            if own := key in op.attributes and usable(op.attributes[key], operand.type.shape):
+                self._within_ops += _compared(Stated(op, own), op, operand, need)
+            else:
+                self._asked.append((op, operand, need))
 
     def _behind(self, value: Value, need: Need) -> Iterator[tuple[Value, Need]]:
         """The values that this one is made from, and what it asks of each."""
@@ -129,7 +138,8 @@ class Flows:
             yield from operand_needs(op, need)
 
     def handovers(self) -> Iterator[Handover]:
-        """Those whose two sides are not spelt alike, in the order of their consumers."""
+        """Those whose two sides are not spelt alike. Each need is blamed on its first consumer."""
+        yield from self._within_ops
         position = {op: n for n, op in enumerate(self.kernel.ops)}
         waiting = sorted(self._asked, key=lambda each: position[each[0]])[::-1]
         seen: set[tuple[Value, Need]] = set()

@@ -21,7 +21,7 @@ SCATTERS = ("xegpu.load", "xegpu.store")
 BLOCKS = ("xegpu.load_nd", "xegpu.store_nd", "xegpu.prefetch_nd")
 
 _I32_LIMIT = 2**31
-_SOUND_SIZES = "sizes known only at run time suit a block op: rows are contiguous whole bytes, and a plane's sizes fit in i32"
+_SOUND_SIZES = "run-time sizes suit a block op: rows are contiguous whole bytes, and a plane fits in i32"
 
 
 def scatter(op: Op, flows: Flows) -> ScatterSubject | None:
@@ -40,6 +40,10 @@ def scatter(op: Op, flows: Flows) -> ScatterSubject | None:
         sizes = f"{mask.type.count} offsets with chunks of {chunk}"
         raise InputError(f"{sizes} do not make a value of {shape_text(data.type.extents)}")
 
+    base = next((each.type for each in op.operands if each.type.kind == "memref"), None)
+    if base and (stride := (base.parameters.get("strides") or (1,))[-1]) not in (1, None):
+        raise InputError(f"offsets count adjacent elements, so the memory's stride of {stride} is ignored")
+
     key = "layout_result_0" if op.results else "layout_operand_0"
     layout: Layout | None = op.attributes.get("layout") or op.attributes.get(key)
     layout = layout or (descriptor.type.layout if descriptor else None)
@@ -51,7 +55,7 @@ def scatter(op: Op, flows: Flows) -> ScatterSubject | None:
         return None
 
     def beside(value: Value | None) -> Layout | None:
-        """Only a layout with the same outer tiles can be followed level by level. `flows` compares the rest."""
+        """Only a layout with the same outer tiles can be followed. `flows` compares the others."""
         other = flows.stated[value].layout if value in flows.stated else None
         if layout is None or other is None or _literal(value, splat=True) or len(other.kept) != len(shape):
             return None

@@ -92,24 +92,23 @@ def _trailing(source: tuple[int | None, ...], result: tuple[int | None, ...]) ->
 
 
 def unchanged_dims(source: tuple[int, ...], result: tuple[int, ...]) -> dict[int, int]:
-    """Of a shape_cast: the source's dimension for each one of the result that has its extent and its stride."""
+    """Of a shape_cast: for each dimension of the result, the source's with the same extent and stride."""
     places = {(extent, prod(source[dim + 1 :])): dim for dim, extent in enumerate(source) if extent > 1}
     keys = [(extent, prod(result[dim + 1 :])) for dim, extent in enumerate(result)]
     return {dim: places[key] for dim, key in enumerate(keys) if key in places}
 
 
-def dpas_needs(op: Op, layout: Layout) -> Iterator[tuple[Value, Need]]:
+def dpas_needs(op: Op, layout: Layout) -> Iterator[tuple[str, Value, Need]]:
     """A subgroup needs whole rows of A and whole columns of B, for its part of the result.
 
-    Lanes are another matter: the instruction itself moves data between them.
+    Each comes with the attribute that states that operand's layout. Lanes are another matter:
+    the instruction itself moves data between them.
     """
     if not layout.sg_data:
         return
-    for operand, depth in zip(op.operands, (-1, -2)):
+    for key, operand, depth in zip(("layout_a", "layout_b"), op.operands, (-1, -2)):
         if len(operand.type.shape) == len(layout.kept) > 1:
             tile = list(layout.sg_data)
             tile[layout.kept[depth]] = operand.type.extents[depth]
-            yield (
-                operand,
-                Need.whole(Layout(layout.sg_layout, tuple(tile), order=layout.order, slices=layout.slices)),
-            )
+            whole = Layout(layout.sg_layout, tuple(tile), order=layout.order, slices=layout.slices)
+            yield key, operand, Need.whole(whole)

@@ -8,7 +8,7 @@ from xeprove.lang.ruleset import RuleSet
 from xeprove.lang.tracing import spell_hazard, trace
 from xeprove.mlir.probes.expecting import Start, at_id, departs
 from xeprove.mlir.probes.lifting import Lifted, Tile
-from xeprove.mlir.probes.writing import STORE_MATRIX, Case, Probe, Shape
+from xeprove.mlir.probes.writing import MASK, STEP, STORE_MATRIX, Case, Probe, Shape
 from xeprove.model.counterexample import Counterexample, Trace
 from xeprove.model.errors import InternalError
 from xeprove.model.layout import shape_text
@@ -22,7 +22,7 @@ from xeprove.solver.terms import Int, variable
 
 _SHOWN = 6
 
-ONE_BLOCK = "the pass computes the start of the first round alone, and moves all that a lane holds as one block from there"
+ONE_BLOCK = "the pass computes only the first round's start, and moves a lane's whole share as one block"
 UNSHIFTED = "{} takes the subgroup's id as it is, and does not subtract the start of sg_id_range"
 
 
@@ -104,7 +104,8 @@ class Comparison:
         else:
             mine, theirs = (list(s[position]) if position < len(s) else None for s in (emitted, expected))
             values |= {"tile": position, "compiler": mine, "rules": theirs}
-            message = f"tile {position} of {who} {_starts(mine)} in the compiler's code, but {_starts(theirs)} by {path}"
+            message = f"tile {position} of {who} {_starts(mine)} in the compiler's code, "
+            message += f"but {_starts(theirs)} by {path}"
             values |= {"cause": cause} if (cause := self._cause(hardware, emitted, expected)) else {}
         notes += [] if expected is None else [f"the rule's starts: {_spelt(expected)}"]
         if self.level.shape != self.case.shape:
@@ -124,8 +125,9 @@ class Comparison:
         is_one_block = self.lifted.probe.op == STORE_MATRIX and len(self.lifted.tiles(hardware)) == 1
         if is_one_block and len(emitted) == len(expected) > 1 and emitted[0] == expected[0]:
             return ONE_BLOCK if sorted(emitted) != sorted(expected) else ""
-        if self._ids.start and emitted == at_id(self.rules, self.path, self.level, hardware)[1]:
-            return UNSHIFTED.format(self.lifted.probe.op)
+        op = self.lifted.probe.op
+        if op in (STEP, MASK) and emitted == at_id(self.rules, self.path, self.level, hardware)[1]:
+            return UNSHIFTED.format(op)
         return ""
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from math import prod
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.lang.tracing import trace
@@ -20,12 +19,15 @@ from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import within_budget
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import Level, as_written, completed, levels, malformed
+from xeprove.solver.logic import maximum
 from xeprove.solver.prover import Prover
+from xeprove.solver.terms import product
 
 ACCEPTANCE = "same-acceptance"
 
 _NO_TILE = "the verifier takes a grid that does not divide the shape, although no tile size follows from it"
 _KEPT_COUNT = "the pass wants an sg_id_range as long as the slice's kept grid, not its whole grid"
+_LANE_SLICE = "the pass cannot compute the coordinates of lanes under a slice"
 _MAX_IDS = 2**31 - 1
 
 
@@ -63,7 +65,7 @@ class _Plan:
             raise NoProbeError("a scalar has no coordinates")
         if not self.malformed:
             units = zip(shape, level.layout.keep(level.layout.grid), level.tile)
-            if prod(max(1, s // (g * t)) for s, g, t in units) > MAX_TILES:  # type: ignore[type-var]
+            if product(maximum(1, s // (g * t)) for s, g, t in units) > MAX_TILES:  # type: ignore[operator]
                 raise NoProbeError(f"one id holds more than the limit of {MAX_TILES:,} tiles")
             if level.ids > _MAX_IDS:  # type: ignore[operator]
                 raise NoProbeError(f"there are more than the limit of {_MAX_IDS:,} ids")
@@ -137,7 +139,7 @@ def _acceptance(plan: _Plan, outcome: Outcome, rules: RuleSet) -> Finding:
     )
     accepted = evaluation is not None and evaluation.holds() is True
     if accepted == outcome.ok:
-        both = f"the verifier and {rules.name} both {'accept' if accepted else 'refuse'} the layout on this shape"
+        both = f"the verifier and {rules.name} both {'accept' if accepted else 'refuse'} the layout"
         return Finding(ACCEPTANCE, Verdict.PROVED, both, method="evaluation", scope={"accepted": accepted})
     values: dict[str, object] = {"compiler": outcome.ok, "rules": accepted}
     if plan.malformed:
@@ -169,7 +171,8 @@ def _coordinates(
     try:
         return Comparison(case, level, Lifted(reading.module, probe, prover.tick), rules, path).decide(prover)
     except NotLoweredError as error:
-        return _failure(name, case, probe, Outcome(Status.REFUSED, cause=str(error)))
+        cause = _LANE_SLICE if level.name == "lane" and case.layout.slices else ""
+        return _failure(name, case, probe, Outcome(Status.REFUSED, cause=str(error)), cause)
     except UnsupportedError as error:
         return Finding(name, Verdict.UNSUPPORTED, f"in the compiler's code, {error}")
 
@@ -184,7 +187,7 @@ def _likely_cause(plan: _Plan, level: Level, probe: Probe) -> str:
     for extent, grid, tile in zip(level.shape, level.layout.keep(level.layout.grid), level.tile):
         if extent % min(extent, grid * tile):  # type: ignore[type-var]
             return f"a round of {grid * tile} does not divide the extent {extent}"
-    if level.name == "subgroup" and sg_range and len(probe.ids) != prod(layout.keep(layout.grid)):  # type: ignore[arg-type]
+    if level.name == "subgroup" and sg_range and len(probe.ids) != product(layout.keep(layout.grid)):
         return _KEPT_COUNT if len(probe.ids) == level.ids else "sg_id_range is not as long as the grid"
     return ""
 

@@ -15,8 +15,6 @@ from xeprove.solver.logic import settled
 from xeprove.solver.terms import Int, below
 
 _MAX_STEPS = 40
-# What stands for a probed op in the output, where that is not the op itself.
-_LOWERED = {STEP: "arith.index_cast", MASK: "vector.create_mask"}
 
 
 class NotLoweredError(Exception):
@@ -38,26 +36,22 @@ class Tile:
         return [Tile(tuple(a + b for a, b in zip(self.start, each)), shape, self.sources) for each in corners]
 
 
-class Lifted(Machine):
-    """A lowered probe. Index arithmetic means what it does to `validate`; the probed op is only recorded."""
+class Recorder(Machine):
+    """Runs a module's one function. Ops mean what they do to `validate`; watched ones are only noted."""
 
-    def __init__(self, module: Op, probe: Probe, tick: Callable[[], None]) -> None:
+    def __init__(self, module: Op, watched: str, ids: int, tick: Callable[[], None]) -> None:
         (function,) = functions(module).values()
         names = tuple(f"argument{value.index}" for value in function.body.arguments)
-        program = Program(function, names, probe.ids.stop, probe.ids.stop, per_subgroup=True, per_lane=True)
+        program = Program(function, names, ids, ids, per_subgroup=True, per_lane=True)
         super().__init__(Symbolic(frozenset(), tick, compact=True), program)
-        self.probe = probe
-        self._watched = _LOWERED.get(probe.op, probe.op)
-        self._uses: list[tuple[Op, Vector]] = []
-        # A pass must not take a lane's id for a subgroup's, so the other id is left unknown.
-        self._other = below("other id", 2**16)
-        if any(op.name == "gpu.warp_execute_on_lane_0" for op in function.walk()):
-            raise NotLoweredError(f"the pass left {probe.op} to lane 0")
+        self._watched = watched
+        # Each watched op, with the condition under which it runs.
+        self.uses: list[tuple[Op, Vector]] = []
         self.run()
         if self.doubts:
             raise self.doubts[0]
-        if not self._uses:
-            raise UnsupportedError(function, f"has no {self._watched} left")
+        if not self.uses:
+            raise UnsupportedError(function, f"has no {watched}")
 
     def read(self, access: Access, who: Who, address: Int) -> Element:
         raise UnsupportedError(access.op, "reads memory, which a probe does not")
@@ -67,11 +61,25 @@ class Lifted(Machine):
 
     def execute(self, op: Op, operands: list[Vector]) -> None:
         if op.name == self._watched:
-            self._uses.append((op, self.control))
+            self.uses.append((op, self.control))
+        elif op.name == "llvm.inttoptr":
+            self.values[op.results[0]] = operands[0]
         elif op.name == "xegpu.create_nd_tdesc" and op.attributes.get("const_offsets"):
             raise UnsupportedError(op, "has offsets of its own")
         else:
             super().execute(op, operands)
+
+
+class Lifted(Recorder):
+    """A lowered probe."""
+
+    def __init__(self, module: Op, probe: Probe, tick: Callable[[], None]) -> None:
+        if any(op.name == "gpu.warp_execute_on_lane_0" for op in module.walk()):
+            raise NotLoweredError(f"the pass left {probe.op} to lane 0")
+        super().__init__(module, "arith.index_cast" if probe.op == STEP else probe.op, probe.ids.stop, tick)
+        self.probe = probe
+        # A pass must not take a lane's id for a subgroup's, so the other id is left unknown.
+        self._other = below("other id", 2**16)
 
     def _who(self, id: Int) -> Who:
         return Who(self._other, id) if self.probe.op == STORE_MATRIX else Who(id, self._other)
@@ -79,7 +87,7 @@ class Lifted(Machine):
     def tiles(self, id: Int) -> list[Tile]:
         """What this id touches, in the order of the ops, and in the dimensions of the level."""
         who, tiles = self._who(id), []
-        for op, control in self._uses:
+        for op, control in self.uses:
             if settled(control.at(who)) is not True:
                 raise UnsupportedError(op, "is not known to run on every id")
             tile = {STEP: self._steps, MASK: self._mask}.get(self.probe.op, self._box)(op, who)

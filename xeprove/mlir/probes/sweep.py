@@ -9,7 +9,7 @@ from xeprove.model.layout import Layout
 
 _GRIDS = (1, 1, 2, 2, 3, 4, 4, 5, 8)
 _TILES = (1, 1, 2, 2, 3, 4, 6, 8, 16)
-_LANES = {
+_LANES: dict[int, list[Shape]] = {
     1: [(16,), (16,), (8,), (32,)],
     2: [(1, 16), (1, 16), (16, 1), (2, 8), (8, 2), (4, 4), (2, 4), (3, 5)],
 }
@@ -60,7 +60,7 @@ def _case(random: Random) -> Case | None:
     if "s" in kind:
         grid = tuple(random.choice(_GRIDS) for _ in range(rank))
         layout, shape = replace(layout, sg_layout=grid, sg_data=shape), around("s", grid, shape)
-    if prod(layout.grid) > _MAX_IDS or max(rounds) > _MAX_ROUNDS:  # type: ignore[arg-type]
+    if prod(layout.grid) > _MAX_IDS or max(rounds) > _MAX_ROUNDS:  # type: ignore[operator]
         return None
     if layout.grid and random.random() < 0.5:
         layout = replace(layout, order=tuple(random.sample(range(rank), rank)))

@@ -1,6 +1,6 @@
 """Writes probes: the smallest kernels that make the compiler show what it does with a layout."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import prod
 
 from xeprove.model.layout import SIZE_FIELDS, Layout, shape_text
@@ -9,7 +9,7 @@ Shape = tuple[int, ...]
 
 PREFETCH, LOAD = "xegpu.prefetch_nd", "xegpu.load_nd"
 LOAD_MATRIX, STORE_MATRIX = "xegpu.load_matrix", "xegpu.store_matrix"
-STEP, MASK = "vector.step", "vector.constant_mask"
+STEP, MASK = "vector.step", "vector.create_mask"
 
 # The ops, besides those on descriptors, whose lowering computes a subgroup's coordinates. No verifier
 # tests their layouts.
@@ -74,7 +74,7 @@ def kernel(arguments: str, lines: list[str], passes: str = "", subgroups: int = 
 
 
 def verifier_probe(layout: Layout, shape: Shape) -> Probe:
-    """A descriptor's type tests its layout. A slice cannot stand there in LLVM 22, but convert_layout tests it."""
+    """A descriptor's type tests its layout. It takes no slice in LLVM 22, but convert_layout does."""
     if not layout.slices:
         return Probe(kernel(f"%tile: !xegpu.tensor_desc<{typed(shape)}, {layout}>", []))
     vector, both = f"vector<{typed(shape)}>", f"input_layout = {layout}, target_layout = {layout}"
@@ -96,7 +96,7 @@ def subgroup_probe(case: Case) -> Probe:
 
 
 def _usual_op(case: Case) -> str:
-    """A descriptor takes any rank but no slice. Of the others, only a matrix op heeds sg_id_range in LLVM 22."""
+    """A descriptor takes no slice. Of the other ops, only a matrix op heeds sg_id_range in LLVM 22."""
     if not case.layout.slices:
         return PREFETCH
     return (
@@ -130,7 +130,7 @@ def _in_a_plane(layout: Layout, shape: Shape) -> tuple[Layout, Shape, tuple[int 
     kept = [dim for dim in range(len(shape)) if dim not in idle[: len(shape) - 2]]
     if layout.slices or len(kept) != 2:
         raise NoProbeError(
-            f"only the matrix ops show a lane's coordinates, and {shape_text(shape)} does not fit their rank of 2"
+            f"only rank-2 matrix ops show a lane's coordinates, and {shape_text(shape)} does not fit them"
         )
     order = layout.order and tuple(kept.index(dim) for dim in layout.order if dim in kept)
     grid, tile = (sizes and tuple(sizes[dim] for dim in kept) for sizes in (layout.grid, layout.lane_data))
@@ -172,7 +172,8 @@ def _step(op: str, layout: Layout, shape: Shape) -> tuple[str, list[str]]:
 
 
 def _mask(op: str, layout: Layout, shape: Shape) -> tuple[str, list[str]]:
-    return "", [f"%v = {op} {list(shape)} {{layout_result_0 = {layout}}} : vector<{typed(shape, 'i1')}>"]
+    bounds, mask = ", ".join(["%bound"] * len(shape)), f"vector<{typed(shape, 'i1')}>"
+    return "%bound: index", [f"%v = {op} {bounds} {{layout_result_0 = {layout}}} : {mask}"]
 
 
 def _inside(ids: range, lines: list[str]) -> list[str]:

@@ -15,9 +15,8 @@ _ROLES = {"layout": "the producer's layout", "other": "the consumer's layout"}
 
 def decided(subject: Subject, rules: RuleSet, prover: Prover) -> list[Finding]:
     """A subject's findings, worked out once however many others wrap it."""
-    return prover.remember(
-        ("decided", subject, rules.name, rules.digest), lambda: subject.decide(rules, prover)
-    )
+    key: tuple[object, ...] = ("decided", subject, rules.name, rules.digest)
+    return prover.remember(key, lambda: subject.decide(rules, prover))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """A shape_cast leaves every element with the workers that held it."""
 
 from dataclasses import dataclass
-from math import prod
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.model.counterexample import Counterexample
@@ -17,7 +16,7 @@ from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.starts import starts
 from xeprove.properties.relations.equivalent import SAME_OWNERS
 from xeprove.properties.relations.holding import Holding, free_rounds
-from xeprove.solver.logic import and_, not_
+from xeprove.solver.logic import and_, maximum, not_
 from xeprove.solver.prover import GaveUp, Prover, Sat
 from xeprove.solver.terms import Int, below
 
@@ -43,7 +42,7 @@ class ReshapeSubject:
             "layout": Level(worker, self.layout, self.shape),
             "other": Level(worker, self.other, self.other_shape),
         }
-        id = below("worker", max(prod(each.grid) for each in (self.layout, self.other)))  # type: ignore[arg-type]
+        id = below("worker", maximum(*(each.ids for each in levels.values())))  # type: ignore[arg-type]
         found = {side: starts(prover, rules, DYNAMIC, level) for side, level in levels.items()}
         if not all(prover.proves(each.evaluation.safe) for each in found.values()):
             return Finding(
@@ -53,7 +52,7 @@ class ReshapeSubject:
             element = tuple(below(f"element{dim}", extent) for dim, extent in enumerate(levels[has].shape))  # type: ignore[arg-type]
             number = dot(element, row_major(levels[has].shape))
             holds = Holding((found[has],), (id,)).owns(element, free_rounds("round"))
-            # To hold an element is to hold it in some round, so a guess at the round can only prove too little.
+            # The other side's round is guessed. A wrong guess gives a witness that fails on replay.
             held = Holding((found[lacks],), (id,)).owns(
                 digits(number, levels[lacks].shape),
                 lambda depth, piece, level, place: [
