@@ -3,8 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_common, deliver
+from xeprove.model.result import Report
 from xeprove.properties.groups import GROUPS
 from xeprove.runs.proving import DEFAULT_RANK, prove
+from xeprove.runs.settings import Settings
 
 
 def add_scope(parser: ArgumentParser) -> None:
@@ -23,10 +25,20 @@ def add_scope(parser: ArgumentParser) -> None:
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("rules", metavar="R", help="a shipped rule set or a rule file")
     add_scope(parser)
+    parser.add_argument("--confirm", action="store_true", help="try each counterexample on a real mlir-opt")
     add_common(parser)
 
 
 def run(arguments: Namespace) -> int:
-    return deliver(
-        arguments, lambda settings: prove(arguments.rules, arguments.max_rank, arguments.only, settings)
-    )
+    def job(settings: Settings) -> Report:
+        return prove(arguments.rules, arguments.max_rank, arguments.only, settings)
+
+    def confirmed(settings: Settings) -> Report:
+        from xeprove.runs.confirm import confirm
+        from xeprove.runs.kernels import require_compiler
+
+        # A missing compiler is better told before the proofs than after them.
+        require_compiler(settings)
+        return confirm(job(settings), arguments.rules, settings)
+
+    return deliver(arguments, confirmed if arguments.confirm else job)
