@@ -77,7 +77,7 @@ class Hunt:
         last, prover = TimedOpt(tool.path, _HANG, time() + _GRACE), Prover(min(settings.timeout, _GRACE))
         for suspect in self._ledger.waiting():
             plainest = self._unfinished.get(suspect.kernel.text, suspect)
-            if self._ledger.is_novel(suspect) and self._ledger.is_novel(plainest):
+            if suspect.kind is not Kind.REFUSAL and all(map(self._ledger.is_novel, (suspect, plainest))):
                 self._take(replace(Reduce(last, plainest, shrinks=False)(prover), suspect=suspect))
         return self._report(tool)
 
@@ -105,18 +105,20 @@ class Hunt:
         with Workers(quiet) as workers:
             while time() < tool.deadline:
                 fresh = list(islice(batches, size)) if time() < searching.deadline else []
-                suspects = self._ledger.waiting()
-                known = tuple(self._ledger.faults)
-                if fresh:
-                    # Refusals are many, and must not crowd out the search.
-                    suspects = suspects[: sum(each.kind is Kind.MISCOMPILE for each in suspects) + size // 2]
-                tasks: list[Task[Reduced | Searched]] = [Reduce(tool, each, known) for each in suspects]
-                tasks += [Search(searching, compiler, self.seed, *each) for each in fresh]
+                searches = [Search(searching, compiler, self.seed, *each) for each in fresh]
+                tasks = self._with_reductions(searches, tool)
                 if not tasks:
                     return
                 for done in workers.run(tasks, "hunting"):
                     self._take(done)
                 size = min(2 * size, largest)
+
+    def _with_reductions(self, searches: list[Search], tool: TimedOpt) -> list[Task[Reduced | Searched]]:
+        """Miscompiles come first. The other suspects are many, and must not crowd out the search."""
+        reductions = [Reduce(tool, each, tuple(self._ledger.faults)) for each in self._ledger.waiting()]
+        grave = sum(each.suspect.kind is Kind.MISCOMPILE for each in reductions)
+        end = grave + len(searches) // 2 if searches else None
+        return [*reductions[:grave], *searches, *reductions[grave:end]]
 
     def _batches(self) -> Iterator[tuple[int, int]]:
         """The number of each batch, and how many kernels it has."""

@@ -20,7 +20,7 @@ def has_instruction(b: Builder, tiling: Tiling, element: str, is_stored: bool) -
 
 
 def can_transpose(b: Builder, tiling: Tiling, element: str) -> bool:
-    if tiling.rank != 2 or BITS[element] != 32 or b.target is Target.LANES:
+    if tiling.rank != 2 or BITS[element] != 32 or b.target.has_lanes:
         return False
     return is_accepted(b, tiling) and is_accepted(b, tiling.permuted((1, 0)))
 
@@ -37,16 +37,20 @@ def block(b: Builder, whole: Tiling, element: str, scope: str, transposed: bool 
         sizes[0] = offsets[0] + held.shape[0] - 1
     is_moving = b.corner("run-time offsets", 0.7 if b.counter else 0.12, scope)
     at = listed([b.counter or scalars.below(b, 3, scope), *offsets[1:]] if is_moving else offsets)
-    source = _base(b, scope, sizes, element)
+    is_early = b.corner("offsets on the descriptor", 0.02 if b.target.has_lanes else 0.1, scope)
+    is_updated = is_early and b.flip(f"{scope}.updated", 0.4)
+    source = _base(b, scope, [size + is_updated for size in sizes], element)
     kind = f"!xegpu.tensor_desc<{', '.join(filter(None, [shaped(held.shape, element), b.alias(held)]))}>"
     on_descriptor, on_access = "", at
-    if b.corner("offsets on the descriptor", 0.02 if b.target.has_lanes else 0.1, scope):
-        is_doubled = b.flaw("offsets on both the descriptor and the access", 0.2)
+    if is_early:
+        is_doubled = b.target is Target.WORKGROUP and b.flaw(
+            "offsets on both the descriptor and the access", 0.2
+        )
         on_descriptor, on_access = at, at * is_doubled
     elif at == listed([0] * tiling.rank) and b.corner("no offsets", 0.02, scope):
         on_access = ""
     descriptor = b.let(f"xegpu.create_nd_tdesc {source[0]}{on_descriptor}{source[1]} -> {kind}")
-    if on_descriptor and b.flip(f"{scope}.updated", 0.4):
+    if is_updated:
         descriptor = b.let(f"xegpu.update_nd_offset {descriptor}, {listed([1] * tiling.rank)} : {kind}")
     operand, value = f"{descriptor}{on_access}", vector(tiling, element)
 

@@ -35,7 +35,7 @@ _ELEMENTS = ("f32", "i32", "f16", "i16", "bf16")
 
 
 def unary(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str:
-    name = b.pick("unary.op", _FLOAT_UNARY, 0.7) if is_float(element) else "math.absi"
+    name = b.pick("unary.op", _FLOAT_UNARY, 0.85) if is_float(element) else "math.absi"
     return b.op(f"{name} {operand(tiling, element)}", tiling, vector(tiling, element))
 
 

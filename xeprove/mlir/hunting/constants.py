@@ -82,7 +82,7 @@ def made(b: Builder, how: str, tiling: Tiling, element: str, scope: str) -> str:
     if how == "mask":
         return cast(b, partial_mask(b, tiling, scope), tiling, "i1", element)
     if how == "counting":
-        return cast(b, counting(b, tiling), tiling, "index", element)
+        return cast(b, counting(b, tiling), tiling, "index", element, not b.flip(f"{scope}.unsigned", 0.3))
     if how == "scalar":
         b.corners.add("scalar operand")
         return b.op(

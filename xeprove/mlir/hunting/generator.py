@@ -50,7 +50,7 @@ def generate(target: Target, compiler: Compiler, seed: str) -> Kernel:
 def _write_tiled(b: Builder) -> None:
     is_workgroup = b.target is Target.WORKGROUP
     steps = _draw_steps(b)
-    elements = ("i32", "i16") if "bitcast" in steps else ("f32", "i32", "f16", "i16", "bf16")
+    elements = ("i32", "i16") if "bitcast" in steps else ("f32", "i32", "i32", "f16", "i16", "bf16")
     element = b.pick("element", elements[: 2 if "dpas" in steps else None], 0.4)
     b.writes_orders = is_workgroup and ("transpose" in steps) != b.flip("orders", 0.05)
     b.has_inner_level = is_workgroup and b.corner("inst_data", 0.08)

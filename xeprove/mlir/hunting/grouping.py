@@ -62,7 +62,9 @@ class Profile:
             return self.flaws <= other.flaws
         if old.kind is Kind.MISCOMPILE:
             # One fault shows different symptoms, depending on what uses the wrong value.
-            return old.op == new.op and self.corners <= other.corners
+            # With no corner to go by, only the symptom sets it apart from the op's other faults.
+            is_alike = bool(self.corners) or old.symptom == new.symptom
+            return old.op == new.op and self.corners <= other.corners and is_alike
         if old.symptom == new.symptom and self.flaws == other.flaws:
             return True
         # Where a damaged compiler stops is chance.
@@ -95,11 +97,18 @@ class Ledger:
                     self._suspects[key] = min(rivals, key=lambda each: each.kernel.size)
 
     def waiting(self) -> list[Trial]:
-        """The suspects, gravest first."""
+        """The suspects: every miscompile first, and then the other classes by turns."""
         self._suspects = {
             k: each for k, each in self._suspects.items() if not is_explained(each, self.faults)
         }
-        return sorted(self._suspects.values(), key=lambda each: list(Kind).index(signature(each).kind))
+        turns: Counter[Kind] = Counter()
+
+        def turn(key: Signature) -> int:
+            turns[key.kind] += key.kind is not Kind.MISCOMPILE
+            return turns[key.kind]
+
+        promising = sorted(self._suspects, key=lambda key: (self._in_vain[key], -self._seen[key]))
+        return [self._suspects[key] for key in sorted(promising, key=turn)]
 
     def settle(self, suspect: Trial, shrunk: Trial | None) -> bool:
         """Record what a suspect shrank to, if anything. True if no fault so far explains that.

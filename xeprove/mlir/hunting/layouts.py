@@ -48,7 +48,7 @@ def is_accepted(b: Builder, tiling: Tiling) -> bool:
 def draw_tiling(b: Builder, rank: int, is_sliced: bool) -> Tiling:
     count = rank + is_sliced
     hidden = b.pick(f"{TILING}sliced dim", range(count)) if is_sliced else None
-    speeds = b.pick(f"{TILING}order", list(permutations(range(count))), 0.25)
+    speeds = b.pick(f"{TILING}order", list(permutations(range(count))), 0.35)
     if b.target.has_lanes:
         axes = _lane_axes(b, count)
     else:

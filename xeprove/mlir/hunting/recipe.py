@@ -66,8 +66,10 @@ class Chooser:
         if self._chance and name not in self._given and name.startswith(self._prefix):
             strays = self._chance.random() < (1 - 1 / len(options) if odds is None else odds)
             self._given[name] = self._chance.choice(options[1:] or options) if strays else options[0]
-        position = next((n for n, each in enumerate(options) if each == self._given.get(name)), 0)
-        self.made[name] = options[position], tuple(dict.fromkeys(options[:position]))
+        given = self._given.setdefault(name, options[0])
+        position = next((n for n, each in enumerate(options) if each == given), 0)
+        if position or name not in self.made:
+            self.made[name] = given, tuple(dict.fromkeys(options[:position]))
         return options[position]
 
     def flip(self, name: str, odds: float) -> bool:

@@ -59,6 +59,8 @@ def _chunk(b: Builder, tiling: Tiling, element: str, scope: str) -> int:
         return 1
     if not b.corner("chunks", 0.8 if last.grid == 1 or b.is_bare else 0.2, scope):
         return 1
-    if last.grid > 1 and last.tile != last.extent and not b.is_bare:
-        b.flaws.add("a chunk that is split between workers")
+    # Only blocking is meant to cut a chunk. A lane's tile is its packing, and may be a part of one.
+    is_cut = b.target is Target.WORKGROUP or (b.target is Target.LANES and last.grid > 1)
+    if is_cut and last.tile != last.extent:
+        b.flaws.add("a layout that splits a chunk")
     return last.extent

@@ -1,7 +1,7 @@
 """Compiles kernels in batches and validates each result."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import inf
 from time import time
@@ -13,6 +13,7 @@ from xeprove.mlir.source import Chunk
 from xeprove.mlir.validation.pair import Options
 from xeprove.mlir.validation.pipeline import Compilation, results_of
 from xeprove.mlir.validation.verdicts import PROPERTY
+from xeprove.model.counterexample import Counterexample
 from xeprove.model.result import Finding, Result, Verdict
 from xeprove.solver.prover import Prover
 
@@ -24,12 +25,6 @@ class Kind(StrEnum):
     ACCEPTED = "accepted"
     CRASH = "crash"
     REFUSAL = "refusal"
-
-
-_ENDINGS: dict[Kind | None, tuple[Status, ...]] = {
-    Kind.CRASH: (Status.CRASHED, Status.HUNG),
-    Kind.REFUSAL: (Status.REFUSED,),
-}
 
 
 class PastDeadlineError(Exception):
@@ -57,6 +52,8 @@ class Trial:
 
     kernel: Kernel
     result: Result | None
+    # How mlir-opt ended.
+    ending: Status
 
     @property
     def kind(self) -> Kind | None:
@@ -92,8 +89,23 @@ def run_trials(
             histories[n].append(outcome)
     for kernel, history in zip(kernels, histories):
         tool.check_time()
-        is_wanted = like is None or history[-1].status in _ENDINGS.get(like.kind, (Status.OK,))
-        yield Trial(kernel, _result(kernel, history, prover) if is_wanted else None)
+        ending = history[-1].status
+        is_wanted = like is None or ending is like.ending
+        trial = Trial(kernel, _result(kernel, history, prover) if is_wanted else None, ending)
+        yield _unless_unprintable(trial, tool) if trial.fact("symptom") == "undefined-value" else trial
+
+
+def _unless_unprintable(trial: Trial, tool: TimedOpt) -> Trial:
+    """Output so broken that it prints only in generic form is, to whoever runs the pass, a crash."""
+    outcome = tool.run(trial.kernel.text, trial.kernel.recipe.target.passes, generic=False)
+    if outcome.status is not Status.CRASHED:
+        return trial
+    assert trial.result and trial.result.counterexample
+    values = {"pass": trial.fact("pass"), "cause": outcome.cause, "line": int(trial.fact("line"))}
+    example = Counterexample(trial.result.counterexample.subject, values)
+    message = f"mlir-opt crashed as it printed the output of {values['pass']}: {outcome.cause}"
+    crash = replace(trial.result, verdict=Verdict.COMPILER_CRASHED, message=message, counterexample=example)
+    return replace(trial, result=crash)
 
 
 def _result(kernel: Kernel, history: Sequence[Outcome], prover: Prover) -> Result | None:
