@@ -25,7 +25,8 @@ CASES = {
     "overrun": case("sg_layout = [3], sg_data = [8]", (12,)),
     "default-data": case("sg_layout = [2, 3]", (4, 6)),
     "three-levels": case(
-        "sg_layout = [2, 1], sg_data = [4, 16], inst_data = [2, 16], lane_layout = [1, 16], lane_data = [1, 1]",
+        "sg_layout = [2, 1], sg_data = [4, 16], inst_data = [2, 16], "
+        "lane_layout = [1, 16], lane_data = [1, 1]",
         (8, 16),
     ),
     "slice-1": case("sg_layout = [2, 3], sg_data = [2, 1]", (8,), dims=[1]),

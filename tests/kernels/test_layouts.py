@@ -178,7 +178,7 @@ def test_an_unverified_op_gives_no_traceback(without_tool, op):
     assert without_tool(text).code in (2, 3)
 
 
-# The two faults of the corpus: a layout_a wider than its operand, and a prefetch given the other matrix's layout.
+# The corpus has a layout_a wider than its operand, and a prefetch given the other matrix's layout.
 KNOWN = {"2026-01/flash_attention_fwd.mlir": {214}, "2026-01/simple_gemm.mlir": {59}}
 
 

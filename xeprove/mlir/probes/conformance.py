@@ -187,6 +187,8 @@ def _likely_cause(plan: _Plan, level: Level, probe: Probe) -> str:
     for extent, grid, tile in zip(level.shape, level.layout.keep(level.layout.grid), level.tile):
         if extent % min(extent, grid * tile):  # type: ignore[type-var]
             return f"a round of {grid * tile} does not divide the extent {extent}"
+        if tile > extent:  # type: ignore[operator]
+            return "a tile is larger than the shape"
     if level.name == "subgroup" and sg_range and len(probe.ids) != product(layout.keep(layout.grid)):
         return _KEPT_COUNT if len(probe.ids) == level.ids else "sg_id_range is not as long as the grid"
     return ""

@@ -47,11 +47,8 @@ class Between:
         example = finding.counterexample
         if example is None:
             return finding
-        notes = (
-            *map(_in_roles, example.notes),
-            f"{self.producer} on line {self.line} produces the data, and {self.consumer} consumes it; "
-            "make the layouts agree, or put an xegpu.convert_layout between them",
-        )
+        where = f"the producer is {self.producer} on line {self.line}, and the consumer is {self.consumer}"
+        notes = (*map(_in_roles, example.notes), where)
         example = replace(
             example,
             values={**example.values, "producer_line": self.line},
