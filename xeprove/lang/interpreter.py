@@ -21,6 +21,8 @@ Signal = str | tuple[str, Value] | None
 _YIELDED = "<yielded>"
 _VARYING = "<varying>"
 
+_STEPS_PER_CALL = 25
+
 
 class Interpreter(Expressions):
     def __init__(self, machine: Machine, definitions: Mapping[str, Definition]) -> None:
@@ -46,6 +48,7 @@ class Interpreter(Expressions):
 
     def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         """Call a function, or work out a constant."""
+        self.machine.spend(_STEPS_PER_CALL)
         definition = self.definitions[name]
         node, caller = definition.node, self.file
         given = _bind(node, arguments, keywords) if isinstance(node, ast.FunctionDef) else {}

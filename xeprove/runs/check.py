@@ -34,7 +34,7 @@ def _read(file: str, rules: str | None, settings: Settings) -> tuple[list[Check]
         return read_kernel_checks(file, rules, settings)
     if Path(file).suffix == ".py":
         raise InputError("is a rule file; give it to `xeprove prove`, or to --rules", file)
-    from xeprove.spec.reader import read_spec
+    from xeprove.spec.reader import MAX_SPEC_BYTES, read_spec
 
-    checks, errors = read_spec(read_text(file), file)
+    checks, errors = read_spec(read_text(file, MAX_SPEC_BYTES), file)
     return checks, Report(errors=tuple(errors))

@@ -19,6 +19,8 @@ from xeprove.solver.terms import Int, Term, range_of
 T = TypeVar("T")
 
 _MAX_REMEMBERED = 50_000
+# Seconds for making a model smaller, once there is one.
+_SHRINK_LIMIT = 10.0
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,10 @@ class Prover:
         When time runs out, the best model so far is returned.
         """
         best = self.solve(formula, limit=limit)
+        with self.budget(_SHRINK_LIMIT):
+            return self._shrunk(formula, best, measures, limit)
+
+    def _shrunk(self, formula: Bool, best: Answer, measures: Sequence[Int], limit: float) -> Answer:
         for measure in measures:
             if not isinstance(best, Sat):
                 break

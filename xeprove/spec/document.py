@@ -11,7 +11,8 @@ from xeprove.model.errors import InputError
 
 MAX_NESTING = 64
 # Counted with every alias written out.
-MAX_NODES = 3_000_000
+MAX_NODES = 1_000_000
+MAX_ITEMS = 25_000
 MAX_SCALAR = 10_000
 
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -125,7 +126,10 @@ def _compose(text: str, file: str) -> Iterator[Node]:
         if anchor:
             anchors[anchor] = node
         if stack:
-            stack[-1][2].append(node)
+            parent, _, siblings = stack[-1]
+            siblings.append(node)
+            if len(siblings) > MAX_ITEMS:
+                raise parent.error(f"this has more than the limit of {MAX_ITEMS:,} items")
         elif node.value is not None:
             yield node
 

@@ -7,12 +7,13 @@ from xeprove.model.errors import InputError, suggestion
 from xeprove.model.result import Verdict
 from xeprove.properties.claims import Check
 from xeprove.rulesets import resolve
-from xeprove.spec.document import Node, documents
+from xeprove.spec.document import MAX_ITEMS, Node, documents
 from xeprove.spec.kinds import KINDS, load_kind
 from xeprove.spec.schema import FILE_KEYS, VERSION, validate
 from xeprove.spec.values import Values
 
-MAX_CHECKS = 100_000
+MAX_SPEC_BYTES = 4 * 2**20
+MAX_CHECKS = MAX_ITEMS
 MAX_ERRORS = 50
 
 _UNQUOTED = re.compile(
@@ -28,14 +29,14 @@ def read_spec(text: str, file: str) -> tuple[list[Check], list[InputError]]:
         found = documents(text, file)
     except InputError as error:
         return [], [_unquoted(text, file, 1, error.line or 1) or error]
+    if sum(len(each["checks"].items) if "checks" in each else 1 for each in found) > MAX_CHECKS:
+        return [], [InputError(f"the spec has more than the limit of {MAX_CHECKS:,} checks", file, 1)]
     for document in found:
         try:
             nodes = _check_nodes(document)
         except InputError as error:
             errors.append(error)
             continue
-        if len(checks) + len(nodes) > MAX_CHECKS:
-            return [], [document.error(f"the spec has more than the limit of {MAX_CHECKS:,} checks")]
         for node in nodes:
             try:
                 checks.append(_read_check(node, document))

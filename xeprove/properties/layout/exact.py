@@ -1,6 +1,7 @@
 """Decides coverage and the copies of a tile for known sizes, whatever form the rule has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -10,12 +11,14 @@ from xeprove.properties.layout.tiling import Family, Tiling
 from xeprove.solver import terms
 from xeprove.solver.logic import Bool, all_equal, all_of, and_, ite, lt, not_, within
 from xeprove.solver.normalise import inside
-from xeprove.solver.prover import Answer, GaveUp, Prover, Sat, Unsat
+from xeprove.solver.prover import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
 from xeprove.solver.rewrite import Model, substitute, substitute_all, variables
 from xeprove.solver.terms import Int, Term, variable
 
 # The most settings of digits that are written out in one query.
 _MAX_EXPANSION = 4096
+# Seconds for making a witness smaller, once there is one.
+_SHRINK_LIMIT = 2.0
 
 
 def _present(family: Family) -> Bool:
@@ -28,27 +31,32 @@ def _point(tiling: Tiling, name: str, bounded: bool) -> tuple[Term, ...]:
 
 
 def uncovered(prover: Prover, tiling: Tiling) -> tuple[int, ...] | Unsat | GaveUp:
-    """The first element in no tile. Each element that has an owner rules out others like it."""
+    """An element in no tile: the first, if that is quick to tell."""
     element = _point(tiling, "element", bounded=True)
     open_: list[Bool] = []
-    least = False
-    while True:
-        prover.tick()
-        answer = prover.smallest(all_of(open_), element) if least else prover.solve(*open_)
-        if not isinstance(answer, Sat):
-            return answer
-        here = tuple(answer.model.evaluate(element))
-        for family in tiling.families:
-            owner = prover.solve(_present(family), covers(family.start, tiling.tile, here))
-            if isinstance(owner, GaveUp):
-                return owner
-            if isinstance(owner, Sat):
-                open_ += map(not_, _owned_like(tiling, family, owner.model, here, element))
-                break
-        else:
-            if least:
+
+    def search(propose: Callable[[], Answer]) -> tuple[int, ...] | Unsat | GaveUp:
+        # Each proposed element that has an owner rules out others like it.
+        while isinstance(answer := propose(), Sat):
+            prover.tick()
+            here = tuple(answer.model.evaluate(element))
+            for family in tiling.families:
+                owner = prover.solve(_present(family), covers(family.start, tiling.tile, here))
+                if isinstance(owner, GaveUp):
+                    return owner
+                if isinstance(owner, Sat):
+                    open_.extend(map(not_, _owned_like(tiling, family, owner.model, here, element)))
+                    break
+            else:
                 return here
-            least = True
+        return answer
+
+    found = search(lambda: prover.solve(*open_))
+    if isinstance(found, tuple):
+        with suppress(OutOfTimeError), prover.budget(_SHRINK_LIMIT):
+            first = search(lambda: prover.smallest(all_of(open_), element))
+            return min(first, found) if isinstance(first, tuple) else found
+    return found
 
 
 def _owned_like(
@@ -59,19 +67,27 @@ def _owned_like(
         each: owner[each] for each in (*family.box, *variables(family.present, *family.start))
     }
     start = owner.evaluate(family.start)
-    choices = [fixed, dict(fixed)]
-    for each in sorted(family.box, key=lambda each: each.range[1]):
-        for step in (1, -1):
-            if each.range[0] <= owner[each] + step <= each.range[1]:
-                moved = Model({**owner.values, each: owner[each] + step}).evaluate(family.start)
-                gaps = [(dim, (b - a) * step) for dim, (a, b) in enumerate(zip(start, moved)) if a != b]
-                if len(gaps) == 1:
-                    ((dim, gap),) = gaps
-                    along = owner[each] + (element[dim] - start[dim]) // abs(gap) * (1 if gap > 0 else -1)
-                    choices.append({**fixed, each: along})
-                    if each.range[1] >= 64:
-                        choices[1][each] = along
-                break
+    choices = [fixed]
+    # The digits that move one coordinate, each with its stride.
+    strides: dict[int, list[tuple[int, Term]]] = {}
+    for each, bound in family.box.items():
+        step = 1 if owner[each] + 1 < Model()[bound] else -1
+        moved = (
+            Model({**owner.values, each: owner[each] + step}).evaluate(family.start) if bound != 1 else start
+        )
+        match [(dim, (b - a) * step) for dim, (a, b) in enumerate(zip(start, moved)) if a != b]:
+            case [(dim, stride)]:
+                strides.setdefault(dim, []).append((stride, each))
+                along = (element[dim] - start[dim]) // abs(stride)
+                choices.append({**fixed, each: owner[each] + (along if stride > 0 else -along)})
+    # All of them at once: the element, less what does not move, in the radix of the strides.
+    together = dict(fixed)
+    for dim, moving in strides.items():
+        forward = sorted(((stride, each) for stride, each in moving if stride > 0), key=lambda pair: -pair[0])
+        rest = element[dim] - start[dim] + sum(stride * owner[each] for stride, each in forward)
+        for stride, each in forward:
+            together[each], rest = terms.div_mod(rest, stride)
+    choices.append(together)
     holds = and_(_present(family), covers(family.start, tiling.tile, element))
     for choice in choices:
         in_range = all_of(within(choice[each], 0, bound) for each, bound in family.box.items())
@@ -116,10 +132,11 @@ def heaviest(prover: Prover, tiling: Tiling) -> Heaviest:
 
     count = terms.total(holders)
     most = 0
-    while isinstance(answer := prover.solve(lt(most, count)), Sat):
+    while isinstance(answer := prover.solve(lt(most, count), limit=prover.time_left / 4), Sat):
         most, best = answer.model[count], answer
     if most == 0:
-        return Heaviest((0,) * len(target), 0 if isinstance(answer, Unsat) else None)
-    first = prover.smallest(lt(most - 1, count), target, limit=2)
+        return Heaviest(clash or (0,) * len(target), 0 if isinstance(answer, Unsat) else None)
+    with prover.budget(_SHRINK_LIMIT):
+        first = prover.smallest(lt(most - 1, count), target)
     model = (first if isinstance(first, Sat) else best).model
     return Heaviest(tuple(model.evaluate(target)), most if isinstance(answer, Unsat) else None)

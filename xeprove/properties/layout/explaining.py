@@ -15,7 +15,7 @@ from xeprove.properties.layout import goals, hooks, names
 from xeprove.properties.layout.faults import Fault
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
 from xeprove.properties.layout.levels import Level
-from xeprove.properties.layout.maps import ownership_map
+from xeprove.properties.layout.maps import ownership_map, ownership_maps
 from xeprove.properties.layout.placement import Held, Placement, Point
 from xeprove.properties.layout.scene import Scene
 from xeprove.solver.enumeration import solutions
@@ -301,7 +301,7 @@ def _difference(
         },
         [f"{title} gives {listing(list(map(point, starts)))}" for title, starts in zip(sides, lists)],
         [traced(each, held, title) for (title, each), held in zip(sides.items(), pair) if held],
-        lambda: [ownership_map(each, title, marked, (8, 8)) for title, each in sides.items()],
+        lambda: ownership_maps(sides, marked, (8, 8)),
     )
 
 

@@ -1,8 +1,10 @@
 """Draws who holds what, as data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import islice
 from math import gcd
+from typing import Any
 
 from xeprove.model.counterexample import Cell, OwnershipMap
 from xeprove.model.layout import Sizes
@@ -15,6 +17,8 @@ _MAX_TILES = 8192
 _BY_ELEMENT = 16
 
 Span = tuple[int, int]
+# A start and a size.
+Box = tuple[Point, Point]
 
 
 def _window(extent: int, cell: int, cells: int, focus: int, reach: int) -> list[Span]:
@@ -26,60 +30,70 @@ def _window(extent: int, cell: int, cells: int, focus: int, reach: int) -> list[
 
 
 def ownership_map(
-    placement: Placement, title: str, marked: Sequence[tuple[Point, Point]] = (), size: Span = (8, 16)
+    placement: Placement, title: str, marked: Sequence[Box] = (), size: Span = (8, 16)
 ) -> OwnershipMap | None:
-    """The part of the shape around the first of the marked boxes, each a start and a size."""
-    level = placement.level
-    shape: Point = level.shape  # type: ignore[assignment]
-    tile: Point = level.tile  # type: ignore[assignment]
-    if not shape:
-        return None
-    focus = marked[0][0] if marked else (0,) * len(shape)
-    drawn = range(max(0, len(shape) - 2), len(shape))
+    return next(iter(ownership_maps({title: placement}, marked, size)), None)
 
-    def axes(held: list[Held]) -> list[list[Span]]:
+
+def ownership_maps(
+    placements: Mapping[str, Placement], marked: Sequence[Box], size: Span
+) -> list[OwnershipMap]:
+    """One window on one shape, around the first marked box, for each placement by its title."""
+    levels: list[Any] = [each.level for each in placements.values()]
+    shape: Point = levels[0].shape
+    if not shape:
+        return []
+    focus = marked[0][0] if marked else (0,) * len(shape)
+    held: list[list[Held]] = [[] for _ in levels]
+
+    def axes() -> list[list[Span]]:
         spans = [[(x, x + 1)] for x in focus]
-        for dim, cells in zip(reversed(drawn), reversed(size)):
-            edges = [*(each.start[dim] for each in held), *(box[0][dim] for box in marked)]
+        for dim, cells in zip(reversed(range(len(shape))), reversed(size)):
+            edges = [*(x.start[dim] for each in held for x in each), *(box[0][dim] for box in marked)]
             reach = max((box[0][dim] + box[1][dim] for box in marked), default=0)
-            edges += [box[1][dim] for box in marked if box[1][dim] > 1]
             small = max(shape[dim], reach) <= min(_BY_ELEMENT, cells)
-            cell = 1 if small else gcd(shape[dim], tile[dim], *edges)
+            cell = 1 if small else gcd(shape[dim], *(level.tile[dim] for level in levels), *edges)
             spans[dim] = _window(shape[dim], cell, cells, focus[dim], reach)
         return spans
 
-    def meets(spans: list[list[Span]], start: Sizes) -> Bool:
-        return all_of(
-            and_(lt(s, each[-1][1]), lt(each[0][0], s + t)) for each, s, t in zip(spans, start, tile)
-        )
-
     # Tiles that start off the grid make the cells finer, and so move the window.
-    held: list[Held] = []
     spans: list[list[Span]] = []
     try:
-        while spans != (spans := axes(held)):
-            held += islice(placement.tiles(lambda start: meets(spans, start)), _MAX_TILES + 1)
-            if len(held) > _MAX_TILES:
-                return None
+        while spans != (spans := axes()):
+            for tiles, placement in zip(held, placements.values()):
+                tiles += islice(placement.tiles(partial(_meets, spans, placement.level.tile)), _MAX_TILES + 1)
+                if len(tiles) > _MAX_TILES:
+                    return []
     except TooLargeError:
-        return None
+        return []
+    return [_drawn(*each, spans, marked) for each in zip(placements, levels, held)]
 
+
+def _meets(spans: list[list[Span]], tile: Sizes, start: Sizes) -> Bool:
+    return all_of(and_(lt(s, each[-1][1]), lt(each[0][0], s + t)) for each, s, t in zip(spans, start, tile))
+
+
+def _drawn(
+    title: str, level: Any, held: list[Held], spans: list[list[Span]], marked: Sequence[Box]
+) -> OwnershipMap:
+    shape: Point = level.shape
+    plane = [each[0][0] for each in spans[:-2]]
     rows = spans[-2] if len(shape) > 1 else [(0, 1)]
     owners: dict[Point, set[int]] = {}
     for each in held:
         owners.setdefault(each.start, set()).add(each.id)
 
     def cell(row: Span, column: Span) -> Cell:
-        corner = (*focus[:-2], row[0], column[0])[-len(shape) :]
+        corner = (*plane, row[0], column[0])[-len(shape) :]
 
         def holds(start: Point, sizes: Point) -> bool:
             return all(s <= x < s + n for s, x, n in zip(start, corner, sizes))
 
-        ids = sorted({id for start, each in owners.items() if holds(start, tile) for id in each})
+        ids = sorted({id for start, each in owners.items() if holds(start, level.tile) for id in each})
         return Cell(tuple(ids), any(holds(*box) for box in marked), not holds((0,) * len(shape), shape))
 
-    notes = [f"at index {list(focus[:-2])} of the leading dimensions"] if len(shape) > 2 else []
-    if any(spans[dim][0][0] > 0 or spans[dim][-1][1] < shape[dim] for dim in drawn):
+    notes = [f"at index {plane} of the leading dimensions"] if plane else []
+    if any(each[0][0] > 0 or each[-1][1] < extent for each, extent in zip(spans[-2:], shape[-2:])):
         notes.append("only part of the shape is shown")
     cells = tuple(tuple(cell(row, column) for column in spans[-1]) for row in rows)
     worker = "subgroup" if level.name == "subgroup" else "lane"

@@ -16,7 +16,7 @@ from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.judging import Claim, judge, layout_claim
 from xeprove.properties.layout.levels import Level
-from xeprove.properties.layout.maps import ownership_map
+from xeprove.properties.layout.maps import ownership_maps
 from xeprove.properties.layout.placement import Held, Placement, Point
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
@@ -181,11 +181,7 @@ def _tell(pair: Scene, fault: Fault) -> Story:
         },
         [f"`other` is {written['other']}"],
         [traced(outermost[has], held, f"`{has}`, {sides[has][0].who(held.id)}")],
-        lambda: [
-            ownership_map(each, side, [(element, (1,) * len(element))], (8, 8))
-            for side, each in outermost.items()
-            if flat
-        ],
+        lambda: ownership_maps(outermost, [(element, (1,) * len(element))], (8, 8)) if flat else [],
     )
 
 
