@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 FOLDERS = {"miscompile": ".", "accepted": "accepted", "crash": "crashes", "refusal": "refusals"}
+HEADER = r"// RUN: mlir-opt-22 %s( --[a-z-]+)+\n// IDS: subgroups=\d+ lanes=\d+\n// EXPECTED: .+\n// ACTUAL: "
 VERDICTS = {"crash": "compiler-crashed", "refusal": "compiler-refused"}
 
 
@@ -38,9 +39,7 @@ def fake(tmp_path, mlir_opt):
 
     def write(script):
         path = tmp_path / "fake-opt"
-        path.write_text(
-            f'#!/bin/sh\ncase "$*" in *fold-memref*) ;; *wg-to-sg*) {script};; esac\nexec {mlir_opt} "$@"\n'
-        )
+        path.write_text(f'#!/bin/sh\ncase "$*" in *wg-to-sg*) {script};; esac\nexec {mlir_opt} "$@"\n')
         path.chmod(0o755)
         return path
 
@@ -54,8 +53,7 @@ def test_each_reproducer_is_in_the_folder_of_its_class_and_fails_again(hunt, cli
     for result in report["results"]:
         path, kind = Path(result["file"]), result["scope"]["class"]
         assert path.parent == out / FOLDERS[kind]
-        header = r"// RUN: mlir-opt-22 %s( --[a-z-]+)+\n// IDS: subgroups=\d+ lanes=\d+\n// EXPECTED: .+\n// ACTUAL: "
-        assert re.match(header, path.read_text())
+        assert re.match(HEADER, path.read_text())
         (again,) = cli("validate", path, "--format", "json", "--mlir-opt", mlir_opt).json["results"]
         assert again["verdict"] == result["verdict"] == VERDICTS.get(kind, "refuted")
         assert again["counterexample"]["line"] == result["counterexample"]["line"]
@@ -98,9 +96,15 @@ def test_a_compiler_that_always_crashes_gives_one_reproducer(cli, tmp_path, fake
 
 
 def test_a_compiler_that_hangs_does_not_hold_up_the_end(cli, tmp_path, fake):
-    run = cli("hunt", "--out", tmp_path / "out", "--seconds", 2, "--mlir-opt", fake("exec sleep 1000"))
+    run = cli("hunt", "--out", tmp_path / "out", "--seconds", 4, "--mlir-opt", fake("exec sleep 1000"))
     assert run.code == 2
     assert "no kernel was validated" in run.err
+
+
+def test_a_pass_that_the_release_lacks_is_left_out(cli, tmp_path, fake):
+    lacking = fake("echo \"Unknown command line argument '--wg'\" >&2; exit 1")
+    run = cli("hunt", "--out", tmp_path / "out", "--kernels", 1, "--mlir-opt", lacking)
+    assert "fold-memref-alias-ops" in run.out and "wg-to-sg" not in run.out
 
 
 def test_a_hunt_that_finds_nothing_passes(cli, tmp_path, mlir_opt):

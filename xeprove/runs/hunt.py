@@ -2,9 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, cycle, islice
 from math import inf, isfinite
 from pathlib import Path
 from time import time
@@ -29,12 +30,17 @@ DEFAULT_SECONDS = 60.0
 # Seconds for the proof of one kernel. They are small, so more time is better spent on others.
 DEFAULT_TIMEOUT = 3.0
 
+# The targets of the batches, in turn. The passes with more patterns get more of them.
+_TURNS = (
+    *(Target.WORKGROUP, Target.FOLD, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.XEGPU_FOLD),
+    *(Target.WORKGROUP, Target.PROPAGATION, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.FOLD),
+)
 _BATCH = 24
 _MAX_DOUBTS = 5
 # Seconds without an answer after which mlir-opt counts as hung. A batch takes it a tenth of one.
 _HANG = 3.0
 # Seconds, after the limit or an interrupt, for writing up failures that were not shrunk.
-_GRACE = 1.5
+_GRACE = 1.0
 # A round of work starts with this many batches, and doubles up to the most.
 _FIRST_ROUND, _LARGEST_ROUND = 6, 96
 
@@ -68,10 +74,11 @@ class Hunt:
 
     def run(self, settings: Settings) -> Report:
         """An interrupt ends the search, and the report has what was found until then."""
-        tool = opt.require(settings.mlir_opt, _HANG)
-        self._prepare(tool)
+        tool = opt.require(settings.mlir_opt)
+        targets = _targets(tool)
+        self._prepare_folder()
         try:
-            self._search(TimedOpt(tool.path, _HANG, self._start + self.seconds), settings)
+            self._search(TimedOpt(tool.path, _HANG, self._start + self.seconds), targets, settings)
         except KeyboardInterrupt:
             self.was_interrupted = True
         last, prover = TimedOpt(tool.path, _HANG, time() + _GRACE), Prover(min(settings.timeout, _GRACE))
@@ -81,31 +88,24 @@ class Hunt:
                 self._take(replace(Reduce(last, plainest, shrinks=False)(prover), suspect=suspect))
         return self._report(tool)
 
-    def _prepare(self, tool: opt.MlirOpt) -> None:
-        """Refuse at once a folder or a compiler that cannot serve."""
+    def _prepare_folder(self) -> None:
         if self.out.exists() and not self.out.is_dir():
             raise InputError("is not a folder, which --out needs", str(self.out))
-        passes = dict.fromkeys(name for target in Target for name in target.passes)
-        if not (outcome := replace(tool, timeout=10 * _HANG).run("module {}", list(passes))).ok:
-            raise InputError(f"{tool.path} fails on an empty module: {outcome.cause}")
         self.out.mkdir(parents=True, exist_ok=True)
         if not os.access(self.out, os.W_OK):
             raise InputError("cannot be written", str(self.out))
 
-    def _search(self, tool: TimedOpt, settings: Settings) -> None:
-        major = tool.version.partition(".")[0]
-        compiler = know_compiler("llvm23-dev" if major.isdigit() and int(major) > 22 else "llvm22", Prover())
-        batches = self._batches()
+    def _search(self, tool: TimedOpt, targets: Collection[Target], settings: Settings) -> None:
         # The last of the time is kept for shrinking.
         searching = replace(tool, deadline=tool.deadline - min(0.15 * self.seconds, 15))
+        batches = self._batches(searching, targets)
         # Against the clock, rounds stay short, so that little is left unshrunk at the end.
         largest = _LARGEST_ROUND if self.kernels or settings.scheduler else _FIRST_ROUND * settings.jobs
         size = _FIRST_ROUND
         quiet = replace(settings, cache=None, progress=lambda *_: self._show(settings))
         with Workers(quiet) as workers:
             while time() < tool.deadline:
-                fresh = list(islice(batches, size)) if time() < searching.deadline else []
-                searches = [Search(searching, compiler, self.seed, *each) for each in fresh]
+                searches = list(islice(batches, size)) if time() < searching.deadline else []
                 tasks = self._with_reductions(searches, tool)
                 if not tasks:
                     return
@@ -120,11 +120,13 @@ class Hunt:
         end = grave + len(searches) // 2 if searches else None
         return [*reductions[:grave], *searches, *reductions[grave:end]]
 
-    def _batches(self) -> Iterator[tuple[int, int]]:
-        """The number of each batch, and how many kernels it has."""
-        starts = range(0, self.kernels, _BATCH) if self.kernels else count(0, _BATCH)
-        for start in starts:
-            yield start // _BATCH, min(_BATCH, self.kernels - start) if self.kernels else _BATCH
+    def _batches(self, tool: TimedOpt, targets: Collection[Target]) -> Iterator[Search]:
+        major = tool.version.partition(".")[0]
+        compiler = know_compiler("llvm23-dev" if major.isdigit() and int(major) > 22 else "llvm22", Prover())
+        for batch, target in enumerate(cycle(each for each in _TURNS if each in targets)):
+            if (size := min(_BATCH, self.kernels - batch * _BATCH) if self.kernels else _BATCH) <= 0:
+                return
+            yield Search(tool, compiler, target, self.seed, batch, size)
 
     def _show(self, settings: Settings) -> None:
         tried = self._tally.total("tried")
@@ -195,3 +197,18 @@ class Hunt:
         if not results and not self.was_interrupted:
             errors.append(InputError(f"no kernel was validated, of {self._tally.total('tried')} tried"))
         return Report(tuple(results), tuple(errors), tuple(notes), {"mlir-opt": tool.version})
+
+
+def _targets(tool: opt.MlirOpt) -> list[Target]:
+    """Those whose passes this release has."""
+    if not (outcome := tool.run("module {}")).ok:
+        raise InputError(f"{tool.path} fails on an empty module: {outcome.cause}")
+    found = []
+    for target in Target:
+        with suppress(InputError):
+            # Only a pass that it does not know raises. One that crashes or hangs is for the hunt to find.
+            replace(tool, timeout=_HANG).run("module {}", target.passes)
+            found.append(target)
+    if not found:
+        raise InputError(f"{tool.path} has none of the passes that hunt tries")
+    return found

@@ -14,11 +14,6 @@ from xeprove.mlir.hunting.tally import Tally
 from xeprove.mlir.hunting.trial import PastDeadlineError, TimedOpt, Trial, run_trials
 from xeprove.solver.prover import Prover
 
-# The targets of the batches, in turn. The passes with more patterns get more of them.
-_TURNS = (
-    *(Target.WORKGROUP, Target.FOLD, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.XEGPU_FOLD),
-    *(Target.WORKGROUP, Target.PROPAGATION, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.LANES),
-)
 _NO_SYMBOLIZER = "LLVM_DISABLE_SYMBOLIZATION"
 
 
@@ -47,6 +42,7 @@ class Search:
 
     tool: TimedOpt
     compiler: Compiler
+    target: Target
     seed: int
     batch: int
     count: int
@@ -55,9 +51,9 @@ class Search:
         found = Searched(Tally(), [])
         with _until_deadline():
             self.tool.check_time()
-            target = _TURNS[self.batch % len(_TURNS)]
             kernels = [
-                generate(target, self.compiler, f"{self.seed} {self.batch} {n}") for n in range(self.count)
+                generate(self.target, self.compiler, f"{self.seed} {self.batch} {n}")
+                for n in range(self.count)
             ]
             for trial in run_trials(kernels, self.tool, prover):
                 found.tally.add(trial)

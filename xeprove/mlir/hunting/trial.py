@@ -91,7 +91,9 @@ def run_trials(
         tool.check_time()
         ending = history[-1].status
         is_wanted = like is None or ending is like.ending
-        trial = Trial(kernel, _result(kernel, history, prover) if is_wanted else None, ending)
+        with prover.budget(tool.deadline - time()):
+            trial = Trial(kernel, _result(kernel, history, prover) if is_wanted else None, ending)
+        tool.check_time()
         yield _unless_unprintable(trial, tool) if trial.fact("symptom") == "undefined-value" else trial
 
 
