@@ -97,6 +97,8 @@ BITCAST["layout"] = layout("lane_layout = [2], lane_data = [3]")
 TRANSPOSE = {"hook": "infer_transpose", "shape": [2, 2], "other_shape": [2, 2], "permutation": [1, 0]}
 TRANSPOSE["layout"] = layout("sg_layout = [1, 1], sg_data = [1, 1], order = [0, 1]")
 TRANSPOSE["other"] = layout("sg_layout = [1, 1], sg_data = [1, 1]")
+ONE = layout("sg_layout = [1], sg_data = [1]")
+BROADCAST = {"hook": "infer_broadcast", "shape": [2], "other_shape": [1], "layout": ONE, "other": ONE}
 
 
 def access(op):
@@ -135,6 +137,14 @@ def access(op):
             "not confirmed",
         ),
         ("llvm22", "relations", "infer-transpose-tile-order", TRANSPOSE, "confirmed"),
+        (
+            "llvm22",
+            "relations",
+            "infer-transpose-tile-order",
+            {**TRANSPOSE, "layout": TRANSPOSE["other"]},
+            "confirmed",
+        ),
+        ("llvm22", "relations", "infer-broadcast-tile-order", BROADCAST, "confirmed"),
         ("llvm23-dev", "relations", "compatible", {**WRAP, "hook": "compatible"}, "not run"),
     ],
 )

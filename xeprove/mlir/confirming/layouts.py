@@ -91,43 +91,49 @@ def _operation(trial: Trial, attributes: str = "") -> list[str]:
     ]
 
 
+def _store(trial: Trial, layout: Layout) -> tuple[str, list[str]]:
+    """An argument, and the ops that store %result into it. Only a matrix op lowers under a slice."""
+    shape, result = trial.values["shape"], _types(trial)[1]
+    place = f"[{', '.join('0' * len(shape))}] <{{layout = {layout}}}>"
+    memref, tile, matrix = (
+        result.replace("vector", kind) for kind in ("memref", "!xegpu.tensor_desc", "!xegpu.mem_desc")
+    )
+    if layout.sg_layout and layout.slices and len(shape) == 2:
+        return f"%out: {matrix}", [f"xegpu.store_matrix %result, %out{place} : {result}, {matrix}"]
+    if layout.sg_layout and not layout.slices:
+        tile = f"{tile[:-1]}, {layout}>"
+    return f"%out: {memref}", [
+        f"%tile = xegpu.create_nd_tdesc %out : {memref} -> {tile}",
+        f"xegpu.store_nd %result, %tile{place} : {result}, {tile}",
+    ]
+
+
 def _inference(trial: Trial, layout: Layout, name: str) -> str:
     """A store asks for the result's layout, and propagation carries it back to the source."""
-    source, result = _types(trial)
-    memref = result.replace("vector", "memref")
-    tile = result.replace("vector", "!xegpu.tensor_desc")
-    origin = ", ".join("0" * len(trial.values["shape"]))
-    lines = [
-        f"%source = math.absi %given : {source}",
-        *_operation(trial),
-        f"%tile = xegpu.create_nd_tdesc %memory : {memref} -> {tile}",
-        f"xegpu.store_nd %result, %tile[{origin}] <{{layout = {layout}}}> : {result}, {tile}",
-    ]
-    return kernel(f"%given: {source}, %memory: {memref}", lines, name)
+    source, (out, storing) = _types(trial)[0], _store(trial, layout)
+    lines = [f"%source = math.absi %given : {source}", *_operation(trial), *storing]
+    return kernel(f"%given: {source}, {out}", lines, name)
 
 
 def _lowering(trial: Trial, result: Layout, source: Layout) -> str:
-    """Data goes through the op under both layouts. Matrix ops take slices too, but only at rank 2."""
+    """Data goes through the op under both layouts."""
     before: Shape = tuple(trial.values["other_shape"])
-    after: Shape = tuple(trial.values["shape"])
-    if len(after) != 2 or len(before) > 2:
-        raise not_run("no probe loads and stores these ranks under any layout")
-    # The pass transposes only under orders that are written out.
+    if max(len(before), len(result.kept)) > 2 or (result.slices and len(result.kept) == 1):
+        raise not_run("no probe loads and stores these ranks under these layouts")
+    # The pass transposes only under orders that are written out and swapped, even where they mean nothing.
     result, source = (replace(each, order=each.effective_order) for each in (result, source))
-    matrices, vectors = [f"!xegpu.mem_desc<{typed(each, 'i32')}>" for each in (before, after)], _types(trial)
-    arguments, steps = f"%out: {matrices[1]}", f"vector<{typed(before, 'index')}>"
+    if "permutation" in trial.values and source.rank == result.rank == 2 and 1 in source.grid:
+        source = replace(source, order=result.effective_order[::-1])
+    vector, (arguments, storing) = _types(trial)[0], _store(trial, result)
     if len(before) == 2:
-        arguments += f", %in: {matrices[0]}"
-        lines = [
-            f"%source = xegpu.load_matrix %in[0, 0] <{{layout = {source}}}> : {matrices[0]} -> {vectors[0]}"
-        ]
+        matrix = f"!xegpu.mem_desc<{typed(before, 'i32')}>"
+        arguments += f", %in: {matrix}"
+        lines = [f"%source = xegpu.load_matrix %in[0, 0] <{{layout = {source}}}> : {matrix} -> {vector}"]
     else:
+        steps = f"vector<{typed(before, 'index')}>"
         lines = [
             f"%steps = vector.step {{layout_result_0 = {source}}} : {steps}",
-            f"%source = arith.index_cast %steps {{layout_result_0 = {source}}} : {steps} to {vectors[0]}",
+            f"%source = arith.index_cast %steps {{layout_result_0 = {source}}} : {steps} to {vector}",
         ]
-    lines += _operation(trial, f"{{layout_result_0 = {result}}}")
-    lines.append(
-        f"xegpu.store_matrix %result, %out[0, 0] <{{layout = {result}}}> : {vectors[1]}, {matrices[1]}"
-    )
+    lines += [*_operation(trial, f"{{layout_result_0 = {result}}}"), *storing]
     return kernel(arguments, lines, PASSES["subgroup"], prod(result.grid))  # type: ignore[arg-type]
