@@ -1,6 +1,6 @@
 """Changes rule files in one place each, and compares `prove` with brute force.
 
-PYTHONPATH=. python benchmarks/rule_mutants.py [COUNT] [--seed N] [--max-rank N]
+python benchmarks/rule_mutants.py [COUNT] [--seed N] [--max-rank N]
 """
 
 import sys
@@ -11,11 +11,12 @@ from collections import Counter
 from difflib import unified_diff
 from pathlib import Path
 
-from tests.layout.agreement import disagreements
-from tests.layout.variants import shuffled_mutants
-
 
 def main() -> int:
+    sys.path.insert(0, str(Path(__file__).parents[1]))
+    from tests.layout.agreement import disagreements
+    from tests.layout.variants import shuffled_mutants
+
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
@@ -28,7 +29,7 @@ def main() -> int:
             if tally["compared"] == arguments.count:
                 break
             start = time.process_time()
-            found = disagreements(Path(folder) / "rules.py", text, arguments.max_rank)
+            found = disagreements(Path(folder) / "rules.py", text, arguments.max_rank, timeout=4)
             if found is None:
                 tally["left out, since CPython raises on them"] += 1
                 continue

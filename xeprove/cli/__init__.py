@@ -1,5 +1,6 @@
 """The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
 
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Terms are many and hold no cycles, so frequent collections only cost time.
+    gc.set_threshold(50_000, 20, 100)
     return guarded(lambda: _dispatch(sys.argv[1:] if argv is None else list(argv)))
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from xeprove.lang.interpreter import Interpreter
 from xeprove.lang.machine import Hazard, Machine, Operation
+from xeprove.lang.memo import Known
 from xeprove.lang.merging import as_int
 from xeprove.lang.operators import truth
 from xeprove.lang.rounds import Piece, length, pieces
@@ -56,6 +57,10 @@ class Evaluation:
 
     def holds(self) -> Bool:
         """A predicate's answer. One that meets a hazard has not said yes."""
+        return self._answer
+
+    @cached_property
+    def _answer(self) -> Bool:
         if not all(is_number(value) for _, value in self.paths):
             raise self.wrong("True or False on every path")
         return and_(self.safe, any_of(and_(when, truth(value)) for when, value in self.paths))
@@ -135,10 +140,14 @@ def _evaluate(definition: Definition, machine: Machine, body: Callable[[], Value
 
 
 def evaluate_call(
-    definitions: Mapping[str, Definition], name: str, arguments: tuple[Value, ...], unroll: bool
+    definitions: Mapping[str, Definition],
+    name: str,
+    arguments: tuple[Value, ...],
+    unroll: bool,
+    lasting: Known,
 ) -> Evaluation:
     machine = Machine(unroll)
-    interpreter = Interpreter(machine, definitions)
+    interpreter = Interpreter(machine, definitions, lasting)
     return _evaluate(
         definitions[name], machine, lambda: interpreter.call(name, _inward(machine, arguments), {})
     )
@@ -155,6 +164,6 @@ def evaluate_expression(text: str, names: Mapping[str, Int]) -> Evaluation:
     def body() -> Value:
         scope = machine.new_scope()
         scope.update(names)
-        return Interpreter(machine, {}).value(definition.node, scope)  # type: ignore[arg-type]
+        return Interpreter(machine, {}, {}).value(definition.node, scope)  # type: ignore[arg-type]
 
     return _evaluate(definition, machine, body)

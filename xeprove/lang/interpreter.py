@@ -7,7 +7,7 @@ from xeprove.lang import rounds
 from xeprove.lang.expressions import Expressions, collected
 from xeprove.lang.functions import changing
 from xeprove.lang.machine import Machine
-from xeprove.lang.memo import Memo
+from xeprove.lang.memo import Known, Memo
 from xeprove.lang.operators import SYMBOLS, binary, sequence, truth
 from xeprove.lang.syntax import Definition, assigned_names
 from xeprove.lang.values import FaultError, List, Loop, RefusedError, Rounds, Scope, Value
@@ -25,10 +25,10 @@ _STEPS_PER_CALL = 25
 
 
 class Interpreter(Expressions):
-    def __init__(self, machine: Machine, definitions: Mapping[str, Definition]) -> None:
+    def __init__(self, machine: Machine, definitions: Mapping[str, Definition], lasting: Known) -> None:
         super().__init__(machine)
         self.definitions = definitions
-        self.memo = Memo(machine)
+        self.memo = Memo(machine, lasting)
 
     def lookup(self, name: str, scope: Scope) -> Value:
         outer: Scope | None = scope

@@ -73,12 +73,14 @@ class Machine:
         self.counters: tuple[Term, ...] = ()
         self.loop_start = 0
         self.clock = 0
-        self._steps_left = MAX_STEPS * (10 if unroll else 1)
+        # How often rounds have been asked for.
+        self.tilings = 0
+        self.steps_left = MAX_STEPS * (10 if unroll else 1)
         self._regions: list[_Region] = []
 
     def spend(self, steps: int = 1) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0:
+        self.steps_left -= steps
+        if self.steps_left < 0:
             raise RefusedError(f"the rule takes more than the limit of {MAX_STEPS:,} steps")
 
     def make_room(self, items: int) -> None:

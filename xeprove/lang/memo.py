@@ -1,17 +1,26 @@
 """Remembers calls, since a region repeats the same ones on each of its paths."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from typing import Any
 
 from xeprove.lang.machine import Machine, Paths
 from xeprove.lang.merging import Outcome
 from xeprove.lang.values import List, Record, Rounds, Value
 
-_MAX_ITEMS = 500
+_MAX_ITEMS, _MAX_KNOWN = 500, 20_000
+# Making a key costs about this many steps.
+_COSTLY = 150
 
 
 class _TooBigError(Exception):
     pass
+
+
+def _is_plain(value: Value, depth: int = 2) -> bool:
+    if isinstance(value, List):
+        return depth > 0 and len(value) <= 32 and all(_is_plain(item, depth - 1) for item in value)
+    return type(value) is int
 
 
 def _frozen(value: Value, lists: dict[int, tuple[int, List]], room: list[int]) -> Any:
@@ -30,29 +39,49 @@ def _frozen(value: Value, lists: dict[int, tuple[int, List]], room: list[int]) -
     return type(value), value
 
 
-class Memo:
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
-        self._known: dict[Hashable, tuple[list[List], Paths]] = {}
+Known = dict[Hashable, tuple[list[List], Paths]]
 
-    def paths(self, name: str, arguments: Value, body: Callable[[], Value]) -> Paths:
+
+class Memo:
+    """`lasting` keeps, from one evaluation to the next, the calls that see only dimension numbers."""
+
+    def __init__(self, machine: Machine, lasting: Known) -> None:
+        self.machine = machine
+        self._lasting = lasting
+        self._known: Known = {}
+        self._costly: set[str] = set()
+
+    def paths(self, name: str, arguments: tuple[tuple[str, Value], ...], body: Callable[[], Value]) -> Paths:
         """The paths of a call. One that changed nothing is not run again under the same guard."""
+        machine = self.machine
+        plain = all(_is_plain(value) for _, value in arguments)
+        if not plain and name not in self._costly:
+            before = machine.steps_left
+            paths = machine.paths(body)
+            if before - machine.steps_left > _COSTLY:
+                self._costly.add(name)
+            return paths
         lists: dict[int, tuple[int, List]] = {}
         try:
-            key = name, self.machine.guard, self.machine.counters, _frozen(arguments, lists, [_MAX_ITEMS])
+            key = name, plain or (machine.guard, machine.counters), _frozen(arguments, lists, [_MAX_ITEMS])
         except _TooBigError:
-            return self.machine.paths(body)
-        given = [each for _, each in lists.values()]
-        if key in self._known:
-            before, paths = self._known[key]
-            return self._copied(paths, before, given)
-        paths = self.machine.paths(body)
-        if not any(outcome.writes for _, outcome in paths):
-            try:
+            return machine.paths(body)
+        known, given = self._lasting if plain else self._known, [each for _, each in lists.values()]
+        if key in known:
+            old, paths = known[key]
+            return self._copied(paths, old, given)
+        tilings = machine.tilings
+        paths = machine.paths(body)
+        # A call that visits rounds logs them, and the log belongs to one evaluation.
+        quiet = paths and machine.tilings == tilings
+        if (
+            (quiet or not plain)
+            and len(known) < _MAX_KNOWN
+            and not any(outcome.writes for _, outcome in paths)
+        ):
+            with suppress(_TooBigError):
                 _frozen(tuple(outcome.value for _, outcome in paths), {}, [_MAX_ITEMS])
-            except _TooBigError:
-                return paths
-            self._known[key] = given, self._copied(paths, given, given)
+                known[key] = given, self._copied(paths, given, given)
         return paths
 
     def _copied(self, paths: Paths, old: list[List], new: list[List]) -> Paths:

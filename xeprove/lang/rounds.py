@@ -29,6 +29,7 @@ def _counter(position: int, count: Int) -> Term:
 
 
 def tile_offsets(machine: Machine, shape: Value, unit: Value) -> Value:
+    machine.tilings += 1
     extents, sizes = ([number(size) for size in sequence(each)] for each in (shape, unit))
     if len(extents) != len(sizes):
         raise FaultError(f"tile_offsets got a shape of rank {len(extents)} and a unit of rank {len(sizes)}")

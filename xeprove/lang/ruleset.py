@@ -10,6 +10,7 @@ from typing import Any
 
 from xeprove.lang.evaluation import Evaluation, evaluate_call
 from xeprove.lang.functions import FUNCTIONS
+from xeprove.lang.memo import Known
 from xeprove.lang.syntax import Definition, RuleFile, parse_rules
 from xeprove.lang.values import Place, Value, as_data
 from xeprove.model.errors import InputError, suggestion
@@ -29,6 +30,7 @@ class RuleSet:
     ) -> None:
         self.name = name
         self.layers = layers
+        self._calls: Known = {}
         self._hooks = tuple((hook, tuple(parameters)) for hook, parameters in hooks.items())
         self.definitions: dict[str, Definition] = {}
         for layer in layers:
@@ -52,7 +54,7 @@ class RuleSet:
 
         With `unroll`, for plain numbers only, tile_offsets gives an ordinary list.
         """
-        return evaluate_call(self.definitions, hook, arguments, unroll)
+        return evaluate_call(self.definitions, hook, arguments, unroll, self._calls)
 
     def place(self, hook: str) -> Place:
         return Place(self.definitions[hook].file, self.definitions[hook].line)

@@ -62,10 +62,13 @@ class Forms:
         for claim in comparing.claims(self.old) if self.old else map(layout_claim, _PROVED):
             if claim.name in settled:
                 continue
+            doomed = names.DEFINED in settled or any(
+                x.property == names.DEFINED and x.counterexample for x in findings
+            )
             if self.old and self.old.fingerprint(*claim.hooks) == rules.fingerprint(*claim.hooks):
                 finding = Finding(claim.name, Verdict.PROVED, claim.statement, method="identical text")
             else:
-                finding = within_budget(claim.name, prover, partial(for_all, claim, each_scene()))
+                finding = within_budget(claim.name, prover, partial(for_all, claim, each_scene(), doomed))
             scope = {"hooks": claim.hooks, "sizes": "unbounded", "orders": "all", "slices": SLICES}
             findings.append(replace(finding, scope=scope))
         return findings
@@ -86,21 +89,26 @@ class Forms:
         return scene
 
 
-def for_all(claim: Claim, scenes: Iterable[Scene]) -> Finding:
-    """The claim on each scene in turn, up to the first refutation."""
+def for_all(claim: Claim, scenes: Iterable[Scene], doomed: bool) -> Finding:
+    """The claim on each scene in turn, up to the first refutation.
+
+    A rule set that is `doomed` is not even defined everywhere, so only small instances are searched.
+    """
     undecided: list[Finding] = []
     proofs: list[Finding] = []
     admitted: set[bool | None] = set()
     for scene in scenes:
         scene.prover.tick()
-        finding = judge(scene, claim, effort=Effort.QUICK if undecided else Effort.FULL)
+        finding = judge(
+            scene, claim, effort=Effort.QUICK if undecided else Effort.SMALLEST if doomed else Effort.FULL
+        )
         if finding.verdict is Verdict.REFUTED:
             return finding
         if finding.verdict is not Verdict.PROVED:
             undecided.append(
                 replace(finding, message=f"{finding.message} (for layouts like {scene.written})")
             )
-            if len(undecided) >= _MAX_OPEN:
+            if doomed or len(undecided) >= _MAX_OPEN:
                 break
             continue
         proofs.append(finding)
