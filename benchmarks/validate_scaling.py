@@ -74,13 +74,13 @@ def seconds(lines: list[str], folder: str) -> float:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--ops", type=int, default=100)
+    parser.add_argument("--ops", type=int, default=60)
     ops = parser.parse_args().ops
     with TemporaryDirectory() as folder:
         seconds(chain(1), folder)
-        print(f"CPU time for {ops} and for {10 * ops} ops")
+        print(f"CPU time for {ops} and for {10 * ops} ops, the better of two runs")
         for name, kernel in KERNELS.items():
-            small, large = seconds(kernel(ops), folder), seconds(kernel(10 * ops), folder)
+            small, large = (min(seconds(kernel(n), folder) for _ in range(2)) for n in (ops, 10 * ops))
             print(f"{name:32} {small:6.2f} s {large:6.2f} s {large / small:5.1f} times")
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MiB")
 
