@@ -45,7 +45,7 @@ def check(*paths: Pathish, rules: Pathish | None = None, **options: Unpack[Optio
     """Prove the checks in specs, `.mlir` files and folders. Unusable files go into `Report.errors`."""
     from xeprove.runs import check as job
 
-    return job.check(map(fspath, paths), _text(rules), _settings(**options))
+    return job.check([fspath(path) for path in paths], _text(rules), _settings(**options))
 
 
 def prove(

@@ -109,6 +109,10 @@ def choose(condition: Bool, then: Bool, otherwise: Bool) -> Bool:
         return or_(condition, otherwise)
     if otherwise is True:
         return implies(condition, then)
+    sides = conjuncts(then), conjuncts(otherwise)
+    if shared := [each for each in sides[0] if each in sides[1]]:
+        then, otherwise = (all_of(each for each in side if each not in shared) for side in sides)
+        return and_(*shared, choose(condition, then, otherwise))
     return or_(and_(condition, then), and_(not_(condition), otherwise))
 
 

@@ -16,7 +16,7 @@ from xeprove.properties.layout.starts import Starts
 from xeprove.properties.relations.answers import Answer
 from xeprove.properties.relations.questions import Question
 from xeprove.solver import terms
-from xeprove.solver.cases import split_cases
+from xeprove.solver.cases import comparisons, split_cases
 from xeprove.solver.digits import digit
 from xeprove.solver.logic import Bool, all_equal, all_of, and_, conjuncts, disjuncts, eq, le, or_, within
 from xeprove.solver.normalise import is_plain
@@ -71,12 +71,8 @@ def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answ
 
 def _is_simple(condition: Bool) -> bool:
     """Worth a case split up front: no choice, or a choice between equalities of sizes."""
-    choices = disjuncts(condition)
-    return len(choices) == 1 or all(
-        isinstance(part, Term) and part.op == "zero" and is_plain(part.args[0])
-        for choice in choices
-        for part in conjuncts(choice)
-    )
+    plain = (each.op == "zero" and is_plain(each.args[0]) for each in comparisons(condition))
+    return len(disjuncts(condition)) == 1 or all(plain)
 
 
 def _same_by_starts(here: Scene, there: Scene, answer: Answer) -> bool:
