@@ -7,8 +7,9 @@ from xeprove.api import check, diff, prove, render, validate
 from xeprove.model.counterexample import Counterexample
 from xeprove.model.errors import InputError, InternalError
 from xeprove.model.result import Report, Result, Verdict
+from xeprove.model.version import VERSION
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 __all__ = [
     "Counterexample",

@@ -100,7 +100,7 @@ def test_accepting_nothing_proves_nothing(file):
 
 @pytest.mark.parametrize("position", range(12))
 def test_mutants_agree_with_brute_force(tmp_path, position):
-    texts = (text for _, text in variants.shuffled_mutants(1)[position::12])
+    texts = (text for _, text in variants.shuffled_mutants(100 + position))
     found = next(
         filter(None, (agreement.disagreements(tmp_path / "r.py", text, 1) for text in islice(texts, 5)))
     )

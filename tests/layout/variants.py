@@ -112,23 +112,23 @@ def _changes(node, names):
         yield ast.Attribute(node.value, f"{level}_{'data' if field == 'layout' else 'layout'}", ast.Load())
 
 
-def mutants(text):
-    """Every rule file that differs from this one in a single place."""
+def _mutations(text):
+    """Each way to change a rule file in a single place: its tree, a node and the node's stand-in."""
     tree = ast.parse(text)
-    seen = {ast.unparse(tree)}
     for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
         names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
-        for target in list(ast.walk(function)):
-            for change in _changes(target, names):
-                mutant = ast.unparse(copy.deepcopy(tree, {id(target): change}))
-                if mutant not in seen:
-                    seen.add(mutant)
-                    yield mutant
+        for target in ast.walk(function):
+            yield from ((tree, target, change) for change in _changes(target, names))
 
 
 def shuffled_mutants(seed):
-    """Mutants of `reference` and of three other sound rule files, each with its original."""
+    """Distinct mutants of `reference` and of three other sound rule files, each with its original."""
     originals = [REFERENCE, SOUND["blocked"], SOUND["rotated"], SOUND["mirrored-ids"]]
-    pairs = [(ast.unparse(ast.parse(text)), mutant) for text in originals for mutant in mutants(text)]
-    Random(seed).shuffle(pairs)
-    return pairs
+    mutations = [each for text in originals for each in _mutations(text)]
+    Random(seed).shuffle(mutations)
+    seen = set()
+    for tree, target, change in mutations:
+        original, mutant = ast.unparse(tree), ast.unparse(copy.deepcopy(tree, {id(target): change}))
+        if mutant != original and mutant not in seen:
+            seen.add(mutant)
+            yield original, mutant

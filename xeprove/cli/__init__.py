@@ -1,13 +1,12 @@
 """The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
 
-import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 
-from xeprove import __version__
 from xeprove.cli.failures import guarded
+from xeprove.model.version import VERSION
 
 COMMANDS = {
     "check": "prove the checks in YAML specs and the layouts in .mlir files",
@@ -24,14 +23,12 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Terms are many and hold no cycles, so frequent collections only cost time.
-    gc.set_threshold(50_000, 20, 100)
     return guarded(lambda: _dispatch(sys.argv[1:] if argv is None else list(argv)))
 
 
 def _dispatch(argv: list[str]) -> int:
     parser = ArgumentParser(prog="xeprove", description="A verifier for XeGPU's distribution rules.")
-    parser.add_argument("--version", action="version", version=f"xeprove {__version__}")
+    parser.add_argument("--version", action="version", version=f"xeprove {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, job in COMMANDS.items():
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")

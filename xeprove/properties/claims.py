@@ -43,7 +43,7 @@ class Theorem(Protocol):
     def rank(self) -> int: ...
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
-        """Findings for this share. Properties in `settled` are refuted already and may be left out."""
+        """Findings for this share. Properties in `settled` cannot be proved, and may be left out."""
 
 
 def within_budget(name: str, prover: Prover, decide: Callable[[], Finding]) -> Finding:

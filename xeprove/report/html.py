@@ -11,9 +11,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from xeprove import __version__
 from xeprove.model.errors import InputError, read_text
 from xeprove.model.result import Exit, Report, Result
+from xeprove.model.version import VERSION
 from xeprove.report import figure, wording
 from xeprove.report.reproducers import file_stem
 
@@ -69,7 +69,7 @@ def _environment() -> Environment:
     environment.globals.update(
         wording=wording,
         figure=figure,
-        version=__version__,
+        version=VERSION,
         tones=_TONES,
         file_stem=file_stem,
         data_uri=lambda text: f"data:text/plain;charset=utf-8,{quote(text, errors='replace')}",

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from xeprove import __version__
 from xeprove.model.result import Exit, Report, Result
+from xeprove.model.version import VERSION
 from xeprove.report import wording
 from xeprove.report.telling import tell
 
@@ -30,7 +30,7 @@ def render(report: Report) -> str:
     ] + [{"level": "note", "message": _message(note)} for note in report.notes]
     seen: Counter[str] = Counter()
     run = {
-        "tool": {"driver": {"name": "xeprove", "version": __version__, "rules": rules}},
+        "tool": {"driver": {"name": "xeprove", "version": VERSION, "rules": rules}},
         "invocations": [
             {
                 "executionSuccessful": report.exit_code is not Exit.UNUSABLE,

@@ -11,7 +11,6 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-import xeprove
 from xeprove.lang.ruleset import RuleSet
 from xeprove.mlir.opt import MlirOpt
 from xeprove.solver.prover import z3_version
@@ -33,7 +32,7 @@ def engine_key() -> str:
     """Changes with any file of xeprove, and with the libraries that take part in a verdict."""
     from importlib.metadata import version
 
-    root = Path(xeprove.__file__).parent
+    root = Path(__file__).parents[1]
     files = sorted(path for path in root.rglob("*.*") if path.suffix in (".py", ".lark", ".yaml", ".json"))
     sources = [(path.relative_to(root).as_posix(), sha256(path.read_bytes()).hexdigest()) for path in files]
     return digest((sources, z3_version(), sys.version_info[:2], [version(name) for name in _LIBRARIES]))

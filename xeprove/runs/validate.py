@@ -1,8 +1,6 @@
 """`validate`: whether passes kept the meaning of each kernel in a file."""
 
-import gc
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -73,18 +71,6 @@ def _options(passes: Sequence[str], subgroups: int | None, lanes: int | None) ->
     return Options(subgroups=subgroups, lanes=lanes, passes=tuple(name.lstrip("-") for name in passes))
 
 
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """A long kernel is millions of live objects, which Python would scan again and again."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_fewer_collections()
 def _validate(file: str, text: str, after: str | Path | None, options: Options, workers: Workers) -> Report:
     settings = workers.settings
     seconds = max(settings.timeout, _LEAST_COMPILE_TIME)

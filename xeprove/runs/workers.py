@@ -1,5 +1,6 @@
 """Runs tasks, here or on other processes, and returns their results in order."""
 
+import gc
 import pickle
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
@@ -36,6 +37,9 @@ class Workers:
 
     def __enter__(self) -> Self:
         self._stack.enter_context(interruptible())
+        # Terms are many and hold no cycles, so frequent collections only cost time.
+        self._stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,0 +1,3 @@
+"""The version of xeprove."""
+
+VERSION = "0.1.0"
