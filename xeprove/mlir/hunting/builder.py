@@ -169,7 +169,9 @@ class Builder:
 
     def alias(self, tiling: Tiling) -> str:
         """The name of a tiling's layout, or nothing where layouts are left out."""
-        self.corners.update(tiling.corners(self.target.has_lanes))
+        self.corners.update(
+            set(tiling.corners(self.target.has_lanes)) - ({"slice"} if self.is_bare else set())
+        )
         self._elements = max(self._elements, tiling.count)
         if self.is_bare:
             return ""

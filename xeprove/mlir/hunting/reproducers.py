@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from xeprove.mlir.hunting.grouping import signature
-from xeprove.mlir.hunting.trial import Kind, TimedOpt, Trial, run_trials
+from xeprove.mlir.hunting.trial import Kind, TimedOpt, Trial, as_printed, run_trials
 from xeprove.mlir.validation.header import with_header
 from xeprove.solver.prover import Prover
 
@@ -33,7 +33,7 @@ def reproduced(failure: Trial, tool: TimedOpt, prover: Prover, is_shrunk: bool =
         (again,) = run_trials([replace(kernel, text=text)], tool, prover)
         if again.kind is not failure.kind or (again.fact("op") and signature(again) != signature(failure)):
             return None
-    return again
+    return again if as_printed(again, tool) is again else None
 
 
 def _remarks(failure: Trial, version: str) -> list[str]:

@@ -71,13 +71,18 @@ def _neighbours(failure: Trial) -> Iterator[Kernel]:
 
 
 def _forms(kernel: Kernel) -> Iterator[Choices]:
-    """The recipe, with fewer steps, and with nothing but one of its operands."""
+    """The recipe, with fewer steps, and with nothing but one of its operands or its mask."""
     choices = kernel.recipe.choices
     steps = [name for name in kernel.simpler if name.startswith(STEP)]
     yield choices
     yield from (_dropping(choices, [name]) for name in steps)
     stepless = _dropping(choices, steps)
     yield from [stepless] * (len(steps) > 1)
+    if "partial mask" in kernel.corners:
+        yield {
+            **_dropping(stepless, [name for name in choices if "partial mask" in name]),
+            "src.kind": "mask",
+        }
     for scope in _OTHER_SOURCES:
         if moved := {
             name.replace(scope, "src.", 1): each for name, each in choices.items() if name.startswith(scope)

@@ -94,11 +94,14 @@ def run_trials(
         with prover.budget(tool.deadline - time()):
             trial = Trial(kernel, _result(kernel, history, prover) if is_wanted else None, ending)
         tool.check_time()
-        yield _unless_unprintable(trial, tool) if trial.fact("symptom") == "undefined-value" else trial
+        is_garbled = trial.result is not None and "undefined" in trial.result.message
+        yield as_printed(trial, tool) if is_garbled else trial
 
 
-def _unless_unprintable(trial: Trial, tool: TimedOpt) -> Trial:
+def as_printed(trial: Trial, tool: TimedOpt) -> Trial:
     """Output so broken that it prints only in generic form is, to whoever runs the pass, a crash."""
+    if trial.kind not in (Kind.MISCOMPILE, Kind.ACCEPTED):
+        return trial
     outcome = tool.run(trial.kernel.text, trial.kernel.recipe.target.passes, generic=False)
     if outcome.status is not Status.CRASHED:
         return trial
