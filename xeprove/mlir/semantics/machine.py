@@ -70,6 +70,8 @@ class Program:
     # In a function with no effects: the values that count as stored, each with where it goes.
     # Prefetches then count as stores too.
     watched: Mapping[Value, Footprint] | None = field(default=None)
+    # Whether a warp region deals out a value in row-major blocks, whatever its layout says.
+    deals_blocks: bool = False
 
     def who(self, who: Who) -> Who:
         return Who(who.subgroup if self.per_subgroup else 0, who.lane if self.per_lane else 0)

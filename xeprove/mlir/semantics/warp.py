@@ -35,6 +35,8 @@ def _dealing(m: Machine, op: Op, whole: Value, share: Value) -> Grid | None:
     counts = tuple(n // size for n, size in zip(shape, part))
     if prod(counts) != m.lanes or prod(part) * m.lanes != prod(shape):
         raise unclear
+    if m.program.deals_blocks:
+        return Grid(counts, row_major(counts), part, shape)
     if max(counts) < m.lanes or part[counts.index(m.lanes)] > 1:
         m.assume(LEFT_IN_WARP)
         for grid in (grid_of(layout, "lane", shape) for layout in _layouts_of([whole, share])):

@@ -203,7 +203,8 @@ def _matrix(
 ) -> Footprint:
     shape, rank = value.extents, len(matrix.shape)
     arrangement = None
-    if len(shape) not in (0, rank):
+    # A value of lower rank lies along the last dimensions: blocking turns a 1 x n tile into a row.
+    if len(shape) > rank or (0 < len(shape) < rank and _is_block_io(op)):
         raise UnsupportedError(op, "has a value whose rank is not that of its matrix")
     if _is_block_io(op):
         if not shape or min(matrix.parameters.get("stride", (1,))[-1:]) != 1:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from xeprove.mlir.semantics.concrete import Inputs
 from xeprove.mlir.semantics.effects import Buffer
 from xeprove.mlir.semantics.values import UnsupportedError
-from xeprove.mlir.validation.comparing import first_difference, trials
+from xeprove.mlir.semantics.warp import LEFT_IN_WARP
+from xeprove.mlir.validation.comparing import Comparison, first_difference, trials
 from xeprove.mlir.validation.equality import any_who
 from xeprove.mlir.validation.obligations import UnprovedError
 from xeprove.mlir.validation.pair import PROPERTY, Pair
@@ -35,7 +37,8 @@ def refute(pair: Pair, prover: Prover, attempts: Iterable[Attempt]) -> Finding |
         for trial in trials(pair, inputs, subgroup):
             # These inputs may take an op outside its model, for example to a misaligned address.
             with suppress(UnsupportedError):
-                if found := first_difference(pair, trial, prover, _WORK, hint):
+                found = first_difference(pair, trial, prover, _WORK, hint)
+                if found and _in_any_dealing(found[0], prover):
                     message, example = describe(*found, prover)
                     run = found[0]
                     relied_on = {**run.before.assumptions, **run.after.assumptions}
@@ -44,6 +47,16 @@ def refute(pair: Pair, prover: Prover, attempts: Iterable[Attempt]) -> Finding |
                         PROPERTY, Verdict.REFUTED, message, example, method, assumptions=tuple(relied_on)
                     )
     return None
+
+
+def _in_any_dealing(run: Comparison, prover: Prover) -> bool:
+    """The vector dialect deals a warp region's values in blocks. A difference must show that way too."""
+    if LEFT_IN_WARP not in run.before.assumptions | run.after.assumptions:
+        return True
+    before, after = (replace(each, deals_blocks=True) for each in (run.pair.before, run.pair.after))
+    return (
+        first_difference(replace(run.pair, before=before, after=after), run.trial, prover, _WORK) is not None
+    )
 
 
 def usual_attempts(pair: Pair) -> Iterator[Attempt]:

@@ -43,8 +43,8 @@ def describe(
     message = _message(found, cell, worker, expected, actual)
     notes = [f"the first op that diverges is {op.name}, at line {op.line}"]
     if found.symptom is Symptom.NEVER_WRITTEN and who:
-        notes.append(f"the layout gives this cell to {worker}")
-    if found.source or found.result:
+        notes.append(f"the layout gives this cell to {worker.rstrip(',')}")
+    if (found.source or found.result) and any(sources):
         notes.append(f"the value should have come from {_listed(sources[0])}")
         if found.symptom is not Symptom.NEVER_WRITTEN:
             notes[-1] += f"; it came from {_listed(sources[1])}"
