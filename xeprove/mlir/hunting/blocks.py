@@ -35,8 +35,10 @@ def block(b: Builder, whole: Tiling, element: str, scope: str, transposed: bool 
         offsets, sizes = [1 + dim for dim in range(held.rank)], [n + 4 for n in sizes]
     if held.shape[0] > 1 and b.corner("padding", 0.08, scope):
         sizes[0] = offsets[0] + held.shape[0] - 1
-    is_moving = b.corner("run-time offsets", 0.7 if b.counter else 0.12, scope)
-    at = listed([b.counter or scalars.below(b, 3, scope), *offsets[1:]] if is_moving else offsets)
+    starts: list[int | str] = [*offsets]
+    if b.corner("run-time offsets", 0.7 if b.counter else 0.15, scope):
+        starts[b.pick(f"{scope}.moving dim", range(tiling.rank))] = b.counter or scalars.below(b, 2, scope)
+    at = listed(starts)
     is_early = b.corner("offsets on the descriptor", 0.02 if b.target.has_lanes else 0.1, scope)
     is_updated = is_early and b.flip(f"{scope}.updated", 0.4)
     source = _base(b, scope, [size + is_updated for size in sizes], element)

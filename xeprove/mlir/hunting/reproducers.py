@@ -58,7 +58,7 @@ def _remarks(failure: Trial, version: str) -> list[str]:
         f"ACTUAL: {cell} {actual}",
         *about,
         f"WITNESS: {result.message}",
-        *(f"{note[0].upper()}{note[1:].rstrip(',')}." for note in notes),
+        *(f"{note[0].upper()}{note[1:]}." for note in notes),
         *(f"ASSUMES: {each}" for each in _assumptions(failure)),
     ]
 
