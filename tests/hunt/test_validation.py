@@ -22,12 +22,17 @@ def verdict(compiler, tool):
 def test_a_difference_that_rests_on_how_a_warp_region_deals_is_no_refutation(verdict):
     """A step of 32 is left in the region. Dealt in blocks, it gives the right pairs."""
     choices = {"step 0": "bitcast", "src.access": "scattered"}
-    assert verdict(Target.PROPAGATION, choices) is Verdict.UNKNOWN
+    assert verdict(Target.PROPAGATION, choices) is Verdict.UNSUPPORTED
 
 
 def test_a_fault_beside_a_warp_region_is_still_refuted(verdict):
     choices = {"tiling.rank": 2, "tiling.axis 1.rounds": 2, "src.kind": "table", "dst.access": "matrix"}
-    assert verdict(Target.LANES, {**choices, "src.typed": True}) is Verdict.REFUTED
+    assert verdict(Target.LANES, choices) is Verdict.REFUTED
+
+
+def test_a_fault_that_needs_a_larger_argument_is_refuted(verdict):
+    moving = {"dst.run-time offsets": True, "dst.moving dim": 1, "dst.formula": "shrs"}
+    assert verdict(Target.LANES, {"tiling.rank": 2, **moving}) is Verdict.REFUTED
 
 
 def test_a_matrix_may_be_stored_row_by_row(compiler, cli, tool, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from xeprove.mlir.hunting import scalars
 from xeprove.mlir.hunting.builder import BITS, Builder, is_float, listed, vector
+from xeprove.mlir.hunting.recipe import Target
 from xeprove.mlir.hunting.tiling import Tiling
 
 
@@ -89,13 +90,12 @@ def made(b: Builder, how: str, tiling: Tiling, element: str, scope: str) -> str:
             f"vector.broadcast {b.argument('x', element)}", tiling, f"{element} to {vector(tiling, element)}"
         )
     b.corners.add("non-splat constant")
-    if b.corner("irregular constant", 0.3, scope):
-        return cast(
-            b, table(b, tiling, "index", [n * n % 97 for n in range(tiling.count)]), tiling, "index", element
-        )
-    if b.flip(f"{scope}.typed", 0.3):
-        return table(b, tiling, element, [n % 120 for n in range(tiling.count)])
-    return cast(b, table(b, tiling, "index", range(1, 2 * tiling.count, 2)), tiling, "index", element)
+    is_irregular = b.corner("irregular constant", 0.3, scope)
+    values = [n * n % 97 if is_irregular else 2 * n + 1 for n in range(tiling.count)]
+    # The workgroup pass is meant only for tables of indices.
+    if (b.target is Target.WORKGROUP) != b.flip(f"{scope}.other type", 0.15):
+        return cast(b, table(b, tiling, "index", values), tiling, "index", element)
+    return table(b, tiling, element, [value % 127 for value in values])
 
 
 def kinds(tiling: Tiling) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def shape_cast(b: Builder, tiling: Tiling, element: str, operand: Operand) -> st
             unit = Axis(1, 1, speed=axis.speed)
             sources[f"drop unit before {dim}"] = tiling.spliced(dim, unit, axis)
             sources[f"drop unit after {dim}"] = tiling.spliced(dim, axis, unit)
-            if axis.rounds > 1:
+            if axis.rounds > 1 and axis.extent % axis.unit == 0:
                 rounds = replace(unit, extent=axis.rounds)
                 sources[f"join rounds {dim}"] = tiling.spliced(dim, rounds, replace(axis, extent=axis.unit))
             if axis.tile > 1 and axis.extent % axis.tile == 0:
@@ -84,7 +84,7 @@ def _merged(outer: Axis, inner: Axis) -> Axis | None:
 
 def bitcast(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
     other, last = {"i32": "i16", "i16": "i32"}.get(element), tiling.shown[-1]
-    if other is None or last.tile * BITS[element] % BITS[other]:
+    if other is None or any(n * BITS[element] % BITS[other] for n in (last.tile, last.extent)):
         return None
     extent, tile = (n * BITS[element] // BITS[other] for n in (last.extent, last.tile))
     source = tiling.changed(-1, extent=extent, tile=tile)

@@ -93,6 +93,8 @@ class Machine(ABC):
         self.doubts: list[UnsupportedError] = []
         # Ops that could be read in another way than they were. They bar a refutation.
         self.guesses: list[UnsupportedError] = []
+        # Ops that were read as a layout says, and have one other reading. A refutation must hold for both.
+        self.readings: list[UnsupportedError] = []
         # Values that only hand on another, into a region or out of it.
         self.aliases: dict[Value, Value] = {}
         # What the ops demand of their operands. A pass owes nothing where the input breaks these.

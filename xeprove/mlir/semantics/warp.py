@@ -41,6 +41,7 @@ def _dealing(m: Machine, op: Op, whole: Value, share: Value) -> Grid | None:
         m.assume(LEFT_IN_WARP)
         for grid in (grid_of(layout, "lane", shape) for layout in _layouts_of([whole, share])):
             if grid and (grid.counts, grid.share) == (counts, part):
+                m.readings.append(unclear)
                 return grid
         m.guesses.append(unclear)
     return Grid(counts, row_major(counts), (1,) * len(shape), shape)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from xeprove.mlir.semantics.concrete import Inputs
 from xeprove.mlir.semantics.effects import Buffer
 from xeprove.mlir.semantics.values import UnsupportedError
-from xeprove.mlir.semantics.warp import LEFT_IN_WARP
 from xeprove.mlir.validation.comparing import Comparison, first_difference, trials
 from xeprove.mlir.validation.equality import any_who
 from xeprove.mlir.validation.obligations import UnprovedError
@@ -51,7 +50,7 @@ def refute(pair: Pair, prover: Prover, attempts: Iterable[Attempt]) -> Finding |
 
 def _in_any_dealing(run: Comparison, prover: Prover) -> bool:
     """The vector dialect deals a warp region's values in blocks. A difference must show that way too."""
-    if LEFT_IN_WARP not in run.before.assumptions | run.after.assumptions:
+    if not run.before.readings + run.after.readings:
         return True
     before, after = (replace(each, deals_blocks=True) for each in (run.pair.before, run.pair.after))
     return (
@@ -67,7 +66,7 @@ def usual_attempts(pair: Pair) -> Iterator[Attempt]:
         or any(op.name == "gpu.block_id" for op in function.walk())
     )
     for seed, scalar in (
-        [(0, 0), (1, 1), (2, 2), (0, 3), (1, 64)] if has_scalars else [(0, 0), (1, 0), (2, 0)]
+        [(0, 0), (1, 1), (2, 2), (0, 3), (1, 64), (0, 11)] if has_scalars else [(0, 0), (1, 0), (2, 0)]
     ):
         yield Attempt(Inputs(seed, scalar), min(scalar, 3))
 

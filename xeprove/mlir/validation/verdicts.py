@@ -178,7 +178,7 @@ class _Decision:
         proof = Lockstep(
             self.pair, Symbolic(self.pair.folded, self.prover.tick, compact), judge, self.bad_guesses
         )
-        self.guesses = proof.before.guesses + proof.after.guesses
+        self.guesses = [each for run in (proof.before, proof.after) for each in run.guesses + run.readings]
         try:
             has_effects = proof.prove()
         except UnprovedError as error:
