@@ -35,6 +35,7 @@ BODIES = [
     "if a > 0:\n    t = b\nif a > 1:\n    return [t]\nreturn [0]",
     "if a > 0:\n    t = b\nreturn [t]",
     "assert a != b\nreturn [a]",
+    "s = [1, 0, 0]\nfor i, (g, t) in enumerate(zip([a, b], s)):\n    s[i + 1] = g * t\nreturn s",
     "x = [a, b]\nbump(x)\nbump(x, by=b)\nreturn x + same(x) + [same(x) == x]",
     "x = [a]\nsame(x).append(1)\nsame(x).append(2)\nfresh(a).append(3)\nreturn x + fresh(a)",
     "x = [1, 2, 3]\nx.insert(1, a)\nx.reverse()\ny = x.copy()\nreturn [x.pop(), x.pop(0), *x, *y, LIMIT]",

@@ -234,3 +234,23 @@ def test_show_draws_owners_and_prints_a_formula_that_gives_them(cli):
     for id in range(prod(layout["sg_layout"])):
         printed = [tuple(eval(each, {"id": id, "k0": k}) for each in formulas) for k in range(2)]
         assert printed == oracle.starts(oracle.shipped("reference").dynamic_coords, layout, [8, 3], id)
+
+
+def test_copies_are_counted_in_every_dimension_under_a_condition(check):
+    rules = variants.placing(skip="if id // 2 * 2 + id % 2 != id: continue")
+    assert "non-overlap" in refuted(
+        check([2, 1], {"sg_layout": [2, 2], "sg_data": [1, 1]}, rules, exclusive=True)
+    )
+
+
+def test_a_path_that_fails_for_one_id_as_written_differs(check):
+    rules = variants.edited(
+        "    stride = 1\n", "    stride = 1\n    assert not layout.inst_data or id != 3\n"
+    )
+    found = refuted(check([32], {"inst_data": [16], "lane_layout": [16], "lane_data": [1]}, rules))
+    assert found["static-equals-dynamic"]["id"] == 3
+
+
+def test_arithmetic_on_dimension_numbers_may_go_below_zero(check):
+    rules = variants.placing("(b + p * t) % s", skip="back = min(layout.rank, 2) - 3")
+    assert not refuted(check([2, 2], {"sg_layout": [2, 2], "sg_data": [1, 1]}, rules))

@@ -86,8 +86,12 @@ def test_overflow_is_found_within_the_assumed_sizes(file):
 
 
 def test_a_rule_that_looks_at_its_slices_is_tried_on_every_nesting(file):
-    text = variants.placing("(b + p * t) % s + (1 if layout.slices == [[1], []] else 0)")
-    assert "dims = [1]>, dims = []>" in lost(prove(file(text), 2))["in-bounds"]
+    text = variants.edited(
+        "    if layout.inst_data:\n",
+        "    if layout.slices == [[1], []]:\n        return True\n    if layout.inst_data:\n",
+    )
+    results = {each.property: each for each in prove(file(text), 2).results}
+    assert results["in-bounds"].counterexample.values["layout"].endswith("dims = [1]>, dims = []>")
 
 
 def test_accepting_nothing_proves_nothing(file):
@@ -154,3 +158,14 @@ def test_diff_finds_a_change_that_only_large_sizes_show(file):
     assert lost(diff("reference", file(text), 1)) == {
         "same-accepts": "layout<sg_layout = [1], sg_data = [1]> on 100000"
     }
+
+
+def test_diff_sees_a_path_that_now_fails_for_one_id(file):
+    report = diff("reference", file(variants.placing(before="assert id != 3")), 1)
+    assert lost(report) == {"same-placement": "layout<sg_layout = [4], sg_data = [1]> on 1"}
+
+
+def test_a_mistake_behind_an_unknown_condition_is_an_error_and_not_a_refusal(file):
+    text = "def accepts(layout, shape):\n    return all(s < 2 for s in shape) or max(shape, default=1) < 9\n"
+    report = prove(file(text), 1)
+    assert (report.exit_code, report.errors[0].line) == (2, 2)

@@ -101,7 +101,7 @@ def prove(rules, rank):
 
 def test_the_reference_relations_hold():
     results = prove("reference", 2)
-    assert len(results) == 22
+    assert len(results) == 23
     assert {each.verdict for each in results.values()} == {"proved"}
 
 
@@ -167,7 +167,7 @@ WRONG = {
         "result, shape, source_shape, stretched",
         "sliced_at(result, [1][: len(shape) - len(source_shape)])",
     ),
-    "infer_reduction": ("result, source_shape, dims", "unsliced(result, dims)"),
+    "infer_reduction": ("result, source_shape, dims", "unsliced(result, dims) if dims == [0] else result"),
     "infer_shape_cast": (
         "result, shape, source_shape, dim",
         "sliced_at(result, [1]) if len(shape) == 2 else result",
@@ -200,5 +200,19 @@ def test_a_transform_that_gives_an_unaccepted_layout_is_refuted(tmp_path):
 def test_diff_sees_a_changed_relation_hook(tmp_path):
     (tmp_path / "rules.py").write_text("def compatible(a, b, shape):\n    return False\n")
     report = xeprove.diff("reference", tmp_path / "rules.py", max_rank=1, only="relations")
-    assert [each.property for each in report.results if each.verdict != "proved"] == ["same-compatible"]
+    assert [each.property for each in report.results if each.verdict != "proved"] == [
+        "same-compatible",
+        "same-is-transpose",
+    ]
     assert report.exit_code == 1
+
+
+def test_a_bitcast_is_asked_about_every_width(tmp_path):
+    text = """
+def infer_bitcast(result, source_shape, source_bits, result_bits):
+    return result if min(source_bits, result_bits) > 8 else None
+"""
+    (tmp_path / "rules.py").write_text(text)
+    assert (
+        decided(load_rules(tmp_path / "rules.py"), 1, "infer_bitcast")["infer-bitcast"].verdict == "refuted"
+    )

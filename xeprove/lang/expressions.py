@@ -10,15 +10,31 @@ from xeprove.lang import operators, rounds
 from xeprove.lang.functions import FUNCTIONS, METHODS, changing, field
 from xeprove.lang.machine import Machine
 from xeprove.lang.operators import SYMBOLS, binary, known, logged, number, sequence, truth
-from xeprove.lang.values import FaultError, Loop, Place, Record, Rounds, Scope, Value, kind
+from xeprove.lang.values import (
+    FaultError,
+    Loop,
+    Place,
+    Record,
+    RefusedError,
+    Rounds,
+    Scope,
+    Value,
+    ValueFaultError,
+    is_iterator,
+    kind,
+)
 from xeprove.solver import logic
 from xeprove.solver.logic import Bool
 from xeprove.solver.terms import Term
 
+_SPENT = object()
 
-def collected(machine: Machine, items: Sequence[Value]) -> Value:
+
+def collected(machine: Machine, items: Sequence[Value], iterator: bool) -> Value:
     """What a generator or a comprehension produced."""
-    return Rounds(tuple(items)) if any(isinstance(item, Loop) for item in items) else machine.new_list(items)
+    if any(isinstance(item, Loop) for item in items):
+        return Rounds(tuple(items), iterator)
+    return machine.new_iterator(lambda: items) if iterator else machine.new_list(items)
 
 
 class Expressions(ABC):
@@ -77,7 +93,7 @@ class Expressions(ABC):
                 end = len(items) - (len(targets) - star - 1)
                 items[star:end] = [self.machine.new_list(items[star:end])]
         if len(items) != len(targets):
-            raise FaultError(f"cannot unpack {len(items)} values into {len(targets)} names")
+            raise ValueFaultError(f"cannot unpack {len(items)} values into {len(targets)} names")
         for target, item in zip(targets, items):
             self.assign(target.value if isinstance(target, ast.Starred) else target, item, scope)
 
@@ -90,10 +106,21 @@ class Expressions(ABC):
         return node.value
 
     def _Name(self, node: ast.Name, scope: Scope) -> Value:
-        if node.id in scope:
-            return scope[node.id]
         self.at(node)
-        return self.lookup(node.id, scope)
+        owner: Scope | None = scope
+        while owner is not None and node.id not in owner:
+            owner = owner.parent
+        value = self.lookup(node.id, scope) if owner is None else owner[node.id]
+        if value is _SPENT:
+            raise RefusedError(f"'{node.id}' is an iterator that has been used already; wrap it in list()")
+        if owner is not None and is_iterator(value):
+            if owner.born < self.machine.loop_start:
+                raise RefusedError(
+                    f"'{node.id}' is an iterator, which one round would use up; wrap it in list()"
+                )
+            self.machine.touch(owner)
+            owner[node.id] = _SPENT
+        return value
 
     def _items(self, nodes: list[ast.expr], scope: Scope) -> list[Value]:
         items: list[Value] = []
@@ -124,7 +151,7 @@ class Expressions(ABC):
         x = number(operand)
         if isinstance(node.op, ast.UAdd):
             return x
-        template, result = ("-{}", -x) if isinstance(node.op, ast.USub) else ("~{}", -x - 1)
+        template, result = ("-({})", -x) if isinstance(node.op, ast.USub) else ("~{}", -x - 1)
         return logged(self.machine, template, (x,), result)
 
     def _BoolOp(self, node: ast.BoolOp, scope: Scope, first: int = 0) -> Value:
@@ -243,6 +270,6 @@ class Expressions(ABC):
         return [each for item in sequence(source) for each in body(item)]
 
     def _ListComp(self, node: Any, scope: Scope) -> Value:
-        return collected(self.machine, self._comprehend(node, 0, scope))
+        return collected(self.machine, self._comprehend(node, 0, scope), isinstance(node, ast.GeneratorExp))
 
     _GeneratorExp = _ListComp

@@ -7,7 +7,7 @@ from functools import reduce
 from xeprove.lang import rounds
 from xeprove.lang.machine import Machine
 from xeprove.lang.operators import binary, equal, known, logged, number, position, sequence, truth
-from xeprove.lang.values import FaultError, List, Record, Rounds, Value, as_data
+from xeprove.lang.values import FaultError, List, Record, Rounds, Value, ValueFaultError, as_data, current
 from xeprove.model.errors import suggestion
 from xeprove.solver import logic, terms
 from xeprove.solver.terms import Int
@@ -30,8 +30,8 @@ def _range(machine: Machine, first: Value, second: Value = None, step: Value = 1
 
 def _zip(machine: Machine, *lists: Value, strict: Value = False) -> Value:
     if len({len(sequence(each)) for each in lists}) > 1 and strict is not False:
-        raise FaultError("the lists of a strict zip differ in length")
-    return machine.new_list(zip(*lists))
+        raise ValueFaultError("the lists of a strict zip differ in length")
+    return machine.new_iterator(lambda: zip(*map(current, lists)))
 
 
 def _enumerate(machine: Machine, items: Value, start: Value = 0) -> Value:
@@ -39,7 +39,8 @@ def _enumerate(machine: Machine, items: Value, start: Value = 0) -> Value:
         loop = rounds.plain_loop(items, "enumerate")
         index = as_data(rounds.index_in(loop.counters, loop.counts) + number(start))
         return Rounds((replace(loop, items=((True, (index, loop.items[0][1])),)),))
-    return machine.new_list(enumerate(sequence(items), known(start, "the start of enumerate")))
+    first = known(start, "the start of enumerate")
+    return machine.new_iterator(lambda: enumerate(current(sequence(items)), first))
 
 
 def _reversed(machine: Machine, items: Value) -> Value:
@@ -47,15 +48,15 @@ def _reversed(machine: Machine, items: Value) -> Value:
         loop = rounds.plain_loop(items, "reversed")
         mirror = {counter: count - 1 - counter for counter, count in zip(loop.counters, loop.counts)}
         return Rounds((replace(loop, items=((True, rounds.renamed(machine, loop.items[0][1], mirror)),)),))
-    return machine.new_list(reversed(sequence(items)))
+    return machine.new_iterator(lambda: reversed(sequence(items)))
 
 
 def _list(machine: Machine, items: Value = ()) -> Value:
-    return items if isinstance(items, Rounds) else machine.new_list(sequence(items))
+    return Rounds(items.items, False) if isinstance(items, Rounds) else machine.new_list(sequence(items))
 
 
 def _tuple(machine: Machine, items: Value = ()) -> Value:
-    return items if isinstance(items, Rounds) else tuple(sequence(items))
+    return Rounds(items.items, False) if isinstance(items, Rounds) else tuple(sequence(items))
 
 
 def _sorted(machine: Machine, items: Value) -> Value:
@@ -66,7 +67,7 @@ def _extreme(name: str, pick: Callable[[Int, Int], Int]) -> Callable[..., Value]
     def function(machine: Machine, first: Value, *rest: Value) -> Value:
         items = [number(item) for item in ((first, *rest) if rest else sequence(first))]
         if not items:
-            raise FaultError(f"{name} of an empty list")
+            raise ValueFaultError(f"{name} of an empty list")
         machine.spend(len(items))
         return reduce(lambda a, b: logged(machine, name + "({}, {})", (a, b), pick(a, b)), items)
 
@@ -146,7 +147,7 @@ def _index(machine: Machine, items: Value, wanted: Value) -> Value:
     for index, item in enumerate(sequence(items)):
         if machine.decide(equal(machine, item, wanted)):
             return index
-    raise FaultError("the item is not in the list")
+    raise ValueFaultError("the item is not in the list")
 
 
 def _count(machine: Machine, items: Value, wanted: Value) -> Value:

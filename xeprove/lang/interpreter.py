@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Mapping
+from itertools import count
 
 from xeprove.lang import rounds
 from xeprove.lang.expressions import Expressions, collected
@@ -10,7 +11,18 @@ from xeprove.lang.machine import Machine
 from xeprove.lang.memo import Known, Memo
 from xeprove.lang.operators import SYMBOLS, binary, sequence, truth
 from xeprove.lang.syntax import Definition, assigned_names
-from xeprove.lang.values import FaultError, List, Loop, RefusedError, Rounds, Scope, Value
+from xeprove.lang.values import (
+    FaultError,
+    List,
+    Loop,
+    RefusedError,
+    Rounds,
+    Scope,
+    Value,
+    ValueFaultError,
+    current,
+    read_only,
+)
 from xeprove.solver.logic import Bool
 
 # How a block ended: None, "break", "continue", or ("return", value).
@@ -33,8 +45,6 @@ class Interpreter(Expressions):
     def lookup(self, name: str, scope: Scope) -> Value:
         outer: Scope | None = scope
         while outer is not None:
-            if name in outer:
-                return outer[name]
             if name in outer.get(_VARYING, ()):
                 raise RefusedError(
                     f"'{name}' is carried out of a round of tile_offsets, which is never unrolled; "
@@ -43,8 +53,8 @@ class Interpreter(Expressions):
             outer = outer.parent
         definition = self.definitions.get(name)
         if definition is None or isinstance(definition.node, ast.FunctionDef):
-            raise FaultError(f"'{name}' has no value here")
-        return self.call(name, [], {})
+            raise ValueFaultError(f"'{name}' has no value here")
+        return read_only(self.call(name, [], {}))
 
     def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
         """Call a function, or work out a constant."""
@@ -61,12 +71,12 @@ class Interpreter(Expressions):
             scope.update(given)
             for parameter, default in zip(reversed(node.args.args), reversed(node.args.defaults)):
                 if parameter.arg not in given:
-                    scope[parameter.arg] = self.value(default, scope)
+                    scope[parameter.arg] = read_only(self.value(default, scope))
             if definition.yields:
                 scope[_YIELDED] = self.machine.new_list()
             signal = self._block(node.body, scope)
             if definition.yields:
-                return collected(self.machine, scope[_YIELDED])
+                return collected(self.machine, scope[_YIELDED], iterator=True)
             return signal[1] if isinstance(signal, tuple) else None
 
         try:
@@ -150,9 +160,13 @@ class Interpreter(Expressions):
         if isinstance(source, Rounds):
             self._for_rounds(node, source, scope)
             return None
-        for item in sequence(source):
-            self.machine.spend()
-            self.assign(node.target, item, scope)
+        for position in count():
+            # As in Python, the loop sees what its body does to the lists that it runs over.
+            items = current(sequence(source))
+            self.machine.spend(1 + (len(items) // 64 if items is not source else 0))
+            if position >= len(items):
+                break
+            self.assign(node.target, items[position], scope)
             signal = self._block(node.body, scope)
             if signal == "break":
                 break

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xeprove.lang.merging import Merger, Mutable, Outcome, UnmergeableError, Writes
-from xeprove.lang.values import NEVER_CHANGES, FaultError, List, Place, RefusedError, Scope, Value
+from xeprove.lang.values import NEVER_CHANGES, List, Place, RefusedError, Scope, Value, ValueFaultError
 from xeprove.solver.logic import Bool, and_, choose, implies, not_, settled
 from xeprove.solver.terms import Int, Term
 
@@ -89,9 +89,15 @@ class Machine:
 
     def new_list(self, items: Iterable[Value] = ()) -> List:
         made = List(items)
+        made.current = None
         self.make_room(len(made))
         self.spend(len(made))
         self.clock = made.born = self.clock + 1
+        return made
+
+    def new_iterator(self, items: Callable[[], Iterable[Value]]) -> List:
+        made = self.new_list(items())
+        made.current = items
         return made
 
     def new_scope(self, parent: Scope | None = None) -> Scope:
@@ -173,7 +179,7 @@ class Machine:
             return [(True, Outcome(value, writes))]
         except UndefinedError:
             return []
-        except FaultError as fault:
+        except ValueFaultError as fault:
             # Under an unknown condition the line may never run, so it is a hazard and not an error.
             if not any(each.trail for each in self._regions):
                 raise

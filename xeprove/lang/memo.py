@@ -26,7 +26,7 @@ def _is_plain(value: Value, depth: int = 2) -> bool:
 def _frozen(value: Value, lists: dict[int, tuple[int, List]], room: list[int]) -> Any:
     """The value as a key. Its lists are noted, and one met again is named by its number."""
     room[0] -= 1
-    if room[0] < 0 or isinstance(value, Rounds):
+    if room[0] < 0 or isinstance(value, Rounds) or (isinstance(value, List) and value.current):
         raise _TooBigError
     if isinstance(value, List):
         if id(value) in lists:

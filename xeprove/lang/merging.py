@@ -61,7 +61,7 @@ class Merger:
             case Record(), Record() if a.name == b.name:
                 return Record(a.name, self._fields(a.fields, b.fields))
             case Rounds(), Rounds():
-                return Rounds(self.values(a.items, b.items))
+                return Rounds(self.values(a.items, b.items), a.iterator or b.iterator)
             case Loop(), Loop() if a.counters == b.counters:
                 return Loop(a.counters, self.values(a.counts, b.counts), self.values(a.items, b.items))
         raise UnmergeableError
@@ -82,7 +82,7 @@ class Merger:
             if known[0] is a and known[1] is b:
                 return known[2]
             raise UnmergeableError
-        if min(a.born, b.born) < self.since:
+        if min(a.born, b.born) < self.since or a.current or b.current:
             raise UnmergeableError
         # Lists of dimension numbers are of use only while they are known.
         if any(type(x) is type(y) is int and x != y for x, y in zip(a, b)):

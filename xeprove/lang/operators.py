@@ -13,6 +13,7 @@ from xeprove.lang.values import (
     RefusedError,
     Rounds,
     Value,
+    ValueFaultError,
     as_data,
     is_data,
     is_number,
@@ -184,7 +185,7 @@ def position(machine: Machine, items: Value, index: Value) -> int:
     size, at = len(sequence(items)), number(index)
     if not isinstance(at, Term):
         if not -size <= at < size:
-            raise FaultError(f"index {at} is out of range for a list of {size}")
+            raise ValueFaultError(f"index {at} is out of range for a list of {size}")
         return at % size
     machine.require(size > 0 and logic.within(at, -size, size), f"index {{}} is out of range for {size}", at)
     return next((i for i in range(size - 1) if machine.decide(logic.eq(at % size, i))), size - 1)

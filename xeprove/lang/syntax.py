@@ -102,6 +102,7 @@ def parse_rules(text: str, file: str) -> RuleFile:
                 definition = _define(name, file, statement)
             case ast.Import() | ast.ImportFrom():
                 cause = f"a rule file can import only `from xeprove.lang import {', '.join(lang.__all__)}`"
+                cause += " and `from math import prod`"
                 raise InputError(cause, file, statement.lineno)
             case _:
                 cause = "only functions, constants and `extends` belong at the top of a rule file"

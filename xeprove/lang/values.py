@@ -1,6 +1,6 @@
 """What a rule computes with, besides integers, Booleans, strings, None and tuples."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,7 +16,11 @@ class Place(NamedTuple):
 
 
 class FaultError(Exception):
-    """What Python would raise here: a wrong type, a bad index, an unknown name."""
+    """The rule is wrong as written: a wrong type, an unknown field, arguments that do not fit."""
+
+
+class ValueFaultError(FaultError):
+    """Python would raise here too, but perhaps for other values only: a bad index, an unset name."""
 
 
 class RefusedError(Exception):
@@ -45,8 +49,10 @@ def as_data(value: Int) -> Int:
 class List(list[Value]):
     """A list that knows when it was made, so that a branch can tell its own lists from older ones."""
 
-    __slots__ = ("born",)
+    __slots__ = ("born", "current")
     born: int
+    # Set if Python has an iterator here: its items, from the lists that it runs over as they are now.
+    current: Callable[[], Iterable[Value]] | None
 
 
 class ReadOnly(tuple[Value, ...]):
@@ -54,6 +60,22 @@ class ReadOnly(tuple[Value, ...]):
 
 
 NEVER_CHANGES = -1
+
+
+def read_only(value: Value) -> Value:
+    """The same value, with its lists closed to change."""
+    waiting, seen = [value], set()
+    while waiting:
+        if isinstance(item := waiting.pop(), List | tuple) and id(item) not in seen:
+            seen.add(id(item))
+            waiting += item
+            if isinstance(item, List):
+                item.born = NEVER_CHANGES
+    return value
+
+
+def current(items: Value) -> Value:
+    return list(items.current()) if isinstance(items, List) and items.current else items
 
 
 class Scope(dict[str, Value]):
@@ -89,6 +111,12 @@ class Rounds:
     """A sequence that is never unrolled: values and Loops, in order."""
 
     items: tuple[Value, ...]
+    # Python has an iterator here, and not a list.
+    iterator: bool = True
+
+
+def is_iterator(value: Value) -> bool:
+    return value.iterator if isinstance(value, Rounds) else isinstance(value, List) and bool(value.current)
 
 
 def kind(value: Value) -> str:

@@ -30,6 +30,8 @@ T = TypeVar("T")
 
 class Effort(Enum):
     SMALLEST = auto()
+    # The smallest, then random ones.
+    SMALL = auto()
     # A few of the smallest, and a few random ones.
     QUICK = auto()
     FULL = auto()
@@ -166,6 +168,7 @@ class Search:
         sources = [self._smallest(), self._random(), self._large()] if all(self._small) else []
         stages: dict[Effort, Sequence[Iterable[_Instance]]] = {
             Effort.SMALLEST: sources[:1],
+            Effort.SMALL: sources[:2],
             Effort.QUICK: [islice(source, _QUICK) for source in sources[:2]],
             Effort.FULL: [*sources, self._solved(suspects)],
         }
@@ -249,6 +252,10 @@ class Search:
                     any(improves(group, setting) for setting in small)
                     for size, _ in best[group].free:
                         lower(group, size)
+                    # The case that an instance came from may tie sizes together that need not be.
+                    for at in range(len(best[group].values)):
+                        values = best[group].values
+                        improves(group, _Setting((*values[:at], 1, *values[at + 1 :])))
         return tuple(best)
 
 

@@ -21,6 +21,11 @@ def _leads_negative(term: Term) -> bool:
 def nonneg(value: Int) -> Bool:
     if not isinstance(value, Term):
         return value >= 0
+    if isinstance(rest := value + 1, Term) and rest.op == "mod" and rest.range[0] == 0:
+        # `x % n > 0` is one more way to ask about divisibility.
+        return not_(zero(rest))
+    if isinstance(rest := -value, Term) and rest.op == "mod" and rest.range[0] == 0:
+        return zero(rest)
     # One spelling for a comparison and its opposite, so that `all_of` sees them cancel.
     return not_(node("nonneg", (-value - 1,))) if _leads_negative(value) else node("nonneg", (value,))
 

@@ -77,7 +77,7 @@ def _search(prover: Prover, premise: Bool, fault: Bool, solve: Callable[[Bool, _
     for branch in prover.remember(("branches", premise), lambda: list(_branches(premise, {}, 0))):
         try:
             formula = prover.remember(
-                (branch.premise, premise, fault), partial(_reduced, prover, branch, fault)
+                (branch.premise, *branch.solved.items(), fault), partial(_reduced, prover, branch, fault)
             )
         except OutOfTimeError:
             return GaveUp("timeout")

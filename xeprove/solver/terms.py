@@ -23,7 +23,7 @@ MAX_MONOMIALS = 20_000
 MAX_DEGREE = 256
 
 # The same few steps are taken on the same terms again and again.
-recent = lru_cache(maxsize=2**14)
+recent = lru_cache(maxsize=2**14, typed=True)
 
 
 class TooLargeError(Exception):

@@ -1,9 +1,11 @@
 """The JSON Schema of specs, and its complaints in the user's terms."""
 
+from collections.abc import Callable
+from copy import deepcopy
 from functools import cache
 from typing import Any
 
-from jsonschema import Draft202012Validator, ValidationError
+import fastjsonschema
 
 from xeprove.model.errors import InputError, suggestion
 from xeprove.model.result import Verdict
@@ -70,42 +72,42 @@ def spec_schema() -> Schema:
 
 
 @cache
-def _validator(kind: str | None, top_level: bool) -> Draft202012Validator:
+def _validator(kind: str | None, top_level: bool) -> Callable[[object], object]:
     schema = _file_schema({}) if kind is None else _check_schema(kind, top_level)
-    return Draft202012Validator({**schema, "$defs": DEFINITIONS})
+    compiled: Callable[[object], object] = fastjsonschema.compile({**schema, "$defs": deepcopy(DEFINITIONS)})
+    return compiled
 
 
 def validate(node: Node, kind: str | None, top_level: bool = False) -> None:
     """Raise the first complaint about a check of this kind, or with None about a file's own keys."""
-    errors = list(_validator(kind, top_level).iter_errors(node.value))
-    if errors:
-        # A misspelt key also leaves a required one missing, and is the better thing to say.
-        first = min(errors, key=lambda error: error.validator != "additionalProperties")
-        raise _explain(first, node, ["checks"] if top_level else [])
+    try:
+        _validator(kind, top_level)(node.value)
+    except fastjsonschema.JsonSchemaValueException as error:
+        raise _explain(error, node, ["checks"] if top_level else []) from None
 
 
-def _explain(error: ValidationError, node: Node, other_keys: list[str]) -> InputError:
+def _explain(error: Any, node: Node, other_keys: list[str]) -> InputError:
     name = "this"
-    for step in error.absolute_path:
-        node = node.items[step] if isinstance(step, int) else node[step]
-        name = f"an item of {name}" if isinstance(step, int) else f"'{step}'"
-    schema: Any = error.schema
-    if error.validator == "additionalProperties":
-        key = next(key for key in node.entries if key not in schema["properties"])
-        hint = suggestion(key, [*schema["properties"], *other_keys])
-        if "=" in key or ":" in key:
-            hint = "; write `key: value`, with a colon and a space"
-        return InputError(f"unknown key '{key:.80}'{hint}", node.file, node.key_lines[key])
-    if error.validator == "required":
+    for step in error.path[1:]:
+        name = f"an item of {name}" if node.items else f"'{step}'"
+        node = node.items[int(step)] if node.items else node[step]
+    schema = error.definition
+    # A misspelt key also leaves a required one missing, and is the better thing to say.
+    if error.rule in ("additionalProperties", "required"):
+        for key in (key for key in node.entries if key not in schema["properties"]):
+            hint = suggestion(key, [*schema["properties"], *other_keys])
+            if "=" in key or ":" in key:
+                hint = "; write `key: value`, with a colon and a space"
+            return InputError(f"unknown key '{key:.80}'{hint}", node.file, node.key_lines[key])
         return node.error(
             f"the key '{next(key for key in schema['required'] if key not in node)}' is missing"
         )
     shapes: dict[type, str] = {list: "a list", dict: "a mapping", type(None): "empty"}
     found = shapes.get(type(node.value), f"'{node.text:.80}'")
-    if error.validator == "enum":
+    if error.rule == "enum":
         return node.error(f"{name} cannot be {found}{suggestion(node.text, map(str, schema['enum']))}")
-    if error.validator == "maxItems":
+    if error.rule == "maxItems":
         return node.error(f"{name} has {len(node.items)} entries, past the limit of {schema['maxItems']}")
     if "title" in schema:
         return node.error(f"{name} must be {schema['title']}, but it is {found}")
-    return node.error(f"{name}: {error.message:.200}")
+    return node.error(f"{name} {error.message.removeprefix(error.name).strip():.200}")

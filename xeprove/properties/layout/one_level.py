@@ -9,7 +9,7 @@ from xeprove.properties.layout import counting, exact, goals, names
 from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.goals import INDEX_LIMIT, Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import Level, as_written
 from xeprove.properties.layout.settling import Settler
 from xeprove.properties.layout.starts import Starts, starts
 from xeprove.properties.layout.tiling import tilings
@@ -49,13 +49,18 @@ class OneLevel:
     def small(self) -> list[Int]:
         return [*self.level.layout.sizes, *self.level.shape, self.level.ids]
 
+    @property
+    def _is_a_level(self) -> bool:
+        """`defined` speaks of the levels, and not of the attribute as written."""
+        return as_written(self.level.layout, self.level.shape) is None
+
     def problem(self, name: str) -> Hashable:
         """Equal for two levels on which a proof of this property would be the same proof."""
         level, layout = self.level, self.level.layout
         sizes = (name, layout.grid, level.tile, level.shape, layout.kept, self.hypothesis, self.exclusive)
         if name == names.ORDER:
             return name, layout.grid, layout.effective_order, self.hypothesis, self.rules.digest
-        return sizes, self.dynamic.signature, self.static.signature
+        return sizes, self._is_a_level, self.dynamic.signature, self.static.signature
 
     def decide(self, name: str) -> Outcome:
         match name:
@@ -72,7 +77,7 @@ class OneLevel:
             case names.NON_OVERLAP:
                 return self._non_overlap()
         assert name == names.SAME_PATHS
-        return self.settler.same_lists(self.dynamic, self.static, self.hypothesis)
+        return self.settler.same_lists(self.dynamic, self.static, self.hypothesis, self._is_a_level)
 
     def _defined(self, found: Starts) -> Outcome:
         box, evaluation = goals.rounds_box(found), found.evaluation
@@ -150,11 +155,14 @@ class OneLevel:
             if self.settler.symbolic:
                 return Open(STUCK, tuple(self._suspects()))
             if any(piece.guard is not True for piece in pieces):
-                parts, bounds = tilings(prover, self.dynamic, pieces), [None]
+                parts = tilings(prover, self.dynamic, pieces)
             heaviest = [
                 exact.heaviest(prover, part) if part.dims or not part.plain else None for part in parts
             ]
-            most = [each.most if each else bound for each, bound in zip(heaviest, bounds)]
+            most = [
+                each.most if each else counting.copies(prover, part, True, 1)
+                for each, part in zip(heaviest, parts, strict=True)
+            ]
             if not self._within(most, [1] * len(most), allowed, True):
                 start = {
                     dim: x

@@ -1,7 +1,7 @@
 """Settles goals: a proof, or for known sizes a fault, or else an open question."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xeprove.properties.layout import goals
 from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
@@ -42,14 +42,20 @@ class Settler:
             return Fault(level, tuple(answer.model.evaluate(goal.where)), path)
         return Open(f"Z3 gave up: {answer.reason}") if isinstance(answer, GaveUp) else None
 
-    def same_lists(self, a: Starts, b: Starts, hypothesis: Bool) -> Outcome:
-        """Both are undefined, or both give each id the same starts."""
+    def same_lists(self, a: Starts, b: Starts, hypothesis: Bool, defined: bool = False) -> Outcome:
+        """Both are undefined, or both give each id the same starts. `defined` takes both to be so."""
         for this, other in ((a, b), (b, a)):
             known = conjuncts(this.usable)
             missing = all_of(each for each in conjuncts(other.usable) if each not in known)
             if outcome := self.settle([Goal(missing, {}, (0,), this.usable)], hypothesis, a.level):
                 return outcome
         hypothesis = and_(hypothesis, a.usable, b.usable)
+        for this, other in () if defined else ((a, b), (b, a)):
+            shared = conjuncts(this.evaluation.safe)
+            own = all_of(each for each in conjuncts(other.evaluation.safe) if each not in shared)
+            outcome = self.settle([Goal(own, goals.rounds_box(other), (other.id,))], hypothesis, a.level)
+            if outcome:
+                return replace(outcome, sure=False) if isinstance(outcome, Fault) else outcome
         alike = goals.alike_in_form(a, b)
         if hypothesis is False or (alike is not None and self.shows(alike, hypothesis)):
             return None

@@ -91,7 +91,7 @@ def _uses_of_slices(rules: RuleSet, hook_names: Sequence[str]) -> Iterator[str]:
     """How the rules look at `slices`: "flatten" as in flatten(x.rank, x.slices), "test" or "other"."""
     for definition in rules.reachable(*hook_names):
         parents = {child: node for node in ast.walk(definition.node) for child in ast.iter_child_nodes(node)}
-        if "replace" in definition.calls:
+        if any(isinstance(node, ast.Name) and node.id == "replace" for node in parents):
             yield "other"
         for node, parent in parents.items():
             if isinstance(node, ast.Attribute) and node.attr == "slices":

@@ -58,7 +58,7 @@ class Forms:
                     scenes[layout] = self._scene(rules, prover, layout)
                 yield scenes[layout]
 
-        findings = []
+        findings: list[Finding] = []
         for claim in comparing.claims(self.old) if self.old else map(layout_claim, _PROVED):
             if claim.name in settled:
                 continue
@@ -100,7 +100,7 @@ def for_all(claim: Claim, scenes: Iterable[Scene], doomed: bool) -> Finding:
     for scene in scenes:
         scene.prover.tick()
         finding = judge(
-            scene, claim, effort=Effort.QUICK if undecided else Effort.SMALLEST if doomed else Effort.FULL
+            scene, claim, effort=Effort.QUICK if undecided else Effort.SMALL if doomed else Effort.FULL
         )
         if finding.verdict is Verdict.REFUTED:
             return finding

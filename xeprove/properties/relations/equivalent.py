@@ -62,7 +62,9 @@ class EquivalentSubject:
         if not pair.workers:
             message = "the two layouts have no kind of worker in common at their outermost level"
             return Finding(SAME_OWNERS, Verdict.UNSUPPORTED, message)
-        return replace(judge(pair, _CLAIM, self.parameters), scope={"workers": pair.workers})
+        statement = f"both layouts give every element to the same {' and '.join(pair.workers)}"
+        finding = judge(pair, replace(_CLAIM, statement=statement), self.parameters)
+        return replace(finding, scope={"workers": pair.workers})
 
 
 class Pair(Scene):

@@ -92,7 +92,9 @@ def invalid(prover: Prover, rules: RuleSet, question: Question) -> Story | None:
         return Story(f"{call} is undefined: {spell_hazard(hazard, Model())}", values, traces=[steps])
     for answer in answers(question, evaluation):
         cause = malformed(answer.other, question.other_shape)
-        if cause or not Scene(prover, rules, answer.other, question.other_shape).accepted():
+        if cause or not (
+            question.reduced or Scene(prover, rules, answer.other, question.other_shape).accepted()
+        ):
             why = (
                 f"is not well-formed: {cause}"
                 if cause

@@ -40,7 +40,9 @@ def is_valid(prover: Prover, rules: RuleSet, question: Question, answer: Answer)
         return False
     here, there = scenes(prover, rules, replace(question, other=answer.other))
     positive = all_of(le(1, size) for size in answer.other.sizes if terms.range_of(size)[0] < 1)
-    return always(prover, and_(positive, there.accepted()), {}, and_(answer.when, here.accepted()))
+    # Nothing ties the reduced extents to the result, so no source layout is accepted on them all.
+    accepted = bool(question.reduced) or there.accepted()
+    return always(prover, and_(positive, accepted), {}, and_(answer.when, here.accepted()))
 
 
 def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answer, in_order: bool) -> bool:

@@ -206,9 +206,12 @@ def _reductions(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
 
 
 def _bitcasts(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
-    ratio, last = variable("ratio", 1), len(shape) - 1
+    ratio, narrow, last = variable("ratio", 1), variable("bits", 1), len(shape) - 1
     finer = (*shape[:-1], shape[-1] * ratio)
-    for result, source, widths in ((shape, finer, (8 * ratio, 8)), (finer, shape, (8, 8 * ratio))):
+    for result, source, widths in (
+        (shape, finer, (narrow * ratio, narrow)),
+        (finer, shape, (narrow, narrow * ratio)),
+    ):
         links = (*_matching((dim, dim) for dim in range(last)), Link((last,), (last,), widths))
         bits = {"source_bits": widths[1], "result_bits": widths[0]}
         yield Question(hook, layout, result, source, links, {"source_shape": list(source), **bits})

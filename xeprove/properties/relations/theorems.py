@@ -25,6 +25,12 @@ from xeprove.solver.terms import TooLargeError
 
 _WORKERS = (("subgroup",), ("lane",))
 _SCOPE = {"sizes": "unbounded", "orders": "all", "slices": "at most one", "levels": "subgroups or lanes"}
+_ONLY = {
+    "drop_dims": "dimensions on which the grid is 1",
+    "expand_dim": "splits in two, or in three from rank 1",
+    "infer_shape_cast": "one group of dimensions, merged or split as by expand_dim",
+    "infer_bitcast": "widths of which one divides the other",
+}
 _ACCEPTED = "both layouts are accepted and defined"
 _NAMES = {"compared_ids": "compatible-by-starts"}
 _STATEMENTS = {
@@ -76,7 +82,8 @@ class Hook:
                 findings.append(
                     within_budget(claim.name, prover, partial(_for_all, claim, asked, rules, prover))
                 )
-        return [replace(each, scope={"hooks": [self.hook], **_SCOPE}) for each in findings]
+        only = {"only": _ONLY[self.hook]} if self.hook in _ONLY else {}
+        return [replace(each, scope={"hooks": [self.hook], **_SCOPE, **only}) for each in findings]
 
     def _claims(self, rules: RuleSet, prover: Prover) -> Iterator[Claim]:
         hook = self.hook
@@ -102,9 +109,9 @@ class Hook:
             statement = f"with the layout from {hook}, a subgroup's n-th tile comes from its n-th source tile"
             attempts, fails = partial(owners, True), partial(exchange, in_order=True)
             yield Claim(f"{name}-tile-order", statement, _WORKERS[:1], attempts, fails, (_ACCEPTED,))
-        # Nothing ties the reduced extents to the result, so no source layout suits them all.
-        if hook in TRANSFORMS and hook != "infer_reduction":
-            statement = f"on an accepted layout, {hook} declines or gives an accepted layout"
+        if hook in TRANSFORMS:
+            kind = "a well-formed" if hook == "infer_reduction" else "an accepted"
+            statement = f"on an accepted layout, {hook} declines or gives {kind} layout"
             attempts, invalid = partial(_validity, prover, rules), partial(instances.invalid, prover, rules)
             yield Claim(f"{name}-valid", statement, levels, attempts, invalid)
 
