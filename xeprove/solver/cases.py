@@ -116,7 +116,11 @@ def linked(groups: Iterable[Iterable[Any]]) -> list[list[Any]]:
 
 
 def split_cases(
-    prover: Prover, hypothesis: Bool, roots: Sequence[Int], digits: Collection[Term] = ()
+    prover: Prover,
+    hypothesis: Bool,
+    roots: Sequence[Int],
+    digits: Collection[Term] = (),
+    steps: int = MAX_STEPS,
 ) -> list[Case]:
     """Cases that cover the hypothesis, in none of which a choice in the roots depends on sizes alone.
 
@@ -124,7 +128,7 @@ def split_cases(
     """
     found: dict[Case, None] = {}
     waiting = [([hypothesis], list(roots))]
-    for _ in range(MAX_STEPS):
+    for _ in range(steps):
         if not waiting:
             return list(found)
         prover.tick()

@@ -22,6 +22,8 @@ from xeprove.solver.terms import Int, Term, TooLargeError
 _SMALLEST, _RANDOM, _QUICK = 60, 60, 15
 # How many settings of one group of sizes are kept, and how many are looked at to find them.
 _KEPT, _LOOKED_AT = 60, 400
+# With more cases than this many steps reach, the sizes are tried as they are.
+_CASE_STEPS = 100
 _LARGE = (2**7, 2**11 + 1, 2**17 + 1, 2**25, 2**30 + 1, 2**34, 2**48)
 _FIRST_TRY, _Z3_LIMIT = 1.0, 3.0
 
@@ -120,7 +122,7 @@ class Search:
 
         def compute() -> list[Case]:
             with suppress(TooLargeError):
-                return split_cases(self.prover, known, [*group, *choices])
+                return split_cases(self.prover, known, [*group, *choices], steps=_CASE_STEPS)
             return [Case(tuple(group), (known,))]
 
         return self.prover.remember(("search cases", known, tuple(group), tuple(choices)), compute)

@@ -22,7 +22,7 @@ from xeprove.solver.prover import Prover
 from xeprove.solver.rewrite import Model
 from xeprove.solver.terms import TooLargeError
 
-_MAX_ELEMENTS, _MAX_IDS = 4096, 64
+_MAX_ELEMENTS, _MAX_IDS = 1024, 32
 
 # What a worker holds of the linked data, each with an element that stands for it.
 Data = dict[tuple[int, ...], Point]
@@ -40,12 +40,14 @@ class Side:
         return f"{self.scene.written} on {shape_text(self.scene.shape)}"
 
     def starts(self, level: Level, id: Any, path: str = DYNAMIC) -> list[Point] | None:
-        found = hooks.coords(self.scene.rules, path, level.layout, level.shape, id % level.ids, unroll=True)
-        return (
-            [p.value for _, pieces, _ in found.starts(len(level.shape)) for p in pieces]
-            if found.safe
-            else None
-        )
+        rules, who = self.scene.rules, id % level.ids
+
+        def listed() -> list[Point] | None:
+            found = hooks.coords(rules, path, level.layout, level.shape, who, unroll=True)
+            paths = found.starts(len(level.shape))
+            return [piece.value for _, pieces, _ in paths for piece in pieces] if found.safe else None
+
+        return self.scene.prover.remember(("listed", rules.digest, path, level, who), listed)
 
     def tiles(self, id: int) -> list[Point]:
         """The starts of a worker's tiles, through any instruction tiles above it."""

@@ -25,6 +25,9 @@ from xeprove.solver.rewrite import substitute, substitute_all, variables
 from xeprove.solver.strategy import always
 from xeprove.solver.terms import Int, Term
 
+# A hook with more cases than this gives goals that take minutes, so it is left to the search.
+_MAX_STEPS = 24
+
 
 def scenes(prover: Prover, rules: RuleSet, question: Question) -> tuple[Scene, Scene]:
     assert question.other is not None
@@ -62,7 +65,9 @@ def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answ
     sizes = list(
         {size: None for size in (*variables(*question.sizes), *question.sizes) if isinstance(size, Term)}
     )
-    for case in prover.remember(("relation", own, *sizes), partial(split_cases, prover, own, sizes)):
+    for case in prover.remember(
+        ("relation", own, *sizes), partial(split_cases, prover, own, sizes, steps=_MAX_STEPS)
+    ):
         new: dict[Int, Int] = dict(zip(sizes, case.terms))
         solved = question.map_sizes(lambda size: new.get(size, size))  # noqa: B023
         when = substitute(answer.when, {old: new[old] for old in sizes if old.op == "var"})

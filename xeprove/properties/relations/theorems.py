@@ -40,7 +40,7 @@ _STATEMENTS = {
 }
 # Lowering pairs the n-th tiles of a subgroup, and these ops can upset that.
 _ORDERED = ("infer_transpose", "infer_broadcast")
-_MAX_OPEN = 12
+_MAX_OPEN = 3
 
 # One way that a claim may fail: the sizes that it concerns, and whether it is proved for them.
 Attempt = tuple[Bool, Callable[[], bool]]
