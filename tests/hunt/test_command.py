@@ -101,6 +101,13 @@ def test_a_compiler_that_hangs_does_not_hold_up_the_end(cli, tmp_path, fake):
     assert "no kernel was validated" in run.err
 
 
+def test_the_compiler_runs_under_a_memory_limit(cli, tmp_path, fake):
+    cli(
+        "hunt", "--out", tmp_path / "out", "--kernels", 1, "--mlir-opt", fake(f"ulimit -d > {tmp_path}/limit")
+    )
+    assert (tmp_path / "limit").read_text() == f"{2**20}\n"
+
+
 def test_a_pass_that_the_release_lacks_is_left_out(cli, tmp_path, fake):
     lacking = fake("echo \"Unknown command line argument '--wg'\" >&2; exit 1")
     run = cli("hunt", "--out", tmp_path / "out", "--kernels", 1, "--mlir-opt", lacking)

@@ -68,7 +68,7 @@ def test_the_classes_are_kept_apart(attempt, compiler):
 def test_output_that_cannot_be_printed_is_a_crash(attempt):
     sliced = attempt({"tiling.sliced": True, "tiling.rank": 2, "src.access": "matrix"}, Target.LANES)
     assert sliced.kind is Kind.CRASH
-    assert "as it printed" in sliced.result.message
+    assert "crashes the printer" in sliced.result.message
 
 
 def test_a_known_fault_is_not_shrunk_again(attempt, reduce):
@@ -84,6 +84,14 @@ def test_a_load_and_its_store_are_one_fault(attempt):
     assert (load.fact("op"), store.fact("op")) == ("xegpu.load_nd", "xegpu.store_nd")
     ledger = Ledger()
     assert [ledger.settle(each, each) for each in (load, store)] == [True, False]
+
+
+def test_a_race_is_one_fault_however_the_copies_arise(attempt):
+    update = {"step 0": "unary", ".update in place": True}
+    wrapped = attempt({**update, "tiling.axis 1.grid": 2, "tiling.axis 1.copies": 2})
+    sliced = attempt({**update, "tiling.sliced": True, "tiling.axis 2.grid": 2})
+    ledger = Ledger()
+    assert [ledger.settle(each, each) for each in (wrapped, sliced)] == [True, False]
 
 
 def test_one_op_may_have_two_faults(attempt):

@@ -39,6 +39,7 @@ _BATCH = 24
 _MAX_DOUBTS = 5
 # Seconds without an answer after which mlir-opt counts as hung. A batch takes it a tenth of one.
 _HANG = 3.0
+_MEMORY = 2**20
 # Seconds, after the limit or an interrupt, for writing up failures that were not shrunk.
 _GRACE = 1.0
 # A round of work starts with this many batches, and doubles up to the most.
@@ -77,11 +78,14 @@ class Hunt:
         tool = opt.require(settings.mlir_opt)
         targets = _targets(tool)
         self._prepare_folder()
+        limited = TimedOpt(tool.path, _HANG, memory=_MEMORY)
+        # A build with a sanitizer cannot start under a limit.
+        limited = limited if limited.run("module {}").ok else replace(limited, memory=0)
         try:
-            self._search(TimedOpt(tool.path, _HANG, self._start + self.seconds), targets, settings)
+            self._search(replace(limited, deadline=self._start + self.seconds), targets, settings)
         except KeyboardInterrupt:
             self.was_interrupted = True
-        last, prover = TimedOpt(tool.path, _HANG, time() + _GRACE), Prover(min(settings.timeout, _GRACE))
+        last, prover = replace(limited, deadline=time() + _GRACE), Prover(min(settings.timeout, _GRACE))
         for suspect in self._ledger.waiting():
             plainest = self._unfinished.get(suspect.kernel.text, suspect)
             if suspect.kind is not Kind.REFUSAL and all(map(self._ledger.is_novel, (suspect, plainest))):

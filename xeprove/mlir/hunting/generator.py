@@ -60,7 +60,7 @@ def _write_tiled(b: Builder) -> None:
     has_range = is_workgroup and "staged" not in steps and b.corner("sg_id_range", 0.12)
     with _some_subgroups(b) if has_range else nullcontext():
         if steps == ["unary"] and b.corner("update in place", 0.5):
-            cells = accesses.place(b, tiling, element, "buf", is_stored=True)
+            cells = accesses.place(b, tiling, element, "dst", is_stored=True)
             cells.store(computing.unary(b, tiling, element, lambda *_: cells.load()))
         else:
             value = _value(b, steps, tiling, element)

@@ -15,7 +15,10 @@ _FAMILIES = {
     r"\bvector\.transfer_write": "vector.transfer_read",
     r"\bvector\.create_mask": "vector.constant_mask",
 }
-_DETAILS = re.compile(r"\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+")
+_DETAILS = re.compile(r"\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+| of operation \S+")
+# A crash that says no more than this may have any cause.
+_MUTE = ("segmentation fault", "floating point exception", "bus error", "aborted")
+_BROKEN_OUTPUT = "' op "
 
 
 def family(text: str) -> str:
@@ -58,18 +61,21 @@ class Profile:
         old, new = self.signature, other.signature
         if (old.kind, old.culprit) != (new.kind, new.culprit):
             return False
-        if old.kind is Kind.ACCEPTED:
+        if self.flaws:
             return self.flaws <= other.flaws
+        has_its_corners = self.corners <= other.corners
         if old.kind is Kind.MISCOMPILE:
             # One fault shows different symptoms, depending on what uses the wrong value.
             # With no corner to go by, only the symptom sets it apart from the op's other faults.
             is_alike = bool(self.corners) or old.symptom == new.symptom
-            return old.op == new.op and self.corners <= other.corners and is_alike
-        if old.symptom == new.symptom and self.flaws == other.flaws:
+            return (old.op == new.op and has_its_corners and is_alike) or old.symptom == new.symptom == "race"
+        if old.symptom == new.symptom and not old.symptom.startswith(_MUTE):
             return True
-        # Where a damaged compiler stops is chance.
-        is_within = self.corners <= other.corners and self.ops <= other.ops
-        return old.kind is Kind.CRASH and self.flaws <= other.flaws and (is_within or bool(self.flaws))
+        # Where the verifier first objects to broken output, or where a crash ends, says little of the cause.
+        is_damage = old.kind is Kind.CRASH or (
+            _BROKEN_OUTPUT in old.symptom and _BROKEN_OUTPUT in new.symptom
+        )
+        return is_damage and has_its_corners and (bool(self.corners) or self.ops <= other.ops)
 
 
 def is_explained(failure: Trial, known: Iterable[Profile]) -> bool:

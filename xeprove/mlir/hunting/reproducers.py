@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from xeprove.mlir.hunting.grouping import signature
-from xeprove.mlir.hunting.trial import Kind, TimedOpt, Trial, as_printed, run_trials
+from xeprove.mlir.hunting.trial import Kind, TimedOpt, Trial, run_trials
+from xeprove.mlir.opt import Status
 from xeprove.mlir.validation.header import with_header
 from xeprove.solver.prover import Prover
 
@@ -33,7 +34,10 @@ def reproduced(failure: Trial, tool: TimedOpt, prover: Prover, is_shrunk: bool =
         (again,) = run_trials([replace(kernel, text=text)], tool, prover)
         if again.kind is not failure.kind or (again.fact("op") and signature(again) != signature(failure)):
             return None
-    return again if as_printed(again, tool) is again else None
+    # The RUN line prints in custom form, and must end as the class says.
+    by_hand = tool.run(text, kernel.recipe.target.passes, generic=False).status
+    wanted = Status.CRASHED if failure.kind is Kind.CRASH and again.ending is Status.OK else again.ending
+    return again if by_hand is wanted else None
 
 
 def _remarks(failure: Trial, version: str) -> list[str]:
@@ -78,14 +82,13 @@ def _assumptions(failure: Trial) -> list[str]:
 def file_name(fault: Trial) -> PurePath:
     """Such as wg-to-sg-distribute--vector-transpose--rounds.mlir, in the folder of its class."""
     key, kernel = signature(fault), fault.kernel
-    if key.kind is Kind.ACCEPTED:
-        parts = sorted(kernel.flaws)
-    else:
-        parts = (
-            [fault.fact("op"), " ".join(sorted(kernel.corners))]
-            if key.op
-            else [*sorted(kernel.flaws), key.symptom.replace("mlir::", "")]
-        )
+    circumstances = " ".join(sorted(kernel.flaws or kernel.corners))
+    parts = {
+        Kind.MISCOMPILE: [fault.fact("op"), circumstances],
+        Kind.ACCEPTED: [circumstances],
+        Kind.CRASH: [circumstances, key.symptom],
+        Kind.REFUSAL: [key.symptom],
+    }[key.kind]
     words = [re.sub(r"[^a-z0-9_]+", "-", part.lower()).strip("-") for part in parts]
     stem = "--".join(filter(None, [key.culprit.removeprefix("xegpu-"), *words]))
     return PurePath(FOLDERS[key.kind], f"{stem[:_MAX_NAME].rstrip('-')}.mlir")

@@ -78,11 +78,8 @@ def _forms(kernel: Kernel) -> Iterator[Choices]:
     yield from (_dropping(choices, [name]) for name in steps)
     stepless = _dropping(choices, steps)
     yield from [stepless] * (len(steps) > 1)
-    if "partial mask" in kernel.corners:
-        yield {
-            **_dropping(stepless, [name for name in choices if "partial mask" in name]),
-            "src.kind": "mask",
-        }
+    if masked := [name for name in kernel.simpler if name.endswith("partial mask")]:
+        yield from ({**_dropping(each, masked), "src.kind": "mask"} for each in (choices, stepless))
     for scope in _OTHER_SOURCES:
         if moved := {
             name.replace(scope, "src.", 1): each for name, each in choices.items() if name.startswith(scope)

@@ -1,5 +1,6 @@
 """Compiles kernels in batches and validates each result."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -9,6 +10,7 @@ from time import time
 from xeprove.mlir.hunting.builder import Kernel
 from xeprove.mlir.opt import MlirOpt, Outcome, Status
 from xeprove.mlir.reader import read_outcome
+from xeprove.mlir.semantics.machine import NO_OPERAND
 from xeprove.mlir.source import Chunk
 from xeprove.mlir.validation.pair import Options
 from xeprove.mlir.validation.pipeline import Compilation, results_of
@@ -27,6 +29,10 @@ class Kind(StrEnum):
     REFUSAL = "refusal"
 
 
+# The parts of a crash's message that change from run to run, once memory is damaged.
+_BY_CHANCE = re.compile(r" in mlir::\S+| \(\d{6,}\)")
+
+
 class PastDeadlineError(Exception):
     pass
 
@@ -36,6 +42,12 @@ class TimedOpt(MlirOpt):
     """Gives up at a time of day, however many modules of a batch hang."""
 
     deadline: float = inf
+    # The most memory that a run may take, in KiB, or 0 for any. A damaged pass takes gigabytes a second.
+    memory: int = 0
+
+    def _command(self, passes: Sequence[str], generic: bool) -> list[str]:
+        limit = ["sh", "-c", f'ulimit -d {self.memory}; exec "$@"', "sh"] if self.memory else []
+        return [*limit, *super()._command(passes, generic)]
 
     def check_time(self) -> None:
         if time() >= self.deadline:
@@ -43,7 +55,9 @@ class TimedOpt(MlirOpt):
 
     def run(self, text: str, passes: Sequence[str] = (), generic: bool = True) -> Outcome:
         self.check_time()
-        return super().run(text, passes, generic)
+        outcome = super().run(text, passes, generic)
+        is_crash = outcome.status is Status.CRASHED
+        return replace(outcome, cause=_BY_CHANCE.sub("", outcome.cause)) if is_crash else outcome
 
 
 @dataclass(frozen=True)
@@ -94,23 +108,19 @@ def run_trials(
         with prover.budget(tool.deadline - time()):
             trial = Trial(kernel, _result(kernel, history, prover) if is_wanted else None, ending)
         tool.check_time()
-        is_garbled = trial.result is not None and "undefined" in trial.result.message
-        yield as_printed(trial, tool) if is_garbled else trial
+        yield trial
 
 
-def as_printed(trial: Trial, tool: TimedOpt) -> Trial:
-    """Output so broken that it prints only in generic form is, to whoever runs the pass, a crash."""
-    if trial.kind not in (Kind.MISCOMPILE, Kind.ACCEPTED):
-        return trial
-    outcome = tool.run(trial.kernel.text, trial.kernel.recipe.target.passes, generic=False)
-    if outcome.status is not Status.CRASHED:
-        return trial
-    assert trial.result and trial.result.counterexample
-    values = {"pass": trial.fact("pass"), "cause": outcome.cause, "line": int(trial.fact("line"))}
-    example = Counterexample(trial.result.counterexample.subject, values)
-    message = f"mlir-opt crashed as it printed the output of {values['pass']}: {outcome.cause}"
-    crash = replace(trial.result, verdict=Verdict.COMPILER_CRASHED, message=message, counterexample=example)
-    return replace(trial, result=crash)
+def _unprintable(result: Result) -> Result:
+    """An op that lacks an operand prints only in generic form. To whoever runs the pass, that is a crash."""
+    if result.counterexample is None or NO_OPERAND not in result.message:
+        return result
+    old = result.counterexample
+    cause = f"the output has {NO_OPERAND}, which crashes the printer"
+    example = Counterexample(
+        old.subject, {"pass": old.values["pass"], "cause": cause, "line": old.values["line"]}
+    )
+    return replace(result, verdict=Verdict.COMPILER_CRASHED, message=cause, counterexample=example)
 
 
 def _result(kernel: Kernel, history: Sequence[Outcome], prover: Prover) -> Result | None:
@@ -120,7 +130,7 @@ def _result(kernel: Kernel, history: Sequence[Outcome], prover: Prover) -> Resul
         first, *stages = (read_outcome(outcome, chunk) for outcome in history)
         report = results_of(Compilation(first, tuple(stages)), prover, options)
         if not (report.errors and history[0].ok):
-            return next(iter(report.results), None)
+            return next(map(_unprintable, report.results), None)
         cause = f"its module cannot be read: {report.errors[0].cause}"
     except OSError:
         raise

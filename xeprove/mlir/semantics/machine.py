@@ -30,6 +30,8 @@ _ADVICE = re.compile(
 _TERMINATORS = frozenset({"func.return", "gpu.return", "scf.yield", "gpu.yield"})
 _INDEX = Type("index", "index", bits=64)
 
+NO_OPERAND = "an offset that has no operand"
+
 
 @dataclass(frozen=True)
 class Definition:
@@ -176,7 +178,7 @@ class Machine(ABC):
         """A list of numbers in which operands fill the dynamic places."""
         operands = iter(dynamic)
         # XeGPU's verifiers let an op have fewer operands than dynamic places.
-        lost = self.scalar(lambda who: self.world.undefined(_INDEX, "an offset that has no operand"))
+        lost = self.scalar(lambda who: self.world.undefined(_INDEX, NO_OPERAND))
         entries = [next(operands, lost) if entry == DYNAMIC else entry for entry in static]
         return lambda who: tuple([e.at(who) if isinstance(e, Vector) else e for e in entries])
 
