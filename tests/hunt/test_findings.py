@@ -48,9 +48,11 @@ def test_the_fault_shows_under_validate_and_under_its_run_line(title, path, cli,
 
 
 def test_an_independent_interpreter_sees_the_hunted_miscompiles(tool):
-    """That interpreter has no views of memrefs, so the folds are left to the test above."""
+    """That interpreter has no views of memrefs and no warp regions, so some are left to the test above."""
     hunted = sorted((REPORTS / "findings").glob("*.mlir"))
-    paths = [path for path in hunted if "alias-ops" not in path.read_text()]
+    paths = [
+        path for path in hunted if "alias-ops" not in path.read_text() and path.stem != "lane-mask-rank-3"
+    ]
     assert len(paths) >= 10
     for path in paths:
         chunk = Chunk(path.name, 1, path.read_text())
