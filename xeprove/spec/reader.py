@@ -21,6 +21,13 @@ _UNQUOTED = re.compile(
 )
 
 
+_PASTED = {
+    r"^[ -]*\xa0|^[ -]*\w+:\xa0": "this line has a no-break space where YAML needs a plain one",
+    r"\b(\w*layout|other|slice): +[‘“]": "this line has curly quotes where YAML needs straight ones",
+    r"^```": "this line is a Markdown code fence; remove it",
+}
+
+
 def read_spec(text: str, file: str) -> tuple[list[Check], list[InputError]]:
     """The checks that can be used, and what is wrong with the rest."""
     checks: list[Check] = []
@@ -28,7 +35,7 @@ def read_spec(text: str, file: str) -> tuple[list[Check], list[InputError]]:
     try:
         found = documents(text, file)
     except InputError as error:
-        return [], [_unquoted(text, file, 1, error.line or 1) or error]
+        return [], [_clarified(error, text, 1)]
     if sum(len(each["checks"].items) if "checks" in each else 1 for each in found) > MAX_CHECKS:
         return [], [InputError(f"the spec has more than the limit of {MAX_CHECKS:,} checks", file, 1)]
     for document in found:
@@ -41,12 +48,22 @@ def read_spec(text: str, file: str) -> tuple[list[Check], list[InputError]]:
             try:
                 checks.append(_read_check(node, document))
             except InputError as error:
-                errors.append(_unquoted(text, file, node.line, error.line or node.line) or error)
+                errors.append(_clarified(error, text, node.line))
             if len(errors) >= MAX_ERRORS:
                 return checks, [*errors, node.error(f"reading stops here, after {MAX_ERRORS} errors")]
     if not checks and not errors:
         errors.append(InputError("the spec is empty: it holds no checks", file, 1))
     return checks, errors
+
+
+def _clarified(error: InputError, text: str, first: int) -> InputError:
+    """The error, or its likelier cause in something pasted between line `first` and its own."""
+    file, last = error.file or "", error.line or first
+    for number, line in enumerate(text.split("\n")[max(last - 2, 0) : last], max(last - 1, 1)):
+        for pattern, cause in _PASTED.items():
+            if re.search(pattern, line[:2000]):
+                return InputError(cause, file, number)
+    return _unquoted(text, file, first, last) or error
 
 
 def _unquoted(text: str, file: str, first: int, last: int) -> InputError | None:

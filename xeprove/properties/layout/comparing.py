@@ -4,13 +4,14 @@ from xeprove.lang.ruleset import RuleSet
 from xeprove.lang.tracing import trace
 from xeprove.model.layout import shape_text
 from xeprove.properties.layout import hooks
-from xeprove.properties.layout.explaining import Story, checked, lists_differ
 from xeprove.properties.layout.faults import Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
 from xeprove.properties.layout.judging import Claim
 from xeprove.properties.layout.levels import Level, as_written
 from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story, checked
+from xeprove.properties.layout.two_lists import lists_differ
 from xeprove.solver.logic import Bool, and_, iff, not_
 from xeprove.solver.strategy import always
 

@@ -8,11 +8,11 @@ from xeprove.model.errors import InputError
 from xeprove.model.parameters import Parameters
 from xeprove.model.result import Finding, Verdict
 from xeprove.properties.layout import explaining, names
-from xeprove.properties.layout.explaining import Story
 from xeprove.properties.layout.faults import Fault, Open, Outcome
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.one_level import SIZE_LIMIT
 from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story, counterexample
 from xeprove.solver import logic
 from xeprove.solver.instances import Effort, Search, prove_or_refute
 from xeprove.solver.logic import Bool
@@ -166,5 +166,5 @@ def admits_something(prover: Prover, hypothesis: Bool) -> bool | None:
 
 
 def _refuted(scene: Scene, claim: Claim, story: Story, how: str) -> Finding:
-    example = explaining.counterexample(scene.written, scene.shape, story, scene.rules, claim.keys(scene))
+    example = counterexample(scene.written, scene.shape, story, scene.rules, claim.keys(scene))
     return Finding(claim.name, Verdict.REFUTED, story.message, example, how)

@@ -9,10 +9,10 @@ from xeprove.model.parameters import Parameters
 from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import within_budget
 from xeprove.properties.layout import names
-from xeprove.properties.layout.explaining import Story, counterexample
 from xeprove.properties.layout.judging import judge, layout_claim, method
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story, counterexample
 from xeprove.solver import logic, terms
 from xeprove.solver.prover import GaveUp, Prover, Sat, Unsat
 from xeprove.solver.rewrite import variables

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.lang.tracing import trace
-from xeprove.properties.layout.explaining import Story
 from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story
 from xeprove.properties.relations.answers import Answer, answers, ask
 from xeprove.properties.relations.questions import Question
 from xeprove.solver.logic import Bool, all_equal, and_, any_of

@@ -10,7 +10,6 @@ from xeprove.model.parameters import Parameters
 from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import within_budget
 from xeprove.properties.layout import names
-from xeprove.properties.layout.explaining import Story, point, traced
 from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
@@ -19,6 +18,7 @@ from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.maps import ownership_maps
 from xeprove.properties.layout.placement import Held, Placement, Point
 from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story, point, traced
 from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
 from xeprove.properties.relations.holding import Holding, escape, shown_included
 from xeprove.solver import logic

@@ -10,12 +10,12 @@ from xeprove.lang.tracing import spell_hazard, trace
 from xeprove.model.counterexample import Trace
 from xeprove.model.layout import shape_text
 from xeprove.properties.layout import hooks
-from xeprove.properties.layout.explaining import Story, extent, point
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written, malformed
 from xeprove.properties.layout.maps import ownership_map
 from xeprove.properties.layout.placement import Placement, Point
 from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story, extent, point
 from xeprove.properties.relations.answers import answers, ask
 from xeprove.properties.relations.questions import Question
 from xeprove.solver.prover import Prover

@@ -7,11 +7,11 @@ from functools import partial
 from xeprove.lang.ruleset import RuleSet
 from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import Theorem, within_budget
-from xeprove.properties.layout.explaining import Story, counterexample
 from xeprove.properties.layout.faults import STUCK
 from xeprove.properties.layout.judging import SEARCHED, admits_something, method
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story, counterexample
 from xeprove.properties.relations import instances, proofs
 from xeprove.properties.relations.answers import Answer, answers, ask
 from xeprove.properties.relations.differing import answer_alike, answers_differ

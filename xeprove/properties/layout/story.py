@@ -1,0 +1,102 @@
+"""A replayed fault as it is told, and the phrases and traces that go into it."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from xeprove.lang.ruleset import RuleSet
+from xeprove.lang.tracing import spell, spell_hazard, trace
+from xeprove.model.counterexample import Counterexample, OwnershipMap, Trace
+from xeprove.model.errors import InternalError
+from xeprove.model.layout import Layout, Sizes, shape_text
+from xeprove.properties.layout import goals
+from xeprove.properties.layout.faults import Fault
+from xeprove.properties.layout.hooks import PATH_NAMES
+from xeprove.properties.layout.placement import Held, Placement, Point
+from xeprove.properties.layout.scene import Scene
+from xeprove.solver.enumeration import solutions
+from xeprove.solver.logic import all_equal, and_, not_
+from xeprove.solver.rewrite import variables
+
+# How many items of a list are spelt out.
+SHOWN = 6
+
+
+@dataclass
+class Story:
+    """A fault that has replayed. Maps are drawn only if the story gets told."""
+
+    message: str
+    values: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    traces: list[Trace] = field(default_factory=list)
+    maps: Callable[[], Iterable[OwnershipMap | None]] = tuple
+
+
+def counterexample(
+    layout: Layout, shape: Sizes, story: Story, rules: RuleSet, keys: dict[str, Any] | None = None
+) -> Counterexample:
+    """`keys` are further keys of the spec that shows the fault again."""
+    spec = {"rules": rules.name, "shape": list(shape), "layout": str(layout), **(keys or {})}
+    return Counterexample(
+        subject=f"{layout} on {shape_text(shape)}",
+        values={"layout": str(layout), "shape": list(shape), **story.values},
+        notes=tuple(story.notes),
+        traces=tuple(each for each in story.traces if each.steps),
+        maps=tuple(filter(None, story.maps())),
+        reproducers={"yaml": "".join(f"{key}: {json.dumps(value)}\n" for key, value in spec.items())},
+    )
+
+
+def checked(story: Story | None, scene: Scene, name: str, fault: Fault) -> Story | None:
+    if story is None and fault.sure:
+        subject = f"{scene.written} on {shape_text(scene.shape)}"
+        raise InternalError(f"the counterexample to {name} for {subject} does not replay")
+    if story and fault.level:
+        story.values["level"] = fault.level.name
+        if fault.level.shape != scene.shape:
+            inner = shape_text(fault.level.shape)
+            story.notes.insert(
+                0, f"the {fault.level.name} level works on a tile of {inner}; positions are within it"
+            )
+    return story
+
+
+def point(values: Sequence[Any]) -> str:
+    return str(values[0]) if len(values) == 1 else f"({', '.join(map(str, values))})"
+
+
+def extent(start: Point, tile: Sizes) -> str:
+    return " x ".join(f"[{s}, {s + t})" for s, t in zip(start, tile)) or "the scalar"
+
+
+def listing(items: Sequence[str]) -> str:
+    return (", ".join(items[:SHOWN]) or "nothing") + ", ..." * (len(items) > SHOWN)
+
+
+def traced(placement: Placement, held: Held, title: str) -> Trace:
+    """The arithmetic that gives an id one of its tiles."""
+    again = next(placement.tiles(lambda start: all_equal(start, held.start), held.id), None)
+    if again is None:
+        raise InternalError(f"the tile at {held.start} of id {held.id} does not replay")
+    return trace(placement.rules, title, placement.of(held.id).evaluation, again.counters)
+
+
+def undefined(placement: Placement, id: int, overflow: bool = True) -> tuple[str, Trace] | None:
+    """Why a path is undefined for an id, if it is."""
+    found = placement.of(id)
+    evaluation = found.evaluation
+    broken = not_(and_(evaluation.safe, not overflow or goals.in_range(evaluation)))
+    counts = {each: int(min(each.range[1], 2**62)) + 1 for each in variables(broken)}
+    model = next(solutions(broken, counts), None)
+    if model is None:
+        return None
+    causes = [spell_hazard(each, model) for each in evaluation.hazards if not model[each.safe]]
+    causes += [
+        f"{spell(each, model)} is outside [0, 2^63)"
+        for each in evaluation.operations
+        if model[each.guard] and not 0 <= model[each.result] < goals.INDEX_LIMIT
+    ]
+    title = f"{PATH_NAMES[placement.path]}, {placement.level.who(id)}"
+    return causes[0], trace(placement.rules, title, evaluation, model)
