@@ -78,9 +78,7 @@ class Hunt:
         tool = opt.require(settings.mlir_opt)
         targets = _targets(tool)
         self._prepare_folder()
-        limited = TimedOpt(tool.path, _HANG, memory=_MEMORY)
-        # A build with a sanitizer cannot start under a limit.
-        limited = limited if limited.run("module {}").ok else replace(limited, memory=0)
+        limited = _confined(tool)
         try:
             self._search(replace(limited, deadline=self._start + self.seconds), targets, settings)
         except KeyboardInterrupt:
@@ -216,3 +214,12 @@ def _targets(tool: opt.MlirOpt) -> list[Target]:
     if not found:
         raise InputError(f"{tool.path} has none of the passes that hunt tries")
     return found
+
+
+def _confined(tool: opt.MlirOpt) -> TimedOpt:
+    """A build with a sanitizer cannot start under a memory limit, and not every system has setarch."""
+    plain = TimedOpt(tool.path, _HANG)
+    limited = replace(plain, memory=_MEMORY)
+    return next(
+        (each for each in (replace(limited, is_steady=True), limited) if each.run("module {}").ok), plain
+    )

@@ -25,7 +25,7 @@ _MAX_NAME = 100
 
 def reproduced(failure: Trial, tool: TimedOpt, prover: Prover, is_shrunk: bool = True) -> Trial | None:
     """The trial of the finished file, whose text is its kernel's. None unless it fails alike on every run."""
-    kernel = failure.kernel
+    kernel, tool = failure.kernel, replace(tool, is_steady=False)
     remarks = _remarks(failure, tool.version) + ["This kernel has not been shrunk."] * (not is_shrunk)
     text = with_header(kernel.text, kernel.recipe.target.passes, kernel.subgroups, kernel.lanes, remarks)
     if re.fullmatch(r"mlir-opt[\w.-]*", name := PurePath(tool.path).name):

@@ -44,10 +44,12 @@ class TimedOpt(MlirOpt):
     deadline: float = inf
     # The most memory that a run may take, in KiB, or 0 for any. A damaged pass takes gigabytes a second.
     memory: int = 0
+    # Whether addresses are the same on each run, so that a pass that reads stray memory does the same.
+    is_steady: bool = False
 
     def _command(self, passes: Sequence[str], generic: bool) -> list[str]:
         limit = ["sh", "-c", f'ulimit -d {self.memory}; exec "$@"', "sh"] if self.memory else []
-        return [*limit, *super()._command(passes, generic)]
+        return [*limit, *["setarch", "-R"] * self.is_steady, *super()._command(passes, generic)]
 
     def check_time(self) -> None:
         if time() >= self.deadline:
