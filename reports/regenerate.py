@@ -60,9 +60,11 @@ def with_compiler() -> dict[str, str]:
 def baseline() -> dict[str, str]:
     # A baseline names files from its own folder, so the draft has to stand beside it.
     draft = Path(BASELINE).with_name(f".baseline-{os.getpid()}.json")
+    # The example rule files under specs/rules are checked by the specs that name them.
+    specs = sorted(map(str, Path("specs").glob("*.yaml")))
     options = ("--update", "--cache", ".xeprove-cache", "--jobs", str(min(8, os.cpu_count() or 1)))
     try:
-        printed("gate", "specs", *SHIPPED, "--baseline", str(draft), *options)
+        printed("gate", *specs, "specs/kernels", *SHIPPED, "--baseline", str(draft), *options)
         return {BASELINE: draft.read_text("utf-8")}
     finally:
         draft.unlink(missing_ok=True)

@@ -50,10 +50,10 @@ def test_comments_are_no_change(project, rules):
 
 
 def test_a_sound_change_of_meaning_in_an_inherited_file_fails_until_it_is_recorded(project):
-    project.write("specs/top.py", 'extends = "../shared/base.py"\n')
-    project.write("shared/base.py", 'extends = "reference"\n')
+    project.write("specs/top.py", 'extends = "../common/base.py"\n')
+    project.write("common/base.py", 'extends = "reference"\n')
     project.record()
-    project.write("shared/base.py", WHOLE_ROUNDS)
+    project.write("common/base.py", WHOLE_ROUNDS)
     run = project.gate("--format", "json")
     assert run.code == 1
     news = {

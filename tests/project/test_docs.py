@@ -24,8 +24,8 @@ def test_commands_print_what_the_page_shows(cli, page, tmp_path, monkeypatch, re
     for name, kind, body in BLOCK.findall((ROOT / page).read_text()):
         if name:
             Path(name).write_text(body)
-        for session in re.split(r"^\$ xeprove ", body, flags=re.MULTILINE)[1:] if kind == "console" else []:
-            command, _, shown = session.partition("\n")
+        for example in re.split(r"^\$ xeprove ", body, flags=re.MULTILINE)[1:] if kind == "console" else []:
+            command, _, shown = example.partition("\n")
             if ".mlir" in command:
                 request.getfixturevalue("mlir_opt")
             run = cli(*shlex.split(command))

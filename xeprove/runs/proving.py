@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 
 from xeprove.lang.ruleset import RuleSet
 from xeprove.model.errors import InputError, suggestion
@@ -63,15 +63,41 @@ def _chosen(only: Sequence[str] | None, max_rank: int) -> list[str]:
 def _run(
     groups: dict[str, Sequence[Theorem]], rules: RuleSet, scope: dict[str, object], settings: Settings
 ) -> Report:
-    report = Report()
+    shares: dict[str, dict[str, list[Finding]]] = {group: {} for group in groups}
+    errors: dict[str, InputError] = {}
+    waves = _waves(groups, together=settings.jobs > 1 or bool(settings.scheduler))
     with Workers(settings) as workers:
-        for group, theorems in groups.items():
-            findings, error = _decide_group(group, theorems, rules, workers)
-            if error and str(error) not in map(str, report.errors):
-                report += Report(errors=(error,))
-            scoped = [replace(each, scope={**each.scope, **scope}) for each in findings]
-            report += Report(tuple(each.at(group, rules.name, _line(each, rules)) for each in scoped))
-    return report
+        for number, whole in enumerate(waves, 1):
+            wave = [(group, theorem) for group, theorem in whole if group not in errors]
+            tasks = [
+                Prove(theorem, rules, _settled(shares[group], settings.timeout)) for group, theorem in wave
+            ]
+            outcomes = list(workers.run(tasks, f"proving, step {number} of {len(waves)}"))
+            for (group, _), outcome in zip(wave, outcomes):
+                if isinstance(outcome, InputError):
+                    errors.setdefault(group, outcome)
+                elif group not in errors:
+                    for finding in outcome:
+                        shares[group].setdefault(finding.property, []).append(finding)
+    results = [
+        replace(each, scope={**each.scope, **scope}).at(group, rules.name, _line(each, rules))
+        for group, properties in shares.items()
+        for each in map(_merged, properties.values())
+        # After an error, what has been refuted stands. The rest was cut short.
+        if each.counterexample or group not in errors
+    ]
+    return Report(tuple(results), tuple({str(each): each for each in errors.values()}.values()))
+
+
+def _waves(groups: dict[str, Sequence[Theorem]], together: bool) -> list[list[tuple[str, Theorem]]]:
+    """Alone, each theorem can skip what the one before it settled. Several workers take a rank at a time."""
+    if not together:
+        return [[(group, theorem)] for group, theorems in groups.items() for theorem in theorems]
+    ranks = [
+        [[(group, theorem) for theorem in wave] for _, wave in groupby(theorems, key=lambda each: each.rank)]
+        for group, theorems in groups.items()
+    ]
+    return [list(chain.from_iterable(filter(None, waves))) for waves in zip_longest(*ranks)]
 
 
 def _line(finding: Finding, rules: RuleSet) -> int:
@@ -80,32 +106,14 @@ def _line(finding: Finding, rules: RuleSet) -> int:
     return next((place.line for place in places if place.file == rules.name), 1)
 
 
-def _decide_group(
-    group: str, theorems: Sequence[Theorem], rules: RuleSet, workers: Workers
-) -> tuple[list[Finding], InputError | None]:
-    shares: dict[str, list[Finding]] = {}
-    settings = workers.settings
-    # Alone, each theorem can skip what the one before it settled. Several workers take a rank at a time.
-    together = settings.jobs > 1 or settings.scheduler
-    waves = [
-        list(wave) for _, wave in groupby(theorems, key=lambda each: each.rank if together else id(each))
-    ]
-    for number, wave in enumerate(waves, 1):
-        settled = frozenset(name for name, each in shares.items() if _is_settled(each, settings.timeout))
-        tasks = [Prove(theorem, rules, settled) for theorem in wave]
-        for outcome in workers.run(tasks, f"{group}, rank {wave[0].rank}, step {number} of {len(waves)}"):
-            if isinstance(outcome, InputError):
-                # What has been refuted stands. The rest was cut short, so it is not reported.
-                return [each for each in map(_merged, shares.values()) if each.counterexample], outcome
-            for finding in outcome:
-                shares.setdefault(finding.property, []).append(finding)
-    return [_merged(each) for each in shares.values()], None
-
-
-def _is_settled(shares: list[Finding], timeout: float) -> bool:
-    """Refuted, or undecided with its time spent. Either way no later share can make it proved."""
-    undecided = sum(share.seconds for share in shares if share.verdict is Verdict.UNKNOWN)
-    return undecided >= timeout or any(share.verdict is Verdict.REFUTED for share in shares)
+def _settled(shares: dict[str, list[Finding]], timeout: float) -> frozenset[str]:
+    """The properties that are refuted, or undecided with their time spent. No later share can prove them."""
+    return frozenset(
+        name
+        for name, each in shares.items()
+        if any(share.verdict is Verdict.REFUTED for share in each)
+        or sum(share.seconds for share in each if share.verdict is Verdict.UNKNOWN) >= timeout
+    )
 
 
 def _merged(shares: list[Finding]) -> Finding:
