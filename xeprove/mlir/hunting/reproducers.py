@@ -20,6 +20,7 @@ TITLES = {
 
 # A compiler that reads freed memory may do something else on each run.
 _REPLAYS = {Kind.MISCOMPILE: 2, Kind.ACCEPTED: 2, Kind.CRASH: 3, Kind.REFUSAL: 1}
+_CRASHES = 12
 _MAX_NAME = 100
 
 
@@ -35,9 +36,10 @@ def reproduced(failure: Trial, tool: TimedOpt, prover: Prover, is_shrunk: bool =
         if again.kind is not failure.kind or (again.fact("op") and signature(again) != signature(failure)):
             return None
     # The RUN line prints in custom form, and must end as the class says.
-    by_hand = tool.run(text, kernel.recipe.target.passes, generic=False).status
     wanted = Status.CRASHED if failure.kind is Kind.CRASH and again.ending is Status.OK else again.ending
-    return again if by_hand is wanted else None
+    count = _CRASHES if wanted is Status.CRASHED else 1
+    by_hand = (tool.run(text, kernel.recipe.target.passes, generic=False) for n in range(count))
+    return again if all(each.status is wanted for each in by_hand) else None
 
 
 def _remarks(failure: Trial, version: str) -> list[str]:
