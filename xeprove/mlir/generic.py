@@ -37,7 +37,7 @@ _ONE_LINE_OP = re.compile(
     r'(?:%(?P<result>\w+) = )?(?P<name>"[\w.]+")\((?P<operands>[%\w, ]*)\)(?P<rest> [^\n]*) '
     r'loc\("<stdin>":(?P<line>\d+):(?P<column>\d+)\)(?=\n)'
 )
-_DICTIONARY =  re.compile(r"\{[^{}\n]*\}")
+_DICTIONARY = re.compile(r"\{[^{}\n]*\}")
 
 _remembered: dict[str, Any] = {}
 
@@ -77,7 +77,9 @@ class _Parser(Parser):
         if op is None:
             op = super().parse_operation()
             if line:
-                _remember(line["name"] + line["rest"], (type(op), op.result_types, op.properties, op.attributes))
+                _remember(
+                    line["name"] + line["rest"], (type(op), op.result_types, op.properties, op.attributes)
+                )
         self.places[op] = self._last_location if self.located else self.place(start)
         return op
 
@@ -89,7 +91,9 @@ class _Parser(Parser):
             return None
         kind, types, properties, attributes = like
         operands = [self.ssa_values[name][0] for name in names]
-        op: x.Operation = kind.create(operands=operands, result_types=types, properties=properties, attributes=attributes)
+        op: x.Operation = kind.create(
+            operands=operands, result_types=types, properties=properties, attributes=attributes
+        )
         if line["result"]:
             self.ssa_values[line["result"]] = tuple(op.results)
         self._last_location = int(line["line"]), int(line["column"])
