@@ -95,7 +95,7 @@ def test_a_rebuilt_compiler_is_a_miss_and_a_script_is_never_trusted(computes, tm
 def test_another_solver_or_engine_is_a_miss(monkeypatch, tmp_path):
     key = keys.engine_key.__wrapped__
     source = tmp_path / "__init__.py"
-    monkeypatch.setattr(keys.xeprove, "__file__", str(source))
+    monkeypatch.setattr(keys, "__file__", str(tmp_path / "runs" / "keys.py"))
     seen = set()
     for text, version in (("a", "1"), ("b", "1"), ("b", "2"), ("b", "2")):
         source.write_text(text)

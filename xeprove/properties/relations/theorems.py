@@ -40,7 +40,8 @@ _STATEMENTS = {
 }
 # Lowering pairs the n-th tiles of a subgroup, and these ops can upset that.
 _ORDERED = ("infer_transpose", "infer_broadcast")
-_MAX_OPEN = 3
+# How many questions may stay open before the rest are given up. Those about a pair are cheap and many.
+_MAX_OPEN, _MAX_OPEN_PAIRS = 3, 24
 
 # One way that a claim may fail: the sizes that it concerns, and whether it is proved for them.
 Attempt = tuple[Bool, Callable[[], bool]]
@@ -160,7 +161,7 @@ def _for_all(claim: Claim, asked: Iterator[Question], rules: RuleSet, prover: Pr
             if isinstance(outcome, Finding):
                 return outcome
             open_ += [] if outcome else [question]
-        if len(open_) >= _MAX_OPEN:
+        if len(open_) >= (_MAX_OPEN_PAIRS if question.other else _MAX_OPEN):
             break
     if open_:
         message = f"{STUCK} (for layouts like {open_[0].layout}), and no small instance fails"
