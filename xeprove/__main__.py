@@ -1,5 +1,5 @@
 import sys
 
-from xeprove.cli import main
+from xeprove.cli import program
 
-sys.exit(main())
+sys.exit(program())

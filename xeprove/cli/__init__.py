@@ -1,5 +1,6 @@
 """The command line. Each command is a module with `configure(parser)` and `run(arguments)`."""
 
+import gc
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -20,6 +21,14 @@ COMMANDS = {
     "rules": "list the shipped rule sets, or copy one out for editing",
     "schema": "print the JSON Schema of specs",
 }
+
+
+def program() -> int:
+    """`main` as a whole process, which need not collect garbage while it starts or ends."""
+    gc.set_threshold(100_000)
+    code = main()
+    gc.freeze()
+    return code
 
 
 def main(argv: Sequence[str] | None = None) -> int:

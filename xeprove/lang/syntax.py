@@ -78,7 +78,8 @@ def parse_expression(text: str) -> Definition:
     return _define("<expression>", "", tree.body)
 
 
-def parse_rules(text: str, file: str) -> RuleFile:
+def parse_rules(text: str, file: str, shipped: bool = False) -> RuleFile:
+    """A shipped file is known to keep to the subset, and start-up is spared the check."""
     tree = _parse(text, file, "exec")
     assert isinstance(tree, ast.Module)
     definitions: dict[str, Definition] = {}
@@ -97,9 +98,9 @@ def parse_rules(text: str, file: str) -> RuleFile:
                 extends = value.value, statement.lineno
                 continue
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                definition = _define(name, file, value)
+                definition = _define(name, file, value, shipped)
             case ast.FunctionDef(name):
-                definition = _define(name, file, statement)
+                definition = _define(name, file, statement, shipped)
             case ast.Import() | ast.ImportFrom():
                 cause = f"a rule file can import only `from xeprove.lang import {', '.join(lang.__all__)}`"
                 cause += " and `from math import prod`"
@@ -125,7 +126,7 @@ def assigned_names(node: ast.AST) -> tuple[str, ...]:
     return tuple({name: None for child in ast.iter_child_nodes(node) for name in assigned_names(child)})
 
 
-def _define(name: str, file: str, node: ast.FunctionDef | ast.expr) -> Definition:
+def _define(name: str, file: str, node: ast.FunctionDef | ast.expr, shipped: bool = False) -> Definition:
     roots: list[ast.AST] = [node]
     bound: set[str] = set()
     if isinstance(node, ast.FunctionDef):
@@ -133,7 +134,10 @@ def _define(name: str, file: str, node: ast.FunctionDef | ast.expr) -> Definitio
         if node.decorator_list or spec.vararg or spec.kwarg or spec.kwonlyargs or spec.posonlyargs:
             raise InputError("a function takes plain parameters, and has no decorator", file, node.lineno)
         roots, bound = [*spec.defaults, *node.body], {parameter.arg for parameter in spec.args}
-    nodes = [each for root in roots for each in _checked(root, node, file, node.lineno, 0, False)]
+    walks = (
+        ast.walk(root) if shipped else _checked(root, node, file, node.lineno, 0, False) for root in roots
+    )
+    nodes = [each for walk in walks for each in walk]
     names = [each for each in nodes if isinstance(each, ast.Name)]
     bound |= {each.id for each in names if isinstance(each.ctx, ast.Store)}
     called = {each.func for each in nodes if isinstance(each, ast.Call)}

@@ -26,7 +26,9 @@ def shipped_files(name: str) -> tuple[RuleFile, ...]:
     """The files of a shipped set, the one for layouts first."""
     found = [entry for entry in (files(__name__) / name).iterdir() if entry.name.endswith(".py")]
     found.sort(key=lambda entry: (entry.name != "layout.py", entry.name))
-    parts = tuple(parse_rules(entry.read_text("utf-8"), f"{name}/{entry.name}") for entry in found)
+    parts = tuple(
+        parse_rules(entry.read_text("utf-8"), f"{name}/{entry.name}", shipped=True) for entry in found
+    )
     names = [each for part in parts for each in part.definitions]
     assert len(names) == len(set(names)), f"two files of {name} define one name"
     return parts

@@ -74,7 +74,7 @@ def spec_schema() -> Schema:
 @cache
 def _validator(kind: str | None, top_level: bool) -> Callable[[object], object]:
     schema = _file_schema({}) if kind is None else _check_schema(kind, top_level)
-    compiled: Callable[[object], object] = fastjsonschema.compile({**schema, "$defs": deepcopy(DEFINITIONS)})
+    compiled: Callable[[object], object] = fastjsonschema.compile(deepcopy({**schema, "$defs": DEFINITIONS}))
     return compiled
 
 

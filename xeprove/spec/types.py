@@ -29,17 +29,19 @@ INTEGER: Schema = {
     "pattern": r"^\s*[-+]?[0-9]{1,70}\s*$",
     "title": "an integer",
 }
-INTEGERS = one_or_more(INTEGER, "a list of integers", MAX_RANK)
+INTEGERS: Schema = {"$ref": "#/$defs/integers"}
 SIZE: Schema = {"type": ["integer", "string"], "title": "an integer, or an expression over the params"}
-SIZES = one_or_more(SIZE, "a list of sizes such as [8, 16], or 8x16", MAX_RANK)
+SIZES: Schema = {"$ref": "#/$defs/sizes"}
 LAYOUT: Schema = {"$ref": "#/$defs/layout"}
 
 DEFINITIONS = {
+    "integers": one_or_more(INTEGER, "a list of integers", MAX_RANK),
+    "sizes": one_or_more(SIZE, "a list of sizes such as [8, 16], or 8x16", MAX_RANK),
     "layout": {
         **mapping(
             {**dict.fromkeys(SIZE_FIELDS, SIZES), "order": INTEGERS, "slice": LAYOUT, "dims": INTEGERS}
         ),
         "type": ["object", "string"],
         "title": "a mapping such as {sg_layout: [2, 4], sg_data: [8, 8]}, or an attribute in quotes",
-    }
+    },
 }

@@ -7,7 +7,7 @@ from xeprove.model.views import Collapse, Expand, Subview, View
 from xeprove.properties.fold.subject import PROPERTIES, FoldSubject
 from xeprove.spec.document import Node
 from xeprove.spec.kinds import memory
-from xeprove.spec.types import BOOLEAN, INTEGERS, SIZES, Schema, mapping, one_or_more
+from xeprove.spec.types import BOOLEAN, DEFINITIONS, INTEGERS, SIZES, Schema, mapping, one_or_more
 from xeprove.spec.values import Values, integers
 
 __all__ = ["KEYS", "PROPERTIES", "REQUIRED", "read"]
@@ -15,7 +15,7 @@ __all__ = ["KEYS", "PROPERTIES", "REQUIRED", "read"]
 _GROUPS: Schema = {
     "type": "array",
     "title": "a list of groups such as [[0, 1], [2]]",
-    "items": {**INTEGERS, "type": "array", "title": "a list of dimensions such as [0, 1]"},
+    "items": {**DEFINITIONS["integers"], "type": "array", "title": "a list of dimensions such as [0, 1]"},
     "maxItems": MAX_RANK,
 }
 _VIEWS = {
