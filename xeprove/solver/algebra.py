@@ -1,4 +1,4 @@
-"""What sympy does for us: dividing by a sum, and factoring for print.
+"""What sympy does for us: dividing by a sum.
 
 Import this module only when it is needed, since sympy is slow to load. Its `Mod` and `floor` are
 never built: sympy 1.14 rewrites them wrongly.
@@ -32,10 +32,3 @@ def quotient(a: Int, b: Int) -> Int:
     """The quotient of long division of polynomials."""
     atoms, (dividend, divisor) = _in_ring(a, b)
     return _from_ring(atoms, dividend.div(divisor)[0])
-
-
-def factors(value: Term) -> list[Int]:
-    """Polynomials whose product is the value."""
-    atoms, (element,) = _in_ring(value)
-    constant, found = element.factor_list()
-    return [int(constant), *(_from_ring(atoms, each) for each, power in found for _ in range(power))]
