@@ -14,7 +14,7 @@ BATCH = 250
 
 def main() -> int:
     sys.path.insert(0, str(Path(__file__).parents[1]))
-    from tests.fuzz.inputs import READERS, survive
+    from tests.damaged_inputs.inputs import READERS, survive
 
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=100_000)

@@ -14,8 +14,8 @@ from pathlib import Path
 
 def main() -> int:
     sys.path.insert(0, str(Path(__file__).parents[1]))
-    from tests.layout.agreement import disagreements
-    from tests.layout.variants import shuffled_mutants
+    from tests.properties.layout.agreement import disagreements
+    from tests.properties.layout.variants import shuffled_mutants
 
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=500)

@@ -9,12 +9,12 @@ from collections import Counter
 from pathlib import Path
 from time import process_time
 
-from xeprove.solver.prover import Prover
+from xeprove.smt.solver import Prover
 
 
 def main() -> int:
     sys.path.insert(0, str(Path(__file__).parents[1]))
-    from tests.validate.mutants import mutants
+    from tests.validation.mutants import mutants
 
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=300)

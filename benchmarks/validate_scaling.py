@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from xeprove.runs.settings import Settings
-from xeprove.runs.validate import validate
+from xeprove.commands.validate import validate
+from xeprove.runner.settings import Settings
 
 VECTOR = "vector<16x16xf32>"
 HEAD = """\

@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from xeprove.cli import main as xeprove
-from xeprove.model.result import Report
+from xeprove.commands.check import check
+from xeprove.commands.prove import prove
+from xeprove.commands.validate import validate
 from xeprove.report import html, render
-from xeprove.rulesets import SHIPPED
-from xeprove.runs.check import check
-from xeprove.runs.proving import prove
-from xeprove.runs.settings import Settings
-from xeprove.runs.validate import validate
-from xeprove.runs.writing import write_whole
+from xeprove.results.verdict import Report
+from xeprove.rules.loader import SHIPPED
+from xeprove.runner.output import write_whole
+from xeprove.runner.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 BASELINE = "reports/baseline.json"

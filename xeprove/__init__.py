@@ -4,10 +4,10 @@ The names in `__all__` are the whole public API. Everything in the subpackages i
 """
 
 from xeprove.api import check, diff, prove, render, validate
-from xeprove.model.counterexample import Counterexample
-from xeprove.model.errors import InputError, InternalError
-from xeprove.model.result import Report, Result, Verdict
-from xeprove.model.version import VERSION
+from xeprove.results.counterexample import Counterexample
+from xeprove.results.errors import InputError, InternalError
+from xeprove.results.verdict import Report, Result, Verdict
+from xeprove.results.version import VERSION
 
 __version__ = VERSION
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from os import PathLike, fspath
 from typing import TypedDict, Unpack
 
-from xeprove.model.result import Report
-from xeprove.runs.settings import Settings
+from xeprove.results.verdict import Report
+from xeprove.runner.settings import Settings
 
 Pathish = str | PathLike[str]
 
@@ -43,7 +43,7 @@ def _settings(
 
 def check(*paths: Pathish, rules: Pathish | None = None, **options: Unpack[Options]) -> Report:
     """Prove the checks in specs, `.mlir` files and folders. Unusable files go into `Report.errors`."""
-    from xeprove.runs import check as job
+    from xeprove.commands import check as job
 
     return job.check([fspath(path) for path in paths], _text(rules), _settings(**options))
 
@@ -52,7 +52,7 @@ def prove(
     rules: Pathish, *, max_rank: int = 3, only: str | Sequence[str] = (), **options: Unpack[Options]
 ) -> Report:
     """Prove a rule set for all sizes. `only` names groups."""
-    from xeprove.runs import proving
+    from xeprove.commands import prove as proving
 
     return proving.prove(fspath(rules), max_rank, _listed(only), _settings(**options))
 
@@ -66,7 +66,7 @@ def diff(
     **options: Unpack[Options],
 ) -> Report:
     """Prove that two rule sets agree for all sizes, or show where they part."""
-    from xeprove.runs import proving
+    from xeprove.commands import prove as proving
 
     return proving.diff(fspath(old), fspath(new), max_rank, _listed(only), _settings(**options))
 
@@ -81,7 +81,7 @@ def validate(
     **options: Unpack[Options],
 ) -> Report:
     """Prove that passes of mlir-opt, or the output in `after`, kept each kernel's meaning."""
-    from xeprove.runs import validate as job
+    from xeprove.commands import validate as job
 
     return job.validate(fspath(path), _settings(**options), _listed(passes), _text(after), subgroups, lanes)
 

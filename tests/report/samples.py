@@ -1,8 +1,8 @@
 """Results made up for the reports' tests, which need no prover."""
 
-from xeprove.model.counterexample import Cell, Counterexample, OwnershipMap, Step, Trace
-from xeprove.model.errors import InputError
-from xeprove.model.result import Report, Result, Verdict
+from xeprove.results.counterexample import Cell, Counterexample, OwnershipMap, Step, Trace
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Report, Result, Verdict
 
 LAYOUT = "#xegpu.layout<sg_layout = [3], sg_data = [8]>"
 

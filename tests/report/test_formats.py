@@ -8,11 +8,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.report.samples import LAYOUT, counterexample, mixed, ownership, result, saying
-from xeprove.model.counterexample import Cell
-from xeprove.model.result import Report, Verdict
-from xeprove.report import FORMATS, html, render, text, wording
+from xeprove.report import FORMATS, html, phrases, render, text
 from xeprove.report.reproducers import reproducer_files
 from xeprove.report.terminal import Terminal
+from xeprove.results.counterexample import Cell
+from xeprove.results.verdict import Report, Verdict
 
 MARKUP = [
     '<b id="x">&amp;</b></pre></title></svg>',
@@ -101,7 +101,7 @@ def test_an_expected_failure_is_told_in_full_only_on_request():
     [((3,), "3"), ((0, 4), "0,4"), ((2, 3, 4), "2-4"), ((0, 4, 8, 12), "0,4..12"), ((0, 1, 4, 5), "0,1+2")],
 )
 def test_owners_in_few_characters(ids, label):
-    assert wording.owners(Cell(ids)) == label
+    assert phrases.owners(Cell(ids)) == label
 
 
 def test_json_has_the_promised_fields():
@@ -166,7 +166,7 @@ class TestNamesStayText:
         assert all(line.isprintable() for line in render(saying(name), format).split("\n"))
 
     def test_text(self, name):
-        assert f"for '{wording.printable(name)}'" in text.render(saying(name), Terminal(colour=True))
+        assert f"for '{phrases.printable(name)}'" in text.render(saying(name), Terminal(colour=True))
 
     def test_json_and_sarif(self, name):
         assert json.loads(render(saying(name), "json"))["results"][0]["check"] == name
@@ -176,9 +176,9 @@ class TestNamesStayText:
 
     def test_xml(self, name):
         case = ElementTree.fromstring(render(saying(name), "junit")).find(".//testcase")
-        assert case.get("name") == f"{wording.printable(name)}: in-bounds"
+        assert case.get("name") == f"{phrases.printable(name)}: in-bounds"
         picture = ElementTree.fromstring(html.picture(saying(name).results[1]))
-        assert wording.printable_block(name) in "".join(picture.itertext())
+        assert phrases.printable_block(name) in "".join(picture.itertext())
 
     @pytest.mark.parametrize("format", ["html", "markdown"])
     def test_pages_have_the_tags_that_a_plain_name_gives(self, name, format):
@@ -187,7 +187,7 @@ class TestNamesStayText:
             return Page(MarkdownIt().enable("table").render(source) if format == "markdown" else source)
 
         assert page(saying(name)).tags == page(saying("plain")).tags
-        assert wording.printable_lines(name)[-1] in page(saying(name)).text
+        assert phrases.printable_lines(name)[-1] in page(saying(name)).text
 
 
 def test_reproducers_get_safe_and_distinct_names():

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tests.report.samples import ownership
-from xeprove.model.drawing import Drawing
-from xeprove.report import drawing
+from xeprove.report import picture
+from xeprove.results.picture import Drawing
 
 LAYOUT = "#xegpu.layout<sg_layout = [2, 2], sg_data = [1, 1], order = [0, 1]>"
 
@@ -34,6 +34,6 @@ def test_bad_input_is_an_error(cli, attribute, shape):
 def test_a_rule_file_s_name_stays_text():
     name = "<i>\x1b[31m"
     drawn = Drawing(LAYOUT, (12,), (replace(ownership(), note=name),), (name,), (name,))
-    assert drawing.render(drawn).count("<i>\\x1b[31m") == 3
-    assert drawing.render(drawn, "html").count("&lt;i&gt;\\x1b[31m") == 3
-    assert json.loads(drawing.render(drawn, "json"))["notes"] == [name]
+    assert picture.render(drawn).count("<i>\\x1b[31m") == 3
+    assert picture.render(drawn, "html").count("&lt;i&gt;\\x1b[31m") == 3
+    assert json.loads(picture.render(drawn, "json"))["notes"] == [name]

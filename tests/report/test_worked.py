@@ -3,7 +3,7 @@
 import pytest
 
 from reports import regenerate
-from xeprove.mlir import opt
+from xeprove.toolchain import opt
 
 
 @pytest.fixture(autouse=True)

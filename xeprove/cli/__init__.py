@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from xeprove.cli.failures import guarded
-from xeprove.model.version import VERSION
+from xeprove.results.version import VERSION
 
 COMMANDS = {
     "check": "prove the checks in YAML specs and the layouts in .mlir files",

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_common, deliver
-from xeprove.runs.check import check
+from xeprove.commands.check import check
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_common, deliver
-from xeprove.runs.conform import conform
+from xeprove.commands.conform import conform
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_common, deliver
 from xeprove.cli.prove import add_scope
-from xeprove.runs.proving import diff
+from xeprove.commands.prove import diff
 
 
 def configure(parser: ArgumentParser) -> None:

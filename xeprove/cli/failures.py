@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from threading import Timer, current_thread, main_thread
 from typing import NoReturn, TextIO
 
-from xeprove.model.errors import InputError, InternalError
-from xeprove.model.result import Exit
-from xeprove.report.wording import printable_lines
+from xeprove.report.phrases import printable_lines
+from xeprove.results.errors import InputError, InternalError
+from xeprove.results.verdict import Exit
 
 # As a shell reports a command that a signal ended: 128 and the signal's number.
 INTERRUPTED = 130

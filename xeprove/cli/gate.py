@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_common, deliver
 from xeprove.cli.prove import add_scope
-from xeprove.runs.gate import gate
+from xeprove.commands.gate.run import gate
 
 
 def configure(parser: ArgumentParser) -> None:

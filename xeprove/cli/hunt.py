@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.failures import complain
 from xeprove.cli.options import add_common, deliver
-from xeprove.runs.hunt import DEFAULT_SECONDS, DEFAULT_TIMEOUT, Hunt
+from xeprove.commands.hunt import DEFAULT_SECONDS, DEFAULT_TIMEOUT, Hunt
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 from xeprove.cli.failures import complain
 from xeprove.cli.output import STANDARD_OUTPUT, send, terminal_for
 from xeprove.cli.progress import progress_bar
-from xeprove.model.errors import InputError
-from xeprove.model.result import Report
 from xeprove.report import FORMATS, render, text
 from xeprove.report.reproducers import reproducer_files
-from xeprove.runs.settings import Settings
-from xeprove.runs.writing import write_whole
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Report
+from xeprove.runner.output import write_whole
+from xeprove.runner.settings import Settings
 
 # The arguments, of any command, that name files which a report must not replace.
 _INPUTS = ("paths", "file", "files", "after", "rules", "old", "new", "baseline")

@@ -6,7 +6,7 @@ import sys
 from io import TextIOWrapper
 
 from xeprove.report.terminal import Terminal
-from xeprove.runs.writing import write_whole
+from xeprove.runner.output import write_whole
 
 STANDARD_OUTPUT = "-"
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
-from xeprove.report.wording import printable
+from xeprove.report.phrases import printable
 
 DELAY = 0.7
 _FRAME = 0.1

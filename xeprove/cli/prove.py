@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_common, deliver
-from xeprove.model.result import Report
+from xeprove.commands.prove import DEFAULT_RANK, prove
 from xeprove.properties.groups import GROUPS
-from xeprove.runs.proving import DEFAULT_RANK, prove
-from xeprove.runs.settings import Settings
+from xeprove.results.verdict import Report
+from xeprove.runner.settings import Settings
 
 
 def add_scope(parser: ArgumentParser) -> None:
@@ -34,8 +34,8 @@ def run(arguments: Namespace) -> int:
         return prove(arguments.rules, arguments.max_rank, arguments.only, settings)
 
     def confirmed(settings: Settings) -> Report:
-        from xeprove.runs.confirm import confirm
-        from xeprove.runs.kernels import require_compiler
+        from xeprove.commands.confirm import confirm
+        from xeprove.commands.kernels import require_compiler
 
         # A missing compiler is better told before the proofs than after them.
         require_compiler(settings)

@@ -3,9 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from xeprove.model.errors import InputError
-from xeprove.model.result import Exit
-from xeprove.rulesets import SHIPPED, source_of
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Exit
+from xeprove.rules.loader import SHIPPED, source_of
 
 
 def configure(parser: ArgumentParser) -> None:

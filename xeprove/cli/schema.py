@@ -3,8 +3,8 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from xeprove.model.result import Exit
-from xeprove.spec.schema import spec_schema
+from xeprove.frontends.spec.schema import spec_schema
+from xeprove.results.verdict import Exit
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_destination, check_destinations
 from xeprove.cli.output import send, terminal_for
-from xeprove.model.result import Exit
-from xeprove.report import drawing
-from xeprove.rulesets import DEFAULT
-from xeprove.runs.settings import Settings
-from xeprove.runs.show import show
+from xeprove.commands.show import show
+from xeprove.report import picture
+from xeprove.results.verdict import Exit
+from xeprove.rules.loader import DEFAULT
+from xeprove.runner.settings import Settings
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,11 +21,11 @@ def configure(parser: ArgumentParser) -> None:
         metavar="R",
         help="a shipped rule set or a rule file (default: %(default)s)",
     )
-    add_destination(parser, drawing.FORMATS)
+    add_destination(parser, picture.FORMATS)
 
 
 def run(arguments: Namespace) -> int:
     check_destinations([arguments.output], arguments)
     drawn = show(arguments.attribute, arguments.shape, arguments.rules, Settings())
-    send(drawing.render(drawn, arguments.format, terminal_for(arguments.output)), arguments.output)
+    send(picture.render(drawn, arguments.format, terminal_for(arguments.output)), arguments.output)
     return Exit.OK

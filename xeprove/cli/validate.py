@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from xeprove.cli.options import add_common, deliver
-from xeprove.runs.validate import validate
+from xeprove.commands.validate import validate
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -1,14 +1,12 @@
 """The shapes of work that the properties offer to the layers above."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from time import perf_counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.result import Finding, Verdict
-from xeprove.solver.prover import OutOfTimeError, Prover
-from xeprove.solver.terms import TooLargeError
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.solver import Prover
 
 
 class Subject(Protocol):
@@ -44,16 +42,3 @@ class Theorem(Protocol):
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
         """Findings for this share. Properties in `settled` cannot be proved, and may be left out."""
-
-
-def within_budget(name: str, prover: Prover, decide: Callable[[], Finding]) -> Finding:
-    """Decide one property inside its time limit, and time it. Running out is `unknown`."""
-    start = perf_counter()
-    try:
-        with prover.budget():
-            finding = decide()
-    except OutOfTimeError:
-        finding = Finding(name, Verdict.UNKNOWN, f"no answer within the timeout of {prover.timeout:g} s")
-    except TooLargeError as error:
-        finding = Finding(name, Verdict.UNKNOWN, str(error))
-    return replace(finding, seconds=perf_counter() - start)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
-from xeprove.lang.ruleset import RuleSet
 from xeprove.properties.claims import Theorem
+from xeprove.rules.lang.ruleset import RuleSet
 
 GROUPS = ("layout", "relations", "scatter", "descriptor", "fold")
 

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from xeprove.model.errors import InputError, suggestion
-from xeprove.model.result import Report
+from xeprove.results.errors import InputError, suggestion
+from xeprove.results.verdict import Report
 
 FORMATS = ("text", "json", "sarif", "junit", "markdown", "html")
 

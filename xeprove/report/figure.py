@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xeprove.model.counterexample import Cell, OwnershipMap
-from xeprove.report.wording import owners
+from xeprove.report.phrases import owners
+from xeprove.results.counterexample import Cell, OwnershipMap
 
 # The width of a character of the maps' font, rounded up.
 CHARACTER = 7.5

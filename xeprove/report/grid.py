@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from textwrap import wrap
 
-from xeprove.model.counterexample import Cell, OwnershipMap
+from xeprove.report.phrases import owners, printable, span
 from xeprove.report.terminal import Terminal, side_by_side, width_of
-from xeprove.report.wording import owners, printable, span
+from xeprove.results.counterexample import Cell, OwnershipMap
 
 
 def grids(maps: Sequence[OwnershipMap], terminal: Terminal) -> list[str]:

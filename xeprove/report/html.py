@@ -11,11 +11,11 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from xeprove.model.errors import InputError, read_text
-from xeprove.model.result import Exit, Report, Result
-from xeprove.model.version import VERSION
-from xeprove.report import figure, wording
+from xeprove.report import figure, phrases
 from xeprove.report.reproducers import file_stem
+from xeprove.results.errors import InputError, read_text
+from xeprove.results.verdict import Exit, Report, Result
+from xeprove.results.version import VERSION
 
 # Past this many, a failure is a row of the summary and no more, so that the page stays usable.
 _MAX_TOLD = 300
@@ -30,9 +30,9 @@ def render(report: Report) -> str:
     return fill(
         "report.html.j2",
         report=report,
-        failures=wording.failures(report),
-        known=wording.known_failures(report),
-        checks=[Report(tuple(each)) for each in wording.by_check(report.results)],
+        failures=phrases.failures(report),
+        known=phrases.known_failures(report),
+        checks=[Report(tuple(each)) for each in phrases.by_check(report.results)],
         max_told=_MAX_TOLD,
         excerpt=lambda result: _excerpt(lines_of(result.file), result.line),
     )
@@ -45,7 +45,7 @@ def picture(result: Result) -> str:
     spans = [max(each.width, int(len(each.map.title) * figure.CHARACTER)) + _PICTURE_GAP for each in figures]
     *lefts, right = accumulate(spans, initial=_PICTURE_GAP // 2)
     key = "Numbers are ids. A frame marks the fault; dashes lie past the end of the shape."
-    texts = (wording.headline(result), result.counterexample.subject, result.message.partition("\n")[0], key)
+    texts = (phrases.headline(result), result.counterexample.subject, result.message.partition("\n")[0], key)
     width = max(right, int(max(map(len, texts)) * figure.CHARACTER) + 2 * _PICTURE_GAP)
     return fill("picture.svg.j2", texts=texts, placed=list(zip(lefts, figures)), width=width)
 
@@ -59,7 +59,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
-        finalize=lambda value: value if isinstance(value, Markup) else wording.printable_block(value),
+        finalize=lambda value: value if isinstance(value, Markup) else phrases.printable_block(value),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -67,7 +67,7 @@ def _environment() -> Environment:
     )
     script = (files(__package__) / "templates" / "highlight.js").read_text("utf-8")
     environment.globals.update(
-        wording=wording,
+        phrases=phrases,
         figure=figure,
         version=VERSION,
         tones=_TONES,

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from xeprove.model.counterexample import Counterexample
-from xeprove.model.result import Report, Result
+from xeprove.results.counterexample import Counterexample
+from xeprove.results.verdict import Report, Result
 
 FORMAT = 1
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 
-from xeprove.model.result import Exit, Report, Result, Verdict
-from xeprove.report.telling import tell
-from xeprove.report.wording import headline, place, printable, printable_block
+from xeprove.report.detail import tell
+from xeprove.report.phrases import headline, place, printable, printable_block
+from xeprove.results.verdict import Exit, Report, Result, Verdict
 
 
 def render(report: Report) -> str:

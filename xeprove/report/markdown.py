@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from xeprove.model.result import Report, Result
-from xeprove.report import wording
+from xeprove.report import phrases
+from xeprove.report.detail import tell
 from xeprove.report.reproducers import file_stem
-from xeprove.report.telling import tell
 from xeprove.report.terminal import Terminal
+from xeprove.results.verdict import Report, Result
 
 # GitHub drops a job summary that is larger than 1 MiB.
 _MAX_CHARACTERS = 300_000
@@ -15,10 +15,10 @@ _MAX_ROWS = 200
 
 
 def render(report: Report) -> str:
-    blocks = [f"## xeprove: {wording.outcome(report)}", f"{wording.summary(report)}."]
+    blocks = [f"## xeprove: {phrases.outcome(report)}", f"{phrases.summary(report)}."]
     if report.errors:
         blocks += ["### Errors", _fenced(map(str, report.errors))]
-    failures = wording.failures(report)
+    failures = phrases.failures(report)
     if failures:
         blocks += [
             "### Failures",
@@ -30,33 +30,33 @@ def render(report: Report) -> str:
         room -= len(blocks[-1])
         if room < 0 and (left := len(failures) - number - 1):
             blocks.append(
-                f"{wording.counted(left, 'more failure is', 'more failures are')} in the other formats."
+                f"{phrases.counted(left, 'more failure is', 'more failures are')} in the other formats."
             )
             break
     if report.notes:
         blocks += ["### Notes", _fenced(report.notes)]
-    if known := wording.known_failures(report):
+    if known := phrases.known_failures(report):
         rows = [(*_row(result), result.message) for result in known]
         blocks.append(
             _folded("Known failures", _table(("Where", "Check", "Property", "Verdict", "Why"), rows))
         )
     if report.results:
-        checks = wording.by_check(report.results)
-        tallies = [(wording.place(*each), each[0].check, wording.tally(each)) for each in checks]
-        basis = [*wording.basis(report.results)[:_MAX_ROWS], *report.tools.items()]
+        checks = phrases.by_check(report.results)
+        tallies = [(phrases.place(*each), each[0].check, phrases.tally(each)) for each in checks]
+        basis = [*phrases.basis(report.results)[:_MAX_ROWS], *report.tools.items()]
         table = _table(("Where", "Check", "Verdicts"), tallies)
         blocks.append(_folded("All checks", table, _fenced(f"{label}: {text}" for label, text in basis)))
     return "\n\n".join(blocks) + "\n"
 
 
 def _row(result: Result) -> tuple[str, ...]:
-    return wording.place(result), result.check, result.property, result.verdict
+    return phrases.place(result), result.check, result.property, result.verdict
 
 
 def _in_full(result: Result) -> str:
     blocks = [f"#### {_code(result.check)}: {_code(result.property)}"]
-    headline = f"{wording.place(result)}: {wording.headline(result)}"
-    blocks.append(_fenced([wording.printable(headline), *tell(result, Terminal(width=104))]))
+    headline = f"{phrases.place(result)}: {phrases.headline(result)}"
+    blocks.append(_fenced([phrases.printable(headline), *tell(result, Terminal(width=104))]))
     for kind, text in result.counterexample.reproducers.items() if result.counterexample else ():
         blocks.append(_folded(f"Reproducer: {file_stem(result)}.{kind}", _fenced([text], kind)))
     return "\n\n".join(blocks)
@@ -78,11 +78,11 @@ def _ticks(text: str, least: int) -> str:
 
 
 def _code(text: str) -> str:
-    text = wording.printable(text)
+    text = phrases.printable(text)
     ticks = _ticks(text, 1)
     return f"{ticks} {text} {ticks}" if "`" in text or not text else f"{ticks}{text}{ticks}"
 
 
 def _fenced(texts: Iterable[str], language: str = "text") -> str:
-    body = "\n".join(map(wording.printable_block, texts))
+    body = "\n".join(map(phrases.printable_block, texts))
     return f"{_ticks(body, 3)}{language}\n{body}\n{_ticks(body, 3)}" if body else ""

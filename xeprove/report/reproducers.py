@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from xeprove.model.result import Result
+from xeprove.results.verdict import Result
 
 
 def file_stem(result: Result) -> str:

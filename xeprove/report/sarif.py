@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from xeprove.model.result import Exit, Report, Result
-from xeprove.model.version import VERSION
-from xeprove.report import wording
-from xeprove.report.telling import tell
+from xeprove.report import phrases
+from xeprove.report.detail import tell
+from xeprove.results.verdict import Exit, Report, Result
+from xeprove.results.version import VERSION
 
 _LEVELS = {Exit.OK: "note", Exit.REFUTED: "error", Exit.NOT_PROVED: "warning"}
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
 def render(report: Report) -> str:
-    results = wording.failures(report) + wording.known_failures(report)
+    results = phrases.failures(report) + phrases.known_failures(report)
     rules = [
         {"id": name, "shortDescription": {"text": f"The property {name} must be proved."}}
         for name in sorted({result.property for result in report.results})
@@ -39,7 +39,7 @@ def render(report: Report) -> str:
             }
         ],
         "results": [_result(result, seen) for result in results],
-        "properties": {"summary": wording.summary(report), "tools": dict(report.tools)},
+        "properties": {"summary": phrases.summary(report), "tools": dict(report.tools)},
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
@@ -51,7 +51,7 @@ def _result(result: Result, seen: Counter[str]) -> dict[str, Any]:
     entry = {
         "ruleId": result.property,
         "level": _LEVELS[result.exit_code],
-        "message": _message("\n".join([wording.printable(wording.headline(result)), *tell(result)])),
+        "message": _message("\n".join([phrases.printable(phrases.headline(result)), *tell(result)])),
         "locations": [_location(result.file, result.line)],
         "partialFingerprints": {"xeprove/v1": f"{identity}:{seen[identity]}"},
         "properties": {"check": result.check, "verdict": result.verdict},
@@ -70,7 +70,7 @@ def _result(result: Result, seen: Counter[str]) -> dict[str, Any]:
 
 def _message(text: str) -> dict[str, str]:
     # Even in plain text, SARIF reads [words](target) as a link.
-    return {"text": wording.printable_block(text).replace("](", "\\](")}
+    return {"text": phrases.printable_block(text).replace("](", "\\](")}
 
 
 def _location(file: str, line: int | None) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from xeprove.model.result import Exit, Report, Result, Verdict
-from xeprove.report import wording
-from xeprove.report.telling import labelled, tell
+from xeprove.report import phrases as wording
+from xeprove.report.detail import labelled, tell
 from xeprove.report.terminal import PLAIN, Terminal, indented
+from xeprove.results.verdict import Exit, Report, Result, Verdict
 
 # A run with no more results than this names each property, if nothing failed.
 _MAX_LISTED = 48

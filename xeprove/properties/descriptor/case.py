@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from xeprove.lang.ruleset import RuleSet, data
-from xeprove.lang.values import Record, as_data
-from xeprove.model.layout import Sizes
-from xeprove.model.memory import inside, row_major
 from xeprove.properties.descriptor.subject import DescriptorSubject
 from xeprove.properties.memory.cases import Call
-from xeprove.properties.memory.comparing import Outcome
-from xeprove.solver.logic import Bool, all_equal, all_of, and_, eq, ite, le, lt, within
-from xeprove.solver.terms import Int, variable
+from xeprove.properties.memory.diff import Outcome
+from xeprove.rules.lang.ruleset import RuleSet, data
+from xeprove.rules.lang.values import Record, as_data
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, eq, ite, le, lt, within
+from xeprove.smt.terms import Int, variable
+from xeprove.xegpu.layout import Sizes
+from xeprove.xegpu.memref import inside, row_major
 
 GUARD = "accepts_descriptor"
 SURFACE = "block_surface"

@@ -1,11 +1,11 @@
 """The ways in which a lowered descriptor can differ from what the tile means."""
 
-from xeprove.model.hardware import target_named
-from xeprove.model.layout import shape_text
 from xeprove.properties.descriptor.case import GUARD, I32, POINTER, SURFACE, DescriptorCase
 from xeprove.properties.memory.cases import Fault
 from xeprove.properties.memory.verdicts import Claim
-from xeprove.solver.logic import Bool, all_of, and_, any_of, eq, ne, not_, within
+from xeprove.smt.logic import Bool, all_of, and_, any_of, eq, ne, not_, within
+from xeprove.xegpu.layout import shape_text
+from xeprove.xegpu.uarch import target_named
 
 
 def _about_element(case: DescriptorCase, where: Bool, wrong: Bool, template: str) -> Fault:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.elements import Element
-from xeprove.model.errors import suggestion
-from xeprove.model.hardware import DEFAULT_TARGET, target_named
-from xeprove.model.layout import Sizes, shape_text
-from xeprove.model.memory import Memory, Requirement, counted, positive, required
-from xeprove.model.parameters import Parameters
-from xeprove.model.result import Finding
-from xeprove.solver.logic import Bool, within
-from xeprove.solver.prover import Prover
-from xeprove.solver.terms import Int
+from xeprove.results.errors import suggestion
+from xeprove.results.verdict import Finding
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import Bool, within
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int
+from xeprove.xegpu.element_types import Element
+from xeprove.xegpu.layout import Sizes, shape_text
+from xeprove.xegpu.memref import Memory, Requirement, counted, positive, required
+from xeprove.xegpu.parameters import Parameters
+from xeprove.xegpu.uarch import DEFAULT_TARGET, target_named
 
 PROPERTIES = ("address", "padding", "fits-i32", "block-shape")
 
@@ -67,7 +67,7 @@ class DescriptorSubject:
                 yield offset is None or within(offset, 0, size), cause
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        from xeprove.properties.descriptor.checking import decide
+        from xeprove.properties.descriptor.claims import decide
 
         return decide(self, rules, prover)
 

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.elements import ONE_OF_EACH_WIDTH
-from xeprove.model.memory import Memory
-from xeprove.model.result import Finding
 from xeprove.properties.claims import Theorem
 from xeprove.properties.descriptor.case import GUARD, POINTER, SURFACE, DescriptorCase
 from xeprove.properties.descriptor.faults import ADDRESS, FITS, NOTHING_LOST, PADDING
 from xeprove.properties.descriptor.subject import DescriptorSubject
-from xeprove.properties.memory.comparing import Difference
+from xeprove.properties.memory.diff import Difference
 from xeprove.properties.memory.verdicts import Context, judge
-from xeprove.solver.prover import Prover
-from xeprove.solver.terms import Int, variable
+from xeprove.results.verdict import Finding
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int, variable
+from xeprove.xegpu.element_types import ONE_OF_EACH_WIDTH
+from xeprove.xegpu.memref import Memory
 
 _STRIDED_ROWS = replace(
     ADDRESS, name="address/strided-rows", holds="a last stride above 1 is refused, or lowered rightly"

@@ -5,15 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
-from xeprove.lang.ruleset import RuleSet, data
-from xeprove.lang.values import Record
-from xeprove.model.access import BROADCAST, GATHER, TRANSFER, VECTOR, Access
-from xeprove.model.layout import Sizes
-from xeprove.model.memory import Memory, inside, required, row_major
-from xeprove.model.views import Expand, Subview, View
 from xeprove.properties.memory.cases import Call
-from xeprove.properties.memory.comparing import Outcome
-from xeprove.solver.logic import (
+from xeprove.properties.memory.diff import Outcome
+from xeprove.rules.lang.ruleset import RuleSet, data
+from xeprove.rules.lang.values import Record
+from xeprove.smt.logic import (
     Bool,
     all_equal,
     all_of,
@@ -28,7 +24,11 @@ from xeprove.solver.logic import (
     settled,
     within,
 )
-from xeprove.solver.terms import Int, total, variable
+from xeprove.smt.terms import Int, total, variable
+from xeprove.xegpu.access import BROADCAST, GATHER, TRANSFER, VECTOR, Access
+from xeprove.xegpu.layout import Sizes
+from xeprove.xegpu.memref import Memory, inside, required, row_major
+from xeprove.xegpu.views import Expand, Subview, View
 
 GUARD = "can_fold"
 INDICES = "fold_indices"

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise, product
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.access import BROADCAST, GATHER, MASKED, OPS, SCALAR, TRANSFER, VECTOR, Access
-from xeprove.model.layout import Sizes
-from xeprove.model.memory import Memory
-from xeprove.model.views import Collapse, Expand, Groups, Subview, View
 from xeprove.properties.fold.case import FoldCase
-from xeprove.solver import terms
-from xeprove.solver.logic import eq
-from xeprove.solver.terms import Int, variable
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt import terms
+from xeprove.smt.logic import eq
+from xeprove.smt.terms import Int, variable
+from xeprove.xegpu.access import BROADCAST, GATHER, MASKED, OPS, SCALAR, TRANSFER, VECTOR, Access
+from xeprove.xegpu.layout import Sizes
+from xeprove.xegpu.memref import Memory
+from xeprove.xegpu.views import Collapse, Expand, Groups, Subview, View
 
 # Each family of accesses, with its kinds of op. Stores go with their loads.
 ACCESSES = {"load": (SCALAR, VECTOR), "masked": (MASKED, GATHER), "transfer": (TRANSFER,)}

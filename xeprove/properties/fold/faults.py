@@ -2,13 +2,10 @@
 
 from itertools import combinations
 
-from xeprove.model.access import BROADCAST, TRANSFER
-from xeprove.model.layout import shape_text
-from xeprove.model.memory import inside
 from xeprove.properties.fold.case import DIMS, GUARD, INDICES, FoldCase, along
 from xeprove.properties.memory.cases import Fault
 from xeprove.properties.memory.verdicts import Claim
-from xeprove.solver.logic import (
+from xeprove.smt.logic import (
     Bool,
     all_equal,
     all_of,
@@ -23,6 +20,9 @@ from xeprove.solver.logic import (
     or_,
     within,
 )
+from xeprove.xegpu.access import BROADCAST, TRANSFER
+from xeprove.xegpu.layout import shape_text
+from xeprove.xegpu.memref import inside
 
 
 def _route(case: FoldCase) -> str:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.access import Access
-from xeprove.model.memory import Memory, required
-from xeprove.model.parameters import Parameters
-from xeprove.model.result import Finding
-from xeprove.model.views import View
-from xeprove.solver.logic import Bool, and_
-from xeprove.solver.prover import Prover
+from xeprove.results.verdict import Finding
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import Bool, and_
+from xeprove.smt.solver import Prover
+from xeprove.xegpu.access import Access
+from xeprove.xegpu.memref import Memory, required
+from xeprove.xegpu.parameters import Parameters
+from xeprove.xegpu.views import View
 
 PROPERTIES = ("same-addresses", "same-padding")
 
@@ -39,7 +39,7 @@ class FoldSubject:
         return and_(source, view, required(self.access.requirements(self.view.of(self.source).rank)))
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        from xeprove.properties.fold.checking import decide
+        from xeprove.properties.fold.claims import decide
 
         return decide(self, rules, prover)
 

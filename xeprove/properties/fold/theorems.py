@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import Theorem
 from xeprove.properties.fold.case import DIMS, GUARD, INDICES, FoldCase
 from xeprove.properties.fold.families import ACCESSES, VIEWS, cases
@@ -19,10 +17,12 @@ from xeprove.properties.fold.faults import (
     strides_agree,
 )
 from xeprove.properties.memory.cases import Fault
-from xeprove.properties.memory.comparing import Difference
+from xeprove.properties.memory.diff import Difference
 from xeprove.properties.memory.verdicts import Claim, Context, admits, example, judge, remarked
-from xeprove.solver.logic import and_
-from xeprove.solver.prover import Prover
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import and_
+from xeprove.smt.solver import Prover
 
 _ASSUMED = (
     "the op and its view verify, with positive sizes, strides and steps",

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.result import Finding, Verdict
 from xeprove.properties.claims import Subject
 from xeprove.properties.layout.names import ACCEPTED
 from xeprove.properties.layout.subject import LayoutSubject
-from xeprove.solver.prover import Prover
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.solver import Prover
 
 _ROLES = {"layout": "the producer's layout", "other": "the consumer's layout"}
 

@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 from math import prod
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.counterexample import Counterexample
-from xeprove.model.layout import Layout, Sizes, shape_text
-from xeprove.model.result import Finding, Verdict
 from xeprove.properties.layout.names import WELL_FORMED
-from xeprove.solver.prover import Prover
+from xeprove.results.counterexample import Counterexample
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.solver import Prover
+from xeprove.xegpu.layout import Layout, Sizes, shape_text
 
 SAME_IDS = "same-id-count"
 

@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.counterexample import Counterexample
-from xeprove.model.errors import InternalError
-from xeprove.model.layout import Layout, Sizes, shape_text
-from xeprove.model.memory import digits, dot, row_major
-from xeprove.model.result import Finding, Verdict
-from xeprove.properties.claims import within_budget
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.starts import starts
 from xeprove.properties.relations.equivalent import SAME_OWNERS
-from xeprove.properties.relations.holding import Holding, free_rounds
-from xeprove.solver.logic import and_, maximum, not_
-from xeprove.solver.prover import GaveUp, Prover, Sat
-from xeprove.solver.terms import Int, below
+from xeprove.properties.relations.ownership import Holding, free_rounds
+from xeprove.results.counterexample import Counterexample
+from xeprove.results.deadline import within_budget
+from xeprove.results.errors import InternalError
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import and_, maximum, not_
+from xeprove.smt.solver import GaveUp, Prover, Sat
+from xeprove.smt.terms import Int, below
+from xeprove.xegpu.layout import Layout, Sizes, shape_text
+from xeprove.xegpu.memref import digits, dot, row_major
 
 _UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"
 

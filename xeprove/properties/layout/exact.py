@@ -7,13 +7,13 @@ from itertools import product
 from math import prod
 
 from xeprove.properties.layout.goals import covers
-from xeprove.properties.layout.tiling import Family, Tiling
-from xeprove.solver import terms
-from xeprove.solver.logic import Bool, all_equal, all_of, and_, ite, lt, not_, within
-from xeprove.solver.normalise import inside
-from xeprove.solver.prover import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
-from xeprove.solver.rewrite import Model, substitute, substitute_all, variables
-from xeprove.solver.terms import Int, Term, variable
+from xeprove.properties.layout.parts import Family, Tiling
+from xeprove.smt import terms
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, ite, lt, not_, within
+from xeprove.smt.nonlinear.normalise import inside
+from xeprove.smt.rewrite import Model, substitute, substitute_all, variables
+from xeprove.smt.solver import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
+from xeprove.smt.terms import Int, Term, variable
 
 # The most settings of digits that are written out in one query.
 _MAX_EXPANSION = 4096

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xeprove.properties.layout.levels import Level
-from xeprove.solver.logic import Bool
+from xeprove.smt.logic import Bool
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from xeprove.lang.evaluation import Evaluation
-from xeprove.lang.rounds import Piece
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.layout import MAX_RANK, Sizes
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.starts import Starts, is_digit, of_sizes
-from xeprove.solver.digits import digit
-from xeprove.solver.logic import Bool, all_equal, all_of, and_, conjuncts, eq, iff, implies, le, lt, or_
-from xeprove.solver.normalise import Box
-from xeprove.solver.rewrite import substitute, substitute_all, variables
-from xeprove.solver.terms import Int, Term, div_mod, variable
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.rounds import Piece
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, conjuncts, eq, iff, implies, le, lt, or_
+from xeprove.smt.nonlinear.digits import digit
+from xeprove.smt.nonlinear.normalise import Box
+from xeprove.smt.rewrite import substitute, substitute_all, variables
+from xeprove.smt.terms import Int, Term, div_mod, variable
+from xeprove.xegpu.layout import MAX_RANK, Sizes
 
 INDEX_LIMIT = 2**63
 

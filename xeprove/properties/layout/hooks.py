@@ -1,11 +1,11 @@
 """Calls the layout hooks of a rule set."""
 
-from xeprove.lang.evaluation import Evaluation
-from xeprove.lang.ruleset import RuleSet, data
-from xeprove.lang.values import ReadOnly, Record, Value, as_data
-from xeprove.model.layout import SIZE_FIELDS, Layout, Sizes
-from xeprove.solver.prover import Prover
-from xeprove.solver.terms import Int
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.ruleset import RuleSet, data
+from xeprove.rules.lang.values import ReadOnly, Record, Value, as_data
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int
+from xeprove.xegpu.layout import SIZE_FIELDS, Layout, Sizes
 
 DYNAMIC = "dynamic_coords"
 STATIC = "static_coords"

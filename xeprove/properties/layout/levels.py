@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from xeprove.model.layout import SIZE_FIELDS, Layout, Sizes
-from xeprove.solver import logic, terms
-from xeprove.solver.logic import Bool
-from xeprove.solver.terms import Int
+from xeprove.smt import logic, terms
+from xeprove.smt.logic import Bool
+from xeprove.smt.terms import Int
+from xeprove.xegpu.layout import SIZE_FIELDS, Layout, Sizes
 
 _PAIRS = (("sg_layout", "sg_data"), ("lane_layout", "lane_data"))
 

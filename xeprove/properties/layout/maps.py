@@ -6,11 +6,11 @@ from itertools import islice
 from math import gcd
 from typing import Any
 
-from xeprove.model.counterexample import Cell, OwnershipMap
-from xeprove.model.layout import Sizes
 from xeprove.properties.layout.placement import Held, Placement, Point
-from xeprove.solver.logic import Bool, all_of, and_, lt
-from xeprove.solver.terms import TooLargeError
+from xeprove.results.counterexample import Cell, OwnershipMap
+from xeprove.smt.logic import Bool, all_of, and_, lt
+from xeprove.smt.terms import TooLargeError
+from xeprove.xegpu.layout import Sizes
 
 _MAX_TILES = 8192
 # An extent up to this is drawn element by element.

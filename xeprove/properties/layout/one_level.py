@@ -4,22 +4,22 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.properties.layout import counting, exact, goals, names
+from xeprove.properties.layout import counts, exact, goals, names
 from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
+from xeprove.properties.layout.goal_prover import Settler
 from xeprove.properties.layout.goals import INDEX_LIMIT, Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written
-from xeprove.properties.layout.settling import Settler
+from xeprove.properties.layout.parts import tilings
 from xeprove.properties.layout.starts import Starts, starts
-from xeprove.properties.layout.tiling import tilings
-from xeprove.solver import logic, terms
-from xeprove.solver.logic import Bool, and_, not_
-from xeprove.solver.magnitude import stays_below
-from xeprove.solver.normalise import inside
-from xeprove.solver.prover import GaveUp
-from xeprove.solver.strategy import always, refined
-from xeprove.solver.terms import Int
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt import logic, terms
+from xeprove.smt.logic import Bool, and_, not_
+from xeprove.smt.nonlinear.bounds import stays_below
+from xeprove.smt.nonlinear.normalise import inside
+from xeprove.smt.nonlinear.tactic import always, refined
+from xeprove.smt.solver import GaveUp
+from xeprove.smt.terms import Int
 
 # With unknown sizes, `defined` assumes that every size and the number of ids is below this.
 SIZE_LIMIT = 2**31
@@ -106,7 +106,7 @@ class OneLevel:
         # forall element < shape.  exists id, round.  covers(start(id, round), element)
         prover = self.settler.prover
         for when, pieces in self.dynamic.alternatives:
-            covered = partial(counting.covered, prover, hypothesis=and_(self._where_defined, when))
+            covered = partial(counts.covered, prover, hypothesis=and_(self._where_defined, when))
             if len(pieces) > 1 and any(
                 all(map(covered, tilings(prover, self.dynamic, [x]))) for x in pieces[:4]
             ):
@@ -149,7 +149,7 @@ class OneLevel:
             # Leaving out the condition on a `yield` only adds holders.
             parts = tilings(prover, self.dynamic, [replace(piece, guard=True) for piece in pieces])
             allowances = [terms.product(wraps[dim] for dim in part.dims) for part in parts]
-            bounds = [counting.copies(prover, part, hypothesis, n) for part, n in zip(parts, allowances)]
+            bounds = [counts.copies(prover, part, hypothesis, n) for part, n in zip(parts, allowances)]
             if self._within(bounds, allowances, allowed, hypothesis):
                 continue
             if self.settler.symbolic:
@@ -160,7 +160,7 @@ class OneLevel:
                 exact.heaviest(prover, part) if part.dims or not part.plain else None for part in parts
             ]
             most = [
-                each.most if each else counting.copies(prover, part, True, 1)
+                each.most if each else counts.copies(prover, part, True, 1)
                 for each, part in zip(heaviest, parts, strict=True)
             ]
             if not self._within(most, [1] * len(most), allowed, True):

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from xeprove.lang.rounds import Piece
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.layout import Sizes
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.starts import Starts, starts
-from xeprove.solver.enumeration import solutions
-from xeprove.solver.logic import Bool, all_of, and_, lt
-from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import Model
-from xeprove.solver.terms import Term, TooLargeError, range_of
+from xeprove.rules.lang.rounds import Piece
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.enumeration import solutions
+from xeprove.smt.logic import Bool, all_of, and_, lt
+from xeprove.smt.rewrite import Model
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Term, TooLargeError, range_of
+from xeprove.xegpu.layout import Sizes
 
 # Up to this many ids and tiles, the rule is run on plain integers alone. Past it, the terms that it
 # gave for an unknown id and round are searched.

@@ -6,24 +6,24 @@ instances are then searched for by deciding them in turn.
 
 from functools import cached_property
 
-from xeprove.lang.evaluation import Evaluation
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.errors import InputError
-from xeprove.model.layout import Layout, Sizes
-from xeprove.model.result import Finding, Verdict
 from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.faults import Fault, Outcome, first_failure
+from xeprove.properties.layout.goal_prover import Settler
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written, completed, levels
 from xeprove.properties.layout.one_level import OneLevel
-from xeprove.properties.layout.settling import Settler
 from xeprove.properties.layout.starts import Starts, starts
-from xeprove.solver.cases import project
-from xeprove.solver.logic import Bool, and_
-from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import Model, substitute, variables
-from xeprove.solver.terms import Int, Term, variable
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import Bool, and_
+from xeprove.smt.nonlinear.case_split import project
+from xeprove.smt.rewrite import Model, substitute, variables
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int, Term, variable
+from xeprove.xegpu.layout import Layout, Sizes
 
 
 class Scene:

@@ -4,18 +4,18 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from xeprove.lang.evaluation import Evaluation
-from xeprove.lang.rounds import Piece
-from xeprove.lang.ruleset import RuleSet
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import Level
-from xeprove.solver import logic, terms
-from xeprove.solver.digits import digit
-from xeprove.solver.logic import Bool
-from xeprove.solver.normalise import Box
-from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import variables
-from xeprove.solver.terms import Int, Term
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.rounds import Piece
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt import logic, terms
+from xeprove.smt.logic import Bool
+from xeprove.smt.nonlinear.digits import digit
+from xeprove.smt.nonlinear.normalise import Box
+from xeprove.smt.rewrite import variables
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int, Term
 
 
 def is_digit(term: Term) -> bool:

@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.lang.tracing import spell, spell_hazard, trace
-from xeprove.model.counterexample import Counterexample, OwnershipMap, Trace
-from xeprove.model.errors import InternalError
-from xeprove.model.layout import Layout, Sizes, shape_text
 from xeprove.properties.layout import goals
 from xeprove.properties.layout.faults import Fault
 from xeprove.properties.layout.hooks import PATH_NAMES
 from xeprove.properties.layout.placement import Held, Placement, Point
 from xeprove.properties.layout.scene import Scene
-from xeprove.solver.enumeration import solutions
-from xeprove.solver.logic import all_equal, and_, not_
-from xeprove.solver.rewrite import variables
+from xeprove.results.counterexample import Counterexample, OwnershipMap, Trace
+from xeprove.results.errors import InternalError
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.lang.trace import spell, spell_hazard, trace
+from xeprove.smt.enumeration import solutions
+from xeprove.smt.logic import all_equal, and_, not_
+from xeprove.smt.rewrite import variables
+from xeprove.xegpu.layout import Layout, Sizes, shape_text
 
 # How many items of a list are spelt out.
 SHOWN = 6

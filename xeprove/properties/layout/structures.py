@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import permutations
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.layout import Layout, Sizes
 from xeprove.properties.layout import hooks
-from xeprove.solver.prover import Prover
-from xeprove.solver.terms import variable
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import variable
+from xeprove.xegpu.layout import Layout, Sizes
 
 Chain = tuple[tuple[int, ...], ...]
 

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, field, replace
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.errors import InternalError
-from xeprove.model.layout import Layout, Sizes, shape_text
-from xeprove.model.parameters import Parameters
-from xeprove.model.result import Finding, Verdict
-from xeprove.properties.claims import within_budget
 from xeprove.properties.layout import names
-from xeprove.properties.layout.judging import judge, layout_claim, method
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.story import Story, counterexample
-from xeprove.solver import logic, terms
-from xeprove.solver.prover import GaveUp, Prover, Sat, Unsat
-from xeprove.solver.rewrite import variables
+from xeprove.properties.layout.verdicts import judge, layout_claim, method
+from xeprove.results.deadline import within_budget
+from xeprove.results.errors import InternalError
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt import logic, terms
+from xeprove.smt.rewrite import variables
+from xeprove.smt.solver import GaveUp, Prover, Sat, Unsat
+from xeprove.xegpu.layout import Layout, Sizes, shape_text
+from xeprove.xegpu.parameters import Parameters
 
 _CLAIMS = {name: layout_claim(name) for name in names.PROPERTIES[1:]}
 

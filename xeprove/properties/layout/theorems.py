@@ -4,14 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.errors import InputError
-from xeprove.model.layout import Layout
-from xeprove.model.result import Finding, Verdict
-from xeprove.properties.claims import Theorem, within_budget
-from xeprove.properties.layout import comparing, names
+from xeprove.properties.claims import Theorem
+from xeprove.properties.layout import diff, names
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.judging import Claim, admits_something, judge, layout_claim
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.structures import (
     LEVELS,
@@ -21,9 +16,15 @@ from xeprove.properties.layout.structures import (
     unknown_layout,
     unknown_sizes,
 )
-from xeprove.solver.instances import Effort
-from xeprove.solver.logic import and_
-from xeprove.solver.prover import Prover
+from xeprove.properties.layout.verdicts import Claim, admits_something, judge, layout_claim
+from xeprove.results.deadline import within_budget
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import and_
+from xeprove.smt.search import Effort
+from xeprove.smt.solver import Prover
+from xeprove.xegpu.layout import Layout
 
 HOOKS = ("accepts", DYNAMIC, STATIC)
 
@@ -59,7 +60,7 @@ class Forms:
                 yield scenes[layout]
 
         findings: list[Finding] = []
-        for claim in comparing.claims(self.old) if self.old else map(layout_claim, _PROVED):
+        for claim in diff.claims(self.old) if self.old else map(layout_claim, _PROVED):
             if claim.name in settled:
                 continue
             doomed = names.DEFINED in settled or any(

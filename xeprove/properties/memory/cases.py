@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Protocol, TypeVar
 
-from xeprove.lang.evaluation import Evaluation
-from xeprove.lang.ruleset import RuleSet
-from xeprove.lang.values import is_number
-from xeprove.solver.logic import Bool, all_of, not_, or_
-from xeprove.solver.rewrite import Model, variables
-from xeprove.solver.terms import Int, Term, apply
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.lang.values import is_number
+from xeprove.smt.logic import Bool, all_of, not_, or_
+from xeprove.smt.rewrite import Model, variables
+from xeprove.smt.terms import Int, Term, apply
 
 T = TypeVar("T")
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any, Generic
 
-from xeprove.model.parameters import Parameters
-from xeprove.model.result import Finding, Verdict
-from xeprove.properties.claims import within_budget
 from xeprove.properties.memory.cases import Case, Fault
 from xeprove.properties.memory.witnesses import QUICK_SECONDS, C, Witness, look_for, plainest, shrink
-from xeprove.solver.logic import Bool, and_, not_
-from xeprove.solver.premises import satisfy
-from xeprove.solver.prover import GaveUp, Prover, Sat, Unsat
+from xeprove.results.deadline import within_budget
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.smt.logic import Bool, and_, not_
+from xeprove.smt.nonlinear.premises import satisfy
+from xeprove.smt.solver import GaveUp, Prover, Sat, Unsat
+from xeprove.xegpu.parameters import Parameters
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from typing import Any, Generic, TypeVar
 
 import yaml
 
-from xeprove.lang.tracing import spell_hazard, trace
-from xeprove.model.counterexample import Counterexample
-from xeprove.model.errors import InternalError
-from xeprove.model.parameters import Parameters
 from xeprove.properties.memory.cases import Case, Fault, grounded, terms_in, unknowns
-from xeprove.solver.logic import Bool, and_
-from xeprove.solver.premises import least, satisfy
-from xeprove.solver.prover import Answer, GaveUp, Prover, Sat, Unsat
-from xeprove.solver.rewrite import Model
+from xeprove.results.counterexample import Counterexample
+from xeprove.results.errors import InternalError
+from xeprove.rules.lang.trace import spell_hazard, trace
+from xeprove.smt.logic import Bool, and_
+from xeprove.smt.nonlinear.premises import least, satisfy
+from xeprove.smt.rewrite import Model
+from xeprove.smt.solver import Answer, GaveUp, Prover, Sat, Unsat
+from xeprove.xegpu.parameters import Parameters
 
 C = TypeVar("C", bound=Case)
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from xeprove.lang.evaluation import Evaluation
-from xeprove.lang.ruleset import RuleSet, data
-from xeprove.lang.values import Record, as_data, is_number
-from xeprove.model.layout import SIZE_FIELDS, Layout
 from xeprove.properties.layout import hooks
 from xeprove.properties.relations.questions import Question
-from xeprove.solver.logic import Bool, and_
-from xeprove.solver.terms import Int, Term
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.ruleset import RuleSet, data
+from xeprove.rules.lang.values import Record, as_data, is_number
+from xeprove.smt.logic import Bool, and_
+from xeprove.smt.terms import Int, Term
+from xeprove.xegpu.layout import SIZE_FIELDS, Layout
 
 
 @dataclass(frozen=True)

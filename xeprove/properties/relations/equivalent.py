@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.errors import InternalError
-from xeprove.model.layout import Layout, Sizes, shape_text
-from xeprove.model.parameters import Parameters
-from xeprove.model.result import Finding, Verdict
-from xeprove.properties.claims import within_budget
 from xeprove.properties.layout import names
 from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
-from xeprove.properties.layout.judging import Claim, judge, layout_claim
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.maps import ownership_maps
 from xeprove.properties.layout.placement import Held, Placement, Point
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.story import Story, point, traced
 from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
-from xeprove.properties.relations.holding import Holding, escape, shown_included
-from xeprove.solver import logic
-from xeprove.solver.digits import digit
-from xeprove.solver.logic import Bool
-from xeprove.solver.prover import GaveUp, Prover
-from xeprove.solver.rewrite import Model, variables
+from xeprove.properties.layout.verdicts import Claim, judge, layout_claim
+from xeprove.properties.relations.ownership import Holding, escape, shown_included
+from xeprove.results.deadline import within_budget
+from xeprove.results.errors import InternalError
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt import logic
+from xeprove.smt.logic import Bool
+from xeprove.smt.nonlinear.digits import digit
+from xeprove.smt.rewrite import Model, variables
+from xeprove.smt.solver import GaveUp, Prover
+from xeprove.xegpu.layout import Layout, Sizes, shape_text
+from xeprove.xegpu.parameters import Parameters
 
 SAME_OWNERS = "same-owners"
 # The other two are reported only when one of the layouts lacks them.

@@ -5,10 +5,6 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.lang.tracing import spell_hazard, trace
-from xeprove.model.counterexample import Trace
-from xeprove.model.layout import shape_text
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written, malformed
@@ -18,9 +14,13 @@ from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.story import Story, extent, point
 from xeprove.properties.relations.answers import answers, ask
 from xeprove.properties.relations.questions import Question
-from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import Model
-from xeprove.solver.terms import TooLargeError
+from xeprove.results.counterexample import Trace
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.lang.trace import spell_hazard, trace
+from xeprove.smt.rewrite import Model
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import TooLargeError
+from xeprove.xegpu.layout import shape_text
 
 _MAX_ELEMENTS, _MAX_IDS = 1024, 32
 

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from xeprove.lang.rounds import index_in
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.layout import Sizes
 from xeprove.properties.layout import names
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC
@@ -15,15 +12,18 @@ from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.starts import Starts
 from xeprove.properties.relations.answers import Answer
 from xeprove.properties.relations.questions import Question
-from xeprove.solver import terms
-from xeprove.solver.cases import comparisons, split_cases
-from xeprove.solver.digits import digit
-from xeprove.solver.logic import Bool, all_equal, all_of, and_, conjuncts, disjuncts, eq, le, or_, within
-from xeprove.solver.normalise import is_plain
-from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import substitute, substitute_all, variables
-from xeprove.solver.strategy import always
-from xeprove.solver.terms import Int, Term
+from xeprove.rules.lang.rounds import index_in
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt import terms
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, conjuncts, disjuncts, eq, le, or_, within
+from xeprove.smt.nonlinear.case_split import comparisons, split_cases
+from xeprove.smt.nonlinear.digits import digit
+from xeprove.smt.nonlinear.normalise import is_plain
+from xeprove.smt.nonlinear.tactic import always
+from xeprove.smt.rewrite import substitute, substitute_all, variables
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int, Term
+from xeprove.xegpu.layout import Sizes
 
 # A hook with more cases than this gives goals that take minutes, so it is left to the search.
 _MAX_STEPS = 24

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations, product
 from typing import Any
 
-from xeprove.model.layout import Layout, Sizes
 from xeprove.properties.layout.structures import orders, unknown_layout, unknown_sizes
-from xeprove.solver import terms
-from xeprove.solver.terms import Int, variable
+from xeprove.smt import terms
+from xeprove.smt.terms import Int, variable
+from xeprove.xegpu.layout import Layout, Sizes
 
 
 @dataclass(frozen=True)

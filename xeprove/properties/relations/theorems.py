@@ -4,24 +4,25 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.result import Finding, Verdict
-from xeprove.properties.claims import Theorem, within_budget
+from xeprove.properties.claims import Theorem
 from xeprove.properties.layout.faults import STUCK
-from xeprove.properties.layout.judging import SEARCHED, admits_something, method
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.story import Story, counterexample
+from xeprove.properties.layout.verdicts import SEARCHED, admits_something, method
 from xeprove.properties.relations import instances, proofs
 from xeprove.properties.relations.answers import Answer, answers, ask
-from xeprove.properties.relations.differing import answer_alike, answers_differ
+from xeprove.properties.relations.diff import answer_alike, answers_differ
 from xeprove.properties.relations.questions import PREDICATES, TRANSFORMS, Question, questions
-from xeprove.solver.instances import Effort, Search, prove_or_refute
-from xeprove.solver.logic import Bool, and_
-from xeprove.solver.prover import Prover
-from xeprove.solver.rewrite import Model, variables
-from xeprove.solver.strategy import always
-from xeprove.solver.terms import TooLargeError
+from xeprove.results.deadline import within_budget
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import Bool, and_
+from xeprove.smt.nonlinear.tactic import always
+from xeprove.smt.rewrite import Model, variables
+from xeprove.smt.search import Effort, Search, prove_or_refute
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import TooLargeError
 
 _WORKERS = (("subgroup",), ("lane",))
 _SCOPE = {"sizes": "unbounded", "orders": "all", "slices": "at most one", "levels": "subgroups or lanes"}

@@ -6,17 +6,17 @@ from functools import cached_property, lru_cache
 from math import inf
 from typing import Any, NamedTuple, Self
 
-from xeprove.lang.ruleset import RuleSet, data
-from xeprove.lang.values import Record, as_data
-from xeprove.model.hardware import DEFAULT_TARGET, Target, target_named
-from xeprove.model.layout import Sizes, shape_text
-from xeprove.model.memory import digits, dot, inside, row_major
 from xeprove.properties.memory.cases import Arbitrary, Call
-from xeprove.properties.memory.comparing import Outcome
+from xeprove.properties.memory.diff import Outcome
 from xeprove.properties.scatter.levels import LANE, Level, Split, instruction_shape, levels
 from xeprove.properties.scatter.subject import ScatterSubject
-from xeprove.solver.logic import Bool, all_of, and_, eq, ite, lt, maximum
-from xeprove.solver.terms import Int, product, variable
+from xeprove.rules.lang.ruleset import RuleSet, data
+from xeprove.rules.lang.values import Record, as_data
+from xeprove.smt.logic import Bool, all_of, and_, eq, ite, lt, maximum
+from xeprove.smt.terms import Int, product, variable
+from xeprove.xegpu.layout import Sizes, shape_text
+from xeprove.xegpu.memref import digits, dot, inside, row_major
+from xeprove.xegpu.uarch import DEFAULT_TARGET, Target, target_named
 
 GUARD = "accepts_scatter"
 LIMIT = "scatter_max_bytes"

@@ -7,8 +7,8 @@ from xeprove.properties.memory.cases import Arbitrary, Fault
 from xeprove.properties.memory.verdicts import Claim
 from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, MASK, OFFSET, SLOTS, ScatterCase
 from xeprove.properties.scatter.ownership import badly_cut, miscounted, strays, unheld
-from xeprove.solver.logic import Bool, all_of, and_, eq, implies, ne, not_, or_, within
-from xeprove.solver.terms import Int, product
+from xeprove.smt.logic import Bool, all_of, and_, eq, implies, ne, not_, or_, within
+from xeprove.smt.terms import Int, product
 
 # Longer vectors are cut short in a counterexample.
 _MAX_SHOWN = 64

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from xeprove.model.layout import Layout, Sizes, shape_text
-from xeprove.model.memory import required
 from xeprove.properties.scatter.subject import ScatterSubject
-from xeprove.solver.logic import Bool, all_of, eq
-from xeprove.solver.terms import Int, div_mod, product, total
+from xeprove.smt.logic import Bool, all_of, eq
+from xeprove.smt.terms import Int, div_mod, product, total
+from xeprove.xegpu.layout import Layout, Sizes, shape_text
+from xeprove.xegpu.memref import required
 
 SUBGROUP, INSTRUCTION, LANE = "subgroup", "instruction", "lane"
 

@@ -2,13 +2,13 @@
 
 from itertools import pairwise
 
-from xeprove.model.layout import shape_text
 from xeprove.properties.memory.cases import Fault
 from xeprove.properties.memory.verdicts import Claim
 from xeprove.properties.scatter.case import GUARD, LIMIT, ScatterCase
 from xeprove.properties.scatter.levels import instruction_shape
-from xeprove.solver.logic import all_of, and_, eq, lt, ne, not_
-from xeprove.solver.terms import ceil_div, product
+from xeprove.smt.logic import all_of, and_, eq, lt, ne, not_
+from xeprove.smt.terms import ceil_div, product
+from xeprove.xegpu.layout import shape_text
 
 
 def unpacked(case: ScatterCase) -> Fault:

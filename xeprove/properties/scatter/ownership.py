@@ -1,13 +1,13 @@
 """Who holds a chunk: one lane holds all of it, in order, together with its offset and its mask bit."""
 
-from xeprove.model.layout import shape_text
-from xeprove.model.memory import inside
 from xeprove.properties.memory.cases import Fault
 from xeprove.properties.memory.verdicts import Claim
 from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, SLOTS, ScatterCase
 from xeprove.properties.scatter.levels import INSTRUCTION, LANE, SUBGROUP
-from xeprove.solver.logic import all_equal, all_of, and_, eq, lt, ne, not_, or_
-from xeprove.solver.terms import product
+from xeprove.smt.logic import all_equal, all_of, and_, eq, lt, ne, not_, or_
+from xeprove.smt.terms import product
+from xeprove.xegpu.layout import shape_text
+from xeprove.xegpu.memref import inside
 
 NONE = Fault(False, list)
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.elements import Element
-from xeprove.model.hardware import DEFAULT_TARGET, target_named
-from xeprove.model.layout import SIZE_FIELDS, Layout, Sizes, shape_text
-from xeprove.model.memory import Requirement, counted, positive, required
-from xeprove.model.parameters import Parameters
-from xeprove.model.result import Finding
-from xeprove.solver.logic import Bool
-from xeprove.solver.prover import Prover
-from xeprove.solver.terms import Int, product
+from xeprove.results.verdict import Finding
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import Bool
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int, product
+from xeprove.xegpu.element_types import Element
+from xeprove.xegpu.layout import SIZE_FIELDS, Layout, Sizes, shape_text
+from xeprove.xegpu.memref import Requirement, counted, positive, required
+from xeprove.xegpu.parameters import Parameters
+from xeprove.xegpu.uarch import DEFAULT_TARGET, target_named
 
 PROPERTIES = ("chunk-ownership", "chunk-packing", "total-size", "lane-equivalence", "disjoint-stores")
 
@@ -78,7 +78,7 @@ class ScatterSubject:
                 yield from _fitting(name, layout, self.value_shape if name == "layout" else self.shape)
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        from xeprove.properties.scatter.checking import decide
+        from xeprove.properties.scatter.claims import decide
 
         return decide(self, rules, prover)
 

@@ -4,14 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations, product
 
-from xeprove.lang.ruleset import RuleSet
-from xeprove.model.elements import ONE_OF_EACH_WIDTH
-from xeprove.model.hardware import DEFAULT_TARGET, target_named, targets
-from xeprove.model.layout import Layout, Sizes
-from xeprove.model.result import Finding, Verdict
-from xeprove.properties.claims import Theorem, within_budget
+from xeprove.properties.claims import Theorem
 from xeprove.properties.memory.cases import Fault
-from xeprove.properties.memory.comparing import Difference
+from xeprove.properties.memory.diff import Difference
 from xeprove.properties.memory.verdicts import Claim, Context, admits, example, holds_of, judge, remarked
 from xeprove.properties.scatter.case import (
     COORDINATE,
@@ -27,9 +22,15 @@ from xeprove.properties.scatter.equivalence import EQUIVALENCE
 from xeprove.properties.scatter.limits import PACKING, TOTAL_SIZE, too_large, unpacked
 from xeprove.properties.scatter.ownership import OWNERSHIP
 from xeprove.properties.scatter.subject import ScatterSubject
-from xeprove.solver.logic import all_of, and_, conjuncts, eq, not_
-from xeprove.solver.prover import Prover
-from xeprove.solver.terms import Int, variable
+from xeprove.results.deadline import within_budget
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import all_of, and_, conjuncts, eq, not_
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int, variable
+from xeprove.xegpu.element_types import ONE_OF_EACH_WIDTH
+from xeprove.xegpu.layout import Layout, Sizes
+from xeprove.xegpu.uarch import DEFAULT_TARGET, target_named, targets
 
 _ASSUMED = ("the layout is an unsliced one of lanes, and the offsets and mask follow it",)
 

@@ -1,0 +1,64 @@
+"""Replays every fault that reports/findings.md lists."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.validation import oracle
+from xeprove.ir.core import functions
+from xeprove.ir.source import Chunk
+from xeprove.toolchain.reader import read_chunks
+from xeprove.toolchain.run_line import read_header
+
+REPORTS = Path(__file__).parents[2] / "reports"
+SECTIONS = re.split(r"^## ", (REPORTS / "findings.md").read_text(), flags=re.MULTILINE)[1:]
+LISTED = [
+    (section.partition("\n")[0], (REPORTS / link).resolve())
+    for section in SECTIONS
+    for link in re.findall(r"\]\(([^)]+\.mlir)\)", section)
+]
+VERDICTS = {
+    "Wrong code from sound input": {"refuted"},
+    "Bad input accepted": {"refuted"},
+    # An op with no operand for an offset is refuted in generic form. Printing it crashes only mostly.
+    "Crashes": {"compiler-crashed", "refuted"},
+    "Sound input refused": {"compiler-refused"},
+}
+
+
+def test_every_reproducer_is_listed():
+    assert {title for title, _ in LISTED} == set(VERDICTS)
+    assert set((REPORTS / "findings").resolve().rglob("*.mlir")) <= {path for _, path in LISTED}
+
+
+@pytest.mark.parametrize(("title", "path"), LISTED, ids=[path.stem[:70] for _, path in LISTED])
+def test_the_fault_shows_under_validate_and_under_its_run_line(title, path, cli, mlir_opt, monkeypatch):
+    monkeypatch.setenv("LLVM_DISABLE_SYMBOLIZATION", "1")
+    (result,) = cli("validate", path, "--format", "json", "--mlir-opt", mlir_opt).json["results"]
+    assert result["verdict"] in VERDICTS[title]
+    flags = shlex.split(re.search(r"RUN: \S+ %s(.*)", path.read_text())[1])
+    code = subprocess.run([mlir_opt, path, *flags], capture_output=True).returncode
+    if title != "Crashes":
+        assert code == (title == "Sound input refused")
+    elif result["verdict"] == "compiler-crashed":
+        assert code < 0
+
+
+def test_an_independent_interpreter_sees_the_hunted_miscompiles(tool):
+    """That interpreter has no views of memrefs and no warp regions, so some are left to the test above."""
+    hunted = sorted((REPORTS / "findings").glob("*.mlir"))
+    paths = [
+        path for path in hunted if "alias-ops" not in path.read_text() and path.stem != "lane-mask-rank-3"
+    ]
+    assert len(paths) >= 10
+    for path in paths:
+        chunk = Chunk(path.name, 1, path.read_text())
+        header = read_header(chunk.text, chunk.file)
+        before, after = (
+            functions(read_chunks([chunk], tool, each)[0].module)["k"] for each in ((), header.passes)
+        )
+        splits = "xegpu-wg-to-sg-distribute" in header.passes
+        assert oracle.differs(before, after, header.subgroups, header.lanes, splits), path.name

@@ -1,0 +1,134 @@
+"""Rule files other than the shipped ones: some sound, some broken."""
+
+import ast
+import copy
+from random import Random
+
+from tests.properties.layout.oracle import REFERENCE
+
+_TEMPLATE = """
+from xeprove.lang import tile_offsets
+
+def dynamic_coords(layout, shape, id):
+    grid, tile = outer_level(layout)
+    {before}
+    place = keep(layout, delinearize(id, grid, layout.order))
+    grid, tile = keep(layout, grid), keep(layout, tile)
+    unit = [min(s, g * t) for s, g, t in zip(shape, grid, tile)]
+    for base in tile_offsets(shape, unit):
+        {skip}
+        yield [{start} for b, p, g, t, u, s in zip(base, place, grid, tile, unit, shape)]
+
+def static_coords(layout, shape, id):
+    return dynamic_coords(layout, shape, id)
+"""
+
+
+def placing(start="(b + p * t) % s", before="pass", skip="pass"):
+    return _TEMPLATE.format(start=start, before=before, skip=skip)
+
+
+def edited(old, new):
+    assert REFERENCE.count(old) == 1, old
+    return REFERENCE.replace(old, new)
+
+
+SOUND = {
+    "mirrored-ids": placing(before="id = prod(grid) - 1 - id"),
+    "mirrored-places": placing("(b + (g - 1 - p) * t) % s"),
+    "blocked": placing("(p * (s // u) + b // u) * t % s"),
+    "blocked-by-division": placing("(b // g + p * (s // g)) % s if g * t <= s else p * t % s"),
+    "rotated": placing("(b + (p + b // u) % g * t) % s"),
+    "shifted": placing("(b + (p + 1) * t) % s"),
+    "uneven-wrap": edited("(s % t == 0 and (g * t) % s == 0)", "(s % t == 0 and g * t >= s)"),
+    "no-slices": edited(
+        "    if layout.sg_layout:\n        if not",
+        "    if layout.slices:\n        return False\n    if layout.sg_layout:\n        if not",
+    ),
+}
+
+XOR = placing("(b + (p ^ (b // u % g)) * t) % s")
+
+# Each with a property that it must lose.
+BROKEN = {
+    "stride-ignores-tile": (placing("(b + p) % s"), "coverage"),
+    "no-wrap": (placing("b + p * t"), "in-bounds"),
+    "rounds-ignored": (placing("p * t % s"), "non-overlap"),
+    "second-round-skipped": (placing(skip="if base and base[0] == unit[0]: continue"), "coverage"),
+    "origin-held-twice": (placing(skip="yield [0 for s in shape]"), "non-overlap"),
+    "below-zero": (placing("(b + p * t - 1 + 1) % s"), "defined"),
+    "divides-by-place": (placing("(b + p * t + 0 // p) % s"), "defined"),
+    "order-ignored": (edited("    for dim in order:", "    for dim in reversed(range(len(grid))):"), "order"),
+    "static-stride": (edited("stride = stride * grid[dim]", "stride = grid[dim]"), "static-equals-dynamic"),
+    "slices-by-root-dim": (edited("if position not in dims", "if dim not in dims"), "slice-flattening"),
+    "any-tile": (edited("(s % t == 0 and (g * t) % s == 0)", "(g * t) % s == 0"), "in-bounds"),
+    "ragged": (edited("s % (g * t) == 0 or (", "s % t == 0 or ("), "defined"),
+}
+
+_OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod]
+_COMPARISONS = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.GtE]
+_ALIKE = [
+    ["s", "g", "t"],
+    ["b", "x", "s"],
+    ["b", "p", "g", "t", "u", "s"],
+    ["grid", "tile", "shape", "unit"],
+    ["dim", "i"],
+    ["min", "max"],
+    ["all", "any"],
+]
+
+
+def _changes(node, names):
+    """Other nodes that could stand where this one does."""
+    if isinstance(node, ast.BinOp):
+        yield from (
+            ast.BinOp(node.left, op(), node.right) for op in _OPERATORS if not isinstance(node.op, op)
+        )
+        yield from (node.left, node.right, ast.BinOp(node.right, node.op, node.left))
+        for op, amount in ((ast.Add, 1), (ast.Sub, 1), (ast.Mult, 2), (ast.Mod, 4), (ast.FloorDiv, 2)):
+            yield ast.BinOp(node, op(), ast.Constant(amount))
+    elif isinstance(node, ast.Compare) and type(node.ops[0]) in _COMPARISONS:
+        yield from (ast.Compare(node.left, [op()], node.comparators) for op in _COMPARISONS)
+    elif isinstance(node, ast.BoolOp):
+        yield from (
+            *node.values,
+            ast.BoolOp(ast.And() if isinstance(node.op, ast.Or) else ast.Or(), node.values),
+        )
+    elif isinstance(node, ast.Constant) and type(node.value) is int:
+        yield from (ast.Constant(node.value + 1), ast.Constant(node.value + 2))
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        others = {each for group in _ALIKE if node.id in group for each in group}
+        yield from (
+            ast.Name(each, ast.Load()) for each in sorted(others & (names | {"min", "max", "all", "any"}))
+        )
+    elif isinstance(node, ast.Attribute) and node.attr == "order":
+        yield ast.parse("layout.order[::-1]", mode="eval").body
+    elif (
+        isinstance(node, ast.Attribute)
+        and node.attr.endswith(("_data", "_layout"))
+        and node.attr != "inst_data"
+    ):
+        level, _, field = node.attr.partition("_")
+        yield ast.Attribute(node.value, f"{level}_{'data' if field == 'layout' else 'layout'}", ast.Load())
+
+
+def _mutations(text):
+    """Each way to change a rule file in a single place: its tree, a node and the node's stand-in."""
+    tree = ast.parse(text)
+    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
+        names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+        for target in ast.walk(function):
+            yield from ((tree, target, change) for change in _changes(target, names))
+
+
+def shuffled_mutants(seed):
+    """Distinct mutants of `reference` and of three other sound rule files, each with its original."""
+    originals = [REFERENCE, SOUND["blocked"], SOUND["rotated"], SOUND["mirrored-ids"]]
+    mutations = [each for text in originals for each in _mutations(text)]
+    Random(seed).shuffle(mutations)
+    seen = set()
+    for tree, target, change in mutations:
+        original, mutant = ast.unparse(tree), ast.unparse(copy.deepcopy(tree, {id(target): change}))
+        if mutant != original and mutant not in seen:
+            seen.add(mutant)
+            yield original, mutant

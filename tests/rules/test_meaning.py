@@ -1,0 +1,113 @@
+"""A rule means what CPython says, on numbers and on unknowns alike."""
+
+from itertools import product
+from textwrap import indent
+
+import pytest
+
+from xeprove import lang
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.lang.syntax import parse_rules
+from xeprove.smt.rewrite import Model
+from xeprove.smt.terms import variable
+
+BODIES = [
+    "return [a + b, a - b, a * b, -a, +a, ~a, a ** 2, 2 ** (b % 3)]",
+    "return [a // b, a % b, *divmod(a, b)]",
+    "return [a & b, a | b, a ^ b, a << 2, a >> 1, a & 5, a ^ -3, 1 << abs(b)]",
+    "return [min(a, b), max([a, b, 1]), sum([a, b], 3), prod((a, b)), abs(a), int(a > b), (a > 0) + (b > 0)]",
+    "return [0 <= a < b, a == b or b > 2, not a, a != 1 and b, a or b, (a > 0) ^ (b > 0)]",
+    "return [b != 0 and a % b == 0, a // b if b else 7]",
+    "return [all(x != 0 and 6 % x == 0 for x in (a, b)), any(x == 0 or 1 // x for x in (a, b))]",
+    "return [all(x > 0 for x in [a, b, 1] if x != 2), any([a == 1, b == 1]), all([])]",
+    "return [all(6 // b > 0 if i else b != 0 for i in range(2))]",
+    "if a > b:\n    return [1]\nelif a == b:\n    return [2, 3]\nreturn []",
+    "x = [1, 2, 3]\ny = x\nif a > 0:\n    y[1] = b\nreturn x",
+    "x, y = [a], [b]\nz = x if a < b else y\nz[0] = 9\nreturn x + y",
+    "x = [a]\nif b > 0:\n    x.append(b)\nx += [7]\nreturn x + [len(x)]",
+    "x = [5, 6, 7]\nx[a % 3] += b\nreturn [x[b % 3], x[-1], *x[::-1], *x[1:]]",
+    "return [[4, 5][a]]",
+    "t = 0\nfor i in range(4):\n    if i == a:\n        continue\n    if i == b:\n        break\n    t += i\nreturn [t]",
+    "for i, x in enumerate([a, b, 2], 1):\n    if x == 2:\n        return [i]",
+    "return [x * y for x in (a, b) for y in range(1, 3) if x > 0]",
+    "first, *rest = [a, b, 3]\n(p, q), r = zip(rest, reversed(rest))\nreturn [first, p, q, *r]",
+    "return [a in (1, 2), b not in [a], [a, b] == [b, a], [a] == (a,), [0, a, b].index(b), [a, b].count(1)]",
+    "if a > 0:\n    t = b\nif a > 1:\n    return [t]\nreturn [0]",
+    "if a > 0:\n    t = b\nreturn [t]",
+    "assert a != b\nreturn [a]",
+    "s = [1, 0, 0]\nfor i, (g, t) in enumerate(zip([a, b], s)):\n    s[i + 1] = g * t\nreturn s",
+    "x = [a, b]\nbump(x)\nbump(x, by=b)\nreturn x + same(x) + [same(x) == x]",
+    "x = [a]\nsame(x).append(1)\nsame(x).append(2)\nfresh(a).append(3)\nreturn x + fresh(a)",
+    "x = [1, 2, 3]\nx.insert(1, a)\nx.reverse()\ny = x.copy()\nreturn [x.pop(), x.pop(0), *x, *y, LIMIT]",
+]
+HELPERS = """
+LIMIT = 2 ** 4
+
+def bump(items, by=1):
+    if items[0] > 0:
+        items[1] += by
+
+def same(items):
+    return items
+
+def fresh(n):
+    return [n]
+"""
+
+
+def load(body, parameters="a, b"):
+    text = f"def f({parameters}):\n{indent(body, '    ')}\n{HELPERS}"
+    python = dict(vars(lang))
+    exec(text, python)
+    return RuleSet("rules", [[parse_rules(text, "rules.py")], []], {"f": parameters.split(", ")}), python["f"]
+
+
+@pytest.mark.parametrize("body", BODIES)
+def test_one_evaluation_on_unknowns_agrees_with_python_everywhere(body):
+    rules, python = load(body)
+    a, b = variable("a", -2, 3), variable("b", -2, 3)
+    general = rules.call("f", a, b)
+    for point in product(range(-2, 4), repeat=2):
+        model = Model(dict(zip((a, b), point)))
+        try:
+            expected = python(*point)
+        except (ZeroDivisionError, AssertionError, IndexError, NameError):
+            assert not model[general.safe], point
+            continue
+        assert model[general.safe], point
+        assert [model.evaluate(value) for when, value in general.paths if model[when]] == [expected], point
+        assert rules.call("f", *point).paths == ((True, tuple(expected)),), point
+
+
+SEQUENCES = [
+    "for o in tile_offsets([4, 6], [2, 3]):\n    yield [o[0] + o[1] + a]",
+    "return [[x + y] for x, y in tile_offsets([4, 6], [2, 3])]",
+    "for i, o in enumerate(tile_offsets([4, 6], [2, 2])):\n    yield [i * 10 + o[1]]",
+    "yield from reversed(list(tile_offsets([6], [2])))",
+    "yield [9]\nfor o in tile_offsets([4], [1]):\n    if o[0] == a:\n        continue\n    yield o\n    yield [a]",
+    "for o in tile_offsets([4], [2]):\n    for p in tile_offsets([3], [1]):\n        yield [o[0] * 10 + p[0]]",
+    "if a > 1:\n    yield [a]\n    return\nfor o in tile_offsets([3], [1]):\n    yield [len(list(tile_offsets([6], [2])))]",
+    "inner = list(tile_offsets([2], [1]))\nfor o in tile_offsets([3], [1]):\n    for p in inner:\n        yield [o[0] - p[0]]",
+]
+
+
+@pytest.mark.parametrize("body", SEQUENCES)
+def test_rounds_stand_for_the_list_that_python_makes(body):
+    rules, python = load(body, "a")
+    a = variable("a", 0, 3)
+    paths = rules.call("f", a).starts(1)
+    for value in range(4):
+        expected = list(python(value))
+        ((_, pieces, length),) = [path for path in paths if Model({a: value})[path[0]]]
+        models = [
+            (piece, Model({a: value, **dict(zip(piece.counters, rounds))}))
+            for piece in pieces
+            for rounds in product(*map(range, piece.counts))
+        ]
+        present = sorted(
+            ((m.evaluate(p.key), p, m) for p, m in models if m[p.guard]), key=lambda each: each[0]
+        )
+        assert [m.evaluate(p.value) for _, p, m in present] == expected
+        assert all(p.position is None or m[p.position] == n for n, (_, p, m) in enumerate(present))
+        assert length is None or Model({a: value})[length] == len(expected)
+        assert rules.call("f", value, unroll=True).paths == ((True, tuple(map(tuple, expected))),)

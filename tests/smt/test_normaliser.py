@@ -1,0 +1,128 @@
+"""The trusted steps, each against evaluation on small sizes."""
+
+from collections import Counter
+from itertools import islice, product
+from random import Random
+
+from xeprove.smt import logic, terms
+from xeprove.smt.nonlinear.bounds import stays_below
+from xeprove.smt.nonlinear.case_split import project, project_closely, split_cases
+from xeprove.smt.nonlinear.digits import refine, straighten
+from xeprove.smt.nonlinear.normalise import Frame
+from xeprove.smt.nonlinear.tactic import always
+from xeprove.smt.rewrite import Model, variables
+from xeprove.smt.solver import Prover
+
+A, B, C = (terms.variable(name, 1) for name in "ABC")
+P, Q = terms.variable("p", 0), terms.variable("q", 0)
+SIZES = [1, 2, A, B, C, A * B, B * C, 2 * A, A * B * C]
+
+
+def expression(random, depth):
+    if depth == 0:
+        return random.choice([P, P, Q, Q, A, B, 1])
+    inner, size = expression(random, depth - 1), random.choice(SIZES)
+    return random.choice(
+        [
+            lambda: inner * size,
+            lambda: inner + expression(random, depth - 1) * size,
+            lambda: inner // size,
+            lambda: inner % size,
+            lambda: inner % size,
+            lambda: size - 1 - inner,
+            lambda: logic.minimum(inner, size),
+        ]
+    )()
+
+
+def values(box, roots, sizes):
+    bounds = Model(sizes).evaluate(box.values())
+    for digits in product(*map(range, bounds)):
+        yield tuple(Model({**sizes, **dict(zip(box, digits))}).evaluate(roots))
+
+
+def some_sizes(random):
+    return {each: random.randint(1, 3) for each in (A, B, C)}
+
+
+def test_changes_of_variables_keep_the_values_and_how_often_they_occur():
+    random, prover = Random(0), Prover()
+    for _ in range(150):
+        box = {P: random.choice(SIZES[2:]), Q: random.choice(SIZES[1:5])}
+        roots = [expression(random, 3), expression(random, 2)]
+        frame, new = refine(Frame(prover, box), roots)
+        new = straighten(frame, new)
+        for sizes in (some_sizes(random), some_sizes(random)):
+            assert Counter(values(box, roots, sizes)) == Counter(values(frame.box, new, sizes)), roots
+
+
+def test_a_ceiling_is_an_upper_bound():
+    random, prover = Random(1), Prover()
+    found = 0
+    for _ in range(200):
+        box, term = {P: random.choice(SIZES[2:]), Q: random.choice(SIZES[1:5])}, expression(random, 3)
+        if (top := Frame(prover, box).ceiling(term)) is not None:
+            found += 1
+            sizes = some_sizes(random)
+            assert max(values(box, [term], sizes))[0] <= Model(sizes)[top], term
+    assert found > 100
+
+
+def condition(random):
+    a, b = random.choice(SIZES[2:]), random.choice(SIZES[1:])
+    return random.choice(
+        [logic.eq(a % b, 0), logic.eq(a % b, 0), logic.eq(a, b), logic.le(a, b), logic.ne(a, b)]
+    )
+
+
+def hypothesis(random):
+    return logic.and_(
+        condition(random), logic.choose(condition(random), condition(random), condition(random))
+    )
+
+
+def test_cases_reach_exactly_the_sizes_that_meet_the_hypothesis():
+    random, prover = Random(2), Prover()
+    grid = list(product(range(1, 4), repeat=3))
+    for _ in range(40):
+        known = hypothesis(random)
+        reached = set()
+        for case in split_cases(prover, known, [A, B, C]):
+            free = variables(*case.terms, *case.facts)
+            for choice in islice(product(range(4), repeat=len(free)), 1024):
+                model = Model(dict(zip(free, choice)))
+                if all(x.range[0] <= n <= x.range[1] for x, n in zip(free, choice)) and all(
+                    model.evaluate(case.facts)
+                ):
+                    reached.add(tuple(model.evaluate(case.terms)))
+        assert reached & set(grid) == {
+            sizes for sizes in grid if Model(dict(zip((A, B, C), sizes)))[known]
+        }, known
+
+
+def test_a_projection_follows_from_the_hypothesis():
+    random = Random(3)
+    for _ in range(100):
+        known = hypothesis(random)
+        for weaker in (project(known, {A, B}), project_closely(known, {A, B})):
+            assert C not in variables(weaker)
+            for model in (Model(some_sizes(random)) for _ in range(10)):
+                assert model[weaker] or not model[known]
+
+
+def test_always_proves_what_holds_and_nothing_nearby():
+    prover, box = Prover(), {P: A * B}
+    assert always(prover, logic.lt(P // A, B), box)
+    assert not always(prover, logic.lt(P // A, B - 1), box)
+    assert always(prover, logic.lt(P // C, A * B // C), box, logic.eq(A % C, 0))
+    assert not always(prover, logic.lt(P // C, A * B // C), box)
+
+
+def test_magnitude_counts_how_many_small_quantities_a_product_needs():
+    def below(term, small):
+        return stays_below(Prover(5), [term], 2**63, {P: A}, True, small, 2**31 - 1)
+
+    assert below(P * B, [A, B])
+    assert below(P * B * C, [A * B, C])
+    assert not below(P * B * C, [A, B, C])
+    assert not below(3 * A * B, [A, B])

@@ -1,0 +1,97 @@
+import re
+
+import pytest
+
+from tests.validation.recording import DATA, recorded
+from xeprove.toolchain.opt import MlirOpt
+
+
+def kernels(folder):
+    return pytest.mark.parametrize("path", sorted((DATA / folder).glob("*.mlir")), ids=lambda path: path.stem)
+
+
+@kernels("correct")
+def test_correct_output_is_proved(path, cli, recorded):
+    run = cli("validate", path, "--format", "json")
+    assert run.code == 0, run.out
+    assert all(result["assumptions"] for result in run.json["results"])
+
+
+@kernels("miscompiled")
+def test_wrong_output_is_refuted(path, cli, recorded):
+    run = cli("validate", path, "--format", "json")
+    assert run.code == 1
+    (result,) = run.json["results"]
+    assert (result["property"], result["verdict"]) == ("same-behaviour", "refuted")
+    example, text = result["counterexample"], path.read_text()
+    assert example["op"] in text.splitlines()[example["line"] - 1]
+    # These witnesses come from an interpreter that shares nothing with xeprove.
+    pattern = (
+        r"WITNESS.*: (\w+)(\[.*\]) expected (\w+), "
+        r"(?:never written|(?:sg|lane)(\d+) writes (\d+))\. (\d+) cells"
+    )
+    if witness := re.search(pattern, text):
+        numbers = [int(word) if word and word.isdigit() else None for word in witness.groups()[2:]]
+        assert (example["buffer"], str(example["cell"])) == (f"%{witness[1]}", witness[2])
+        assert (example["expected"], example["actual"], example["cells_differing"]) == (
+            numbers[0],
+            *numbers[2:],
+        )
+        assert numbers[1] in (None, example["id"])
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "symptom", "who", "turn"),
+    [
+        ("transpose-round-robin", "vector.transpose", "wrong-value", 0, 1),
+        ("splat-round-robin", "arith.constant", "never-written", 0, 1),
+        ("broadcast-round-robin", "vector.broadcast", "never-written", 0, 1),
+        ("dpas-k-rounds", "xegpu.dpas", "wrong-value", 0, 0),
+        ("range-step", "vector.step", "wrong-value", 1, 0),
+        ("shape-cast-owners", "vector.shape_cast", "wrong-value", 0, 0),
+        ("blocking-load-nd-transpose", "xegpu.load_nd", "wrong-value", 0, 1),
+        ("lane-mask-order", "vector.constant_mask", "wrong-value", 6, 0),
+        ("gather-chunk-transposed", "xegpu.load", "wrong-value", 1, 0),
+        ("wrap-overrun", "xegpu.load_nd", "extra-write", 1, 0),
+        ("replicated-update-race", "xegpu.load_nd", "race", 1, 0),
+    ],
+)
+def test_the_first_diverging_op_is_named(name, op, symptom, who, turn, cli, recorded):
+    run = cli("validate", DATA / "miscompiled" / f"{name}.mlir", "--format", "json")
+    example = run.json["results"][0]["counterexample"]
+    assert (example["op"], example["symptom"], example["id"], example["round"]) == (op, symptom, who, turn)
+
+
+def test_a_refutation_says_where_the_value_came_from(cli, recorded):
+    out = " ".join(cli("validate", DATA / "miscompiled" / "transpose-round-robin.mlir").out.split())
+    assert "should have come from %src[2, 0]; it came from %src[0, 2]" in out
+
+
+@kernels("crashing")
+def test_a_crash_is_its_own_verdict(path, cli, recorded):
+    run = cli("validate", path, "--format", "json")
+    assert (run.code, run.json["results"][0]["verdict"]) == (1, "compiler-crashed")
+
+
+def test_the_recording_is_what_the_compiler_prints(mlir_opt):
+    by_passes = {}
+    for (text, passes), outcome in recorded().items():
+        by_passes.setdefault(passes, {})[text] = outcome
+    assert by_passes
+    for passes, outcomes in by_passes.items():
+        for old, new in zip(outcomes.values(), MlirOpt(mlir_opt).run_many(list(outcomes), passes)):
+            # The last line places the module itself, which a batch does in its own way.
+            assert (new.status, new.output.strip().splitlines()[:-1]) == (
+                old.status,
+                old.output.strip().splitlines()[:-1],
+            )
+
+
+def test_every_corpus_kernel_that_compiles_is_proved(cli, corpus, mlir_opt):
+    verdicts = {}
+    for path in sorted(corpus.rglob("*.mlir")):
+        run = cli("validate", path, "--pass", "xegpu-wg-to-sg-distribute", "--format", "json")
+        verdicts.update({(path.stem, r["check"]): r["verdict"] for r in run.json["results"]})
+    assert set(verdicts.values()) <= {"proved", "compiler-refused"}
+    assert all(verdict == "proved" for (stem, _), verdict in verdicts.items() if "attention" not in stem)
+    assert not any(name == "main" for _, name in verdicts)

@@ -1,0 +1,185 @@
+"""`conform`: whether a real mlir-opt treats layouts as a rule set says."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from xeprove.commands.kernels import read_kernels, require_compiler
+from xeprove.conformance import probes
+from xeprove.conformance.cases import ACCEPTANCE, conformance
+from xeprove.conformance.probes import Case
+from xeprove.conformance.sweep import sweep as generate
+from xeprove.frontends.kernel.kernels import Kernel
+from xeprove.frontends.kernel.names import brief, extents
+from xeprove.frontends.kernel.sites import sites
+from xeprove.properties.claims import Check, Subject
+from xeprove.properties.layout.subject import LayoutSubject
+from xeprove.properties.relations.equivalent import EquivalentSubject
+from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.results.errors import InputError, read_text
+from xeprove.results.verdict import Finding, Report, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.loader import DEFAULT, load_rules
+from xeprove.runner.files import KERNELS, SPECS, STANDARD_INPUT, find_files
+from xeprove.runner.settings import Settings
+from xeprove.runner.workers import Workers
+from xeprove.smt.solver import Prover
+from xeprove.toolchain import opt
+from xeprove.xegpu.layout import Layout, Sizes
+
+MAX_SWEEP = 100_000
+SWEEP = "<sweep>"
+
+_BATCH = 100
+# The probe for each op of a kernel that computes coordinates without a descriptor.
+_PROBED = {
+    probes.STEP: probes.STEP,
+    probes.MASK: probes.MASK,
+    "vector.constant_mask": probes.MASK,
+    probes.LOAD_MATRIX: probes.LOAD_MATRIX,
+    probes.STORE_MATRIX: probes.LOAD_MATRIX,
+}
+_UNKNOWN_SIZES = Finding(
+    ACCEPTANCE, Verdict.UNSUPPORTED, "a probe needs known sizes, and this has unknown ones"
+)
+
+
+@dataclass(frozen=True)
+class _Asked:
+    name: str
+    file: str
+    line: int
+    # None when the sizes are not all known.
+    case: Case | None
+    rules: str | None = None
+    rules_line: int | None = None
+
+
+@dataclass(frozen=True)
+class _Batch:
+    cases: tuple[Case, ...]
+    rules: RuleSet
+    tool: opt.MlirOpt
+
+    def __call__(self, prover: Prover) -> list[list[Finding]] | InputError:
+        try:
+            return conformance(self.cases, self.rules, self.tool, prover)
+        except InputError as error:
+            return error
+
+
+def conform(
+    paths: Iterable[str | Path],
+    rules: str | None,
+    settings: Settings,
+    sweep: int | None = None,
+    seed: int = 0,
+) -> Report:
+    """The layouts of specs and kernels, and then `sweep` generated ones."""
+    files, errors = find_files(paths, SPECS + KERNELS)
+    if not (files or errors) and sweep is None:
+        raise InputError("give a spec, a kernel or --sweep N")
+    if sweep is not None and not 1 <= sweep <= MAX_SWEEP:
+        raise InputError(f"--sweep must be between 1 and {MAX_SWEEP:,}, not {sweep}")
+    tool = require_compiler(settings)
+    report = Report(errors=tuple(errors), tools={"mlir-opt": tool.version})
+    asked: list[_Asked] = []
+    for file in files:
+        try:
+            found, reading = _read(file, settings)
+        except InputError as error:
+            found, reading = [], Report(errors=(error,))
+        asked += found
+        report += reading if found or reading.errors else reading + Report(notes=(f"{file} has no layout",))
+    asked += [_Asked(_name(case), SWEEP, n, case) for n, case in enumerate(generate(sweep or 0, seed), 1)]
+    with Workers(settings) as workers:
+        for name in dict.fromkeys(rules or each.rules or DEFAULT for each in asked):
+            group = [each for each in asked if (rules or each.rules or DEFAULT) == name]
+            try:
+                report += _decide(group, load_rules(name), tool, workers)
+            except InputError as error:
+                report += Report(errors=(error if rules else error.at(group[0].file, group[0].rules_line),))
+    return report + _causes(report)
+
+
+def _decide(asked: Sequence[_Asked], rules: RuleSet, tool: opt.MlirOpt, workers: Workers) -> Report:
+    cases = list({each.case: None for each in asked if each.case})
+    batches = [_Batch(tuple(cases[n : n + _BATCH]), rules, tool) for n in range(0, len(cases), _BATCH)]
+    findings: dict[Case | None, list[Finding]] = {None: [_UNKNOWN_SIZES]}
+    for batch, outcome in zip(batches, workers.run(batches, "probing")):
+        if isinstance(outcome, InputError):
+            raise outcome
+        findings.update(zip(batch.cases, outcome))
+    results = []
+    for each in asked:
+        found = findings[each.case]
+        # A sweep draws bad layouts on purpose. Where both sides refuse one, there is no more to say.
+        if each.file == SWEEP and found[0].scope.get("accepted") is False:
+            found = [finding for finding in found if finding.verdict is not Verdict.COMPILER_REFUSED]
+        results += [finding.at(each.name, each.file, each.line) for finding in found]
+    return Report(tuple(results))
+
+
+def _causes(report: Report) -> Report:
+    """How often each cause was named, when there are too many disagreements to read one by one."""
+    counts: dict[str, int] = {}
+    for result in report.results:
+        if result.counterexample:
+            cause = f"{result.verdict}: {result.counterexample.values.get('cause', 'no cause is known')}"
+            counts[cause] = counts.get(cause, 0) + 1
+    ranked = sorted(counts.items(), key=lambda pair: -pair[1]) if sum(counts.values()) > 5 else []
+    return Report(notes=tuple(f"{count} {cause}" for cause, count in ranked))
+
+
+def _name(case: Case) -> str:
+    inside = f" in range {case.sg_range[0]} to {case.sg_range[1] - 1}" if case.sg_range else ""
+    return f"{brief(case.layout)} on {extents(case.shape)}{inside}{f' by {case.op}' if case.op else ''}"
+
+
+def _read(file: str, settings: Settings) -> tuple[list[_Asked], Report]:
+    if file == STANDARD_INPUT or Path(file).suffix.lower() in KERNELS:
+        kernels, report = read_kernels(file, settings)
+        return [each for kernel in kernels for each in _of_kernel(kernel)], report
+    if Path(file).suffix == ".py":
+        raise InputError("is a rule file; give it to --rules", file)
+    from xeprove.frontends.spec.reader import read_spec
+
+    checks, errors = read_spec(read_text(file), file)
+    return [each for check in checks for each in _of_check(check)], Report(errors=tuple(errors))
+
+
+def _of_kernel(kernel: Kernel) -> Iterable[_Asked]:
+    first: dict[Case, _Asked] = {}
+    for site in sites(kernel):
+        for sg_range in site.ranges if site.layout.sg_layout else [None]:
+            if site.shape:
+                op = _PROBED.get(site.op.name) if site.layout.sg_layout else None
+                case = Case(site.layout, site.shape, sg_range, op)  # type: ignore[arg-type]
+                known = None if None in site.shape else case
+                first.setdefault(
+                    case, _Asked(f"{kernel.name}: {_name(case)}", site.op.file, site.op.line, known)
+                )
+    return first.values()
+
+
+def _of_check(check: Check) -> Iterator[_Asked]:
+    for key, layout, shape in _layouts(check.subject):
+        if layout:
+            is_known = all(isinstance(size, int) for size in (*layout.sizes, *shape))
+            case = Case(layout, shape) if is_known else None  # type: ignore[arg-type]
+            asked = _Asked(check.name, check.file, check.line, case, check.rules, check.rules_line)
+            yield asked if key == "layout" else replace(asked, name=f"{check.name}: {key}")
+
+
+def _layouts(subject: Subject) -> list[tuple[str, Layout | None, Sizes]]:
+    match subject:
+        case LayoutSubject():
+            return [("layout", subject.layout, subject.shape)]
+        case EquivalentSubject():
+            return [("layout", subject.layout, subject.shape), ("other", subject.other, subject.shape)]
+        case ScatterSubject():
+            others = [
+                (key, getattr(subject, key), subject.shape) for key in ("offsets_layout", "mask_layout")
+            ]
+            return [("layout", subject.layout, subject.value_shape), *others]
+    return []

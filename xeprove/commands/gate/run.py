@@ -1,0 +1,96 @@
+"""`gate`: specs, rule sets and kernels, held against a committed baseline."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from xeprove.commands.gate import rule_changes
+from xeprove.commands.gate.baseline import (
+    Baseline,
+    Paths,
+    Scope,
+    baseline_text,
+    damaged,
+    entries_of,
+    read_baseline,
+)
+from xeprove.commands.gate.compare import RECORD, judge, judge_scope
+from xeprove.commands.gate.inputs import sort_inputs
+from xeprove.commands.gate.jobs import GateJobs
+from xeprove.commands.prove import DEFAULT_RANK
+from xeprove.properties.groups import GROUPS
+from xeprove.report.phrases import counted
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Report, Result, Verdict
+from xeprove.runner.output import write_whole
+from xeprove.runner.settings import Settings
+
+
+def gate(
+    paths: Iterable[str | Path],
+    baseline: str | Path,
+    settings: Settings,
+    *,
+    update: bool = False,
+    rules: str | None = None,
+    passes: Sequence[str] = (),
+    max_rank: int = DEFAULT_RANK,
+    only: Sequence[str] | None = None,
+) -> Report:
+    """With `update`, the baseline is rewritten to hold this run's verdicts and rules."""
+    if not update and not os.path.exists(baseline):
+        raise InputError("there is no baseline here; run with --update to record one", str(baseline))
+    before = read_baseline(baseline) if os.path.exists(baseline) else None
+    names = Paths(baseline)
+    groups = tuple(dict.fromkeys(sorted(only or GROUPS)))
+    scope = Scope(max_rank, groups, tuple(passes), names.stored(rules) if rules else "")
+
+    def is_known(result: Result) -> bool:
+        entries = before.entries.get(names.key(result), ()) if before and not update else ()
+        return any(entry.verdict is result.verdict for entry in entries)
+
+    report, rule_sets = GateJobs(scope, rules, settings, is_known).run(sort_inputs(paths))
+    layers = {names.stored(each.name): rule_changes.layers_of(each, names) for each in rule_sets}
+    now = Baseline(scope, entries_of(report.results, names), layers)
+    if not report.results and not report.errors:
+        return report
+    if update:
+        return _record(report, before, now, baseline, names)
+
+    assert before
+    report = judge(report, before.entries, names) + judge_scope(before.scope, scope, str(baseline))
+    recorded = {file for file, _, _ in before.entries}
+    for new in rule_sets:
+        name = names.stored(new.name)
+        if name not in before.rules and name in recorded:
+            raise damaged(baseline, f"it lacks the text of {name}")
+        if name not in before.rules:
+            report += Report(notes=(f"{new.name}: a change to it is not caught until {RECORD} its text",))
+        elif before.rules[name] != layers[name]:
+            try:
+                old = rule_changes.restored(name, before.rules[name])
+            except InputError as error:
+                raise damaged(baseline, f"its rules do not load: {error}") from None
+            report += rule_changes.changes(old, new, scope, settings)
+    return report
+
+
+def _record(report: Report, before: Baseline | None, now: Baseline, file: str | Path, names: Paths) -> Report:
+    if report.errors:
+        return report + Report(notes=(f"{file} is left as it was, since an input is unusable",))
+    text = baseline_text(now)
+    if before and baseline_text(before) == text:
+        notes = [f"{file} was up to date"]
+    else:
+        write_whole(file, text)
+        failures = [
+            each for each in judge(report, before.entries if before else {}, names).results if each.exit_code
+        ]
+        notes = [f"recorded {counted(len(report.results), 'verdict')} in {file}"]
+        if failures:
+            notes[0] += f", and so accepted {counted(len(failures), 'failure')} that it did not have"
+    if any(each.verdict is Verdict.UNKNOWN and each.exit_code for each in report.results):
+        notes.append(
+            "some verdicts are recorded as unknown, and will pass; a longer --timeout may decide them"
+        )
+    return judge(report, now.entries, names) + Report(notes=tuple(notes))

@@ -1,0 +1,129 @@
+"""`prove` and `diff`: theorems about rule sets, for all sizes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby, zip_longest
+
+from xeprove.properties.claims import Theorem
+from xeprove.properties.groups import GROUPS, load_group
+from xeprove.results.errors import InputError, suggestion
+from xeprove.results.verdict import Finding, Report, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.loader import load_rules
+from xeprove.runner.settings import Settings
+from xeprove.runner.workers import Workers
+from xeprove.smt.solver import Prover
+
+DEFAULT_RANK = 3
+MAX_PROOF_RANK = 6
+
+# Of the shares of one property, the verdict that comes first here stands.
+_PRECEDENCE = (Verdict.REFUTED, Verdict.UNKNOWN, Verdict.UNSUPPORTED, Verdict.PROVED, Verdict.VACUOUS)
+
+
+@dataclass(frozen=True)
+class Prove:
+    theorem: Theorem
+    rules: RuleSet
+    settled: frozenset[str]
+
+    def __call__(self, prover: Prover) -> list[Finding] | InputError:
+        try:
+            return self.theorem.decide(self.rules, prover, self.settled)
+        except InputError as error:
+            return error
+
+
+def prove(rules: str, max_rank: int, only: Sequence[str] | None, settings: Settings) -> Report:
+    loaded = load_rules(rules)
+    groups = {name: load_group(name).theorems(max_rank) for name in _chosen(only, max_rank)}
+    return _run(groups, loaded, {"rules": loaded.name, "max_rank": max_rank}, settings)
+
+
+def diff(old: str, new: str, max_rank: int, only: Sequence[str] | None, settings: Settings) -> Report:
+    return diff_loaded(load_rules(old), load_rules(new), max_rank, only, settings)
+
+
+def diff_loaded(
+    old: RuleSet, new: RuleSet, max_rank: int, only: Sequence[str] | None, settings: Settings
+) -> Report:
+    groups = {name: load_group(name).differences(old, max_rank) for name in _chosen(only, max_rank)}
+    return _run(groups, new, {"old": old.name, "rules": new.name, "max_rank": max_rank}, settings)
+
+
+def _chosen(only: Sequence[str] | None, max_rank: int) -> list[str]:
+    if not 1 <= max_rank <= MAX_PROOF_RANK:
+        raise InputError(f"the rank must be between 1 and {MAX_PROOF_RANK}, not {max_rank}")
+    for name in only or ():
+        if name not in GROUPS:
+            raise InputError(f"unknown group '{name}'{suggestion(name, GROUPS)}")
+    return [name for name in GROUPS if not only or name in only]
+
+
+def _run(
+    groups: dict[str, Sequence[Theorem]], rules: RuleSet, scope: dict[str, object], settings: Settings
+) -> Report:
+    shares: dict[str, dict[str, list[Finding]]] = {group: {} for group in groups}
+    errors: dict[str, InputError] = {}
+    waves = _waves(groups, together=settings.jobs > 1 or bool(settings.scheduler))
+    with Workers(settings) as workers:
+        for number, whole in enumerate(waves, 1):
+            wave = [(group, theorem) for group, theorem in whole if group not in errors]
+            tasks = [
+                Prove(theorem, rules, _settled(shares[group], settings.timeout)) for group, theorem in wave
+            ]
+            outcomes = list(workers.run(tasks, f"proving, step {number} of {len(waves)}"))
+            for (group, _), outcome in zip(wave, outcomes):
+                if isinstance(outcome, InputError):
+                    errors.setdefault(group, outcome)
+                elif group not in errors:
+                    for finding in outcome:
+                        shares[group].setdefault(finding.property, []).append(finding)
+    results = [
+        replace(each, scope={**each.scope, **scope}).at(group, rules.name, _line(each, rules))
+        for group, properties in shares.items()
+        for each in map(_merged, properties.values())
+        # After an error, what has been refuted stands. The rest was cut short.
+        if each.counterexample or group not in errors
+    ]
+    return Report(tuple(results), tuple({str(each): each for each in errors.values()}.values()))
+
+
+def _waves(groups: dict[str, Sequence[Theorem]], together: bool) -> list[list[tuple[str, Theorem]]]:
+    """Alone, each theorem can skip what the one before it settled. Several workers take a rank at a time."""
+    if not together:
+        return [[(group, theorem)] for group, theorems in groups.items() for theorem in theorems]
+    ranks = [
+        [[(group, theorem) for theorem in wave] for _, wave in groupby(theorems, key=lambda each: each.rank)]
+        for group, theorems in groups.items()
+    ]
+    return [list(chain.from_iterable(filter(None, waves))) for waves in zip_longest(*ranks)]
+
+
+def _line(finding: Finding, rules: RuleSet) -> int:
+    """The line of the first hook that the finding is about and the user's file defines."""
+    places = [rules.place(hook) for hook in finding.scope.get("hooks", ())]
+    return next((place.line for place in places if place.file == rules.name), 1)
+
+
+def _settled(shares: dict[str, list[Finding]], timeout: float) -> frozenset[str]:
+    """The properties that are refuted, or undecided with their time spent. No later share can prove them."""
+    return frozenset(
+        name
+        for name, each in shares.items()
+        if any(share.verdict is Verdict.REFUTED for share in each)
+        or sum(share.seconds for share in each if share.verdict is Verdict.UNKNOWN) >= timeout
+    )
+
+
+def _merged(shares: list[Finding]) -> Finding:
+    first = min(shares, key=lambda share: _PRECEDENCE.index(share.verdict))
+    alike = (
+        [share for share in shares if share.verdict is first.verdict] if not first.counterexample else [first]
+    )
+    return replace(
+        first,
+        method=", ".join({part: None for share in alike for part in share.method.split(", ") if part}),
+        assumptions=tuple({text: None for share in alike for text in share.assumptions}),
+        seconds=sum(share.seconds for share in shares),
+    )

@@ -1,0 +1,204 @@
+"""Takes cases through the compiler, many to a process, and gives each its findings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from xeprove.conformance import probes as writing
+from xeprove.conformance.coordinates import Comparison, evidence, property_name
+from xeprove.conformance.expected import MAX_TILES
+from xeprove.conformance.lowered import Lifted, NotLoweredError
+from xeprove.conformance.probes import Case, NoProbeError, Probe
+from xeprove.ir.source import Chunk
+from xeprove.properties.layout import hooks
+from xeprove.properties.layout.levels import Level, as_written, completed, levels, malformed
+from xeprove.results.deadline import within_budget
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.lang.trace import trace
+from xeprove.semantics.values import UnsupportedError
+from xeprove.smt.logic import maximum
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import product
+from xeprove.toolchain.opt import MlirOpt, Outcome, Status
+from xeprove.toolchain.reader import read_outcome
+
+ACCEPTANCE = "same-acceptance"
+
+_NO_TILE = "the verifier takes a grid that does not divide the shape, although no tile size follows from it"
+_KEPT_COUNT = "the pass wants an sg_id_range as long as the slice's kept grid, not its whole grid"
+_LANE_SLICE = "the pass cannot compute the coordinates of lanes under a slice"
+_MAX_IDS = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """What to ask about one case."""
+
+    case: Case
+
+    @cached_property
+    def malformed(self) -> str | None:
+        return malformed(self.case.layout, self.case.shape)
+
+    @cached_property
+    def verifier(self) -> Probe:
+        return writing.verifier_probe(self.case.layout, self.case.shape)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return not self.malformed and completed(self.case.layout, self.case.shape)[1] is True
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        layout, shape = self.case.layout, self.case.shape
+        if self.malformed:
+            # Only a crash or a refusal can come of it, and the outermost level shows that.
+            return [Level("subgroup", layout, shape)] if layout.sg_layout and not layout.slices else []
+        filled, _ = completed(layout, shape)
+        found, written = levels(filled, shape), as_written(filled, shape)
+        return [*found[:-1], written] if written and written.shape == found[-1].shape else found
+
+    def probe(self, level: Level) -> Probe:
+        shape: tuple[int, ...] = level.shape  # type: ignore[assignment]
+        if not shape:
+            raise NoProbeError("a scalar has no coordinates")
+        if not self.malformed:
+            units = zip(shape, level.layout.keep(level.layout.grid), level.tile)
+            if product(maximum(1, s // (g * t)) for s, g, t in units) > MAX_TILES:  # type: ignore[operator]
+                raise NoProbeError(f"one id holds more than the limit of {MAX_TILES:,} tiles")
+            if level.ids > _MAX_IDS:  # type: ignore[operator]
+                raise NoProbeError(f"there are more than the limit of {_MAX_IDS:,} ids")
+        if level.name == "subgroup":
+            return writing.subgroup_probe(self.case)
+        if level.name == "instruction":
+            return writing.instruction_probe(level.tile, shape)  # type: ignore[arg-type]
+        return writing.lane_probe(replace(level.layout, lane_data=self.case.layout.lane_data), shape)
+
+    def probes(self, verified: Outcome) -> dict[Level, Probe | NoProbeError]:
+        """When the verifier refuses the layout, it is the verifier's probe that stands for each level."""
+        found: dict[Level, Probe | NoProbeError] = {}
+        for level in self.levels:
+            is_open = verified.ok or (level.name == "subgroup" and self.case.op in writing.UNGUARDED)
+            try:
+                found[level] = self.probe(level) if is_open else self.verifier
+            except NoProbeError as error:
+                found[level] = error
+        return found
+
+
+def conformance(
+    cases: Sequence[Case], rules: RuleSet, tool: MlirOpt, prover: Prover, path: str = hooks.STATIC
+) -> list[list[Finding]]:
+    """For each case: whether both accept it, and then a finding for each of its levels."""
+    plans = [_Plan(case) for case in cases]
+    outcomes = compile_probes([plan.verifier for plan in plans], tool)
+    probes = [plan.probes(outcomes[plan.verifier]) for plan in plans]
+    lowering = [p for each in probes for p in each.values() if isinstance(p, Probe) and p not in outcomes]
+    outcomes |= compile_probes(lowering, tool)
+
+    def findings(plan: _Plan, probes: dict[Level, Probe | NoProbeError]) -> Iterable[Finding]:
+        yield within_budget(ACCEPTANCE, prover, lambda: _acceptance(plan, outcomes[plan.verifier], rules))
+        for level, probe in probes.items():
+            name = property_name(level.name)
+            if isinstance(probe, NoProbeError):
+                yield Finding(name, Verdict.UNSUPPORTED, str(probe))
+                continue
+            decide = partial(_coordinates, plan, level, probe, outcomes[probe], rules, path, prover)
+            scope = {"ids": {level.name: len(probe.ids)}, "probe": {probe.op: probe.pass_name}}
+            yield replace(
+                within_budget(name, prover, decide),
+                scope=scope if probe.op else {},
+                assumptions=(probe.remark,) if probe.remark else (),
+            )
+
+    shared = {"rules": rules.name, "compiler": f"mlir-opt {tool.version}"}
+    return [
+        [replace(each, scope={**shared, **each.scope}) for each in findings(*pair)]
+        for pair in zip(plans, probes)
+    ]
+
+
+def compile_probes(probes: Iterable[Probe], tool: MlirOpt) -> dict[Probe, Outcome]:
+    by_pass: dict[str | None, list[Probe]] = {}
+    for probe in dict.fromkeys(probes):
+        by_pass.setdefault(probe.pass_name, []).append(probe)
+    return {
+        probe: outcome
+        for name, group in by_pass.items()
+        for probe, outcome in zip(group, tool.run_many([each.text for each in group], [name] if name else []))
+    }
+
+
+def _acceptance(plan: _Plan, outcome: Outcome, rules: RuleSet) -> Finding:
+    case = plan.case
+    if outcome.status not in (Status.OK, Status.REFUSED):
+        return _failure(ACCEPTANCE, case, plan.verifier, outcome)
+    evaluation = (
+        hooks.accepts(rules, completed(case.layout, case.shape)[0], case.shape) if plan.is_whole else None
+    )
+    accepted = evaluation is not None and evaluation.holds() is True
+    if accepted == outcome.ok:
+        both = f"the verifier and {rules.name} both {'accept' if accepted else 'refuse'} the layout"
+        return Finding(ACCEPTANCE, Verdict.PROVED, both, method="evaluation", scope={"accepted": accepted})
+    values: dict[str, object] = {"compiler": outcome.ok, "rules": accepted}
+    if plan.malformed:
+        values["cause"] = f"the verifier does not see that {plan.malformed}"
+    elif not plan.is_whole:
+        values["cause"] = _NO_TILE
+    message = (
+        f"{rules.name} accepts the layout, but the verifier refuses it: {outcome.cause}"
+        if accepted
+        else f"the verifier accepts the layout, but {rules.name} refuses it"
+    )
+    traces = [trace(rules, "accepts", evaluation)] if evaluation else []
+    example = evidence(case, plan.verifier, values, [], tuple(each for each in traces if each.steps))
+    return Finding(ACCEPTANCE, Verdict.REFUTED, message, example, "evaluation")
+
+
+def _coordinates(
+    plan: _Plan, level: Level, probe: Probe, outcome: Outcome, rules: RuleSet, path: str, prover: Prover
+) -> Finding:
+    name, case = property_name(level.name), plan.case
+    if not outcome.ok:
+        return _failure(name, case, probe, outcome, _likely_cause(plan, level, probe))
+    if not plan.is_whole or not probe.ids:
+        reason = plan.malformed or ("the grid does not divide the shape" if probe.ids else "there are no ids")
+        return Finding(name, Verdict.UNSUPPORTED, f"a rule set gives this no coordinates: {reason}")
+    reading = read_outcome(outcome, Chunk("the probe", 1, probe.text))
+    if reading.module is None:
+        return Finding(name, Verdict.UNSUPPORTED, str(reading.error))
+    try:
+        return Comparison(case, level, Lifted(reading.module, probe, prover.tick), rules, path).decide(prover)
+    except NotLoweredError as error:
+        cause = _LANE_SLICE if level.name == "lane" and case.layout.slices else ""
+        return _failure(name, case, probe, Outcome(Status.REFUSED, cause=str(error)), cause)
+    except UnsupportedError as error:
+        return Finding(name, Verdict.UNSUPPORTED, f"in the compiler's code, {error}")
+
+
+def _likely_cause(plan: _Plan, level: Level, probe: Probe) -> str:
+    """What is odd about an input that a pass gave up on."""
+    layout, sg_range = plan.case.layout, plan.case.sg_range
+    if probe.pass_name is None or plan.malformed:
+        return plan.malformed or ""
+    if not plan.is_whole:
+        return "the grid does not divide the shape, so no tile size follows from it"
+    for extent, grid, tile in zip(level.shape, level.layout.keep(level.layout.grid), level.tile):
+        if extent % min(extent, grid * tile):  # type: ignore[type-var]
+            return f"a round of {grid * tile} does not divide the extent {extent}"
+        if tile > extent:  # type: ignore[operator]
+            return "a tile is larger than the shape"
+    if level.name == "subgroup" and sg_range and len(probe.ids) != product(layout.keep(layout.grid)):
+        return _KEPT_COUNT if len(probe.ids) == level.ids else "sg_id_range is not as long as the grid"
+    return ""
+
+
+def _failure(name: str, case: Case, probe: Probe, outcome: Outcome, cause: str = "") -> Finding:
+    who = f"--{probe.pass_name}" if probe.pass_name else "the verifier"
+    verb = {Status.REFUSED: "refused", Status.CRASHED: "crashed on", Status.HUNG: "hung on"}[outcome.status]
+    verdict = Verdict.COMPILER_REFUSED if outcome.status is Status.REFUSED else Verdict.COMPILER_CRASHED
+    values = {"input": probe.text, "diagnostic": outcome.cause, **({"cause": cause} if cause else {})}
+    return Finding(
+        name, verdict, f"{who} {verb} the probe: {outcome.cause}", evidence(case, probe, values, [])
+    )

@@ -1,0 +1,80 @@
+"""What the trials of all groups share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from xeprove.ir.core import Op
+from xeprove.ir.source import Chunk
+from xeprove.results.verdict import Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.solver import Prover
+from xeprove.toolchain.opt import MlirOpt, Status
+from xeprove.toolchain.reader import read_chunks
+from xeprove.validation.pair import Options
+from xeprove.validation.pipeline import compile_chunks, results_of
+
+
+class Standing(StrEnum):
+    CONFIRMED = "confirmed"
+    # It ran, and did not show the fault.
+    NOT_CONFIRMED = "not confirmed"
+    NOT_RUN = "not run"
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    standing: Standing
+    reason: str
+    # What the compiler was given.
+    kernel: str = ""
+
+
+class EndedError(Exception):
+    """A trial has its outcome before its last step."""
+
+    def __init__(self, standing: Standing, reason: str, kernel: str = "") -> None:
+        super().__init__(reason)
+        self.confirmation = Confirmation(standing, reason, kernel)
+
+
+def not_run(reason: str) -> EndedError:
+    return EndedError(Standing.NOT_RUN, reason)
+
+
+def judged(is_confirmed: bool, reason: str, kernel: str) -> Confirmation:
+    return Confirmation(Standing.CONFIRMED if is_confirmed else Standing.NOT_CONFIRMED, reason, kernel)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One refuted property, with the values of its counterexample."""
+
+    property: str
+    values: Mapping[str, Any]
+    rules: RuleSet
+    tool: MlirOpt
+    prover: Prover
+
+    def compiled(self, kernel: str, passes: Sequence[str] = ()) -> Op:
+        """A compiler that does not take the kernel has not shown the fault."""
+        (reading,) = read_chunks([Chunk("the probe", 1, kernel)], self.tool, passes)
+        if reading.module is None:
+            assert reading.error
+            is_refused = reading.outcome is not None and reading.outcome.status is Status.REFUSED
+            reason = f"the compiler refuses it: {reading.error.cause}" if is_refused else reading.error.cause
+            raise EndedError(Standing.NOT_CONFIRMED, reason, kernel)
+        return reading.module
+
+    def miscompiled(self, kernel: str, name: str) -> Confirmation:
+        """Confirmed if `validate` refutes what the pass makes of the kernel."""
+        self.compiled(kernel)
+        (compilation,) = compile_chunks([Chunk("the probe", 1, kernel)], self.tool, [name])
+        report = results_of(compilation, self.prover, Options(passes=(name,)))
+        worst = max(report.results, key=lambda each: each.verdict is Verdict.REFUTED, default=None)
+        if worst is None:
+            return judged(False, f"the output of --{name} cannot be read", kernel)
+        if worst.verdict is Verdict.REFUTED:
+            return judged(True, f"--{name} changes what the kernel does: {worst.message}", kernel)
+        return judged(False, f"validating --{name} gives {worst.verdict}: {worst.message}", kernel)

@@ -1,0 +1,145 @@
+"""Reads the tiles that a lowered probe touches, as terms over the hardware's id."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from xeprove.conformance.probes import LOAD_MATRIX, MASK, STEP, STORE_MATRIX, Probe, Shape
+from xeprove.ir.core import DYNAMIC, Op, Value, functions
+from xeprove.results.counterexample import Step, Trace
+from xeprove.semantics.effects import Access
+from xeprove.semantics.interpreter import Body, Machine, Program
+from xeprove.semantics.symbolic import Symbolic
+from xeprove.semantics.values import Element, UnsupportedError, Vector, Who
+from xeprove.smt.logic import settled
+from xeprove.smt.terms import Int, below
+
+_MAX_STEPS = 40
+
+
+class NotLoweredError(Exception):
+    """The pass ended without an error, but did not give the op its coordinates."""
+
+
+@dataclass(frozen=True)
+class Tile:
+    start: tuple[Int, ...]
+    shape: Shape
+    # The values of the lowered kernel that give the start.
+    sources: tuple[Value, ...]
+
+    def cut(self, shape: Shape) -> list["Tile"]:
+        """As tiles of a smaller shape, row-major. A tile that they do not fill stays whole."""
+        if any(mine % theirs for mine, theirs in zip(self.shape, shape, strict=True)):
+            return [self]
+        corners = product(*(range(0, mine, theirs) for mine, theirs in zip(self.shape, shape)))
+        return [Tile(tuple(a + b for a, b in zip(self.start, each)), shape, self.sources) for each in corners]
+
+
+class Recorder(Machine):
+    """Runs a module's one function. Ops mean what they do to `validate`; watched ones are only noted."""
+
+    def __init__(self, module: Op, watched: str, ids: int, tick: Callable[[], None]) -> None:
+        (function,) = functions(module).values()
+        names = tuple(f"argument{value.index}" for value in function.body.arguments)
+        program = Program(function, names, ids, ids, per_subgroup=True, per_lane=True)
+        super().__init__(Symbolic(frozenset(), tick, compact=True), program)
+        self._watched = watched
+        # Each watched op, with the condition under which it runs.
+        self.uses: list[tuple[Op, Vector]] = []
+        self.run()
+        if self.doubts:
+            raise self.doubts[0]
+        if not self.uses:
+            raise UnsupportedError(function, f"has no {watched}")
+
+    def read(self, access: Access, who: Who, address: Int) -> Element:
+        raise UnsupportedError(access.op, "reads memory, which a probe does not")
+
+    def repeat(self, op: Op, trips: Vector, initial: Sequence[Vector], body: Body) -> list[Vector]:
+        raise UnsupportedError(op, "is a loop, which a probe does not have")
+
+    def execute(self, op: Op, operands: list[Vector]) -> None:
+        if op.name == self._watched:
+            self.uses.append((op, self.control))
+        elif op.name == "llvm.inttoptr":
+            self.values[op.results[0]] = operands[0]
+        elif op.name == "xegpu.create_nd_tdesc" and op.attributes.get("const_offsets"):
+            raise UnsupportedError(op, "has offsets of its own")
+        else:
+            super().execute(op, operands)
+
+
+class Lifted(Recorder):
+    """A lowered probe."""
+
+    def __init__(self, module: Op, probe: Probe, tick: Callable[[], None]) -> None:
+        if any(op.name == "gpu.warp_execute_on_lane_0" for op in module.walk()):
+            raise NotLoweredError(f"the pass left {probe.op} to lane 0")
+        super().__init__(module, "arith.index_cast" if probe.op == STEP else probe.op, probe.ids.stop, tick)
+        self.probe = probe
+        # A pass must not take a lane's id for a subgroup's, so the other id is left unknown.
+        self._other = below("other id", 2**16)
+
+    def _who(self, id: Int) -> Who:
+        return Who(self._other, id) if self.probe.op == STORE_MATRIX else Who(id, self._other)
+
+    def tiles(self, id: Int) -> list[Tile]:
+        """What this id touches, in the order of the ops, and in the dimensions of the level."""
+        who, tiles = self._who(id), []
+        for op, control in self.uses:
+            if settled(control.at(who)) is not True:
+                raise UnsupportedError(op, "is not known to run on every id")
+            tile = {STEP: self._steps, MASK: self._mask}.get(self.probe.op, self._box)(op, who)
+            added = set(range(len(tile.shape))) - set(self.probe.dims)
+            if any((tile.start[dim], tile.shape[dim]) != (0, 1) for dim in added):
+                raise UnsupportedError(op, "moves along a dimension of size 1 that the probe added")
+            start = tuple(0 if dim is None else tile.start[dim] for dim in self.probe.dims)
+            shape = tuple(1 if dim is None else tile.shape[dim] for dim in self.probe.dims)
+            tiles.append(Tile(start, shape, tile.sources))
+        return tiles
+
+    def _box(self, op: Op, who: Who) -> Tile:
+        offsets = tuple(value for value in op.operands if value.type.kind == "index")
+        static = op.attributes.get("const_offsets", ())
+        shape = (op.results if op.name == LOAD_MATRIX else op.operands)[0].type.extents
+        if len(static) != len(shape) or static.count(DYNAMIC) != len(offsets):
+            raise NotLoweredError(f"the pass computed no offsets for {op.name}, and its output is invalid")
+        return Tile(self.mixed(static, [self.values[value] for value in offsets])(who), shape, offsets)
+
+    def _steps(self, op: Op, who: Who) -> Tile:
+        (offsets,) = op.operands
+        steps, shape = self.values[offsets], offsets.type.extents
+        start, slot = steps.at(who, (0,)), below("slot", shape[0])
+        if steps.at(who, (slot,)) != start + slot:
+            raise UnsupportedError(op, "has offsets that are not known to be consecutive")
+        return Tile((start,), shape, (offsets,))
+
+    def _mask(self, op: Op, who: Who) -> Tile:
+        # Along each dimension, a tile's mask has min(max(bound - start, 0), tile) elements set.
+        starts = []
+        for size in op.operands:
+            for name in ("arith.minsi", "arith.maxsi", "arith.subi"):
+                if size.op is None or size.op.name != name:
+                    raise UnsupportedError(op, "has a size that is not a bound less a start, clamped")
+                size = size.op.operands[name == "arith.subi"]
+            starts.append(size)
+        return Tile(
+            tuple(self.values[start].at(who) for start in starts), op.results[0].type.extents, (*starts,)
+        )
+
+    def trace(self, title: str, tile: Tile, id: int) -> Trace:
+        """The scalar ops behind a tile's start, with their values for one id."""
+        who, needed, waiting = self._who(id), set(), list(tile.sources)
+        while waiting:
+            if (op := waiting.pop().op) and op not in needed:
+                needed.add(op)
+                waiting += op.operands
+        steps = []
+        for op in self.program.function.walk():
+            values = (*op.operands, *op.results)
+            if op in needed and not op.name.endswith("constant") and not any(v.type.shape for v in values):
+                numbers = [str(self.values[value].at(who)) for value in values]
+                source = f"{op.name} {', '.join(numbers[: len(op.operands)])}".strip()
+                steps.append(Step("", 0, source, f"= {', '.join(numbers[len(op.operands) :])}"))
+        return Trace(title, tuple(steps[:_MAX_STEPS]))

@@ -1,0 +1,1 @@
+"""Turns what users write, specs and kernels, into checks."""

@@ -1,0 +1,1 @@
+"""Builds random kernels from a list of choices."""

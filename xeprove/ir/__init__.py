@@ -1,0 +1,1 @@
+"""A small IR, its parser for MLIR's generic form, and views that name the operands of ops."""

@@ -1,0 +1,212 @@
+"""Turns xdsl's types and attributes into our own. XeGPU's parts reach us as text."""
+
+import ast
+import re
+import struct
+from functools import lru_cache
+from typing import Any
+
+from xdsl.dialects import builtin
+from xdsl.ir import Attribute, Data
+
+from xeprove.ir.core import AffineMap, Dense, Opaque, Type
+from xeprove.results.errors import InputError
+from xeprove.xegpu.layout import MAX_RANK
+from xeprove.xegpu.syntax import parse_layout
+
+_LAYOUTS = ("xegpu.layout", "xegpu.slice", "xegpu.sg_map")
+_DESCRIPTOR = re.compile(r"\s*((?:(?:\d+|\?)\s*x\s*)*)(\w+)\s*(?:,(.*))?", re.DOTALL)
+_PARAMETER = re.compile(r"(\w+)\s*=\s*(\[[^\]]*\]|-?\w+)")
+_ENCODING = re.compile(r"\s*#xegpu\.(block_tdesc_attr|scatter_tdesc_attr|mem_layout)<([^>]*)>\s*,?")
+_AFFINE_WORDS = {"mod": "%", "floordiv": "//", "ceildiv": "@"}
+_AFFINE_OPERATORS = {
+    ast.Add: "+",
+    ast.Mult: "*",
+    ast.Mod: "mod",
+    ast.FloorDiv: "floordiv",
+    ast.MatMult: "ceildiv",
+}
+_FLOAT_FORMATS = {"f16": "<e", "f32": "<f", "f64": "<d"}
+
+
+class Literal(Data[Any], builtin.MemRefLayoutAttr):
+    """Carries a value of ours through xdsl, for the attributes that we read ourselves."""
+
+    name = "xeprove.literal"
+
+    @classmethod
+    def parse_parameter(cls, parser: Any) -> Any:
+        raise NotImplementedError
+
+    def print_parameter(self, printer: Any) -> None:
+        printer.print_string(f"<{self.data}>")
+
+    def get_affine_map(self) -> Any:
+        raise NotImplementedError
+
+
+def scalar_type(text: str) -> Type:
+    if text == "index":
+        return Type(text, "index", bits=64)
+    if found := re.fullmatch(r"[su]?i(\d{1,4})", text):
+        return Type(text, "int", bits=int(found[1]))
+    if found := re.fullmatch(r"[bt]?f(\d{1,3})(E\w+)?", text):
+        return Type(text, "float", bits=int(found[1]))
+    return Type(text)
+
+
+def number(text: str, element: Type) -> int | float:
+    """A literal of the given type. A float in hexadecimal is its bit pattern."""
+    if text in ("true", "false"):
+        return text == "true"
+    if element.kind != "float":
+        return int(text, 16 if "x" in text else 10)
+    return _float_from_bits(int(text, 16), element) if "x" in text else float(text)
+
+
+def _float_from_bits(bits: int, element: Type) -> float:
+    if element.text == "bf16":
+        return _float_from_bits(bits << 16, scalar_type("f32"))
+    if element.text not in _FLOAT_FORMATS:
+        raise ValueError(f"{element} has no known encoding")
+    return float(struct.unpack(_FLOAT_FORMATS[element.text], bits.to_bytes(element.bits // 8, "little"))[0])
+
+
+def dense(body: str, shaped: Type) -> Dense | Opaque:
+    """The value of `dense<body> : shaped`. One that cannot be read as numbers stays text."""
+    element = shaped.scalar
+    try:
+        if body.startswith('"0x') and element.bits % 8 == 0:
+            data, size = bytes.fromhex(body[3:-1]), element.bits // 8
+            words = [hex(int.from_bytes(data[n : n + size], "little")) for n in range(0, len(data), size)]
+        else:
+            words = re.findall(r"[^\s\[\],]+", body)
+        values = tuple(number(word, element) for word in words)
+        if element.bits and len(values) in (1, shaped.count):
+            return Dense(shaped, values)
+    except (ValueError, OverflowError):
+        pass
+    return Opaque("dense", f"{body} : {shaped}")
+
+
+@lru_cache(maxsize=4096)
+def convert_type(source: Attribute) -> Type:
+    if isinstance(source, builtin.UnregisteredAttr):
+        name, body = source.attr_name.data, source.value.data
+        text = f"!{name}<{body}>" if body else f"!{name}"
+        if name in ("xegpu.tensor_desc", "xegpu.mem_desc"):
+            return _descriptor(text, name.removeprefix("xegpu."), body)
+        return Type(text)
+    text = str(source)
+    if isinstance(source, builtin.FunctionType):
+        sides = {"inputs": source.inputs, "results": source.outputs}
+        return Type(text, "function", parameters={k: tuple(map(convert_type, v)) for k, v in sides.items()})
+    if not isinstance(source, builtin.VectorType | builtin.MemRefType | builtin.TensorType):
+        return scalar_type(text)
+    if isinstance(source, builtin.VectorType) and source.get_num_scalable_dims():
+        return Type(text)
+    shape = _shape([None if extent < 0 else extent for extent in source.get_shape()])
+    parameters = _memref_parameters(source) if isinstance(source, builtin.MemRefType) else {}
+    return Type(text, source.name, shape, convert_type(source.element_type), parameters=parameters)
+
+
+def _shape(extents: list[int | None]) -> tuple[int | None, ...]:
+    if len(extents) > MAX_RANK:
+        raise InputError(f"a type has rank {len(extents)}, past the limit of {MAX_RANK}")
+    return tuple(extents)
+
+
+def _memref_parameters(source: builtin.MemRefType[Any]) -> dict[str, Any]:
+    parameters: dict[str, Any] = {}
+    if isinstance(source.layout, builtin.StridedLayoutAttr):
+        parameters.update(strides=tuple(source.layout.get_strides()), offset=source.layout.get_offset())
+    elif not isinstance(source.layout, builtin.NoneAttr):
+        parameters["map"] = convert_attribute(source.layout)
+    if not isinstance(source.memory_space, builtin.NoneAttr):
+        parameters["space"] = convert_attribute(source.memory_space)
+    return parameters
+
+
+def _descriptor(text: str, kind: str, body: str) -> Type:
+    found = _DESCRIPTOR.fullmatch(body)
+    if found is None:
+        raise InputError(f"{text[:200]} does not start with a shape and an element type")
+    shape = _shape([None if word == "?" else int(word) for word in re.findall(r"\d+|\?", found[1])])
+    parameters: dict[str, Any] = {"scattered": False} if kind == "tensor_desc" else {}
+    rest = found[3] or ""
+    if encoding := _ENCODING.search(rest):
+        rest = (rest[: encoding.start()] + rest[encoding.end() :]).rstrip(", ")
+        parameters.update({key: _parameter(value) for key, value in _PARAMETER.findall(encoding[2])})
+        if encoding[1] == "scatter_tdesc_attr":
+            parameters["scattered"] = True
+    layout = parse_layout(rest.strip(), len(shape)) if rest.strip() else None
+    return Type(text, kind, shape, scalar_type(found[2]), layout=layout, parameters=parameters)
+
+
+def _parameter(text: str) -> Any:
+    if text.startswith("["):
+        return _integers(text)
+    return int(text) if re.fullmatch(r"-?\d+", text) else {"true": True, "false": False}.get(text, text)
+
+
+def _integers(text: str) -> tuple[int, ...]:
+    """The numbers of a list such as `[1 : i64, 3 : i64]`."""
+    return tuple(map(int, re.findall(r"(?<!\w)-?\d+", text)))
+
+
+def convert_attribute(source: Attribute) -> Any:
+    match source:
+        case Literal():
+            return source.data
+        case builtin.IntegerAttr():
+            return bool(source.value.data) if str(source.type) == "i1" else source.value.data
+        case builtin.StringAttr():
+            return source.data
+        case builtin.UnitAttr():
+            return True
+        case builtin.ArrayAttr():
+            return tuple(map(convert_attribute, source.data))
+        case builtin.DictionaryAttr():
+            return {key: convert_attribute(value) for key, value in source.data.items()}
+        case builtin.DenseArrayBase():
+            return tuple(source.get_values())
+        case builtin.SymbolRefAttr():
+            return str(source)
+        case builtin.UnregisteredAttr() if not source.is_type.data:
+            return _dialect_attribute(source.attr_name.data, source.value.data.strip())
+        case builtin.UnregisteredAttr() | builtin.TypeAttribute():  # type: ignore[attr-defined]
+            return convert_type(source)
+    return Opaque(source.name, str(source))
+
+
+def _dialect_attribute(name: str, body: str) -> Any:
+    if name in _LAYOUTS:
+        return parse_layout(f"#{name}<{body}>")
+    return _integers(body) if name == "xegpu.range" else Opaque(name, body)
+
+
+def affine_map(dims: str, symbols: str, results: str) -> AffineMap:
+    """The three lists of `affine_map<(dims)[symbols] -> (results)>`. xdsl cannot multiply two symbols."""
+    lists = {"d": re.findall(r"[\w$.]+", dims), "s": re.findall(r"[\w$.]+", symbols)}
+    names = {name: (kind, position) for kind, each in lists.items() for position, name in enumerate(each)}
+
+    def convert(node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(value=int() as value):
+                return value
+            case ast.Name(id=name) if name in names:
+                return names[name]
+            case ast.UnaryOp(op=ast.USub()):
+                return -inner if isinstance(inner := convert(node.operand), int) else ("*", inner, -1)
+            case ast.BinOp(op=ast.Sub()):
+                return "+", convert(node.left), ("*", convert(node.right), -1)
+            case ast.BinOp() if type(node.op) in _AFFINE_OPERATORS:
+                return _AFFINE_OPERATORS[type(node.op)], convert(node.left), convert(node.right)
+        raise ValueError(f"'{ast.unparse(node)[:40]}' is not an affine expression")
+
+    # Python's grammar is the same once the three words are operators of the precedence of `*`.
+    text = re.sub(r"\b(mod|floordiv|ceildiv)\b", lambda word: _AFFINE_WORDS[word[0]], results)
+    parsed = ast.parse(f"[{text}]", mode="eval").body
+    if not isinstance(parsed, ast.List):
+        raise ValueError("an affine map has unbalanced brackets")
+    return AffineMap(len(lists["d"]), len(lists["s"]), tuple(map(convert, parsed.elts)))

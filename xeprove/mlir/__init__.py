@@ -1,1 +1,0 @@
-"""Reads MLIR, drives mlir-opt and gives ops their meaning."""

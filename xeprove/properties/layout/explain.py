@@ -1,0 +1,195 @@
+"""Replays a fault on plain integers, and tells it in the user's terms."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from xeprove.properties.layout import goals, hooks, names
+from xeprove.properties.layout.faults import Fault
+from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
+from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.maps import ownership_map
+from xeprove.properties.layout.placement import Placement, Point
+from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import SHOWN, Story, checked, extent, listing, point, traced, undefined
+from xeprove.properties.layout.two_lists import lists_differ
+from xeprove.rules.lang.trace import trace
+from xeprove.smt.logic import all_equal, and_, any_of, lt, not_
+from xeprove.smt.terms import TooLargeError
+from xeprove.xegpu.layout import Sizes, shape_text
+
+_MAX_COPIES = 20_000
+
+
+def replay(scene: Scene, name: str, fault: Fault) -> Story | None:
+    """None when the fault was a guess that proves wrong."""
+    story = _TELLERS[name](scene, fault)
+    return checked(story, scene, name, fault)
+
+
+def _level(fault: Fault) -> Level:
+    assert fault.level is not None
+    return fault.level
+
+
+def _dynamic(scene: Scene, fault: Fault) -> Placement:
+    return Placement(scene.prover, scene.rules, DYNAMIC, _level(fault))
+
+
+def _accepted(scene: Scene, fault: Fault) -> Story | None:
+    if not scene.whole:
+        return _left_out(scene)
+    evaluation = hooks.accepts(scene.rules, scene.layout, scene.shape)
+    message = f"{scene.rules.name} does not accept this layout on {shape_text(scene.shape)}"
+    return None if evaluation.holds() else Story(message, traces=[trace(scene.rules, "accepts", evaluation)])
+
+
+def _left_out(scene: Scene) -> Story | None:
+    for level, data in (
+        (each, "sg_data" if each.name == "subgroup" else "lane_data") for each in scene.levels
+    ):
+        for size, grid in zip(level.shape, level.layout.keep(level.layout.grid)):
+            if getattr(scene.written, data) is None and size % grid != 0:
+                return Story(f"{data} is left out, but the grid's {grid} does not divide the extent {size}")
+    return None
+
+
+def _flattening(scene: Scene, fault: Fault) -> Story | None:
+    evaluation = hooks.flatten(scene.rules, scene.layout)
+    kept = list(scene.layout.kept)
+    if not evaluation.paths:
+        return Story("flatten is undefined here", traces=[trace(scene.rules, "flatten", evaluation)])
+    found = evaluation.paths[0][1]
+    if not isinstance(found, tuple) or not all(isinstance(dim, int) for dim in found):
+        raise evaluation.wrong("a list of dimensions")
+    message = f"flatten keeps dimensions {list(found)}, but slicing step by step keeps {kept}"
+    return Story(message, {"expected": kept, "actual": list(found)}) if list(found) != kept else None
+
+
+def _order(scene: Scene, fault: Fault) -> Story | None:
+    level, (id,) = _level(fault), fault.where
+    grid: Point = level.layout.grid  # type: ignore[assignment]
+    place, rest = [0] * len(grid), id
+    for dim in level.layout.effective_order:
+        rest, place[dim] = divmod(rest, grid[dim])
+    evaluation = hooks.delinearize(scene.rules, level.layout, id)
+    found = list(evaluation.numbers(len(grid))) if evaluation.safe else None
+    if found == place:
+        return None
+    actual = "is undefined" if found is None else f"gives {point(found)}"
+    message = (
+        f"order {list(level.layout.effective_order)} puts id {id} at {point(place)}, but delinearize {actual}"
+    )
+    values = {"id": id, "expected": place, "actual": found}
+    return Story(message, values, traces=[trace(scene.rules, f"delinearize, id {id}", evaluation)])
+
+
+def _defined(scene: Scene, fault: Fault) -> Story | None:
+    if fault.level is None:
+        return _left_out(scene)
+    (id,) = fault.where
+    found = undefined(Placement(scene.prover, scene.rules, fault.path, fault.level), id)
+    if found is None:
+        return None
+    message = f"{found[0]}, on the {PATH_NAMES[fault.path]} of {fault.level.who(id)}"
+    return Story(message, {"id": id, "path": fault.path}, traces=[found[1]])
+
+
+def _in_bounds(scene: Scene, fault: Fault) -> Story | None:
+    placement, level, (id,) = _dynamic(scene, fault), _level(fault), fault.where
+
+    def astray(start: Sizes) -> Any:
+        return any_of(c for s, t, e in zip(start, level.tile, level.shape) for c in (lt(s, 0), lt(e, s + t)))
+
+    held = next(placement.tiles(astray, id), None)
+    if held is None:
+        return None
+    shape: Point = level.shape  # type: ignore[assignment]
+    tile: Point = level.tile  # type: ignore[assignment]
+    dim = next(d for d, s in enumerate(held.start) if s < 0 or s + tile[d] > shape[d])
+    element = tuple(max(s, shape[d]) if d == dim and s >= 0 else s for d, s in enumerate(held.start))
+    outside = tuple(s + t - x for s, t, x in zip(held.start, tile, element))
+    where = f"past the extent {shape[dim]}" if held.start[dim] >= 0 else "which starts below 0"
+    message = f"{level.who(id)} holds {extent(held.start, tile)}, {where}"
+    return Story(
+        message + (f" of dimension {dim}" if len(shape) > 1 and held.start[dim] >= 0 else ""),
+        {"id": id, "element": list(element), "start": list(held.start)},
+        traces=[traced(placement, held, f"dynamic path, {level.who(id)}")],
+        maps=lambda: [ownership_map(placement, "owners", [(element, outside)])],
+    )
+
+
+def _coverage(scene: Scene, fault: Fault) -> Story | None:
+    placement, level, element = _dynamic(scene, fault), _level(fault), fault.where
+    if placement.holders(element, 1):
+        return None
+    # The id that the layout's own arithmetic would pick is the one worth following.
+    id, stride = 0, 1
+    places = dict(zip(level.layout.kept, (x // t for x, t in zip(element, level.tile))))
+    for dim in level.layout.effective_order:
+        size: Any = level.layout.grid[dim]
+        id, stride = id + places.get(dim, 0) % size * stride, stride * size
+    first = list(islice(placement.tiles(lambda start: True, id), SHOWN + 1))
+    return Story(
+        f"element {point(element)} is in no tile",
+        {"element": list(element)},
+        [f"{level.who(id)} holds {listing([extent(each.start, level.tile) for each in first])}"],
+        [traced(placement, each, f"dynamic path, {level.who(id)}") for each in first[:1]],
+        lambda: [ownership_map(placement, "owners", [(element, (1,) * len(element))])],
+    )
+
+
+def _non_overlap(scene: Scene, fault: Fault) -> Story | None:
+    placement, level, element = _dynamic(scene, fault), _level(fault), fault.where
+    tile: Point = level.tile  # type: ignore[assignment]
+    if fault.allowed is None:
+        pair = placement.holders(element, 1)
+        others = placement.tiles(
+            lambda start: and_(
+                goals.covers(start, tile, element), *(not_(all_equal(start, a.start)) for a in pair)
+            )
+        )
+        pair += islice(others, 1)
+        if len(pair) < 2:
+            return None
+        both = " and ".join(f"{level.who(each.id)} holds {extent(each.start, tile)}" for each in pair)
+        message, marked = f"{both}, which overlap at element {point(element)}", (1,) * len(element)
+    else:
+        if fault.allowed > _MAX_COPIES:
+            raise TooLargeError("the counterexample has too many copies to replay")
+        held = list(islice(placement.tiles(lambda start: all_equal(start, element)), fault.allowed + 65))
+        if len(held) <= fault.allowed:
+            return None
+        held.sort(key=lambda each: each.id)
+        ids = listing([str(each.id) for each in held])
+        times = f"{'at least ' * (len(held) > fault.allowed + 64)}{len(held)} times"
+        limit = "the check is exclusive" if scene.exclusive else f"the layout allows {fault.allowed}"
+        message = f"the tile {extent(element, tile)} is held {times} (ids {ids}), but {limit}"
+        pair, marked = held[:2], tile
+    return Story(
+        message,
+        {"id": pair[0].id, "other_id": pair[1].id, "element": list(element)},
+        traces=[traced(placement, each, f"dynamic path, {level.who(each.id)}") for each in pair],
+        maps=lambda: [ownership_map(placement, "owners", [(element, marked)])],
+    )
+
+
+def _same_paths(scene: Scene, fault: Fault) -> Story | None:
+    level = _level(fault)
+    sides = {
+        f"the {PATH_NAMES[path]}": Placement(scene.prover, scene.rules, path, level)
+        for path in (DYNAMIC, STATIC)
+    }
+    return lists_differ(sides, ("dynamic", "static"), fault)
+
+
+_TELLERS: dict[str, Callable[[Scene, Fault], Story | None]] = {
+    names.ACCEPTED: _accepted,
+    names.DEFINED: _defined,
+    names.ORDER: _order,
+    names.FLATTENING: _flattening,
+    names.COVERAGE: _coverage,
+    names.IN_BOUNDS: _in_bounds,
+    names.NON_OVERLAP: _non_overlap,
+    names.SAME_PATHS: _same_paths,
+}

@@ -1,0 +1,86 @@
+"""Proves a form of layout once for all sizes, when many checks have that form."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from time import perf_counter
+
+from xeprove.properties.claims import Subject
+from xeprove.properties.layout import names
+from xeprove.properties.layout.levels import malformed
+from xeprove.properties.layout.one_level import SIZE_LIMIT
+from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.structures import unknown_layout, unknown_sizes
+from xeprove.properties.layout.subject import LayoutSubject, scope_of
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.rewrite import Model
+from xeprove.smt.solver import OutOfTimeError, Prover
+from xeprove.smt.terms import TooLargeError
+from xeprove.xegpu.layout import Layout
+
+METHOD = "instance of a proof for all sizes, normaliser, Z3"
+
+# A theorem costs a few checks, and the first one a few dozen.
+_LEAST_IN_ALL, _LEAST_ALIKE, _MAX_RANK = 32, 3, 4
+_THEOREM_LIMIT = 5.0
+
+
+def sharing_theorems(subjects: Sequence[Subject]) -> dict[Subject, Subject]:
+    """Stand-ins for the subjects that are worth deciding through a theorem."""
+    forms: dict[LayoutSubject, Hashable] = {
+        each: (each.layout.effective_order, each.layout.slices)
+        for each in subjects
+        if isinstance(each, LayoutSubject)
+        and not (each.exclusive or each.parameters.unknowns or each.parameters.texts)
+        and each.layout.rank <= _MAX_RANK
+    }
+    counts = Counter(forms.values())
+    common = [each for each, form in forms.items() if counts[form] >= _LEAST_ALIKE]
+    return {each: Instance(each) for each in common} if len(common) >= _LEAST_IN_ALL else {}
+
+
+@dataclass(frozen=True)
+class Instance:
+    subject: LayoutSubject
+
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        start = perf_counter()
+        layout, shape = self.subject.layout, self.subject.shape
+        if malformed(layout, shape) is None:
+            scene = Scene(prover, rules, layout, shape)
+            if _is_covered(scene):
+                seconds, scope = (perf_counter() - start) / len(names.CLAIMS), scope_of(scene)
+                return [
+                    Finding(name, Verdict.PROVED, claim, method=METHOD, scope=scope, seconds=seconds)
+                    for name, claim in names.CLAIMS.items()
+                ]
+        return self.subject.decide(rules, prover)
+
+
+def _is_covered(scene: Scene) -> bool:
+    layout, prover, rules = scene.layout, scene.prover, scene.rules
+    if not scene.whole or any(
+        not isinstance(size, int) or size >= SIZE_LIMIT for size in scene.small_quantities
+    ):
+        return False
+    form = unknown_layout(
+        layout.rank, [each.name for each in scene.levels], layout.effective_order, layout.slices
+    )
+    general = prover.remember(("form", rules.digest, form), lambda: _theorem(prover, rules, form))
+    if general is None:
+        return False
+    values = zip((*form.sizes, *general.shape), (*layout.sizes, *scene.shape))
+    return bool(Model(dict(values))[general.assumed])  # type: ignore[arg-type]
+
+
+def _theorem(prover: Prover, rules: RuleSet, form: Layout) -> Scene | None:
+    """The form under `accepts`, if it has every property for all sizes."""
+    try:
+        with prover.budget(min(_THEOREM_LIMIT, prover.timeout)):
+            scene = Scene(prover, rules, form, unknown_sizes("S", form.kept))
+            scene.assumed = scene.accepted()
+            return None if any(scene.decide(name) for name in names.PROPERTIES[2:]) else scene
+    except (OutOfTimeError, TooLargeError, InputError):
+        return None

@@ -1,0 +1,142 @@
+"""`diff` for the memory rules: two rule sets accept the same inputs, and do the same with them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Protocol, Self
+
+from xeprove.properties.memory.cases import Call, Case, Fault
+from xeprove.properties.memory.verdicts import Claim, Context, judge
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, iff, not_, or_
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One thing that a rule set does with an input."""
+
+    what: str
+    numbers: Sequence[Int]
+    calls: Sequence[Call]
+    # The element or slot that it is about exists.
+    where: Bool = True
+    # Puts plain numbers in words.
+    spell: Callable[[Sequence[Int]], str] = lambda numbers: str(list(numbers))
+
+    @property
+    def safe(self) -> Bool:
+        return all_of(call.evaluation.safe for call in self.calls)
+
+    def __str__(self) -> str:
+        return self.spell(self.numbers) if self.safe else "undefined"
+
+
+class Comparable(Case, Protocol):
+    """A case whose `given` does not depend on the rule set."""
+
+    @property
+    def guard(self) -> Call: ...
+
+    def outcomes(self) -> Sequence[Outcome]: ...
+
+    def under(self, rules: RuleSet) -> Self: ...
+
+
+@dataclass(frozen=True)
+class Pair:
+    new: Comparable
+    old_rules: RuleSet
+
+    @cached_property
+    def old(self) -> Comparable:
+        return self.new.under(self.old_rules)
+
+    @cached_property
+    def outcomes(self) -> list[tuple[Outcome, Outcome]]:
+        return list(zip(self.old.outcomes(), self.new.outcomes(), strict=True))
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.new.rules
+
+    @property
+    def given(self) -> Bool:
+        return self.new.given
+
+    @property
+    def plainer(self) -> Sequence[Bool]:
+        return self.new.plainer
+
+    def spec(self) -> dict[str, Any]:
+        return self.new.spec()
+
+    def __str__(self) -> str:
+        return str(self.new)
+
+
+def _named(calls: Sequence[Call]) -> list[Call]:
+    """The calls that are defined, each titled with its rule set."""
+    defined = [call for call in calls if call.evaluation.safe is True]
+    return [replace(call, title=f"{call.rules.name}: {call.title}") for call in defined]
+
+
+def _accepts_differently(pair: Pair) -> Fault:
+    old, new = pair.old.guard.evaluation.holds(), pair.new.guard.evaluation.holds()
+
+    def tell() -> list[str]:
+        yes, no = (pair.old_rules, pair.rules) if old else (pair.rules, pair.old_rules)
+        return [f"{yes.name} accepts this, and {no.name} does not"]
+
+    return Fault(not_(iff(old, new)), tell, _named([pair.old.guard, pair.new.guard]))
+
+
+def _differs(number: int) -> Callable[[Pair], Fault]:
+    def state(pair: Pair) -> Fault:
+        old, new = pair.outcomes[number]
+        unlike = and_(old.safe, new.safe, not_(all_equal(old.numbers, new.numbers)))
+        wrong = or_(not_(iff(old.safe, new.safe)), unlike)
+        if wrong is False:
+            return Fault(False, list)
+        return Fault(
+            wrong,
+            lambda: [f"{new.what} is {old} in {pair.old_rules.name}, but {new} in {pair.rules.name}"],
+            _named([*old.calls, *new.calls]),
+            and_(pair.old.guard.evaluation.holds(), pair.new.guard.evaluation.holds(), old.where, new.where),
+        )
+
+    return state
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The theorem that `diff` proves for one group."""
+
+    old: RuleSet
+    # The hooks that decide what is accepted, and those that decide what is done with it.
+    guards: tuple[str, ...]
+    hooks: tuple[str, ...]
+    # A module's function, so that this can be pickled.
+    cases: Callable[[RuleSet, int], Sequence[Comparable]]
+    max_rank: int
+    rank: int = 1
+
+    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+        pairs: list[Pair] = []
+        findings = []
+        for name, holds, hooks in (
+            ("same-accepts", "both rule sets accept the same inputs", self.guards),
+            ("same-placement", "where both accept an input, they give the same accesses", self.hooks),
+        ):
+            if self.old.fingerprint(*hooks) == rules.fingerprint(*hooks):
+                findings.append(
+                    Finding(name, Verdict.PROVED, holds, None, "identical text", {"hooks": list(hooks)})
+                )
+                continue
+            pairs = pairs or [Pair(case, self.old) for case in self.cases(rules, self.max_rank)]
+            faults = [_differs(number) for number in range(len(pairs[0].outcomes))]
+            claim = Claim(name, holds, [_accepts_differently] if hooks is self.guards else faults, hooks)
+            findings.append(judge(prover, claim, pairs, Context()))
+        return findings

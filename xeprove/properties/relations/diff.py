@@ -1,0 +1,61 @@
+"""The claim of `diff` about a relation hook: two rule sets answer alike."""
+
+from collections.abc import Callable, Iterator
+
+from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.story import Story
+from xeprove.properties.relations.answers import Answer, answers, ask
+from xeprove.properties.relations.questions import Question
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.lang.trace import trace
+from xeprove.smt.logic import Bool, all_equal, and_, any_of
+from xeprove.smt.nonlinear.tactic import always
+from xeprove.smt.solver import Prover
+
+
+def _accepted(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Bool:
+    given = [
+        (question.layout, question.shape),
+        *([(question.other, question.other_shape)] if question.other else []),
+    ]
+    return and_(*(Scene(prover, rules, *each).accepted() for each in given for rules in (old, new)))
+
+
+def _same(a: Answer, b: Answer) -> Bool:
+    if a.other.map_sizes(lambda _: 1) != b.other.map_sizes(lambda _: 1):
+        return False
+    return all_equal(*([*x.other.sizes, 0 if x.compared is None else x.compared] for x in (a, b)))
+
+
+def answer_alike(
+    prover: Prover, old: RuleSet, new: RuleSet, question: Question
+) -> Iterator[tuple[Bool, Callable[[], bool]]]:
+    before, after = (answers(question, ask(rules, question)) for rules in (old, new))
+    accepted = _accepted(prover, old, new, question)
+    yield accepted, lambda: True
+    for these, those in ((before, after), (after, before)):
+        for a in these:
+            matched, sizes = any_of(and_(b.when, _same(a, b)) for b in those), and_(accepted, a.when)
+            yield sizes, lambda: always(prover, matched, {}, sizes)  # noqa: B023
+
+
+def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Story | None:
+    evaluations = [ask(rules, question) for rules in (old, new)]
+    found = [answers(question, each) for each in evaluations]
+    if found[0] == found[1] or not _accepted(prover, old, new, question):
+        return None
+
+    def told(each: list[Answer]) -> str:
+        if question.hook == "compared_ids":
+            return str(each[0].compared) if each else "None"
+        return str(bool(each)) if question.other else str(each[0].other) if each else "no layout"
+
+    before, after = map(told, found)
+    given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in question.arguments.items()}
+    given |= {"other": str(question.other)} if question.other else {}
+    return Story(
+        f"{question.hook} gives {before} in {old.name}, but {after} in {new.name}",
+        {"hook": question.hook, **given, "old": before, "new": after},
+        [", ".join(f"{name} = {value}" for name, value in given.items())],
+        [trace(rules, rules.name, each) for rules, each in zip((old, new), evaluations)],
+    )

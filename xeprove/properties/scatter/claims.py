@@ -1,0 +1,53 @@
+"""Decides one scattered op."""
+
+from dataclasses import replace
+
+from xeprove.properties.memory.verdicts import Context, how_often, judge, remarked
+from xeprove.properties.scatter.case import ScatterCase
+from xeprove.properties.scatter.equivalence import EQUIVALENCE, takes_literals
+from xeprove.properties.scatter.levels import INSTRUCTION
+from xeprove.properties.scatter.limits import DISJOINT, PACKING, TOTAL_SIZE
+from xeprove.properties.scatter.ownership import OWNERSHIP
+from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.results.verdict import Finding
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.solver import Prover
+
+_REMARKS = {
+    "always": "{} accepts this access",
+    "never": "{} refuses this access",
+    "sometimes": "{} accepts this access for some sizes",
+}
+
+
+def decide(subject: ScatterSubject, rules: RuleSet, prover: Prover) -> list[Finding]:
+    cases = ScatterCase.each(subject, rules)
+    whole = cases[-1]
+    context = Context(parameters=subject.parameters)
+    limit = whole.limit[0]
+    holds = (
+        "there is no limit on the bytes moved"
+        if limit == 0
+        else f"one instruction moves at most {limit} bytes"
+    )
+    findings = [
+        judge(prover, claim, [whole], context) for claim in (PACKING, replace(TOTAL_SIZE, holds=holds))
+    ]
+    if any(level.name != INSTRUCTION for level in whole.levels):
+        equivalence = EQUIVALENCE
+        if (subject.offsets or subject.mask) and not all(map(takes_literals, cases)):
+            arbitrary = (
+                "within a subgroup's or an instruction's tile, offsets and mask are taken as arbitrary"
+            )
+            equivalence = replace(equivalence, assumptions=(*equivalence.assumptions, arbitrary))
+        findings = [
+            judge(prover, OWNERSHIP, cases, context),
+            *findings,
+            judge(prover, equivalence, cases, context),
+        ]
+    if subject.offsets is not None and subject.stores:
+        findings.append(judge(prover, DISJOINT, [whole], context))
+    if not whole.has_lanes:
+        return findings
+    accepted = how_often(prover, whole.given, whole.guard.evaluation.holds())
+    return [remarked(each, _REMARKS[accepted].format(rules.name), accepted=accepted) for each in findings]

@@ -1,0 +1,1 @@
+"""Verdicts, counterexamples and errors: the frozen values that every other package reports in."""

@@ -1,0 +1,1 @@
+"""The interpreter of the rule language, a subset of Python that is parsed and never run."""

@@ -1,0 +1,169 @@
+"""Evaluates a function or an expression of the rule language for the layers above."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from xeprove.results.errors import InputError, suggestion
+from xeprove.rules.lang.interpreter import Interpreter
+from xeprove.rules.lang.joins import as_int
+from xeprove.rules.lang.machine import Hazard, Machine, Operation
+from xeprove.rules.lang.memo import Known
+from xeprove.rules.lang.operators import truth
+from xeprove.rules.lang.rounds import Piece, length, pieces
+from xeprove.rules.lang.syntax import Definition, parse_expression
+from xeprove.rules.lang.values import (
+    NEVER_CHANGES,
+    Datum,
+    FaultError,
+    Loop,
+    Place,
+    ReadOnly,
+    Record,
+    RefusedError,
+    Rounds,
+    Value,
+    is_number,
+)
+from xeprove.smt.logic import Bool, all_of, and_, any_of, ite
+from xeprove.smt.terms import Int, Term, TooLargeError
+
+_MAX_NESTING = 32
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What a call gives. Lists have become tuples."""
+
+    name: str
+    place: Place
+    # The results that could not be merged, under conditions that exclude each other. The
+    # conditions cover every case that is `safe`.
+    paths: tuple[tuple[Bool, Value], ...]
+    hazards: tuple[Hazard, ...]
+    operations: tuple[Operation, ...]
+    # The fields of records that were looked at. The others had no effect.
+    reads: frozenset[str]
+    # The counters and counts of each loop over rounds that ran.
+    loops: frozenset[tuple[tuple[Term, ...], tuple[Int, ...]]]
+
+    @cached_property
+    def safe(self) -> Bool:
+        """No divisor is zero, every unit divides its extent and every assertion holds."""
+        return all_of(hazard.safe for hazard in self.hazards)
+
+    def wrong(self, expected: str) -> InputError:
+        return InputError(f"{self.name} must return {expected}", *self.place)
+
+    def holds(self) -> Bool:
+        """A predicate's answer. One that meets a hazard has not said yes."""
+        return self._answer
+
+    @cached_property
+    def _answer(self) -> Bool:
+        if not all(is_number(value) for _, value in self.paths):
+            raise self.wrong("True or False on every path")
+        return and_(self.safe, any_of(and_(when, truth(value)) for when, value in self.paths))
+
+    def numbers(self, count: int) -> tuple[Int, ...]:
+        """A result that is always a list of `count` numbers. It means nothing unless `safe`."""
+        result: tuple[Int, ...] | None = None
+        for when, value in self.paths:
+            each = self._numbers(value, count, f"a list of {count} numbers")
+            result = each if result is None else tuple(ite(when, a, b) for a, b in zip(each, result))
+        return (0,) * count if result is None else result
+
+    def starts(self, rank: int) -> list[tuple[Bool, list[Piece], Int | None]]:
+        """A result that is a sequence of points: each path's condition, pieces and length."""
+        expected = f"tile starts, each a list of {rank} numbers"
+        found = []
+        for when, value in self.paths:
+            if not isinstance(value, Rounds | tuple):
+                raise self.wrong(expected)
+            items = tuple((True, item) for item in (value.items if isinstance(value, Rounds) else value))
+            each = [
+                replace(piece, value=self._numbers(piece.value, rank, expected)) for piece in pieces(items)
+            ]
+            found.append((when, each, length(items)))
+        return found
+
+    def _numbers(self, value: Value, count: int, expected: str) -> tuple[Int, ...]:
+        if not isinstance(value, tuple) or len(value) != count or not all(map(is_number, value)):
+            raise self.wrong(expected)
+        return tuple(map(as_int, value))
+
+
+def _inward(machine: Machine, value: Value) -> Value:
+    if isinstance(value, ReadOnly):
+        made = machine.new_list(_inward(machine, item) for item in value)
+        made.born = NEVER_CHANGES
+        return made
+    if isinstance(value, list | tuple):
+        return machine.new_list(_inward(machine, item) for item in value)
+    if isinstance(value, Record):
+        return Record(value.name, {name: _inward(machine, item) for name, item in value.fields.items()})
+    return value
+
+
+def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
+    if isinstance(value, Datum):
+        return int(value)
+    if not isinstance(value, list | tuple | Record | Rounds | Loop):
+        return value
+    machine.spend()
+    if depth > _MAX_NESTING:
+        raise RefusedError("the result is nested too deeply")
+
+    def inner(item: Value) -> Value:
+        return _outward(machine, item, depth + 1)
+
+    if isinstance(value, Record):
+        machine.reads.update(value.fields)
+        return Record(value.name, {name: inner(item) for name, item in value.fields.items()})
+    if isinstance(value, Rounds):
+        return Rounds(inner(value.items))
+    if isinstance(value, Loop):
+        return Loop(value.counters, inner(value.counts), inner(value.items))
+    return tuple(map(inner, value))
+
+
+def _evaluate(definition: Definition, machine: Machine, body: Callable[[], Value]) -> Evaluation:
+    place = machine.place = Place(definition.file, definition.line)
+    try:
+        paths = tuple((when, _outward(machine, outcome.value)) for when, outcome in machine.paths(body))
+    except (FaultError, RefusedError, TooLargeError) as error:
+        raise InputError(str(error), *machine.place) from None
+    except RecursionError:
+        raise InputError("calls, conditions or lists are nested too deeply", *machine.place) from None
+    logs = tuple(machine.hazards), tuple(machine.operations), frozenset(machine.reads)
+    return Evaluation(definition.name, place, paths, *logs, frozenset(machine.loops))
+
+
+def evaluate_call(
+    definitions: Mapping[str, Definition],
+    name: str,
+    arguments: tuple[Value, ...],
+    unroll: bool,
+    lasting: Known,
+) -> Evaluation:
+    machine = Machine(unroll)
+    interpreter = Interpreter(machine, definitions, lasting)
+    return _evaluate(
+        definitions[name], machine, lambda: interpreter.call(name, _inward(machine, arguments), {})
+    )
+
+
+def evaluate_expression(text: str, names: Mapping[str, Int]) -> Evaluation:
+    """An expression over the given names. Its errors have no place; the caller adds one."""
+    definition = parse_expression(text)
+    for name in (*definition.calls, *definition.reads):
+        if name not in names or name in definition.calls:
+            raise InputError(f"'{name}' is not among the `params`{suggestion(name, names)}")
+    machine = Machine(unroll=False)
+
+    def body() -> Value:
+        scope = machine.new_scope()
+        scope.update(names)
+        return Interpreter(machine, {}, {}).value(definition.node, scope)  # type: ignore[arg-type]
+
+    return _evaluate(definition, machine, body)

@@ -1,0 +1,205 @@
+"""Runs statements and calls."""
+
+import ast
+from collections.abc import Mapping
+from itertools import count
+
+from xeprove.rules.lang import rounds
+from xeprove.rules.lang.expressions import Expressions, collected
+from xeprove.rules.lang.functions import changing
+from xeprove.rules.lang.machine import Machine
+from xeprove.rules.lang.memo import Known, Memo
+from xeprove.rules.lang.operators import SYMBOLS, binary, sequence, truth
+from xeprove.rules.lang.syntax import Definition, assigned_names
+from xeprove.rules.lang.values import (
+    FaultError,
+    List,
+    Loop,
+    RefusedError,
+    Rounds,
+    Scope,
+    Value,
+    ValueFaultError,
+    current,
+    read_only,
+)
+from xeprove.smt.logic import Bool
+
+# How a block ended: None, "break", "continue", or ("return", value).
+Signal = str | tuple[str, Value] | None
+
+# Scope entries that no identifier can clash with: what has been yielded, and the names whose value
+# differs from round to round.
+_YIELDED = "<yielded>"
+_VARYING = "<varying>"
+
+_STEPS_PER_CALL = 25
+
+
+class Interpreter(Expressions):
+    def __init__(self, machine: Machine, definitions: Mapping[str, Definition], lasting: Known) -> None:
+        super().__init__(machine)
+        self.definitions = definitions
+        self.memo = Memo(machine, lasting)
+
+    def lookup(self, name: str, scope: Scope) -> Value:
+        outer: Scope | None = scope
+        while outer is not None:
+            if name in outer.get(_VARYING, ()):
+                raise RefusedError(
+                    f"'{name}' is carried out of a round of tile_offsets, which is never unrolled; "
+                    "compute it from the origin, or use enumerate"
+                )
+            outer = outer.parent
+        definition = self.definitions.get(name)
+        if definition is None or isinstance(definition.node, ast.FunctionDef):
+            raise ValueFaultError(f"'{name}' has no value here")
+        return read_only(self.call(name, [], {}))
+
+    def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        """Call a function, or work out a constant."""
+        self.machine.spend(_STEPS_PER_CALL)
+        definition = self.definitions[name]
+        node, caller = definition.node, self.file
+        given = _bind(node, arguments, keywords) if isinstance(node, ast.FunctionDef) else {}
+
+        def run() -> Value:
+            self.file = definition.file
+            scope = self.machine.new_scope()
+            if not isinstance(node, ast.FunctionDef):
+                return self.value(node, scope)
+            scope.update(given)
+            for parameter, default in zip(reversed(node.args.args), reversed(node.args.defaults)):
+                if parameter.arg not in given:
+                    scope[parameter.arg] = read_only(self.value(default, scope))
+            if definition.yields:
+                scope[_YIELDED] = self.machine.new_list()
+            signal = self._block(node.body, scope)
+            if definition.yields:
+                return collected(self.machine, scope[_YIELDED], iterator=True)
+            return signal[1] if isinstance(signal, tuple) else None
+
+        try:
+            return self.machine.follow(self.memo.paths(name, tuple(given.items()), run))
+        finally:
+            self.file = caller
+
+    def _block(self, statements: list[ast.stmt], scope: Scope) -> Signal:
+        for statement in statements:
+            self.at(statement)
+            self.machine.spend()
+            signal: Signal = getattr(self, f"_{type(statement).__name__}")(statement, scope)
+            if signal:
+                return signal
+        return None
+
+    def _Assign(self, node: ast.Assign, scope: Scope) -> None:
+        value = self.value(node.value, scope)
+        for target in node.targets:
+            self.assign(target, value, scope)
+
+    def _AnnAssign(self, node: ast.AnnAssign, scope: Scope) -> None:
+        if node.value is not None:
+            self.assign(node.target, self.value(node.value, scope), scope)
+
+    def _AugAssign(self, node: ast.AugAssign, scope: Scope) -> None:
+        old, operand = self.value(node.target, scope), self.value(node.value, scope)
+        self.at(node)
+        if isinstance(old, List) and isinstance(node.op, ast.Add):
+            operand = self.machine.new_list(sequence(operand))
+        new = binary(self.machine, SYMBOLS[type(node.op)], old, operand)
+        if isinstance(old, List):
+            changing(self.machine, old)[:] = new
+        else:
+            self.assign(node.target, new, scope)
+
+    def _Expr(self, node: ast.Expr, scope: Scope) -> None:
+        self.value(node.value, scope)
+
+    def _emit(self, items: list[Value], scope: Scope) -> None:
+        copies = [
+            each if isinstance(each, Loop) else rounds.renamed(self.machine, each, {}) for each in items
+        ]
+        changing(self.machine, scope[_YIELDED], len(copies)).extend(copies)
+
+    def _Yield(self, node: ast.Yield, scope: Scope) -> None:
+        self._emit([node.value and self.value(node.value, scope)], scope)
+
+    def _YieldFrom(self, node: ast.YieldFrom, scope: Scope) -> None:
+        source = self.value(node.value, scope)
+        for item in source.items if isinstance(source, Rounds) else list(sequence(source)):
+            self._emit(rounds.visit(self.machine, item, lambda value: [value], {}), scope)
+
+    def _Return(self, node: ast.Return, scope: Scope) -> Signal:
+        return "return", node.value and self.value(node.value, scope)
+
+    def _Assert(self, node: ast.Assert, scope: Scope) -> None:
+        holds = truth(self.value(node.test, scope))
+        self.at(node)
+        self.machine.require(holds, "the assertion fails")
+
+    def _Pass(self, node: ast.Pass, scope: Scope) -> None:
+        return None
+
+    def _Break(self, node: ast.Break, scope: Scope) -> Signal:
+        return "break"
+
+    def _Continue(self, node: ast.Continue, scope: Scope) -> Signal:
+        return "continue"
+
+    def _If(self, node: ast.If, scope: Scope) -> Signal:
+        condition: Bool = truth(self.value(node.test, scope))
+        signal: Signal = self._either(
+            condition, lambda: self._block(node.body, scope), lambda: self._block(node.orelse, scope)
+        )
+        return signal
+
+    def _For(self, node: ast.For, scope: Scope) -> Signal:
+        source = self.value(node.iter, scope)
+        self.at(node)
+        if isinstance(source, Rounds):
+            self._for_rounds(node, source, scope)
+            return None
+        for position in count():
+            # As in Python, the loop sees what its body does to the lists that it runs over.
+            items = current(sequence(source))
+            self.machine.spend(1 + (len(items) // 64 if items is not source else 0))
+            if position >= len(items):
+                break
+            self.assign(node.target, items[position], scope)
+            signal = self._block(node.body, scope)
+            if signal == "break":
+                break
+            if isinstance(signal, tuple):
+                return signal
+        return None
+
+    def _for_rounds(self, node: ast.For, source: Rounds, scope: Scope) -> None:
+        # One run of the body stands for every round, so nothing may pass from one round to the next.
+        varying = assigned_names(node)
+        self.machine.touch(scope)
+        for name in varying:
+            scope.pop(name, None)
+        scope[_VARYING] = (*scope.get(_VARYING, ()), *varying)
+
+        def body(item: Value) -> list[Value]:
+            inner = self.machine.new_scope(scope)
+            inner[_YIELDED] = self.machine.new_list()
+            self.assign(node.target, item, inner)
+            if self._block(node.body, inner) not in (None, "continue"):
+                raise RefusedError("a loop over tile_offsets is never unrolled, so it cannot be left early")
+            return list(inner[_YIELDED])
+
+        for item in source.items:
+            yielded = rounds.visit(self.machine, item, body, {})
+            if _YIELDED in scope:
+                self._emit(yielded, scope)
+
+
+def _bind(function: ast.FunctionDef, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:
+    names = [parameter.arg for parameter in function.args.args]
+    given = dict(zip(names, arguments)) | keywords
+    needed = names[: len(names) - len(function.args.defaults)]
+    if len(given) != len(arguments) + len(keywords) or not set(needed) <= given.keys() <= set(names):
+        raise FaultError(f"these arguments do not fit {function.name}({', '.join(names)})")
+    return given

@@ -1,0 +1,166 @@
+"""Sequences of rounds: making them, visiting them and flattening them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import inf, prod
+
+from xeprove.rules.lang.machine import Machine
+from xeprove.rules.lang.operators import number, sequence
+from xeprove.rules.lang.values import (
+    Datum,
+    FaultError,
+    List,
+    Loop,
+    RefusedError,
+    Rounds,
+    Value,
+    as_data,
+    is_number,
+)
+from xeprove.smt import terms
+from xeprove.smt.logic import Bool, all_of, and_, eq, is_formula, ite, le, lt, settled
+from xeprove.smt.rewrite import substitute, variables
+from xeprove.smt.terms import Int, Term
+
+
+def _counter(position: int, count: Int) -> Term:
+    return terms.variable(f"round{position}", 0, max(count - 1, 0) if isinstance(count, int) else inf)
+
+
+def tile_offsets(machine: Machine, shape: Value, unit: Value) -> Value:
+    machine.tilings += 1
+    extents, sizes = ([number(size) for size in sequence(each)] for each in (shape, unit))
+    if len(extents) != len(sizes):
+        raise FaultError(f"tile_offsets got a shape of rank {len(extents)} and a unit of rank {len(sizes)}")
+    for extent, size in zip(extents, sizes):
+        divides = and_(settled(le(1, size)), settled(le(0, extent)), eq(terms.mod(extent, size), 0))
+        machine.require(divides, "the unit {} does not divide the extent {}", size, extent)
+    counts = tuple(map(terms.div, extents, sizes))
+    if machine.unroll:
+        steps = [range(0, extent, size) for extent, size in zip(extents, sizes)]  # type: ignore[arg-type]
+        machine.make_room(prod(counts))  # type: ignore[arg-type]
+        return machine.new_list(machine.new_list(map(Datum, origin)) for origin in product(*steps))
+    counters = tuple(_counter(len(machine.counters) + i, count) for i, count in enumerate(counts))
+    origin = machine.new_list(
+        as_data(0 if count == 1 else counter * size) for counter, count, size in zip(counters, counts, sizes)
+    )
+    return Rounds((Loop(counters, counts, ((True, origin),)),))
+
+
+def renamed(machine: Machine, value: Value, counters: Mapping[Term, Int]) -> Value:
+    """A copy of an item, with the counters replaced."""
+    machine.spend()
+    if isinstance(value, Term):
+        result = substitute(value, counters) if counters else value
+        return result if is_formula(result) else as_data(result)
+    if isinstance(value, List | tuple):
+        items = [renamed(machine, item, counters) for item in value]
+        return machine.new_list(items) if isinstance(value, List) else tuple(items)
+    if is_number(value) or isinstance(value, str | None):
+        return value
+    raise RefusedError("only numbers and lists can be yielded")
+
+
+def visit(
+    machine: Machine, item: Value, body: Callable[[Value], list[Value]], names: Mapping[Term, Int]
+) -> list[Value]:
+    """What `body` yields for each value in an item. A Loop's body runs once, for unknown counters."""
+    if not isinstance(item, Loop):
+        return body(renamed(machine, item, names))
+    counts = tuple(substitute(count, names) for count in item.counts)
+    counters = tuple(_counter(len(machine.counters) + i, count) for i, count in enumerate(counts))
+    inner = {**names, **{old: new for old, new in zip(item.counters, counters) if old is not new}}
+    outer = machine.guard, machine.counters, machine.loop_start
+    machine.guard = and_(machine.guard, in_range(counters, counts))
+    machine.counters += counters
+    machine.loops.add((counters, counts))
+    machine.loop_start = machine.clock + 1
+
+    def one_round() -> Value:
+        return tuple(
+            each
+            for guard, value in item.items
+            if machine.decide(substitute(guard, inner))
+            for each in visit(machine, value, body, inner)
+        )
+
+    try:
+        paths = machine.paths(one_round)
+    finally:
+        machine.guard, machine.counters, machine.loop_start = outer
+    return [Loop(counters, counts, tuple((when, each) for when, outcome in paths for each in outcome.value))]
+
+
+def in_range(counters: tuple[Term, ...], counts: tuple[Int, ...]) -> Bool:
+    # A known count is in the counter's own range already.
+    return all_of(lt(k, n) for k, n in zip(counters, counts) if isinstance(n, Term) or n < 1)
+
+
+def plain_loop(rounds: Rounds, use: str) -> Loop:
+    """The one loop of a sequence that yields once per round."""
+    match rounds.items:
+        case (Loop(items=((True, value),)) as loop,) if not isinstance(value, Loop):
+            return loop
+    raise RefusedError(f"{use} needs a sequence that has exactly one item per round")
+
+
+def index_in(counters: tuple[Term, ...], counts: tuple[Int, ...]) -> Int:
+    """The row-major position of a round."""
+    index: Int = 0
+    for counter, count in zip(counters, counts):
+        index = index * count + counter
+    return index
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One `yield`: its value for each setting of the counters around it where the guard holds."""
+
+    guard: Bool
+    counters: tuple[Term, ...]
+    counts: tuple[Int, ...]
+    value: Value
+    # The sequence is in the order of this key. It mixes positions in the text with counters.
+    key: tuple[Int, ...]
+    # How many values come before this one. None when that has no closed form.
+    position: Int | None
+
+
+Items = tuple[tuple[Bool, Value], ...]
+
+
+def length(items: Items) -> Int | None:
+    """How many values the items stand for, unless that differs from round to round."""
+    sizes: list[Int] = []
+    for guard, item in items:
+        size: Int = 1
+        if isinstance(item, Loop):
+            each = length(item.items)
+            if each is None or not set(item.counters).isdisjoint(variables(each)):
+                return None
+            size = terms.product(item.counts) * each
+        sizes.append(ite(guard, size, 0))
+    return terms.total(sizes)
+
+
+def pieces(items: Items, around: Piece | None = None) -> Iterator[Piece]:
+    around = around or Piece(True, (), (), None, (), 0)
+    position = around.position
+    for place, (guard, item) in enumerate(items):
+        size = length(((guard, item),))
+        here = Piece(
+            and_(around.guard, guard), around.counters, around.counts, item, (*around.key, place), position
+        )
+        if isinstance(item, Loop):
+            each = length(item.items)
+            start = None
+            if position is not None and size is not None and each is not None:
+                start = position + index_in(item.counters, item.counts) * each
+            counters, counts = here.counters + item.counters, here.counts + item.counts
+            yield from pieces(
+                item.items, Piece(here.guard, counters, counts, None, here.key + item.counters, start)
+            )
+        else:
+            yield here
+        position = None if position is None or size is None else position + size

@@ -1,0 +1,210 @@
+"""Parses a rule file, and refuses whatever is outside the subset."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from xeprove import lang
+from xeprove.results.errors import InputError, suggestion
+from xeprove.rules.lang.functions import FUNCTIONS, METHODS
+from xeprove.rules.lang.operators import MAX_BITS, SYMBOLS
+
+MAX_RULE_BYTES = 2**20
+MAX_DEPTH = 60
+
+_ALLOWED = (
+    *(ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Assert, ast.Pass, ast.If),
+    *(ast.For, ast.Break, ast.Continue, ast.Yield, ast.YieldFrom),
+    *(ast.Constant, ast.Name, ast.List, ast.Tuple, ast.Starred, ast.Attribute, ast.Subscript, ast.Slice),
+    *(ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.Call, ast.keyword),
+    *(ast.ListComp, ast.GeneratorExp, ast.comprehension),
+    *(ast.expr_context, ast.boolop, ast.unaryop, ast.cmpop, ast.operator),
+)
+_SPELLINGS = {
+    ast.While: "`while`, which may never end,",
+    ast.FunctionDef: "a function inside a function",
+    ast.ClassDef: "a class",
+    ast.Dict: "a dict",
+    ast.DictComp: "a dict",
+    ast.Set: "a set",
+    ast.SetComp: "a set",
+    ast.JoinedStr: "an f-string",
+    ast.NamedExpr: "`:=`",
+    ast.ImportFrom: "`import` here",
+}
+_IMPORTS = {"xeprove.lang": lang.__all__, "math": ["prod"], "__future__": ["annotations"]}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A function or a constant."""
+
+    name: str
+    file: str
+    line: int
+    node: ast.FunctionDef | ast.expr
+    yields: bool
+    # The functions it calls and the constants it reads, each with its first line.
+    calls: dict[str, int]
+    reads: dict[str, int]
+
+
+@dataclass(frozen=True)
+class RuleFile:
+    file: str
+    text: str
+    summary: str
+    extends: tuple[str, int] | None
+    definitions: dict[str, Definition]
+
+
+def _parse(text: str, file: str | None, mode: str) -> ast.AST:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text, mode=mode)
+    except SyntaxError as error:
+        raise InputError(error.msg.split("; use sys.")[0], file, error.lineno or 1) from None
+    except ValueError as error:
+        raise InputError(str(error), file, 1) from None
+    except (RecursionError, MemoryError):
+        raise InputError(f"is nested deeper than the limit of {MAX_DEPTH}", file, 1) from None
+
+
+def parse_expression(text: str) -> Definition:
+    tree = _parse(text.strip(), None, "eval")
+    assert isinstance(tree, ast.Expression)
+    return _define("<expression>", "", tree.body)
+
+
+def parse_rules(text: str, file: str, shipped: bool = False) -> RuleFile:
+    """A shipped file is known to keep to the subset, and start-up is spared the check."""
+    tree = _parse(text, file, "exec")
+    assert isinstance(tree, ast.Module)
+    definitions: dict[str, Definition] = {}
+    extends = None
+    for statement in tree.body:
+        match statement:
+            case ast.Expr(ast.Constant(str())):
+                continue
+            case ast.ImportFrom(module, names) if all(
+                each.name in _IMPORTS.get(module or "", ()) and not each.asname for each in names
+            ):
+                continue
+            case ast.Assign([ast.Name("extends")], value):
+                if extends or not (isinstance(value, ast.Constant) and isinstance(value.value, str)):
+                    raise InputError('write `extends` once, as in extends = "llvm22"', file, statement.lineno)
+                extends = value.value, statement.lineno
+                continue
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                definition = _define(name, file, value, shipped)
+            case ast.FunctionDef(name):
+                definition = _define(name, file, statement, shipped)
+            case ast.Import() | ast.ImportFrom():
+                cause = f"a rule file can import only `from xeprove.lang import {', '.join(lang.__all__)}`"
+                cause += " and `from math import prod`"
+                raise InputError(cause, file, statement.lineno)
+            case _:
+                cause = "only functions, constants and `extends` belong at the top of a rule file"
+                raise InputError(cause, file, statement.lineno)
+        if name in definitions or name in FUNCTIONS:
+            first = f"at line {definitions[name].line}" if name in definitions else "as a built-in"
+            raise InputError(f"'{name}' is already defined {first}", file, statement.lineno)
+        definitions[name] = definition
+    summary = (ast.get_docstring(tree) or "").partition("\n")[0]
+    return RuleFile(file, text, summary, extends, definitions)
+
+
+@lru_cache(maxsize=256)
+def assigned_names(node: ast.AST) -> tuple[str, ...]:
+    """The names that statements bind. A comprehension's own are not among them."""
+    if isinstance(node, ast.Name):
+        return (node.id,) if isinstance(node.ctx, ast.Store) else ()
+    if isinstance(node, ast.ListComp | ast.GeneratorExp):
+        return ()
+    return tuple({name: None for child in ast.iter_child_nodes(node) for name in assigned_names(child)})
+
+
+def _define(name: str, file: str, node: ast.FunctionDef | ast.expr, shipped: bool = False) -> Definition:
+    roots: list[ast.AST] = [node]
+    bound: set[str] = set()
+    if isinstance(node, ast.FunctionDef):
+        spec = node.args
+        if node.decorator_list or spec.vararg or spec.kwarg or spec.kwonlyargs or spec.posonlyargs:
+            raise InputError("a function takes plain parameters, and has no decorator", file, node.lineno)
+        roots, bound = [*spec.defaults, *node.body], {parameter.arg for parameter in spec.args}
+    walks = (
+        ast.walk(root) if shipped else _checked(root, node, file, node.lineno, 0, False) for root in roots
+    )
+    nodes = [each for walk in walks for each in walk]
+    names = [each for each in nodes if isinstance(each, ast.Name)]
+    bound |= {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    called = {each.func for each in nodes if isinstance(each, ast.Call)}
+    calls: dict[str, int] = {}
+    reads: dict[str, int] = {}
+    for each in names:
+        if each in called and each.id in bound:
+            raise InputError(f"'{each.id}' is a variable here, so it cannot be called", file, each.lineno)
+        if each.id not in bound and not (each in called and each.id in FUNCTIONS):
+            (calls if each in called else reads).setdefault(each.id, each.lineno)
+    yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in nodes)
+    return Definition(name, file, node.lineno, node, yields, calls, reads)
+
+
+def _checked(
+    node: ast.AST, parent: ast.AST, file: str, line: int, depth: int, looping: bool
+) -> Iterator[ast.AST]:
+    line = getattr(node, "lineno", line)
+    if depth > MAX_DEPTH:
+        raise InputError(f"this is nested deeper than the limit of {MAX_DEPTH}", file, line)
+    if cause := _objection(node, parent, looping):
+        raise InputError(cause, file, line)
+    if isinstance(node, ast.AnnAssign):
+        # An annotation means nothing, so only the assignment is kept.
+        node.annotation = ast.Constant(None)
+    yield node
+    for child in ast.iter_child_nodes(node):
+        yield from _checked(child, node, file, line, depth + 1, looping or isinstance(node, ast.For))
+
+
+def _objection(node: ast.AST, parent: ast.AST, looping: bool) -> str | None:
+    match node:
+        case ast.Div():
+            return "`/` gives a float; use `//`"
+        case ast.Constant(int() as value) if value.bit_length() > MAX_BITS:
+            return f"this integer is past the limit of {MAX_BITS} bits"
+        case ast.Constant(value) if not isinstance(value, int | str | None):
+            return f"only integers are numbers here, not {value!r:.40}"
+        case ast.Call(ast.Attribute(attr=method), _, keywords) if method not in METHODS or keywords:
+            return f"there is no such method as '{method}'{suggestion(method, METHODS)}"
+        case ast.Call(function) if not isinstance(function, ast.Name | ast.Attribute):
+            return "a function is called by its name"
+        case ast.Attribute(ctx=ast.Store()):
+            return "a field cannot be assigned; use replace(record, field=value)"
+        case ast.Attribute(attr=name) if name.startswith("_"):
+            return f"there is no such field as '{name}'"
+        case ast.Yield() | ast.YieldFrom() if not isinstance(parent, ast.Expr):
+            return "`yield` must be a statement of its own"
+        case ast.Break() | ast.Continue() if not looping:
+            return "this is not inside a loop"
+        case ast.For(orelse=[_, *_]):
+            return "a loop cannot have an `else`"
+        case ast.Compare(_, ops, others) if any(
+            isinstance(op, ast.Is | ast.IsNot)
+            and not (isinstance(other, ast.Constant) and other.value is None)
+            for op, other in zip(ops, others)
+        ):
+            return "`is` compares only with None; use `==`"
+        case ast.Starred() if not isinstance(parent, ast.List | ast.Tuple | ast.Call):
+            return "`*` does not belong here"
+        case ast.Slice() if not isinstance(parent, ast.Subscript):
+            return "a list takes one index"
+        case ast.keyword(arg=None) | ast.comprehension(is_async=1):
+            return "this is not part of the rule language"
+        case ast.AnnAssign():
+            return None
+    if not isinstance(node, _ALLOWED) or (isinstance(node, ast.operator) and type(node) not in SYMBOLS):
+        spelling = _SPELLINGS.get(type(node), f"`{type(node).__name__.lower()}`")
+        return f"{spelling} is not part of the rule language"
+    return None

@@ -1,0 +1,40 @@
+"""Tells an evaluation step by step."""
+
+from itertools import groupby
+
+from xeprove.results.counterexample import Step, Trace
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.machine import Hazard, Operation
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.rewrite import Model
+
+_MAX_STEPS = 60
+
+
+def spell(operation: Operation, model: Model) -> str:
+    *operands, result = model.evaluate([*operation.operands, operation.result])
+    return f"{operation.template.format(*operands)} = {result}"
+
+
+def spell_hazard(hazard: Hazard, model: Model) -> str:
+    return hazard.what.format(*model.evaluate(hazard.values))
+
+
+def trace(rules: RuleSet, title: str, evaluation: Evaluation, model: Model | None = None) -> Trace:
+    """The arithmetic of a call, line by line. `model` gives values to any unknowns in it."""
+    model = model or Model()
+    taken = [operation for operation in evaluation.operations if model[operation.guard]]
+    steps = [
+        Step(
+            place.file,
+            place.line,
+            rules.source(place),
+            ", ".join({spell(each, model): None for each in operations}),
+        )
+        for place, operations in groupby(taken, key=lambda operation: operation.place)
+    ][:_MAX_STEPS]
+    for hazard in evaluation.hazards:
+        if not model[hazard.safe]:
+            steps.append(Step(*hazard.place, rules.source(hazard.place), spell_hazard(hazard, model)))
+            break
+    return Trace(title, tuple(steps))

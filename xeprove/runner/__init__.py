@@ -1,0 +1,1 @@
+"""Runs tasks on processes, caches their results, and reads and writes files."""

@@ -1,1 +1,0 @@
-"""One module per job: each turns paths and settings into a report."""

@@ -1,0 +1,1 @@
+"""The meaning of programs. One meaning serves source and target, unknowns and numbers."""

@@ -1,0 +1,1 @@
+"""Proofs over unknown sizes, where terms multiply and divide unknowns."""

@@ -1,0 +1,111 @@
+"""Changes of variables that turn the divisions in a term into digits."""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import Any
+
+from xeprove.smt.nonlinear.normalise import Box, Frame, common_factor, exact_quotient
+from xeprove.smt.rewrite import substitute_all, subterms, variables
+from xeprove.smt.terms import Int, Term, from_polynomial, polynomial, variable
+
+_MAX_SPLITS = 64
+
+
+def digit(name: str, bound: Int) -> Term:
+    """A variable for [0, bound). An unknown bound must also go into the box."""
+    return variable(name, 0, inf if isinstance(bound, Term) else max(bound - 1, 0))
+
+
+def is_concrete(box: Box, roots: Sequence[Int]) -> bool:
+    """No unknown size takes part."""
+    return all(each in box for each in variables(*roots, *box.values()))
+
+
+def normalised(frame: Frame, roots: Sequence[Int]) -> tuple[Frame, list[Any]]:
+    """The roots in normal form. A digit with bound 1 becomes 0, and a known bound a range."""
+    box: dict[Term, Int] = {}
+    changes: dict[Term, Int] = {}
+    concrete = is_concrete(frame.box, roots)
+    for old, bound in zip(frame.box, frame.box.values() if concrete else frame.normal(frame.box.values())):
+        new = digit(old.data[0], bound)
+        if bound != 1:
+            box[new] = bound
+        if bound == 1 or new is not old:
+            changes[old] = 0 if bound == 1 else new
+    if box != frame.box:
+        frame, roots = Frame(frame.prover, box, frame.facts), substitute_all(roots, changes)
+    # Over known sizes the constructors of terms have done all that the normaliser would.
+    return frame, list(roots) if concrete else frame.normal(roots)
+
+
+def linear_part(frame: Frame, value: Int) -> dict[Term, Int]:
+    """The coefficient of each digit that occurs on its own, times sizes."""
+    found: dict[Term, Int] = {}
+    for atoms, c in polynomial(value).items():
+        moving = [atom for atom in atoms if frame.varies(atom)]
+        if len(moving) == 1 and moving[0] in frame.box:
+            rest = tuple(atom for atom in atoms if atom is not moving[0])
+            found[moving[0]] = found.get(moving[0], 0) + from_polynomial({rest: c})
+    return found
+
+
+def periods(frame: Frame, roots: Sequence[Int]) -> Iterator[tuple[Term, Int]]:
+    """Each (d, f) such that some division sees the digit d only as d / f and d % f."""
+    for term in subterms(*roots):
+        if term.op in ("div", "mod") and not frame.varies(divisor := term.args[1]):
+            for each, coefficient in linear_part(frame, term.args[0]).items():
+                period = exact_quotient(divisor, common_factor(coefficient, divisor))
+                if period is not None and period != 1 and frame.nonneg(period - 1):
+                    yield each, period
+
+
+def split(frame: Frame, roots: Sequence[Int], old: Term, period: Int, count: Int) -> tuple[Frame, list[Any]]:
+    """Write a digit as high*period + low, with high < count and low < period."""
+    high, low = digit(f"{old.data[0]}.h", count), digit(f"{old.data[0]}.l", period)
+    box = {each: bound for each, bound in frame.box.items() if each is not old} | {high: count, low: period}
+    return normalised(
+        Frame(frame.prover, box, frame.facts), substitute_all(roots, {old: high * period + low})
+    )
+
+
+def refine(frame: Frame, roots: Sequence[Int]) -> tuple[Frame, list[Any]]:
+    """Split digits wherever a period divides a bound. Old and new digits correspond one to one."""
+    frame, result = normalised(frame, roots)
+    for _ in range(_MAX_SPLITS):
+        frame.prover.tick()
+        for old, period in periods(frame, result):
+            count = exact_quotient(frame.box[old], period)
+            if count is not None and count != 1:
+                frame, result = split(frame, result, old, period, count)
+                break
+        else:
+            break
+    return frame, result
+
+
+def straighten(frame: Frame, roots: Sequence[Int]) -> list[Any]:
+    """Undo mirrors and rotations of single digits. The values taken, and how often, stay the same."""
+    result = list(roots)
+    marker = variable("marker")
+    for term in list(subterms(*result)):
+        if term.op == "mod":
+            # For fixed e, d -> (e + d) % bound permutes [0, bound).
+            for each, coefficient in linear_part(frame, term.args[0]).items():
+                if coefficient in (1, -1) and frame.box[each] == term.args[1]:
+                    hidden = substitute_all(result, {term: marker})
+                    if each not in variables(*hidden, term.args[0] - coefficient * each):
+                        return straighten(frame, frame.normal(substitute_all(hidden, {marker: each})))
+    mirrors = {
+        each: frame.box[each] - 1 - each
+        for root in result
+        for each, coefficient in linear_part(frame, without_remainders(root)).items()
+        if all(c < 0 for c in polynomial(coefficient).values())
+    }
+    return frame.normal(substitute_all(result, mirrors)) if mirrors else result
+
+
+def without_remainders(value: Int) -> Int:
+    """What the value would be if nothing wrapped. It is a guide for guesses, not an equal."""
+    while wrapped := {term: term.args[0] for term in subterms(value) if term.op == "mod"}:
+        (value,) = substitute_all([value], wrapped)
+    return value

@@ -1,0 +1,121 @@
+"""Walking, substituting into and evaluating terms, with no solver and no recursion."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, overload
+
+from xeprove.smt import logic, terms
+from xeprove.smt.logic import Bool
+from xeprove.smt.terms import Int, Polynomial, Term
+
+
+def subterms(*roots: Int) -> Iterator[Term]:
+    """Each term under the roots once, arguments first."""
+    seen: set[Term] = set()
+    stack = [(root, False) for root in reversed(roots) if isinstance(root, Term)]
+    while stack:
+        term, expanded = stack.pop()
+        if expanded:
+            yield term
+        elif term not in seen:
+            seen.add(term)
+            stack.append((term, True))
+            stack.extend((arg, False) for arg in reversed(term.args) if isinstance(arg, Term))
+
+
+def variables(*roots: Int) -> list[Term]:
+    """The unknowns under the roots, in order of first appearance."""
+    return list({each: None for root in roots if isinstance(root, Term) for each in _variables_of(root)})
+
+
+@terms.recent
+def _variables_of(root: Term) -> tuple[Term, ...]:
+    return tuple(term for term in subterms(root) if term.op == "var")
+
+
+def _rebuild_polynomial(term: Term, args: list[Int]) -> Int:
+    new = dict(zip(term.args, args))
+    result: Polynomial = {}
+    for atoms, coefficient in term.data:
+        part: Polynomial = {(): coefficient}
+        for atom in atoms:
+            part = terms.times(part, terms.polynomial(new[atom]))
+        for monomial, amount in part.items():
+            result[monomial] = result.get(monomial, 0) + amount
+    return terms.from_polynomial(result)
+
+
+_BUILDERS: dict[str, Callable[..., Int]] = {
+    "div": terms.div,
+    "mod": terms.mod,
+    "ite": logic.ite,
+    "nonneg": logic.nonneg,
+    "zero": logic.zero,
+    "not": logic.not_,
+    "all": logic.and_,
+    "any": logic.or_,
+}
+
+
+def rebuild(term: Term, args: list[Int]) -> Int:
+    """The same operation on other arguments, simplified."""
+    if all(new is old for new, old in zip(args, term.args)):
+        return term
+    if term.op == "poly":
+        return _rebuild_polynomial(term, args)
+    if term.op == "apply":
+        return terms.node("apply", tuple(args), term.data)
+    if term.op in _BUILDERS:
+        return _BUILDERS[term.op](*args)
+    return terms.bitwise(term.op, *args)
+
+
+def transform(roots: Iterable[Int], visit: Callable[[Term, list[Int]], Int]) -> list[Any]:
+    """Each root rewritten bottom-up. `visit` gets a term and its rewritten arguments."""
+    roots = list(roots)
+    done: dict[Term, Int] = {}
+    for term in subterms(*roots):
+        done[term] = visit(term, [done[arg] if isinstance(arg, Term) else arg for arg in term.args])
+    return [done[root] if isinstance(root, Term) else root for root in roots]
+
+
+def substitute_all(roots: Iterable[Int], replacements: Mapping[Term, Int]) -> list[Any]:
+    """Replace terms all at once. The result is exact while each variable stays in its range."""
+    return transform(
+        roots, lambda term, args: replacements[term] if term in replacements else rebuild(term, args)
+    )
+
+
+@overload
+def substitute(root: Bool, replacements: Mapping[Term, Int]) -> Bool: ...
+@overload
+def substitute(root: Int, replacements: Mapping[Term, Int]) -> Int: ...
+def substitute(root: Int, replacements: Mapping[Term, Int]) -> Any:
+    return substitute_all([root], replacements)[0]
+
+
+def _nearest_zero(term: Term) -> int:
+    return int(max(term.range[0], min(0, term.range[1])))
+
+
+@dataclass
+class Model:
+    """Values of unknowns. One that is not listed takes the value nearest 0 in its range."""
+
+    values: dict[Term, int] = field(default_factory=dict)
+    # The known points of uninterpreted functions, by (name, low, high) and arguments.
+    tables: dict[tuple[Any, tuple[int, ...]], int] = field(default_factory=dict)
+
+    def __getitem__(self, root: Int) -> int:
+        """The value of a term. A formula gives True or False."""
+        return self.evaluate([root])[0]
+
+    def evaluate(self, roots: Iterable[Int]) -> list[int]:
+        return transform(roots, self._value)
+
+    def _value(self, term: Term, args: list[Any]) -> Int:
+        if term.op == "var":
+            return self.values.get(term, _nearest_zero(term))
+        if term.op == "apply":
+            return self.tables.get((term.data, tuple(args)), _nearest_zero(term))
+        return rebuild(term, args)

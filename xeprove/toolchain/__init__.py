@@ -1,0 +1,1 @@
+"""Finds and runs mlir-opt, and knows how LLVM's releases differ."""

@@ -1,0 +1,1 @@
+"""Guesses that the proofs check. A wrong hint may lose a proof, and can never make one."""

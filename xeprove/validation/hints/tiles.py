@@ -1,0 +1,156 @@
+"""Where a value of the output sits within a value of the input.
+
+A proof takes a placement as a guess and checks it, so a wrong one can only make the proof fail.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Protocol
+
+from xeprove.ir.core import Op, Value, layouts
+from xeprove.semantics.effects import Footprint
+from xeprove.semantics.interpreter import Program
+from xeprove.semantics.values import Who
+from xeprove.smt.terms import Int
+from xeprove.validation.pair import Pair
+from xeprove.xegpu.distribution import Grid, field_of, grid_of
+from xeprove.xegpu.indices import Index, Shape, indices, reshape
+from xeprove.xegpu.layout import Layout
+
+_MAX_TILES = 1 << 14
+_MAX_LAYOUTS = 12
+
+
+class Placement(Protocol):
+    def place(self, who: Who, index: Index) -> Index:
+        """The index in the input's value of one id's element."""
+
+    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
+        """The way back: the lane, if that is known, and the index at which `who` may hold the element."""
+
+
+@dataclass(frozen=True)
+class ByCoordinates:
+    """Between two boxes of one memory: elements with the same coordinates correspond."""
+
+    before: Program
+    whole: Footprint
+    part: Footprint
+
+    def place(self, who: Who, index: Index) -> Index:
+        assert self.whole.find
+        return self.whole.find(self.before.who(who), self.part.cell(who, index).coordinates)[1]
+
+    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
+        assert self.part.find
+        return self.part.find(who, self.whole.cell(self.before.who(who), index).coordinates)
+
+
+@dataclass(frozen=True)
+class Tile:
+    """One round of the subgroups, one instruction tile within that, and each lane's share of it."""
+
+    shape: Shape
+    # The same elements, before they are flattened to `shape`.
+    local: Shape
+    corner: Shape
+    subgroups: Grid | None = None
+    round: Shape = ()
+    first_id: int = 0
+    lanes: Grid | None = None
+
+    @property
+    def elements(self) -> int:
+        """How many elements all ids together hold in it."""
+        grids = [grid for grid in (self.subgroups, self.lanes) if grid]
+        copies = (
+            min(count, -(-n // size)) for g in grids for count, size, n in zip(g.counts, g.tile, g.shape)
+        )
+        return prod(self.shape) * prod(copies)
+
+    def _origin(self, who: Who) -> Index:
+        if self.subgroups is None:
+            return self.corner
+        return tuple(
+            a + b for a, b in zip(self.corner, self.subgroups.start(who.subgroup - self.first_id, self.round))
+        )
+
+    def place(self, who: Who, index: Index) -> Index:
+        index = reshape(index, self.shape, self.local)
+        if self.lanes is not None:
+            index = self.lanes.place(who.lane, index)
+        return tuple(start + x for start, x in zip(self._origin(who), index))
+
+    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
+        index, lane = tuple(x - start for x, start in zip(index, self._origin(who))), None
+        if self.lanes is not None:
+            lane, index = self.lanes.holder(index)
+        return lane, reshape(index, self.local, self.shape)
+
+
+def identity(shape: Shape) -> Tile:
+    return Tile(shape, shape, (0,) * len(shape))
+
+
+def _lane_grids(pair: Pair, layout: Layout, block: Shape) -> list[Grid]:
+    if pair.before.per_lane or not pair.after.per_lane:
+        return []
+    if layout.lane_layout:
+        return list(filter(None, [grid_of(layout, "lane", block)]))
+    # With none written, the lanes lie along one dimension.
+    ones = (1,) * len(block)
+    along = [(*ones[:dim], pair.after.lanes, *ones[dim + 1 :]) for dim in reversed(range(len(block)))]
+    return [Grid(counts, ones, ones, block) for counts in along]
+
+
+def tilings(pair: Pair, op: Op, layout: Layout, whole: Shape, part: Shape) -> Iterator[list[Tile]]:
+    """Each way in which the layout cuts `whole` into values of the shape `part`, as the list of those."""
+    subgroups = grid_of(layout, "sg", whole) if pair.splits else None
+    share, rounds = (subgroups.tile, subgroups.rounds) if subgroups else (whole, ())
+    blocks = [share, field_of(layout, "inst_data", len(whole)), part if len(part) == len(whole) else None]
+    for block in dict.fromkeys(filter(lambda each: each is not None, blocks)):
+        assert block is not None
+        counts = [n // size for n, size in zip(share, block)]
+        if any(n % size for n, size in zip(share, block)) or prod(counts) * prod(rounds) > _MAX_TILES:
+            continue
+        for grid in [*_lane_grids(pair, layout, block), None]:
+            local = grid.share if grid else block
+            if local == part or (prod(local) == prod(part) and (grid or block == whole)):
+                corners = [tuple(x * size for x, size in zip(at, block)) for at in indices(counts)]
+                first = pair.first_ids.get(op, 0)
+                yield [
+                    Tile(part, local, at, subgroups, turn, first, grid)
+                    for turn, at in product(indices(rounds), corners)
+                ]
+
+
+def layout_of(pair: Pair, value: Value) -> Layout | None:
+    """The layout that the input gives a value."""
+    for _ in range(8):
+        if (op := value.op) is not None:
+            names = ("target_layout", "layout", "layout_cd", f"layout_result_{value.index}")
+            found = [op.attributes.get(name) for name in names] + [each.type.layout for each in op.operands]
+            if layout := next((each for each in found if isinstance(each, Layout)), None):
+                return layout
+        if value not in pair.sources:
+            break
+        value = pair.sources[value][0]
+    return None
+
+
+def likely_layouts(pair: Pair, op: Op, values: Iterable[Value], rank: int) -> list[Layout]:
+    """The layouts under which an op's values may have been cut, likeliest first."""
+    near = [*layouts(op), *filter(None, (layout_of(pair, value) for value in values)), *pair.layouts]
+    fitting = [each for each in dict.fromkeys(near) if len(each.kept) == rank][:_MAX_LAYOUTS]
+    return [*fitting, Layout()]
+
+
+def likely_tiles(pair: Pair, op: Op, values: Iterable[Value], whole: Shape, part: Shape) -> list[Tile]:
+    found = likely_layouts(pair, op, values, len(whole))
+    return list(
+        dict.fromkeys(
+            t for layout in found for tiles in tilings(pair, op, layout, whole, part) for t in tiles
+        )
+    )

@@ -1,0 +1,1 @@
+"""The trusted proofs. A bug in this package can make a false `proved`."""

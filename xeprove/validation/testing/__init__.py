@@ -1,0 +1,1 @@
+"""Concrete runs of both programs. They can refute, and never prove."""

@@ -1,0 +1,117 @@
+"""Finds the first op whose tiles, in a concrete run, are not the parts of its whole value."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, product
+from math import inf, prod
+
+from xeprove.ir.core import Op, Value
+from xeprove.semantics.values import ExhaustedError, UndefinedError
+from xeprove.validation.hints.tiles import Tile, identity, layout_of, likely_layouts, tilings
+from xeprove.validation.testing.differential import Comparison
+from xeprove.xegpu.indices import unflatten
+from xeprove.xegpu.layout import Layout
+
+_WORK = 160_000
+_MAX_SAMPLES = 512
+_MAX_CANDIDATES = 200
+
+
+def first_diverging(run: Comparison, last: Op) -> Op:
+    """Goes back from `last`, the op with the visible fault, for as long as its operands are wrong too."""
+    pair = run.pair
+    order = {op: position for position, op in enumerate(pair.before.function.walk())}
+    made: dict[tuple[int, int], list[Value]] = {}
+    for value in run.after.first:
+        if value.op and value.type.kind == "vector":
+            made.setdefault((value.op.line, value.op.column), []).append(value)
+    everything = [value for values in made.values() for value in values]
+    wrong, seen, pending = [], set(), [*last.operands, *last.results]
+    evaluator = run.world.evaluator
+    end = evaluator.work + _WORK
+    while pending:
+        value = pending.pop()
+        if value in seen or value.type.kind != "vector":
+            continue
+        seen.add(value)
+        if value.op and value in run.before.first and evaluator.work < end:
+            near = made.get((value.op.line, value.op.column)) if pair.options.is_located else None
+            # A value that costs too much, such as the result of a long loop, is looked past.
+            evaluator.limit, agrees = evaluator.work + _WORK // 8, None
+            with suppress(ExhaustedError, UndefinedError):
+                agrees = _agrees(run, value, near or everything[:_MAX_CANDIDATES], bool(near))
+            if agrees:
+                continue
+            wrong += [value.op] if agrees is False else []
+        pending += pair.sources.get(value) or (value.op.operands if value.op else ())
+    evaluator.limit = inf
+    # A loop is at fault only if nothing within it is.
+    return min(
+        wrong, key=lambda op: max(order[inner] for inner in op.walk()) + 0.5 * bool(op.regions), default=last
+    )
+
+
+def _agrees(run: Comparison, whole: Value, candidates: Sequence[Value], is_located: bool) -> bool | None:
+    """Whether the output holds every tile of a value. None if it has nothing to compare with."""
+    assert whole.op
+    candidates = [each for each in candidates if each.type.scalar == whole.type.scalar]
+    verdict = None
+    for shape in dict.fromkeys(each.type.extents for each in reversed(candidates)):
+        parts = [each for each in candidates if each.type.extents == shape]
+        for tiles in _cuts(run, whole, shape):
+            verdict = False
+            if is_located and (rounds := _rounds(run, whole.op, parts, len(tiles))):
+                if len(rounds) >= len(tiles) and all(
+                    _holds(run, whole, *each) for each in zip(rounds, tiles)
+                ):
+                    return True
+                if run.pair.splits or (rounds[0].op and rounds[0].op.name == whole.op.name):
+                    return False
+            elif all(any(_holds(run, whole, part, tile) for part in parts) for tile in tiles):
+                return True
+    return verdict
+
+
+def _cuts(run: Comparison, whole: Value, shape: tuple[int, ...]) -> Iterator[list[Tile]]:
+    assert whole.op
+    own = layout_of(run.pair, whole)
+    layouts: list[Layout] = [own] if own else likely_layouts(run.pair, whole.op, (), len(whole.type.shape))
+    cuts = [
+        tiles
+        for layout in layouts
+        for tiles in tilings(run.pair, whole.op, layout, whole.type.extents, shape)
+    ]
+    return iter(cuts or ([[identity(shape)]] if shape == whole.type.shape else []))
+
+
+def _rounds(run: Comparison, op: Op, parts: Sequence[Value], count: int) -> list[Value]:
+    """The values that an op became, in order, if they can be told from the helpers made beside them."""
+    if len(op.results) != 1:
+        return []
+    if run.pair.splits:
+        helpers = {operand for part in parts if part.op for operand in part.op.operands}
+        return [part for part in parts if part not in helpers]
+    named = [part for part in parts if part.op and part.op.name == op.name]
+    return named if len(named) == count else []
+
+
+def _holds(run: Comparison, whole: Value, part: Value, tile: Tile) -> bool:
+    (old, reached), (new, _) = run.before.first[whole], run.after.first[part]
+    ids = [who for who in run.after.ids if reached.at(run.pair.before.who(who))]
+    count = prod(new.shape)
+    flats = range(0, count, (count * len(ids) // _MAX_SAMPLES) | 1)
+    for who, flat in islice(product(ids, flats), 4 * _MAX_SAMPLES):
+        index = unflatten(flat, new.shape)
+        place = tile.place(who, index)
+        if any(not 0 <= x < n for x, n in zip(place, old.shape)):  # type: ignore[operator]
+            return False
+        try:
+            expected = old.at(run.pair.before.who(who), place)
+        except UndefinedError:
+            continue
+        try:
+            if run.world.differ(expected, new.at(who, index), whole.type.scalar):
+                return False
+        except UndefinedError:
+            return False
+    return True

@@ -1,0 +1,65 @@
+"""How one level of a layout deals a value to its workers, round by round."""
+
+from dataclasses import dataclass
+from math import prod
+
+from xeprove.smt.terms import Int
+from xeprove.xegpu.indices import Index, Shape, dot
+from xeprove.xegpu.layout import Layout
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The workers of one level along the dimensions of a value."""
+
+    counts: Shape
+    # What one step along each dimension adds to the id.
+    strides: Shape
+    # What a worker holds in one round, and the extents at which a start wraps around.
+    tile: Shape
+    shape: Shape
+
+    def start(self, worker: Int, rounds: Index) -> Index:
+        return tuple(
+            (turn * min(n, count * size) + worker // stride % count * size) % n
+            for turn, count, stride, size, n in zip(rounds, self.counts, self.strides, self.tile, self.shape)
+        )
+
+    @property
+    def rounds(self) -> Shape:
+        return tuple(-(-n // (count * size)) for n, count, size in zip(self.shape, self.counts, self.tile))
+
+    @property
+    def share(self) -> Shape:
+        """The shape of all that one worker holds."""
+        return tuple(n * size for n, size in zip(self.rounds, self.tile))
+
+    def place(self, worker: Int, index: Index) -> Index:
+        """From an index in a worker's share to one in the whole."""
+        starts = self.start(worker, tuple(x // size for x, size in zip(index, self.tile)))
+        return tuple(start + x % size for start, x, size in zip(starts, index, self.tile))
+
+    def holder(self, index: Index) -> tuple[Int, Index]:
+        """The way back: the first worker that holds an element, and the index in its share."""
+        along = list(zip(index, self.tile, self.counts))
+        worker = dot([x // size % count for x, size, count in along], self.strides)
+        return worker, tuple(x // (count * size) * size + x % size for x, size, count in along)
+
+
+def field_of(layout: Layout, field: str, rank: int) -> Shape | None:
+    sizes = getattr(layout, field)
+    if not sizes or len(sizes) != layout.rank or len(layout.kept) != rank or min(sizes) < 1:
+        return None
+    return layout.keep(sizes)  # type: ignore[return-value]
+
+
+def grid_of(layout: Layout, level: str, shape: Shape) -> Grid | None:
+    counts, order = field_of(layout, f"{level}_layout", len(shape)), layout.effective_order
+    if counts is None or sorted(order) != list(range(layout.rank)):
+        return None
+    root = getattr(layout, f"{level}_layout")
+    strides = tuple(prod(root[faster] for faster in order[: order.index(dim)]) for dim in layout.kept)
+    tile = field_of(layout, f"{level}_data", len(shape)) or tuple(
+        max(n // c, 1) for n, c in zip(shape, counts)
+    )
+    return Grid(counts, strides, tile, shape)
