@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from xeprove.cli import main
+from xeprove.toolchain.release import MAIN
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -58,6 +59,18 @@ def require_tool():
 @pytest.fixture(scope="session")
 def mlir_opt(require_tool):
     return require_tool("mlir-opt-22")
+
+
+@pytest.fixture(scope="session")
+def compiler(require_tool):
+    """Finds mlir-opt by its major version. Main moves, so a test on it is skipped wherever it is absent."""
+
+    def find(major):
+        if major >= MAIN.major and not shutil.which(f"mlir-opt-{major}"):
+            pytest.skip(f"mlir-opt-{major} is not installed")
+        return require_tool(f"mlir-opt-{major}")
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from xeprove.toolchain.run_line import read_header
 from xeprove.validation.driver import validate_function
 from xeprove.validation.pair import Options, count_ids
 from xeprove.validation.pipeline import WORKGROUP_PASS, compile_chunks
+from xeprove.xegpu.level import Level
 
 RENAMED = {
     "arith.addi": "arith.subi",
@@ -53,7 +54,10 @@ def subjects():
         for name, original in stages[0].items():
             subgroups = header.subgroups or count_ids(original)[0] or 1
             for step, before, after in zip(header.passes, stages, stages[1:]):
-                options = Options(subgroups=subgroups, splits=step == WORKGROUP_PASS)
+                levels = {"source_level": Level.WORKGROUP, "target_level": Level.SUBGROUP}
+                options = Options(
+                    subgroups=subgroups, **(levels if step == WORKGROUP_PASS else {"keeps_level": True})
+                )
                 subject = Subject(f"{path.stem} @{name} {step}", before[name], after[name], options)
                 if step.endswith(("distribute", "blocking")) and _can_run(subject):
                     yield subject
@@ -69,7 +73,9 @@ def _can_run(subject):
 
 
 def _differs(subject, after):
-    return oracle.differs(subject.before, after, subject.options.subgroups, 16, subject.options.splits)
+    return oracle.differs(
+        subject.before, after, subject.options.subgroups, 16, not subject.options.keeps_level
+    )
 
 
 def _live(function):

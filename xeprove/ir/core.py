@@ -78,6 +78,11 @@ class Opaque:
     name: str
     body: str
 
+    @property
+    def word(self) -> str:
+        """The case of an enum, whether it is written `#gpu<dim x>` or `#gpu.dim<x>`."""
+        return self.body.rpartition(" ")[2]
+
 
 @dataclass(eq=False)
 class Value:
@@ -134,6 +139,14 @@ class Op:
             groups.append(self.operands[start : start + size])
             start += size
         return groups
+
+
+class MalformedOpError(Exception):
+    """An op lacks the operands, results or attributes that its name calls for."""
+
+    def __init__(self, op: Op, fault: str) -> None:
+        super().__init__(f"{op.name} {fault}")
+        self.op = op
 
 
 def functions(module: Op) -> dict[str, Op]:

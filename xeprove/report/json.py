@@ -38,6 +38,17 @@ def _result(result: Result) -> dict[str, Any]:
         "method": result.method,
         "scope": dict(result.scope),
         "assumptions": result.assumptions,
+        "passes": [
+            {
+                "pass": step.name,
+                "verdict": step.verdict,
+                "changed": step.changed,
+                "seconds": round(step.seconds, 4),
+            }
+            for step in result.passes
+        ],
+        "warnings": result.warnings,
+        "previous": result.previous,
     }
 
 

@@ -13,12 +13,13 @@ from typing import Any
 
 from xeprove.results.counterexample import Cell, Counterexample, OwnershipMap, Step, Trace
 from xeprove.results.errors import InputError, InternalError
-from xeprove.results.verdict import Finding, Report, Result, Verdict
+from xeprove.results.verdict import Finding, PassResult, Report, Result, Verdict
 from xeprove.runner.output import write_whole
 from xeprove.runner.settings import Settings
 
 _CLASSES = {
-    kind.__name__: kind for kind in (Report, Result, Finding, Counterexample, Trace, Step, OwnershipMap, Cell)
+    kind.__name__: kind
+    for kind in (Report, Result, Finding, PassResult, Counterexample, Trace, Step, OwnershipMap, Cell)
 }
 _BY_CHANCE = (Verdict.UNKNOWN, Verdict.COMPILER_CRASHED)
 

@@ -21,6 +21,8 @@ class Settings:
     cache: str | Path | None = None
     emit_smt: str | Path | None = None
     mlir_opt: str | None = None
+    # The chip whose `hardware-limits` are checked.
+    target: str | None = None
     # The address of a Dask scheduler that runs the tasks in place of local processes.
     scheduler: str | None = None
     # Called with a label, the tasks done and the tasks in all.

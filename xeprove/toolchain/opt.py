@@ -14,6 +14,7 @@ from itertools import accumulate
 from math import ceil
 
 from xeprove.results.errors import InputError
+from xeprove.toolchain.release import Release, release_of
 
 VARIABLE = "XEPROVE_MLIR_OPT"
 HOW_TO_GET = (
@@ -73,6 +74,10 @@ class MlirOpt:
     def version(self) -> str:
         """Such as "22.1.8"."""
         return _version(self.path)
+
+    @property
+    def release(self) -> Release:
+        return release_of(self.version)
 
     def run(self, text: str, passes: Sequence[str] = (), generic: bool = True) -> Outcome:
         """Run the passes, each `name` or `name=options`, on one module."""

@@ -14,6 +14,7 @@ from xeprove.semantics.interpreter import DEFINITIONS, Program
 from xeprove.semantics.operators import folded_with
 from xeprove.semantics.values import UnsupportedError
 from xeprove.xegpu.layout import Layout
+from xeprove.xegpu.level import Level
 
 PROPERTY = "same-behaviour"
 MAX_SUBGROUPS = 4096
@@ -28,8 +29,11 @@ class Options:
     # How many ids run a kernel. None takes the number from its layouts.
     subgroups: int | None = None
     lanes: int | None = None
-    # Whether the pass hands one workgroup's work out to its subgroups. None decides from the two programs.
-    splits: bool | None = None
+    # The level of each side. Where one is None, a verdict must hold at every level that the text allows.
+    source_level: Level | None = None
+    target_level: Level | None = None
+    # Whether both sides are known to have the same level, as they have for a pass that distributes nothing.
+    keeps_level: bool = False
     # Whether the output's ops carry the places of the input's ops that they came from.
     is_located: bool = True
     # The text of the input, which gives arguments their names and goes into the reproducer.
@@ -95,7 +99,9 @@ def make_pair(before: Op, after: Op, options: Options) -> Pair:
     ]
     if signatures[0] != signatures[1]:
         raise UnsupportedError(before, "has another signature after the pass")
-    splits = options.splits if options.splits is not None else _looks_split(before, after)
+    splits = options.source_level is Level.WORKGROUP and options.target_level is not Level.WORKGROUP
+    if options.source_level is None and not options.keeps_level:
+        splits = _looks_split(before, after)
     splits = splits and any(each.sg_layout for op in before.walk() for each in layouts(op))
     asked_subgroups, asked_lanes = count_ids(before)
     subgroups, lanes = options.subgroups or asked_subgroups, options.lanes or asked_lanes or DEFAULT_LANES

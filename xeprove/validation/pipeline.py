@@ -14,6 +14,7 @@ from xeprove.toolchain.run_line import with_header
 from xeprove.validation.driver import PROPERTY, UNCHANGED, validate_modules
 from xeprove.validation.pair import Options, count_ids
 from xeprove.validation.proof.structural import is_kernel
+from xeprove.xegpu.level import Level
 
 WORKGROUP_PASS = "xegpu-wg-to-sg-distribute"
 
@@ -93,9 +94,12 @@ def _step_options(options: Options, passes: tuple[str, ...], original: Op | None
     """The number of subgroups comes from the first input, as later stages have lost their layouts."""
     names = [name.partition("=")[0] for name in passes]
     is_plain = bool(names) and not any(name.startswith(("pass-pipeline", "gpu-lower")) for name in names)
-    splits = names[-1] == WORKGROUP_PASS and WORKGROUP_PASS not in names[:-1] if is_plain else options.splits
+    if is_plain and names[-1] == WORKGROUP_PASS and WORKGROUP_PASS not in names[:-1]:
+        options = replace(options, source_level=Level.WORKGROUP, target_level=Level.SUBGROUP)
+    elif is_plain:
+        options = replace(options, keeps_level=True)
     subgroups = options.subgroups or (count_ids(original)[0] if original else None)
-    return replace(options, passes=passes, splits=splits, subgroups=subgroups)
+    return replace(options, passes=passes, subgroups=subgroups)
 
 
 def _attributed(finding: Finding, passes: tuple[str, ...], options: Options) -> Finding:

@@ -67,8 +67,10 @@ def id_count(m: Machine, op: Op) -> Vector:
     return m.scalar(lambda who: m.world.parameter("num_subgroups", 1, _MAX_GRID, m.program.subgroups))
 
 
-@defines("gpu.barrier")
+@defines("gpu.barrier", attributes="scope")
 def barrier(m: Machine, op: Op) -> None:
+    if "scope" in op.attributes and op.attributes["scope"].word != "workgroup":
+        raise UnsupportedError(op, "has a scope other than the workgroup")
     m.record(Sync(op, m.control, (), is_barrier=True))
 
 

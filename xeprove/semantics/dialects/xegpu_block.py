@@ -20,9 +20,8 @@ PADDING = "outside a descriptor's bounds, a load gives 0 and a store does nothin
 @defines("xegpu.create_nd_tdesc", attributes="const_offsets const_shape const_strides")
 def create_descriptor(m: Machine, op: Op, source: Vector, *_: Vector) -> Ref:
     names = ("const_offsets", "const_shape", "const_strides")
-    offsets, sizes, strides = (
-        m.mixed(op.attributes.get(n, ()), g) for n, g in zip(names, m.segments(op)[1:])
-    )
+    groups = [[], *m.segments(op)[1:]][-3:]
+    offsets, sizes, strides = (m.mixed(op.attributes.get(n, ()), g) for n, g in zip(names, groups))
     kind = op.results[0].type
     if not isinstance(source, Ref):
         if not op.attributes.get("const_shape") or not op.attributes.get("const_strides"):
