@@ -117,6 +117,7 @@ def test_json_has_the_promised_fields():
         **{"check": "sound", "file": "layout.yaml", "line": 2, "property": "in-bounds", "verdict": "proved"},
         **{"message": "told", "seconds": 0, "counterexample": None, "expected": None, "method": "z3"},
         **{"scope": {"rules": "llvm22"}, "assumptions": ["n < 2^31"]},
+        **{"passes": [], "warnings": [], "previous": None},
     }
     assert refuted["counterexample"].items() >= counterexample().values.items()
     assert known["expected"] == "refuted"

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and
 COMMAND = """
 import argparse, sys
 from tests.report.samples import *
-from tests.workers.tasks import *
+from tests.runner.tasks import *
 from xeprove.cli import failures, options
 from xeprove.runs.workers import Workers
 
