@@ -12,12 +12,9 @@ from xdsl.ir import Attribute, Data
 from xeprove.ir.core import AffineMap, Dense, Opaque, Type
 from xeprove.results.errors import InputError
 from xeprove.xegpu.layout import MAX_RANK
-from xeprove.xegpu.syntax import parse_layout
+from xeprove.xegpu.syntax import parse_descriptor_type, parse_layout
 
 _LAYOUTS = ("xegpu.layout", "xegpu.slice", "xegpu.sg_map")
-_DESCRIPTOR = re.compile(r"\s*((?:(?:\d+|\?)\s*x\s*)*)(\w+)\s*(?:,(.*))?", re.DOTALL)
-_PARAMETER = re.compile(r"(\w+)\s*=\s*(\[[^\]]*\]|-?\w+)")
-_ENCODING = re.compile(r"\s*#xegpu\.(block_tdesc_attr|scatter_tdesc_attr|mem_layout)<([^>]*)>\s*,?")
 _AFFINE_WORDS = {"mod": "%", "floordiv": "//", "ceildiv": "@"}
 _AFFINE_OPERATORS = {
     ast.Add: "+",
@@ -95,7 +92,7 @@ def convert_type(source: Attribute) -> Type:
         name, body = source.attr_name.data, source.value.data
         text = f"!{name}<{body}>" if body else f"!{name}"
         if name in ("xegpu.tensor_desc", "xegpu.mem_desc"):
-            return _descriptor(text, name.removeprefix("xegpu."), body)
+            return _descriptor(text)
         return Type(text)
     text = str(source)
     if isinstance(source, builtin.FunctionType):
@@ -127,26 +124,13 @@ def _memref_parameters(source: builtin.MemRefType[Any]) -> dict[str, Any]:
     return parameters
 
 
-def _descriptor(text: str, kind: str, body: str) -> Type:
-    found = _DESCRIPTOR.fullmatch(body)
-    if found is None:
-        raise InputError(f"{text[:200]} does not start with a shape and an element type")
-    shape = _shape([None if word == "?" else int(word) for word in re.findall(r"\d+|\?", found[1])])
-    parameters: dict[str, Any] = {"scattered": False} if kind == "tensor_desc" else {}
-    rest = found[3] or ""
-    if encoding := _ENCODING.search(rest):
-        rest = (rest[: encoding.start()] + rest[encoding.end() :]).rstrip(", ")
-        parameters.update({key: _parameter(value) for key, value in _PARAMETER.findall(encoding[2])})
-        if encoding[1] == "scatter_tdesc_attr":
-            parameters["scattered"] = True
-    layout = parse_layout(rest.strip(), len(shape)) if rest.strip() else None
-    return Type(text, kind, shape, scalar_type(found[2]), layout=layout, parameters=parameters)
-
-
-def _parameter(text: str) -> Any:
-    if text.startswith("["):
-        return _integers(text)
-    return int(text) if re.fullmatch(r"-?\d+", text) else {"true": True, "false": False}.get(text, text)
+def _descriptor(text: str) -> Type:
+    parsed = parse_descriptor_type(text)
+    parameters = dict(parsed.parameters)
+    if parsed.kind == "tensor_desc":
+        parameters["scattered"] = parsed.is_scattered
+    element = scalar_type(parsed.element)
+    return Type(text, parsed.kind, parsed.shape, element, layout=parsed.layout, parameters=parameters)
 
 
 def _integers(text: str) -> tuple[int, ...]:
