@@ -3,6 +3,7 @@ name: xeprove
 on: [pull_request, push]
 
 permissions:
+  actions: read
   contents: read
   security-events: write
 
@@ -10,12 +11,12 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: pip install -r requirements-ci.txt
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: .xeprove-cache
           key: xeprove-${{ github.sha }}
@@ -28,12 +29,12 @@ jobs:
           --report sarif=xeprove-report/results.sarif
           --reproducers xeprove-report/reproducers
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: xeprove-report
           path: xeprove-report
       # Leave this step out if the repository does not have code scanning.
       - if: ${{ !cancelled() }}
-        uses: github/codeql-action/upload-sarif@v3
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: xeprove-report/results.sarif

@@ -54,7 +54,8 @@ def without_compiler() -> dict[str, str]:
 
 
 def with_compiler() -> dict[str, str]:
-    return rendered("transpose", validate("reports/inputs/transpose.mlir", Settings()))
+    settings = Settings(mlir_opt="mlir-opt-22")
+    return rendered("transpose", validate("reports/inputs/transpose.mlir", settings))
 
 
 def baseline() -> dict[str, str]:

@@ -2,9 +2,10 @@
 
 from xeprove.results.counterexample import Cell, Counterexample, OwnershipMap, Step, Trace
 from xeprove.results.errors import InputError
-from xeprove.results.verdict import Report, Result, Verdict
+from xeprove.results.verdict import PassResult, Report, Result, Verdict
 
 LAYOUT = "#xegpu.layout<sg_layout = [3], sg_data = [8]>"
+PIPELINE = ("xegpu-propagate-layout=layout-kind=inst", "xegpu-blocking", "cse")
 
 
 def result(verdict=Verdict.PROVED, **changes):
@@ -61,9 +62,22 @@ def saying(text):
         text, {"layout": text}, (text,), (trace, trace), (ownership(text, text),), {"yaml": text}
     )
     fields = {"check": text, "file": text, "message": text, "method": text, "assumptions": (text,)}
+    steps = (PassResult(text, Verdict.PROVED, True, 0), PassResult(text, Verdict.UNKNOWN, True, 0))
     results = (
         result(**fields, scope={"rules": text}),
         result(Verdict.REFUTED, **fields, counterexample=example),
         result(Verdict.REFUTED, **fields, counterexample=example, expected=Verdict.REFUTED),
+        result(**fields, passes=(steps[0], steps[0]), warnings=(text,), previous=Verdict.REFUTED),
+        result(Verdict.UNKNOWN, **fields, passes=steps, warnings=(text,), previous=Verdict.PROVED),
     )
     return Report(results, (InputError(text, text, 1),), (text,), {text: text})
+
+
+def validated(name, *outcomes, **changes):
+    """A function after the first passes of PIPELINE. An outcome is a verdict or "unchanged"."""
+    steps = tuple(
+        PassResult(each, Verdict(outcome.replace("unchanged", "proved")), outcome != "unchanged", 0)
+        for each, outcome in zip(PIPELINE, outcomes)
+    )
+    verdict = next((step.verdict for step in steps if step.verdict is not Verdict.PROVED), Verdict.PROVED)
+    return result(verdict, check=name, file="k.mlir", property="same-behaviour", passes=steps, **changes)

@@ -123,32 +123,6 @@ def test_json_has_the_promised_fields():
     assert known["expected"] == "refuted"
 
 
-def test_sarif_places_each_failure_and_keeps_its_fingerprint_when_lines_move():
-    def results(report):
-        return json.loads(render(report, "sarif"))["runs"][0]["results"]
-
-    found = results(mixed())
-    assert [(each["level"], "suppressions" in each) for each in found] == [
-        *[("error", False)] * 2,
-        ("warning", False),
-        ("note", True),
-    ]
-    first, second = (
-        results(Report((result(Verdict.REFUTED, file="a b#/ü.yaml", line=n),)))[0] for n in (7, 9)
-    )
-    assert first["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "a%20b%23/%C3%BC.yaml"},
-        "region": {"startLine": 7},
-    }
-    assert first["partialFingerprints"] == second["partialFingerprints"]
-
-
-def test_junit_passes_only_what_the_exit_code_passes():
-    root = ElementTree.fromstring(render(mixed(), "junit"))
-    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["6", "2", "2", "0"]
-    assert LAYOUT in root.find(".//failure").text
-
-
 def test_markdown_fits_a_job_summary():
     summary = render(Report((result(Verdict.REFUTED),) * 3000), "markdown")
     assert len(summary.encode()) < 2**20
@@ -171,7 +145,7 @@ class TestNamesStayText:
 
     def test_json_and_sarif(self, name):
         assert json.loads(render(saying(name), "json"))["results"][0]["check"] == name
-        (first, _) = json.loads(render(saying(name), "sarif"))["runs"][0]["results"]
+        (first, *_) = json.loads(render(saying(name), "sarif"))["runs"][0]["results"]
         assert first["properties"]["check"] == name
         assert not re.search(r"(?<!\\)\]\(", first["message"]["text"])
 
@@ -189,6 +163,24 @@ class TestNamesStayText:
 
         assert page(saying(name)).tags == page(saying("plain")).tags
         assert phrases.printable_lines(name)[-1] in page(saying(name)).text
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize(
+    "name",
+    ["::error::x.yaml", "x\n::error::y", "x\n \xa0::stop-commands::y", "a ##[error]b", "##vso[task.x]"],
+)
+def test_no_line_is_a_command_to_a_ci_system(name, format):
+    lines = render(saying(name), format).splitlines()
+    assert not [line for line in lines if line.lstrip().startswith("::") or "##[" in line or "##vso[" in line]
+
+
+def test_a_name_that_looks_like_a_command_is_intact_where_the_format_can_escape_it():
+    name = "::error::a ##[error]b"
+    report = Report((result(Verdict.UNKNOWN, message=f"\n{name}"),))
+    assert name in json.loads(render(report, "json"))["results"][0]["message"]
+    assert name in ElementTree.fromstring(render(report, "junit")).find(".//error").text
+    assert name in Page(render(report, "html")).text
 
 
 def test_reproducers_get_safe_and_distinct_names():

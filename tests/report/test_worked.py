@@ -17,8 +17,7 @@ def test_the_worked_reports_and_the_schema_are_fresh():
     assert regenerate.stale({name: text + " " for name, text in files.items()}) == list(files)
 
 
-def test_the_worked_miscompile_is_fresh(mlir_opt, monkeypatch):
+def test_the_worked_miscompile_is_fresh(mlir_opt):
     if opt.MlirOpt(mlir_opt).version != "22.1.8":
         pytest.skip("the report names the compiler's version")
-    monkeypatch.setenv(opt.VARIABLE, mlir_opt)
     assert regenerate.stale(regenerate.with_compiler()) == [], "run reports/regenerate.py"

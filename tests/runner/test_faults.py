@@ -21,7 +21,7 @@ import argparse, sys
 from tests.report.samples import *
 from tests.runner.tasks import *
 from xeprove.cli import failures, options
-from xeprove.runs.workers import Workers
+from xeprove.runner.workers import Workers
 
 def job(settings):
     with Workers(settings) as workers:

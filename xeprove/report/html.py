@@ -5,16 +5,14 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from itertools import accumulate, takewhile
-from pathlib import Path
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from xeprove.report import figure, phrases
+from xeprove.report import figure, passes, phrases, sources
 from xeprove.report.reproducers import file_stem
-from xeprove.results.errors import InputError, read_text
-from xeprove.results.verdict import Exit, Report, Result
+from xeprove.results.verdict import PASSING, Exit, Report, Result
 from xeprove.results.version import VERSION
 
 # Past this many, a failure is a row of the summary and no more, so that the page stays usable.
@@ -26,7 +24,7 @@ _PICTURE_GAP = 24
 
 
 def render(report: Report) -> str:
-    lines_of = cache(_lines_of)
+    lines_of = cache(sources.lines_of)
     return fill(
         "report.html.j2",
         report=report,
@@ -51,7 +49,7 @@ def picture(result: Result) -> str:
 
 
 def fill(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return phrases.without_log_commands(_environment().get_template(template).render(values), "&#{};")
 
 
 @cache
@@ -68,22 +66,17 @@ def _environment() -> Environment:
     script = (files(__package__) / "templates" / "highlight.js").read_text("utf-8")
     environment.globals.update(
         phrases=phrases,
+        passes=passes,
         figure=figure,
         version=VERSION,
         tones=_TONES,
+        passing=PASSING,
         file_stem=file_stem,
         data_uri=lambda text: f"data:text/plain;charset=utf-8,{quote(text, errors='replace')}",
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
     return environment
-
-
-def _lines_of(file: str) -> list[str]:
-    try:
-        return read_text(file).split("\n") if Path(file).is_file() else []
-    except (InputError, OSError):
-        return []
 
 
 def _excerpt(lines: list[str], number: int) -> list[tuple[int, str]]:

@@ -4,10 +4,12 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from xeprove.report import passes, phrases
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.verdict import Report, Result
 
 FORMAT = 1
+ESCAPE = "\\u{:04x}"
 
 
 def render(report: Report) -> str:
@@ -18,10 +20,27 @@ def render(report: Report) -> str:
         "errors": errors,
         "notes": report.notes,
         "tools": dict(report.tools),
+        "summary": phrases.summary(report),
+        "by_pass": by_pass(report),
     }
     # One result to a line keeps a large report quick to write and easy to search.
     results = ",".join(f"\n  {json.dumps(_result(each))}" for each in report.results)
-    return f'{json.dumps(head)[:-1]}, "results": [{results}\n]}}\n'
+    return phrases.without_log_commands(f'{json.dumps(head)[:-1]}, "results": [{results}\n]}}\n', ESCAPE)
+
+
+def by_pass(report: Report) -> list[dict[str, object]]:
+    table = passes.by_pass(report.results)
+    columns = passes.columns(table)
+    return [
+        {
+            "pass": name,
+            **{column: tally.counts[column] for column in columns},
+            "reasons": [
+                dict(zip(("count", "verdict", "reason"), each)) for each in tally.commonest_reasons()
+            ],
+        }
+        for name, tally in table.items()
+    ]
 
 
 def _result(result: Result) -> dict[str, Any]:
@@ -49,6 +68,7 @@ def _result(result: Result) -> dict[str, Any]:
         ],
         "warnings": result.warnings,
         "previous": result.previous,
+        **({"trend": phrases.trend(result)} if result.previous else {}),
     }
 
 

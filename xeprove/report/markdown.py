@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from xeprove.report import phrases
+from xeprove.report import passes, phrases
 from xeprove.report.detail import tell
 from xeprove.report.reproducers import file_stem
 from xeprove.report.terminal import Terminal
@@ -12,6 +12,7 @@ from xeprove.results.verdict import Report, Result
 # GitHub drops a job summary that is larger than 1 MiB.
 _MAX_CHARACTERS = 300_000
 _MAX_ROWS = 200
+_HEADS = ("Where", "Check", "Property", "Verdict")
 
 
 def render(report: Report) -> str:
@@ -20,10 +21,12 @@ def render(report: Report) -> str:
         blocks += ["### Errors", _fenced(map(str, report.errors))]
     failures = phrases.failures(report)
     if failures:
-        blocks += [
-            "### Failures",
-            _table(("Where", "Check", "Property", "Verdict"), list(map(_row, failures))),
-        ]
+        blocks += ["### Failures", _table(_HEADS, list(map(_row, failures)))]
+    for kind, results in phrases.by_trend(report.results).items():
+        if rows := [(*_row(result), str(result.previous)) for result in results]:
+            blocks += [f"### {kind.capitalize()}", _table((*_HEADS, "Before"), rows)]
+    if failures and phrases.by_trend(report.results):
+        blocks.append("### Each failure in full")
     room = _MAX_CHARACTERS
     for number, result in enumerate(failures):
         blocks.append(_in_full(result))
@@ -33,20 +36,39 @@ def render(report: Report) -> str:
                 f"{phrases.counted(left, 'more failure is', 'more failures are')} in the other formats."
             )
             break
-    if report.notes:
-        blocks += ["### Notes", _fenced(report.notes)]
+    if warned := [(phrases.place(it), it.check, text) for it in report.results for text in it.warnings]:
+        blocks += ["### Warnings", _table(("Where", "Check", "Warning"), warned)]
+    blocks += _by_pass(report.results)
+    if notes := phrases.notes(report):
+        blocks += ["### Notes", _fenced(notes)]
     if known := phrases.known_failures(report):
         rows = [(*_row(result), result.message) for result in known]
-        blocks.append(
-            _folded("Known failures", _table(("Where", "Check", "Property", "Verdict", "Why"), rows))
-        )
+        blocks.append(_folded("Known failures", _table((*_HEADS, "Why"), rows)))
+    if sequences := [
+        (phrases.place(result), result.check, passes.in_brief(result))
+        for result in report.results
+        if len(result.passes) > 1 and not result.exit_code
+    ]:
+        blocks.append(_folded("Passes in order", _table(("Where", "Check", "Passes"), sequences)))
     if report.results:
         checks = phrases.by_check(report.results)
         tallies = [(phrases.place(*each), each[0].check, phrases.tally(each)) for each in checks]
         basis = [*phrases.basis(report.results)[:_MAX_ROWS], *report.tools.items()]
         table = _table(("Where", "Check", "Verdicts"), tallies)
         blocks.append(_folded("All checks", table, _fenced(f"{label}: {text}" for label, text in basis)))
-    return "\n\n".join(blocks) + "\n"
+    return phrases.without_log_commands("\n\n".join(blocks) + "\n")
+
+
+def _by_pass(results: Sequence[Result]) -> list[str]:
+    if not (table := passes.by_pass(results)):
+        return []
+    columns = passes.columns(table)
+    heads = ["Pass", *(passes.heading(each).capitalize() for each in columns)]
+    rows = [(name, *(str(tally.counts[each]) for each in columns)) for name, tally in table.items()]
+    blocks = ["### By pass", _table(heads, rows)]
+    if reasons := [(name, *map(str, each)) for name in table for each in table[name].commonest_reasons()]:
+        blocks.append(_table(("Pass", "Functions", "Verdict", "Commonest reason"), reasons))
+    return blocks
 
 
 def _row(result: Result) -> tuple[str, ...]:

@@ -2,15 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import StrEnum
 from itertools import pairwise
 from typing import Any
 
 from xeprove.results.counterexample import Cell
-from xeprove.results.verdict import Exit, Report, Result, Verdict
+from xeprove.results.verdict import PASSING, SEVERITY, Exit, Report, Result, Verdict
 
 # Controls, line separators, overrides of the writing direction, and what is no character in XML.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# GitHub Actions obeys a line of a log that starts with `::` or holds `##[`, and Azure one with `##vso[`.
+_LOG_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[|vso\[)", re.MULTILINE)
+
+UNCHANGED = "unchanged"
+TESTED_MEANS = "a verdict of tested covers only the inputs that were tried"
 
 _OUTCOMES = {
     Exit.OK: "passed",
@@ -26,6 +32,14 @@ _PREDICATES = {
 _MAX_SCOPE_VALUES = 4
 
 
+class Trend(StrEnum):
+    """How a result compares with its verdict under the older compiler."""
+
+    WORSE = "got worse"
+    BETTER = "got better"
+    ALREADY_FAILING = "already failing"
+
+
 def printable(text: object) -> str:
     """One line, in which a control character is spelt out and so does nothing."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
@@ -37,6 +51,11 @@ def printable_lines(text: object) -> list[str]:
 
 def printable_block(text: object) -> str:
     return "\n".join(printable_lines(text))
+
+
+def without_log_commands(text: str, escape: str = "\\x{:02x}") -> str:
+    """A finished report, with one character of whatever a CI system would obey written as `escape`."""
+    return _LOG_COMMAND.sub(lambda found: found[0][:-1] + escape.format(ord(found[0][-1])), text)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -51,9 +70,34 @@ def place(first: Result, *others: Result) -> str:
 
 def headline(result: Result) -> str:
     text = f"{result.property} {_PREDICATES.get(result.verdict, f'is {result.verdict}')} for '{result.check}'"
-    if result.expected is None or result.expected is result.verdict is Verdict.PROVED:
+    if result.previous and trend(result):
+        return text + (", as before" if result.previous is result.verdict else f", and was {result.previous}")
+    if result.expected is None or (result.expected is result.verdict and result.verdict in PASSING):
         return text
     return text + (", as expected" if result.expected is result.verdict else f", expected {result.expected}")
+
+
+def trend(result: Result) -> Trend | None:
+    """None if there is no older verdict, or if both pass."""
+    if result.previous is None:
+        return None
+    now, before = SEVERITY[result.verdict], SEVERITY[result.previous]
+    if now != before:
+        return Trend.WORSE if now > before else Trend.BETTER
+    return None if result.verdict in PASSING else Trend.ALREADY_FAILING
+
+
+def by_trend(results: Sequence[Result]) -> dict[Trend, list[Result]]:
+    """Empty if no result has an older verdict."""
+    if not any(result.previous for result in results):
+        return {}
+    return {kind: [result for result in results if trend(result) is kind] for kind in Trend}
+
+
+def is_unchanged(result: Result) -> bool:
+    """Whether it is proved only because no pass touched the function."""
+    passes = result.passes
+    return result.verdict is Verdict.PROVED and bool(passes) and not any(each.changed for each in passes)
 
 
 def outcome(report: Report) -> str:
@@ -62,15 +106,16 @@ def outcome(report: Report) -> str:
 
 def tally(results: Iterable[Result]) -> str:
     """Such as "8 proved, 1 refuted, 2 refuted as expected"."""
-    counts = Counter((result.verdict, _remark(result)) for result in results)
-    kinds = sorted(counts, key=lambda kind: (list(Verdict).index(kind[0]), kind[1]))
-    return ", ".join(f"{counts[verdict, remark]} {verdict}{remark}" for verdict, remark in kinds)
+    counts = Counter((list(Verdict).index(result.verdict), _standing(result)) for result in results)
+    return ", ".join(f"{count} {standing}" for (_, standing), count in sorted(counts.items()))
 
 
-def _remark(result: Result) -> str:
-    if result.verdict is Verdict.PROVED:
-        return " unexpectedly" if result.exit_code else ""
-    return "" if result.exit_code else " as expected"
+def _standing(result: Result) -> str:
+    if result.exit_code:
+        return f"{result.verdict} unexpectedly" if result.verdict in PASSING else result.verdict
+    if result.verdict in PASSING:
+        return UNCHANGED if is_unchanged(result) else result.verdict
+    return f"{result.verdict} {'as expected' if result.verdict is result.expected else 'but no worse'}"
 
 
 def summary(report: Report) -> str:
@@ -78,7 +123,16 @@ def summary(report: Report) -> str:
     parts = [counted(len(report.errors), "error")] if report.errors else []
     if report.results:
         parts.append(f"{tally(report.results)} in {counted(len(by_check(report.results)), 'check')}")
+    if trends := by_trend(report.results):
+        parts.append(", ".join(f"{len(results)} {kind}" for kind, results in trends.items()))
+    if warnings := sum(len(result.warnings) for result in report.results):
+        parts.append(counted(warnings, "warning"))
     return "; ".join(parts) or "no results"
+
+
+def notes(report: Report) -> list[str]:
+    is_tested = any(result.verdict is Verdict.TESTED for result in report.results)
+    return [*report.notes, TESTED_MEANS] if is_tested else list(report.notes)
 
 
 def by_check(results: Iterable[Result]) -> list[list[Result]]:
@@ -100,7 +154,7 @@ def failures(report: Report) -> list[Result]:
 
 
 def known_failures(report: Report) -> list[Result]:
-    return [each for each in report.results if not each.exit_code and each.verdict is not Verdict.PROVED]
+    return [each for each in report.results if not each.exit_code and each.verdict not in PASSING]
 
 
 def _value(value: Any) -> str:
@@ -111,8 +165,11 @@ def _value(value: Any) -> str:
     return str(value)
 
 
-def basis(results: Sequence[Result]) -> list[tuple[str, str]]:
-    """What these verdicts range over and rest on, as labelled phrases with nothing said twice."""
+def basis(results: Sequence[Result], stated: Collection[str] = ()) -> list[tuple[str, str]]:
+    """What these verdicts range over and rest on, as labelled phrases with nothing said twice.
+
+    The assumptions in `stated` are left out.
+    """
     scopes: dict[str, dict[str, None]] = {}
     for result in results:
         for key, value in result.scope.items():
@@ -125,7 +182,7 @@ def basis(results: Sequence[Result]) -> list[tuple[str, str]]:
         if len(values) <= _MAX_SCOPE_VALUES and any(values)
     )
     method = ", ".join({part: None for result in results for part in result.method.split(", ") if part})
-    assumed = Counter(text for result in results for text in result.assumptions)
+    assumed = Counter(text for result in results for text in result.assumptions if text not in stated)
     method = results[0].method if len(results) == 1 else method
     phrases = [("scope", scope), ("method", method)] + [
         ("assumes", text if count == len(results) else f"{text} ({counted(count, 'verdict')})")

@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict
 
 from xeprove.report.grid import grids
-from xeprove.report.json import FORMAT
-from xeprove.report.phrases import printable
+from xeprove.report.json import ESCAPE, FORMAT
+from xeprove.report.phrases import printable, without_log_commands
 from xeprove.report.terminal import PLAIN, Terminal, indented
 from xeprove.results.picture import Drawing
 from xeprove.xegpu.layout import shape_text
@@ -15,7 +15,7 @@ FORMATS = ("text", "json", "html")
 
 def render(drawing: Drawing, format: str = "text", terminal: Terminal = PLAIN) -> str:
     if format == "json":
-        return json.dumps({"format": FORMAT, **asdict(drawing)}) + "\n"
+        return without_log_commands(json.dumps({"format": FORMAT, **asdict(drawing)}) + "\n", ESCAPE)
     if format == "html":
         from xeprove.report.html import fill
 
@@ -26,4 +26,4 @@ def render(drawing: Drawing, format: str = "text", terminal: Terminal = PLAIN) -
         lines += ["", terminal.paint("coordinates", "bold"), *indented(list(map(printable, drawing.formula)))]
     if drawing.notes:
         lines += ["", *(f"note: {printable(note)}" for note in drawing.notes)]
-    return "\n".join(lines) + "\n"
+    return without_log_commands("\n".join(lines) + "\n")

@@ -1,16 +1,18 @@
 """The report for a terminal: passes in brief, then failures in full, then the summary."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from xeprove.report import phrases as wording
-from xeprove.report.detail import labelled, tell
+from xeprove.report.detail import labelled, pass_table, passes_of, tell, warnings_of
 from xeprove.report.terminal import PLAIN, Terminal, indented
-from xeprove.results.verdict import Exit, Report, Result, Verdict
+from xeprove.results.verdict import PASSING, Exit, Report, Result
 
 # A run with no more results than this names each property, if nothing failed.
 _MAX_LISTED = 48
-_MAX_BASIS = 12
+# An assumption of no more checks than this is stated under each of them.
+_MAX_REPEATS = 3
 _STYLES = {Exit.OK: "green", Exit.REFUTED: "red", Exit.UNUSABLE: "red", Exit.NOT_PROVED: "yellow"}
 _SEVERITIES = {Exit.OK: "note", Exit.REFUTED: "error", Exit.NOT_PROVED: "not proved"}
 
@@ -18,37 +20,62 @@ _SEVERITIES = {Exit.OK: "note", Exit.REFUTED: "error", Exit.NOT_PROVED: "not pro
 def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False, errors: bool = True) -> str:
     """With `verbose`, every property is listed, and expected failures are told in full too."""
     listed = verbose or (len(report.results) <= _MAX_LISTED and not wording.failures(report))
-    passes = [line for each in wording.by_check(report.results) for line in _check(each, terminal, listed)]
+    checks = wording.by_check(report.results)
+    particular = _particular_assumptions(checks, verbose)
     told = (wording.known_failures(report) if verbose else []) + wording.failures(report)
     sections = [
-        passes,
-        _basis(report, terminal, verbose),
+        [line for each in checks for line in _check(each, terminal, listed, particular)],
+        _basis(report, terminal, particular),
         *(_in_full(result, terminal) for result in told),
         [line for error in report.errors if errors for line in wording.printable_lines(f"error: {error}")],
+        *(_trend(kind, results, terminal) for kind, results in wording.by_trend(report.results).items()),
+        pass_table(report.results, terminal),
         _ending(report, told, terminal),
     ]
-    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+    return wording.without_log_commands("\n\n".join("\n".join(lines) for lines in sections if lines) + "\n")
 
 
-def _check(results: Sequence[Result], terminal: Terminal, listed: bool) -> list[str]:
+def _assumptions(results: Sequence[Result]) -> list[str]:
+    """Those of the results that pass. A failure states its own."""
+    return list({text: None for each in results if not each.exit_code for text in each.assumptions})
+
+
+def _particular_assumptions(checks: Sequence[Sequence[Result]], verbose: bool) -> set[str]:
+    """Those to state under their checks. The others are stated once, after all the checks."""
+    counts = Counter(text for check in checks for text in _assumptions(check))
+    most = len(checks) - 1 if verbose else min(len(checks) - 1, _MAX_REPEATS)
+    return {text for text, count in counts.items() if count <= most}
+
+
+def _check(
+    results: Sequence[Result], terminal: Terminal, listed: bool, particular: Collection[str]
+) -> list[str]:
     first = results[0]
     tally = terminal.paint(wording.tally(results), _STYLES[Report(tuple(results)).exit_code])
     lines = [f"{terminal.paint(wording.place(*results))}: {terminal.paint(first.check, 'bold')}: {tally}"]
-    shown = [each for each in results if listed or each.exit_code or each.verdict is not Verdict.PROVED]
+    shown = [each for each in results if listed or each.exit_code or each.verdict not in PASSING]
     verdicts = max((len(each.verdict) for each in shown), default=0)
     names = max((len(each.property) for each in shown), default=0)
     for each in shown:
         verdict = terminal.paint(f"{each.verdict:{verdicts}}", _STYLES[each.exit_code])
         message = "see below" if each.exit_code else each.message.partition("\n")[0]
         lines.append(f"  {verdict}  {terminal.paint(f'{each.property:{names}}  {message}')}".rstrip())
-    return lines
+    inner = replace(terminal, width=terminal.width - 2)
+    for each in results:
+        if not each.exit_code:
+            lines += indented([*warnings_of(each, inner), *passes_of(each, inner)])
+    assumed = [("assumes", text) for text in _assumptions(results) if text in particular]
+    return lines + indented(labelled(assumed, inner))
 
 
-def _basis(report: Report, terminal: Terminal, verbose: bool) -> list[str]:
-    phrases = wording.basis([result for result in report.results if not result.exit_code])
-    if not verbose and len(phrases) > _MAX_BASIS:
-        phrases[_MAX_BASIS:] = [("assumes", f"{len(phrases) - _MAX_BASIS} more, which --verbose lists")]
+def _basis(report: Report, terminal: Terminal, particular: Collection[str]) -> list[str]:
+    phrases = wording.basis([result for result in report.results if not result.exit_code], particular)
     return labelled([*phrases, *report.tools.items()], terminal)
+
+
+def _trend(kind: wording.Trend, results: Sequence[Result], terminal: Terminal) -> list[str]:
+    lines = [terminal.paint(f"  {wording.place(each)}: {wording.headline(each)}") for each in results]
+    return [terminal.paint(f"{kind}:", "bold"), *lines] if lines else []
 
 
 def _in_full(result: Result, terminal: Terminal) -> list[str]:
@@ -60,7 +87,7 @@ def _in_full(result: Result, terminal: Terminal) -> list[str]:
 
 def _ending(report: Report, told: Sequence[Result], terminal: Terminal) -> list[str]:
     lines = []
-    for note in report.notes:
+    for note in wording.notes(report):
         first, *rest = wording.printable_lines(note)
         lines += [f"note: {first}", *indented(rest)]
     if any(result.counterexample and result.counterexample.reproducers for result in told):
