@@ -1,4 +1,4 @@
-"""Replays every fault that reports/findings.md lists."""
+"""Replays every bug that reports/findings.md lists."""
 
 import re
 import shlex
@@ -20,31 +20,33 @@ LISTED = [
     for section in SECTIONS
     for link in re.findall(r"\]\(([^)]+\.mlir)\)", section)
 ]
+CRASHES = "Intermittent crashes"
+STEADY = [(title, path) for title, path in LISTED if title != CRASHES]
 VERDICTS = {
     "Wrong code from sound input": {"refuted"},
     "Bad input accepted": {"refuted"},
-    # An op with no operand for an offset is refuted in generic form. Printing it crashes only mostly.
-    "Crashes": {"compiler-crashed", "refuted"},
     "Sound input refused": {"compiler-refused"},
 }
 
 
 def test_every_reproducer_is_listed():
-    assert {title for title, _ in LISTED} == set(VERDICTS)
+    assert {title for title, _ in LISTED} == {*VERDICTS, CRASHES}
     assert set((REPORTS / "findings").resolve().rglob("*.mlir")) <= {path for _, path in LISTED}
 
 
-@pytest.mark.parametrize(("title", "path"), LISTED, ids=[path.stem[:70] for _, path in LISTED])
-def test_the_fault_shows_under_validate_and_under_its_run_line(title, path, cli, mlir_opt, monkeypatch):
-    monkeypatch.setenv("LLVM_DISABLE_SYMBOLIZATION", "1")
+@pytest.mark.parametrize(("title", "path"), STEADY, ids=[path.stem[:70] for _, path in STEADY])
+def test_the_bug_shows_under_validate_and_under_its_run_line(title, path, cli, mlir_opt):
     (result,) = cli("validate", path, "--format", "json", "--mlir-opt", mlir_opt).json["results"]
     assert result["verdict"] in VERDICTS[title]
     flags = shlex.split(re.search(r"RUN: \S+ %s(.*)", path.read_text())[1])
     code = subprocess.run([mlir_opt, path, *flags], capture_output=True).returncode
-    if title != "Crashes":
-        assert code == (title == "Sound input refused")
-    elif result["verdict"] == "compiler-crashed":
-        assert code < 0
+    assert code == (title == "Sound input refused")
+
+
+def test_the_input_of_each_crash_passes_the_verifier(tool):
+    """The crashes come from undefined behaviour in the compiler, so no test may expect one."""
+    outcomes = tool.run_many([path.read_text() for title, path in LISTED if title == CRASHES])
+    assert outcomes and [each.cause for each in outcomes if not each.ok] == []
 
 
 def test_an_independent_interpreter_sees_the_hunted_miscompiles(tool):
