@@ -1,7 +1,8 @@
-"""A compiler that answers from a file. `python -m tests.conformance.recording` records it anew."""
+"""A compiler that answers from a file. `python -m tests.conformance.recording MLIR_OPT` records one anew."""
 
 import json
-from dataclasses import asdict, dataclass, field
+import sys
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from xeprove.conformance.cases import conformance
@@ -9,9 +10,10 @@ from xeprove.conformance.probes import LOAD, LOAD_MATRIX, MASK, STEP, Case
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
 from xeprove.toolchain import opt
+from xeprove.toolchain.release import release_of
 from xeprove.xegpu.syntax import parse_layout
 
-FILE = Path(__file__).parent / "data" / "mlir-opt-22.json"
+DATA = Path(__file__).parent / "data"
 
 
 def case(fields, shape, sg_range=None, op=None, dims=None):
@@ -42,6 +44,12 @@ CASES = {
     "lane-rounds": case("lane_layout = [1, 16], lane_data = [1, 1]", (1, 32)),
     "lane-slice": case("lane_layout = [2, 8], lane_data = [1, 1]", (8,), dims=[0]),
     "ragged": case("sg_layout = [2], sg_data = [4]", (12,)),
+    "mask-with-instructions": case("sg_layout = [2], sg_data = [4], inst_data = [2]", (8,), op=MASK),
+    "batches": case("inst_data = [1, 2, 4]", (2, 2, 4)),
+    "batches-and-columns": case("inst_data = [2, 2, 4]", (4, 2, 8)),
+}
+# LLVM 22 has undefined behaviour on these, so only a mock compiler is given them.
+ILL_FORMED = {
     "ragged-matrix": case("sg_layout = [2, 1], sg_data = [4, 1]", (12, 1), op=LOAD_MATRIX),
     "no-permutation": case("sg_layout = [2, 2], sg_data = [2, 2], order = [0, 0]", (4, 4)),
 }
@@ -53,24 +61,34 @@ class Recorded:
     outcomes: dict = field(default_factory=dict)
     live: opt.MlirOpt | None = None
 
-    def run_many(self, texts, passes=()):
-        """A probe's first line names its passes."""
+    @property
+    def release(self):
+        return release_of(self.version)
+
+    def run_many(self, texts, passes=(), generic=True):
+        """A probe's first line names its passes. Only generic output is recorded."""
+        if not generic:
+            return [opt.Outcome(opt.Status.REFUSED) for _ in texts]
         for text, outcome in zip(texts, self.live.run_many(texts, passes)) if self.live else ():
-            # A stack dump differs from run to run.
-            self.outcomes[text] = {**asdict(outcome), "status": outcome.status.value, "diagnostics": ""}
+            self.outcomes[text] = {
+                "status": outcome.status.value,
+                "output": outcome.output,
+                "cause": outcome.cause,
+            }
         found = [self.outcomes[text] for text in texts]
         return [opt.Outcome(**{**each, "status": opt.Status(each["status"])}) for each in found]
 
 
-def replay():
-    return Recorded(**json.loads(FILE.read_text()))
+def replay(major=22):
+    return Recorded(**json.loads((DATA / f"mlir-opt-{major}.json").read_text()))
 
 
 def record(tool):
     recorded = Recorded(tool.version, live=tool)
-    conformance(list(CASES.values()), load_rules("llvm22"), recorded, Prover())
-    return {"version": recorded.version, "outcomes": recorded.outcomes}
+    conformance(list(CASES.values()), load_rules("reference"), recorded, Prover())
+    text = json.dumps({"version": recorded.version, "outcomes": recorded.outcomes}, indent=1)
+    (DATA / f"mlir-opt-{tool.release.major}.json").write_text(text + "\n")
 
 
 if __name__ == "__main__":
-    FILE.write_text(json.dumps(record(opt.require()), indent=1) + "\n")
+    record(opt.require(sys.argv[1]))

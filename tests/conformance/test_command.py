@@ -4,11 +4,18 @@ from pathlib import Path
 
 import pytest
 
+from tests.conformance.recording import CASES
 from xeprove.commands.confirm import confirm
+from xeprove.commands.conform import conform
+from xeprove.conformance.cases import conformance
 from xeprove.conformance.sweep import sweep
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.verdict import Finding, Report, Verdict
+from xeprove.rules.loader import load_rules
 from xeprove.runner.settings import Settings
+from xeprove.smt.solver import Prover
+from xeprove.toolchain.opt import MlirOpt
+from xeprove.toolchain.release import Role
 
 KERNELS = Path(__file__).parents[2] / "specs" / "kernels"
 OVERRUN = "shape: [12]\nlayout: {sg_layout: [3], sg_data: [8]}\n"
@@ -38,15 +45,38 @@ def test_unknown_sizes_are_not_proved(run, tmp_path):
     assert run("conform", spec).code == 3
 
 
-def test_every_disagreement_of_a_sweep_has_a_known_cause(run):
-    results = run("conform", "--rules", "llvm22", "--sweep", 200, "--seed", 7).json["results"]
-    assert len({each["check"] for each in results}) == 200
-    assert sum(each["verdict"] == "proved" for each in results) > 300
+@pytest.mark.parametrize("major", [22, 23, 24])
+def test_a_sweep_is_decided_on_every_pass(cli, compiler, major):
+    rules = "llvm22" if major == 22 else "llvm23-dev"
+    options = ["--rules", rules, "--format", "json", "--mlir-opt", compiler(major)]
+    results = cli("conform", "--sweep", 60, "--seed", 7, *options).json["results"]
+    assert len({each["check"] for each in results}) == 60
+    assert len({each["property"] for each in results if each["verdict"] == "proved"}) == 4
+    assert [each for each in results if each["verdict"] in ("unknown", "unsupported")] == []
     assert [
-        each
-        for each in results
-        if each["verdict"] != "proved" and "cause" not in (each["counterexample"] or {})
+        each for each in results if each["verdict"] == "refuted" and "cause" not in each["counterexample"]
     ] == []
+
+
+@pytest.mark.parametrize("major", [22, 23, 24])
+def test_a_reproducer_is_in_custom_syntax_and_shows_the_same_tiles(compiler, major):
+    tool = MlirOpt(compiler(major))
+    ((_, finding),) = conformance([CASES["lane-rounds"]], load_rules("reference"), tool, Prover())
+    text, name = finding.counterexample.reproducers["mlir"], tool.release.passes[Role.LANE]
+    assert (
+        text.startswith(f"// RUN: mlir-opt %s --{name}\n")
+        and "xegpu.store_matrix %cst, %matrix[0, 0]" in text
+    )
+    assert "vector<1x2xf32>" in tool.run(text, [name]).output
+
+
+def test_against_an_older_compiler_only_what_got_worse_fails(compiler, tmp_path):
+    spec, old, new = tmp_path / "spec.yaml", compiler(22), compiler(23)
+    spec.write_text(OVERRUN)
+    worse = conform([spec], "llvm22", Settings(mlir_opt=new), against=old)
+    assert (worse.exit_code, worse.results[0].verdict, worse.results[0].previous) == (1, "refuted", "proved")
+    assert worse.tools["previous mlir-opt"].startswith("22.")
+    assert conform([spec], "llvm22", Settings(mlir_opt=new), against=new).exit_code == 0
 
 
 def test_a_sweep_follows_its_seed():
@@ -101,6 +131,11 @@ ONE = layout("sg_layout = [1], sg_data = [1]")
 BROADCAST = {"hook": "infer_broadcast", "shape": [2], "other_shape": [1], "layout": ONE, "other": ONE}
 
 
+def confirmed(mlir_opt, rules, group, name, values):
+    result = Finding(name, Verdict.REFUTED, "", Counterexample("", values)).at(group, rules, 1)
+    return confirm(Report((result,)), rules, Settings(mlir_opt=mlir_opt)).results[0]
+
+
 def access(op):
     return {**STEPPED, "access": {"op": op, "shape": [2, 1], "indices": [0, 0]}}
 
@@ -145,12 +180,38 @@ def access(op):
             "confirmed",
         ),
         ("llvm22", "relations", "infer-broadcast-tile-order", BROADCAST, "confirmed"),
-        ("llvm23-dev", "relations", "compatible", {**WRAP, "hook": "compatible"}, "not run"),
+        ("llvm23-dev", "relations", "expand-dim", {**WRAP, "hook": "expand_dim"}, "not run"),
     ],
 )
 def test_confirmation(mlir_opt, rules, group, name, values, status):
-    result = Finding(name, Verdict.REFUTED, "", Counterexample("", values)).at(group, rules, 1)
-    (told,) = confirm(Report((result,)), rules, Settings(mlir_opt=mlir_opt)).results
+    told = confirmed(mlir_opt, rules, group, name, values)
     assert told.verdict is Verdict.REFUTED
     assert told.counterexample.values["confirmation"]["status"] == status
     assert told.counterexample.notes[-1].startswith(f"{status} on mlir-opt 22.")
+
+
+GRID = layout("sg_layout = [2, 2], sg_data = [1, 1]")
+SLICES = {"hook": "compatible", "shape": [2], "layout": f"#xegpu.slice<{GRID}, dims = [0]>"}
+DROPPED = {
+    "sizes": [2, 2, 1],
+    "strides": [2, 1, 1],
+    "view": {"subview": {"offsets": [0, 0, 0], "sizes": [2, 1, 1], "steps": [1, 1, 1], "drop": [1]}},
+    "access": {"op": "vector.load", "shape": [2, 1], "indices": [0, 0]},
+}
+
+
+@pytest.mark.parametrize(
+    ("group", "name", "values", "told"),
+    [
+        ("layout", "in-bounds", WRAP, "not confirmed: not reachable, because the verifier refuses it"),
+        ("relations", "compatible", {**SLICES, "other": f"#xegpu.slice<{GRID}, dims = [1]>"}, "confirmed"),
+        ("relations", "compatible", {**SLICES, "other": SLICES["layout"]}, "not confirmed"),
+        ("relations", "infer-transpose-tile-order", TRANSPOSE, "confirmed"),
+        ("relations", "infer-broadcast-tile-order", BROADCAST, "not confirmed"),
+        ("fold", "same-addresses", DROPPED, "confirmed"),
+        ("fold", "same-addresses", access("vector.load"), "not confirmed"),
+    ],
+)
+def test_confirmation_on_llvm_23(compiler, group, name, values, told):
+    found = confirmed(compiler(23), "llvm23-dev", group, name, values).counterexample.values["confirmation"]
+    assert f"{found['status']}: {found['reason']}".startswith(told)

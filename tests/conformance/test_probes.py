@@ -4,23 +4,27 @@ from dataclasses import replace
 
 import pytest
 
-from tests.conformance.recording import CASES, replay
+from tests.conformance.recording import CASES, ILL_FORMED, replay
 from xeprove.conformance.cases import conformance
 from xeprove.conformance.coordinates import ONE_BLOCK
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
-from xeprove.toolchain.opt import MlirOpt
+from xeprove.toolchain.opt import MlirOpt, Outcome, Status
+from xeprove.toolchain.release import LLVM_22
 
 SUBGROUPS, LANES, ACCEPTANCE = "subgroup-coordinates", "lane-coordinates", "same-acceptance"
-NOT_PROVED = {
+EVERYWHERE = {
     "range-step": {SUBGROUPS: "refuted"},
     "range-mask": {SUBGROUPS: "refuted"},
     "range-too-long": {SUBGROUPS: "compiler-refused"},
     "lane-rounds": {LANES: "refuted"},
-    "lane-slice": {LANES: "compiler-refused"},
     "ragged": {SUBGROUPS: "compiler-refused"},
-    "ragged-matrix": {SUBGROUPS: "compiler-crashed"},
-    "no-permutation": {ACCEPTANCE: "refuted", SUBGROUPS: "compiler-crashed"},
+}
+AFTER_22 = {**EVERYWHERE, "wrap": {SUBGROUPS: "compiler-refused"}, "overrun": {SUBGROUPS: "compiler-refused"}}
+NOT_PROVED = {
+    22: {**EVERYWHERE, "lane-slice": {LANES: "compiler-refused"}},
+    23: {**AFTER_22, "batches-and-columns": {"instruction-coordinates": "compiler-refused"}},
+    24: AFTER_22,
 }
 
 
@@ -46,12 +50,18 @@ def edited(tmp_path):
     return write
 
 
-def test_llvm22_differs_only_by_the_known_faults(tool):
-    found = dict(zip(CASES, conformance(list(CASES.values()), load_rules("llvm22"), tool, Prover())))
+# Main moves, so only its recording has to give these verdicts.
+@pytest.mark.parametrize(
+    ("major", "is_live"), [(22, False), (23, False), (24, False), (22, True), (23, True)]
+)
+def test_a_release_differs_only_by_its_known_bugs(major, is_live, compiler):
+    tool = MlirOpt(compiler(major)) if is_live else replay(major)
+    rules = load_rules("llvm22" if major == 22 else "llvm23-dev")
+    found = dict(zip(CASES, conformance(list(CASES.values()), rules, tool, Prover())))
     verdicts = {
         name: {f.property: f.verdict for f in each if f.verdict != "proved"} for name, each in found.items()
     }
-    assert {name: each for name, each in verdicts.items() if each} == NOT_PROVED
+    assert {name: each for name, each in verdicts.items() if each} == NOT_PROVED[major]
     assert [f.property for f in found["three-levels"]] == [
         ACCEPTANCE,
         SUBGROUPS,
@@ -98,10 +108,28 @@ def test_causes_are_named(tool):
     assert "sg_id_range" in decide("range-step", tool)[SUBGROUPS].counterexample.values["cause"]
 
 
-def test_a_crash_comes_with_its_input(tool):
-    example = decide("ragged-matrix", tool)[SUBGROUPS].counterexample
+class Crashing:
+    """A compiler whose verifier takes everything, and whose passes all crash."""
+
+    version, release = "crashing", LLVM_22
+
+    def run_many(self, texts, passes=(), generic=True):
+        outcome = Outcome(Status.CRASHED, cause="segmentation fault") if passes else Outcome(Status.OK)
+        return [outcome for _ in texts]
+
+
+def test_a_crash_comes_with_its_input():
+    ragged, disordered = conformance(list(ILL_FORMED.values()), load_rules("llvm22"), Crashing(), Prover())
+    example = ragged[1].counterexample
     assert "--xegpu-wg-to-sg-distribute" in example.values["input"] == example.reproducers["mlir"]
     assert example.values["cause"] == "a round of 8 does not divide the extent 12"
+    assert [each.verdict for each in disordered] == ["refuted", "compiler-crashed"]
+
+
+def test_tiles_are_written_out_for_a_release_that_demands_them():
+    assert not decide("default-data", replay(22))[SUBGROUPS].assumptions
+    finding = decide("default-data", replay(23))[SUBGROUPS]
+    assert finding.verdict == "proved" and "sg_data" in finding.assumptions[0]
 
 
 def test_acceptance_is_compared(tool):
@@ -112,13 +140,14 @@ def test_acceptance_is_compared(tool):
 class Tampered:
     """The recorded compiler, with an edit to what it prints."""
 
-    version = "tampered"
+    version, release = "tampered", LLVM_22
 
     def __init__(self, old, new):
         self.edit = old, new
 
-    def run_many(self, texts, passes=()):
-        return [replace(each, output=each.output.replace(*self.edit)) for each in replay().run_many(texts)]
+    def run_many(self, texts, passes=(), generic=True):
+        outcomes = replay().run_many(texts, passes, generic)
+        return [replace(each, output=each.output.replace(*self.edit)) for each in outcomes]
 
 
 @pytest.mark.parametrize(
@@ -130,6 +159,7 @@ class Tampered:
         ("rounds", "arith.remui", "test.unknown", "unsupported"),
         ("slice-1", "arith.index_cast", "arith.index_castui", "unsupported"),
         ("rounds", "gpu.subgroup_id", "gpu.lane_id", "unknown"),
+        ("rounds", "gpu.func", "test.gone", "compiler-refused"),
         ("range", "index.sub", "index.add", "proved"),
         ("range", "index.sub", "index.maxu", "refuted"),
     ],

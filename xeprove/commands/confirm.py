@@ -6,7 +6,8 @@ from typing import Any
 
 from xeprove.commands.kernels import require_compiler
 from xeprove.conformance.confirm import layouts, memory
-from xeprove.conformance.confirm.trial import Confirmation, EndedError, Standing, Trial
+from xeprove.conformance.confirm.attempt import Attempt, Confirmation, EndedError, Standing
+from xeprove.conformance.lowered import NotLoweredError
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Report, Result, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -16,9 +17,10 @@ from xeprove.runner.workers import Workers
 from xeprove.semantics.values import UnsupportedError
 from xeprove.smt.solver import OutOfTimeError, Prover
 from xeprove.toolchain import opt
+from xeprove.toolchain.custom_form import in_custom_form
 
 # By the name of the group, which `prove` gives to each result as its check.
-_TRIALS: Mapping[str, Callable[[Trial], Confirmation]] = {
+_GROUPS: Mapping[str, Callable[[Attempt], Confirmation]] = {
     "layout": layouts.layout,
     "relations": layouts.relation,
     "scatter": memory.scatter,
@@ -36,13 +38,17 @@ class _Task:
     tool: opt.MlirOpt
 
     def __call__(self, prover: Prover) -> Confirmation:
-        if self.group not in _TRIALS:
+        found = self._on_passes(prover)
+        return replace(found, kernel=in_custom_form(self.tool, [found.kernel])[0]) if found.kernel else found
+
+    def _on_passes(self, prover: Prover) -> Confirmation:
+        if self.group not in _GROUPS:
             return Confirmation(Standing.NOT_RUN, f"there is no probe for '{self.group}'")
         try:
-            return _TRIALS[self.group](Trial(self.property, self.values, self.rules, self.tool, prover))
+            return _GROUPS[self.group](Attempt(self.property, self.values, self.rules, self.tool, prover))
         except EndedError as ended:
             return ended.confirmation
-        except (UnsupportedError, OutOfTimeError) as error:
+        except (NotLoweredError, UnsupportedError, OutOfTimeError) as error:
             return Confirmation(
                 Standing.NOT_CONFIRMED, f"the compiler's code was not read to the end: {error}"
             )

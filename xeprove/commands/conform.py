@@ -19,7 +19,7 @@ from xeprove.properties.scatter.subject import ScatterSubject
 from xeprove.results.errors import InputError, read_text
 from xeprove.results.verdict import Finding, Report, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.rules.loader import DEFAULT, load_rules
+from xeprove.rules.loader import load_rules
 from xeprove.runner.files import KERNELS, SPECS, STANDARD_INPUT, find_files
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
@@ -74,14 +74,19 @@ def conform(
     settings: Settings,
     sweep: int | None = None,
     seed: int = 0,
+    against: str | None = None,
 ) -> Report:
-    """The layouts of specs and kernels, and then `sweep` generated ones."""
+    """The layouts of specs and kernels, and then `sweep` generated ones.
+
+    `against` names an older mlir-opt, which is compared with the same rule sets on the same layouts.
+    """
     files, errors = find_files(paths, SPECS + KERNELS)
     if not (files or errors) and sweep is None:
         raise InputError("give a spec, a kernel or --sweep N")
     if sweep is not None and not 1 <= sweep <= MAX_SWEEP:
         raise InputError(f"--sweep must be between 1 and {MAX_SWEEP:,}, not {sweep}")
     tool = require_compiler(settings)
+    older = require_compiler(replace(settings, mlir_opt=against)) if against else None
     report = Report(errors=tuple(errors), tools={"mlir-opt": tool.version})
     asked: list[_Asked] = []
     for file in files:
@@ -92,11 +97,16 @@ def conform(
         asked += found
         report += reading if found or reading.errors else reading + Report(notes=(f"{file} has no layout",))
     asked += [_Asked(_name(case), SWEEP, n, case) for n, case in enumerate(generate(sweep or 0, seed), 1)]
+    groups: dict[str, list[_Asked]] = {}
+    for each in asked:
+        groups.setdefault(rules or each.rules or tool.release.conform_rules, []).append(each)
     with Workers(settings) as workers:
-        for name in dict.fromkeys(rules or each.rules or DEFAULT for each in asked):
-            group = [each for each in asked if (rules or each.rules or DEFAULT) == name]
+        for name, group in groups.items():
             try:
-                report += _decide(group, load_rules(name), tool, workers)
+                decided = _without_agreed_refusals(_decide(group, load_rules(name), tool, workers))
+                report += (
+                    decided.against(_decide(group, load_rules(name), older, workers)) if older else decided
+                )
             except InputError as error:
                 report += Report(errors=(error if rules else error.at(group[0].file, group[0].rules_line),))
     return report + _causes(report)
@@ -110,14 +120,23 @@ def _decide(asked: Sequence[_Asked], rules: RuleSet, tool: opt.MlirOpt, workers:
         if isinstance(outcome, InputError):
             raise outcome
         findings.update(zip(batch.cases, outcome))
-    results = []
-    for each in asked:
-        found = findings[each.case]
-        # A sweep draws bad layouts on purpose. Where both sides refuse one, there is no more to say.
-        if each.file == SWEEP and found[0].scope.get("accepted") is False:
-            found = [finding for finding in found if finding.verdict is not Verdict.COMPILER_REFUSED]
-        results += [finding.at(each.name, each.file, each.line) for finding in found]
-    return Report(tuple(results))
+    results = (
+        finding.at(each.name, each.file, each.line) for each in asked for finding in findings[each.case]
+    )
+    return Report(tuple(results), tools={"mlir-opt": tool.version})
+
+
+def _without_agreed_refusals(report: Report) -> Report:
+    """A sweep draws bad layouts on purpose. Where both sides refuse one, there is no more to say."""
+    refused = {
+        each.line for each in report.results if each.file == SWEEP and each.scope.get("accepted") is False
+    }
+    results = (
+        each
+        for each in report.results
+        if not (each.file == SWEEP and each.line in refused and each.verdict is Verdict.COMPILER_REFUSED)
+    )
+    return replace(report, results=tuple(results))
 
 
 def _causes(report: Report) -> Report:
@@ -125,7 +144,10 @@ def _causes(report: Report) -> Report:
     counts: dict[str, int] = {}
     for result in report.results:
         if result.counterexample:
-            cause = f"{result.verdict}: {result.counterexample.values.get('cause', 'no cause is known')}"
+            values = result.counterexample.values
+            cause = (
+                f"{result.verdict}: {values.get('cause') or values.get('diagnostic', 'no cause is known')}"
+            )
             counts[cause] = counts.get(cause, 0) + 1
     ranked = sorted(counts.items(), key=lambda pair: -pair[1]) if sum(counts.values()) > 5 else []
     return Report(notes=tuple(f"{count} {cause}" for cause, count in ranked))

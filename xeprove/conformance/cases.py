@@ -20,14 +20,15 @@ from xeprove.semantics.values import UnsupportedError
 from xeprove.smt.logic import maximum
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import product
+from xeprove.toolchain.custom_form import in_custom_form
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status
 from xeprove.toolchain.reader import read_outcome
+from xeprove.toolchain.release import Release
 
 ACCEPTANCE = "same-acceptance"
 
 _NO_TILE = "the verifier takes a grid that does not divide the shape, although no tile size follows from it"
-_KEPT_COUNT = "the pass wants an sg_id_range as long as the slice's kept grid, not its whole grid"
-_LANE_SLICE = "the pass cannot compute the coordinates of lanes under a slice"
+_FILLED_IN = "this release wants sg_data and lane_data written out, so the probe has their defaults"
 _MAX_IDS = 2**31 - 1
 
 
@@ -36,6 +37,7 @@ class _Plan:
     """What to ask about one case."""
 
     case: Case
+    release: Release
 
     @cached_property
     def malformed(self) -> str | None:
@@ -43,7 +45,14 @@ class _Plan:
 
     @cached_property
     def verifier(self) -> Probe:
-        return writing.verifier_probe(self.case.layout, self.case.shape)
+        return writing.verifier_probe(self.release, self.probed.layout, self.case.shape)
+
+    @cached_property
+    def probed(self) -> Case:
+        """The case as the compiler is given it. A rule set never sees a layout that lacks its tiles."""
+        if self.release.forms.has_default_tiles or not self.is_whole:
+            return self.case
+        return replace(self.case, layout=completed(self.case.layout, self.case.shape)[0])
 
     @cached_property
     def is_whole(self) -> bool:
@@ -70,16 +79,18 @@ class _Plan:
             if level.ids > _MAX_IDS:  # type: ignore[operator]
                 raise NoProbeError(f"there are more than the limit of {_MAX_IDS:,} ids")
         if level.name == "subgroup":
-            return writing.subgroup_probe(self.case)
+            return writing.subgroup_probe(self.release, self.probed)
         if level.name == "instruction":
-            return writing.instruction_probe(level.tile, shape)  # type: ignore[arg-type]
-        return writing.lane_probe(replace(level.layout, lane_data=self.case.layout.lane_data), shape)
+            return writing.instruction_probe(self.release, level.tile, shape)  # type: ignore[arg-type]
+        lanes = replace(level.layout, lane_data=self.probed.layout.lane_data)
+        return writing.lane_probe(self.release, lanes, shape)
 
     def probes(self, verified: Outcome) -> dict[Level, Probe | NoProbeError]:
         """When the verifier refuses the layout, it is the verifier's probe that stands for each level."""
         found: dict[Level, Probe | NoProbeError] = {}
+        is_unguarded = self.case.op in writing.UNGUARDED and not self.release.forms.has_anchor_layouts_only
         for level in self.levels:
-            is_open = verified.ok or (level.name == "subgroup" and self.case.op in writing.UNGUARDED)
+            is_open = verified.ok or (level.name == "subgroup" and is_unguarded)
             try:
                 found[level] = self.probe(level) if is_open else self.verifier
             except NoProbeError as error:
@@ -91,7 +102,7 @@ def conformance(
     cases: Sequence[Case], rules: RuleSet, tool: MlirOpt, prover: Prover, path: str = hooks.STATIC
 ) -> list[list[Finding]]:
     """For each case: whether both accept it, and then a finding for each of its levels."""
-    plans = [_Plan(case) for case in cases]
+    plans = [_Plan(case, tool.release) for case in cases]
     outcomes = compile_probes([plan.verifier for plan in plans], tool)
     probes = [plan.probes(outcomes[plan.verifier]) for plan in plans]
     lowering = [p for each in probes for p in each.values() if isinstance(p, Probe) and p not in outcomes]
@@ -113,10 +124,34 @@ def conformance(
             )
 
     shared = {"rules": rules.name, "compiler": f"mlir-opt {tool.version}"}
-    return [
-        [replace(each, scope={**shared, **each.scope}) for each in findings(*pair)]
-        for pair in zip(plans, probes)
+    found = [
+        [
+            replace(
+                each,
+                scope={**shared, **each.scope},
+                assumptions=each.assumptions if plan.probed == plan.case else (*each.assumptions, _FILLED_IN),
+            )
+            for each in findings(plan, its_probes)
+        ]
+        for plan, its_probes in zip(plans, probes)
     ]
+    return _with_readable_probes(found, tool)
+
+
+def _with_readable_probes(found: list[list[Finding]], tool: MlirOpt) -> list[list[Finding]]:
+    """The probes that users get are in the compiler's custom syntax."""
+    examples = [each.counterexample for findings in found for each in findings if each.counterexample]
+    texts = list(dict.fromkeys(example.reproducers["mlir"] for example in examples))
+    printed = dict(zip(texts, in_custom_form(tool, texts)))
+
+    def readable(finding: Finding) -> Finding:
+        if (example := finding.counterexample) is None:
+            return finding
+        text = printed[example.reproducers["mlir"]]
+        values = {**example.values, "input": text} if "input" in example.values else example.values
+        return replace(finding, counterexample=replace(example, values=values, reproducers={"mlir": text}))
+
+    return [list(map(readable, findings)) for findings in found]
 
 
 def compile_probes(probes: Iterable[Probe], tool: MlirOpt) -> dict[Probe, Outcome]:
@@ -161,7 +196,7 @@ def _coordinates(
 ) -> Finding:
     name, case = property_name(level.name), plan.case
     if not outcome.ok:
-        return _failure(name, case, probe, outcome, _likely_cause(plan, level, probe))
+        return _failure(name, case, probe, outcome, _irregularity(plan, level, probe))
     if not plan.is_whole or not probe.ids:
         reason = plan.malformed or ("the grid does not divide the shape" if probe.ids else "there are no ids")
         return Finding(name, Verdict.UNSUPPORTED, f"a rule set gives this no coordinates: {reason}")
@@ -171,15 +206,14 @@ def _coordinates(
     try:
         return Comparison(case, level, Lifted(reading.module, probe, prover.tick), rules, path).decide(prover)
     except NotLoweredError as error:
-        cause = _LANE_SLICE if level.name == "lane" and case.layout.slices else ""
-        return _failure(name, case, probe, Outcome(Status.REFUSED, cause=str(error)), cause)
+        refusal = Outcome(Status.REFUSED, cause=str(error))
+        return _failure(name, case, probe, refusal, _irregularity(plan, level, probe))
     except UnsupportedError as error:
         return Finding(name, Verdict.UNSUPPORTED, f"in the compiler's code, {error}")
 
 
-def _likely_cause(plan: _Plan, level: Level, probe: Probe) -> str:
-    """What is odd about an input that a pass gave up on."""
-    layout, sg_range = plan.case.layout, plan.case.sg_range
+def _irregularity(plan: _Plan, level: Level, probe: Probe) -> str:
+    """What is odd about an input that a pass gave up on. It is true of the input, whatever the release."""
     if probe.pass_name is None or plan.malformed:
         return plan.malformed or ""
     if not plan.is_whole:
@@ -189,8 +223,8 @@ def _likely_cause(plan: _Plan, level: Level, probe: Probe) -> str:
             return f"a round of {grid * tile} does not divide the extent {extent}"
         if tile > extent:  # type: ignore[operator]
             return "a tile is larger than the shape"
-    if level.name == "subgroup" and sg_range and len(probe.ids) != product(layout.keep(layout.grid)):
-        return _KEPT_COUNT if len(probe.ids) == level.ids else "sg_id_range is not as long as the grid"
+    if level.name == "subgroup" and plan.case.sg_range and len(probe.ids) != level.ids:
+        return "sg_id_range is not as long as the whole grid"
     return ""
 
 

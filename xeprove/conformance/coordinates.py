@@ -6,7 +6,7 @@ from typing import Any
 
 from xeprove.conformance.expected import Start, at_id, departs
 from xeprove.conformance.lowered import Lifted, Tile
-from xeprove.conformance.probes import MASK, STEP, STORE_MATRIX, Case, Probe, Shape
+from xeprove.conformance.probes import MASK, STEP, STORE_MATRIX, Case, Probe
 from xeprove.properties.layout.hooks import PATH_NAMES
 from xeprove.properties.layout.levels import Level
 from xeprove.results.counterexample import Counterexample, Trace
@@ -18,6 +18,7 @@ from xeprove.smt.logic import and_, eq
 from xeprove.smt.rewrite import Model
 from xeprove.smt.solver import GaveUp, Prover, Unsat
 from xeprove.smt.terms import Int, variable
+from xeprove.xegpu.indices import Shape
 from xeprove.xegpu.layout import shape_text
 
 _SHOWN = 6
@@ -121,7 +122,7 @@ class Comparison:
         return Finding(name, Verdict.REFUTED, message, example, "Z3, then replayed on plain integers")
 
     def _cause(self, hardware: int, emitted: list[Start], expected: list[Start]) -> str:
-        """A known fault of the compiler, if it accounts for all of this id's tiles."""
+        """A description of the difference, if one accounts for all of this id's tiles."""
         is_one_block = self.lifted.probe.op == STORE_MATRIX and len(self.lifted.tiles(hardware)) == 1
         if is_one_block and len(emitted) == len(expected) > 1 and emitted[0] == expected[0]:
             return ONE_BLOCK if sorted(emitted) != sorted(expected) else ""

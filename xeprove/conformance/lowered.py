@@ -4,15 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from xeprove.conformance.probes import LOAD_MATRIX, MASK, STEP, STORE_MATRIX, Probe, Shape
+from xeprove.conformance.probes import LOAD_MATRIX, MASK, STEP, STORE_MATRIX, Probe
 from xeprove.ir.core import DYNAMIC, Op, Value, functions
+from xeprove.ir.xegpu import BLOCK_ACCESSES, Mixed, mixed
 from xeprove.results.counterexample import Step, Trace
+from xeprove.semantics import dialects  # noqa: F401 (importing it registers every op)
 from xeprove.semantics.effects import Access
 from xeprove.semantics.interpreter import Body, Machine, Program
 from xeprove.semantics.symbolic import Symbolic
 from xeprove.semantics.values import Element, UnsupportedError, Vector, Who
 from xeprove.smt.logic import settled
 from xeprove.smt.terms import Int, below
+from xeprove.xegpu.indices import Shape
 
 _MAX_STEPS = 40
 
@@ -36,11 +39,37 @@ class Tile:
         return [Tile(tuple(a + b for a, b in zip(self.start, each)), shape, self.sources) for each in corners]
 
 
+def _prune(function: Op, watched: str) -> None:
+    """Remove the ops that no watched op depends on, such as the anchor that gave it its layout."""
+    ops = list(function.walk())
+    needed = {op for op in ops if op.name == watched or not op.results or op.regions}
+    for op in reversed(ops):
+        if op in needed:
+            needed.update(operand.op for operand in op.operands if operand.op)
+    for block in [block for op in ops for region in op.regions for block in region]:
+        block.ops = [op for op in block.ops if op in needed]
+
+
+def _subview(access: Op) -> Op | None:
+    """The view that a block op's descriptor starts at. Blocking may put leading offsets there."""
+    created = access.operands[0].op if access.name in BLOCK_ACCESSES else None
+    view = created.operands[0].op if created and created.operands else None
+    if view and (view.name != "memref.subview" or set(view.attributes["static_strides"]) != {1}):
+        raise UnsupportedError(view, "is not a view that only moves the descriptor")
+    return view
+
+
 class Recorder(Machine):
     """Runs a module's one function. Ops mean what they do to `validate`; watched ones are only noted."""
 
     def __init__(self, module: Op, watched: str, ids: int, tick: Callable[[], None]) -> None:
-        (function,) = functions(module).values()
+        if len(found := functions(module)) != 1:
+            raise NotLoweredError(f"the output has {len(found)} functions, where the probe has one")
+        (function,) = found.values()
+        _prune(function, watched)
+        casts = [op for op in function.walk() if op.name == "builtin.unrealized_conversion_cast"]
+        if any(len(op.operands) != len(op.results) for op in casts):
+            raise NotLoweredError(f"the pass left a cast between tiles, so {watched} has no known operand")
         names = tuple(f"argument{value.index}" for value in function.body.arguments)
         program = Program(function, names, ids, ids, per_subgroup=True, per_lane=True)
         super().__init__(Symbolic(frozenset(), tick, compact=True), program)
@@ -68,6 +97,10 @@ class Recorder(Machine):
             raise UnsupportedError(op, "has offsets of its own")
         else:
             super().execute(op, operands)
+
+    def first_operands(self) -> list[Int]:
+        """The scalar operands of the first watched op, as the first id has them."""
+        return [self.values[operand].at(Who(0, 0)) for operand in self.uses[0][0].operands]
 
 
 class Lifted(Recorder):
@@ -105,7 +138,14 @@ class Lifted(Recorder):
         shape = (op.results if op.name == LOAD_MATRIX else op.operands)[0].type.extents
         if len(static) != len(shape) or static.count(DYNAMIC) != len(offsets):
             raise NotLoweredError(f"the pass computed no offsets for {op.name}, and its output is invalid")
-        return Tile(self.mixed(static, [self.values[value] for value in offsets])(who), shape, offsets)
+        start = self._numbers(mixed(op, "const_offsets", offsets), who)
+        if view := _subview(op):
+            moved = self._numbers(mixed(view, "static_offsets", view.segments[1]), who)
+            start = tuple(a + b for a, b in zip(start, moved, strict=True))
+        return Tile(start, shape, offsets)
+
+    def _numbers(self, entries: Mixed, who: Who) -> tuple[Int, ...]:
+        return tuple(self.values[each].at(who) if isinstance(each, Value) else each or 0 for each in entries)
 
     def _steps(self, op: Op, who: Who) -> Tile:
         (offsets,) = op.operands
@@ -122,7 +162,7 @@ class Lifted(Recorder):
             for name in ("arith.minsi", "arith.maxsi", "arith.subi"):
                 if size.op is None or size.op.name != name:
                     raise UnsupportedError(op, "has a size that is not a bound less a start, clamped")
-                size = size.op.operands[name == "arith.subi"]
+                size = size.op.operands[1 if name == "arith.subi" else 0]
             starts.append(size)
         return Tile(
             tuple(self.values[start].at(who) for start in starts), op.results[0].type.extents, (*starts,)

@@ -1,27 +1,27 @@
 """Writes probes: the smallest kernels that make the compiler show what it does with a layout."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from math import prod
 
+from xeprove.ir import types
+from xeprove.ir.builder import IRBuilder
+from xeprove.toolchain.release import Release, Role
+from xeprove.toolchain.run_line import with_header
+from xeprove.xegpu.indices import Shape
 from xeprove.xegpu.layout import SIZE_FIELDS, Layout, shape_text
-
-Shape = tuple[int, ...]
 
 PREFETCH, LOAD = "xegpu.prefetch_nd", "xegpu.load_nd"
 LOAD_MATRIX, STORE_MATRIX = "xegpu.load_matrix", "xegpu.store_matrix"
 STEP, MASK = "vector.step", "vector.create_mask"
 
-# The ops, besides those on descriptors, whose lowering computes a subgroup's coordinates. No verifier
-# tests their layouts.
+# The ops, besides those on descriptors, whose lowering computes a subgroup's coordinates. Where a layout
+# may stand on any op, no verifier tests theirs.
 UNGUARDED = (LOAD_MATRIX, STEP, MASK)
 
 _RANK_2 = "the probe has rank 2, with dimensions of size 1 added or left out"
 
-PASSES = {
-    "subgroup": "xegpu-wg-to-sg-distribute",
-    "instruction": "xegpu-blocking",
-    "lane": "xegpu-subgroup-distribute",
-}
+_ELEMENT = "f32"
 
 
 @dataclass(frozen=True)
@@ -58,45 +58,36 @@ class NoProbeError(Exception):
     """No op shows these coordinates."""
 
 
-def typed(shape: Shape, element: str = "f32") -> str:
-    return "x".join(map(str, (*shape, element)))
-
-
-def kernel(arguments: str, lines: list[str], passes: str = "", subgroups: int = 1, lanes: int = 1) -> str:
+def probe_text(ir: IRBuilder, pass_name: str | None = None, subgroups: int = 1, lanes: int = 1) -> str:
     """A whole file, which starts with the lines that `validate` and lit read."""
-    body = "".join(f"    {line}\n" for line in lines)
-    return (
-        f"// RUN: mlir-opt %s{''.join(f' --{name}' for name in passes.split())}\n"
-        f"// IDS: subgroups={subgroups} lanes={lanes}\n"
-        'gpu.module @probes [#xevm.target<chip = "pvc">] {\n'
-        f"  gpu.func @probe({arguments}) {{\n{body}    gpu.return\n  }}\n}}\n"
-    )
+    return with_header(ir.text("probes", "probe"), [pass_name] if pass_name else [], subgroups, lanes)
 
 
-def verifier_probe(layout: Layout, shape: Shape) -> Probe:
-    """A descriptor's type tests its layout. It takes no slice in LLVM 22, but convert_layout does."""
-    if not layout.slices:
-        return Probe(kernel(f"%tile: !xegpu.tensor_desc<{typed(shape)}, {layout}>", []))
-    vector, both = f"vector<{typed(shape)}>", f"input_layout = {layout}, target_layout = {layout}"
-    return Probe(kernel(f"%v: {vector}", [f"%w = xegpu.convert_layout %v <{{{both}}}> : {vector}"]))
+def verifier_probe(release: Release, layout: Layout, shape: Shape) -> Probe:
+    """A descriptor's type tests its layout. Only convert_layout takes a slice in every release."""
+    ir = IRBuilder(release.forms)
+    if layout.slices:
+        ir.convert_layout(ir.argument("v", types.vector(shape, _ELEMENT)), layout, layout)
+    else:
+        ir.argument("tile", types.tensor_desc(shape, _ELEMENT, layout))
+    return Probe(probe_text(ir))
 
 
-def subgroup_probe(case: Case) -> Probe:
+def subgroup_probe(release: Release, case: Case) -> Probe:
     op, layout, shape = case.op or _usual_op(case), case.layout, case.shape
     ids = range(*case.sg_range) if case.sg_range else range(prod(layout.grid))  # type: ignore[arg-type]
     dims: tuple[int | None, ...] = tuple(range(len(shape)))
     if op == LOAD_MATRIX:
         layout, shape, dims = _in_a_plane(layout, shape)
-    write = {STEP: _step, MASK: _mask, LOAD_MATRIX: _matrix}.get(op, _block)
-    arguments, lines = write(op, layout, shape)
-    text = kernel(
-        arguments, _inside(ids, lines) if case.sg_range else lines, PASSES["subgroup"], max(ids.stop, 1)
-    )
-    return Probe(text, PASSES["subgroup"], op, ids, dims, "" if shape == case.shape else _RANK_2)
+    ir, name = IRBuilder(release.forms), release.passes[Role.WORKGROUP]
+    with ir.subgroup_range(*case.sg_range) if case.sg_range else nullcontext():
+        {STEP: _step, MASK: _mask, LOAD_MATRIX: _matrix}.get(op, _block)(ir, op, layout, shape)
+    text = probe_text(ir, name, subgroups=max(ids.stop, 1))
+    return Probe(text, name, op, ids, dims, "" if shape == case.shape else _RANK_2)
 
 
 def _usual_op(case: Case) -> str:
-    """A descriptor takes no slice. Of the other ops, only a matrix op heeds sg_id_range in LLVM 22."""
+    """A slice is probed with ops that take one in every release. Of those, a matrix op heeds sg_id_range."""
     if not case.layout.slices:
         return PREFETCH
     return (
@@ -104,17 +95,20 @@ def _usual_op(case: Case) -> str:
     )
 
 
-def instruction_probe(tile: Shape, shape: Shape) -> Probe:
-    text = kernel(*_block(PREFETCH, Layout(inst_data=tile), shape), PASSES["instruction"])
-    return Probe(text, PASSES["instruction"], PREFETCH, range(1), tuple(range(len(shape))))
+def instruction_probe(release: Release, tile: Shape, shape: Shape) -> Probe:
+    ir, name = IRBuilder(release.forms), release.passes[Role.BLOCKING]
+    _block(ir, PREFETCH, Layout(inst_data=tile), shape)
+    return Probe(probe_text(ir, name), name, PREFETCH, range(1), tuple(range(len(shape))))
 
 
-def lane_probe(layout: Layout, shape: Shape) -> Probe:
-    """Only the matrix ops compute a lane's coordinates, and they take rank 2 alone."""
+def lane_probe(release: Release, layout: Layout, shape: Shape) -> Probe:
+    """The matrix ops compute a lane's coordinates, and every release has them at rank 2."""
     ids = range(prod(layout.grid))  # type: ignore[arg-type]
     planar, plane, dims = _in_a_plane(layout, shape)
-    text = kernel(*_matrix(STORE_MATRIX, planar, plane), PASSES["lane"], lanes=max(ids.stop, 1))
-    return Probe(text, PASSES["lane"], STORE_MATRIX, ids, dims, "" if plane == shape else _RANK_2)
+    ir, name = IRBuilder(release.forms), release.passes[Role.LANE]
+    _matrix(ir, STORE_MATRIX, planar, plane)
+    text = probe_text(ir, name, lanes=max(ids.stop, 1))
+    return Probe(text, name, STORE_MATRIX, ids, dims, "" if plane == shape else _RANK_2)
 
 
 def _in_a_plane(layout: Layout, shape: Shape) -> tuple[Layout, Shape, tuple[int | None, ...]]:
@@ -138,53 +132,29 @@ def _in_a_plane(layout: Layout, shape: Shape) -> tuple[Layout, Shape, tuple[int 
     return Layout(lane_layout=grid, lane_data=tile, order=order), tuple(shape[dim] for dim in kept), dims
 
 
-def _origin(shape: Shape) -> str:
-    return ", ".join("0" * len(shape))
+def _block(ir: IRBuilder, op: str, layout: Layout, shape: Shape) -> None:
+    memory = ir.argument("memory", types.memref(shape, _ELEMENT))
+    tile = ir.create_descriptor(memory, types.tensor_desc(shape, _ELEMENT, layout))
+    results = [types.vector(shape, _ELEMENT)] if op == LOAD else []
+    ir.at_offsets(op, [tile], [0] * len(shape), results, layout=layout)
 
 
-def _block(op: str, layout: Layout, shape: Shape) -> tuple[str, list[str]]:
-    memref, descriptor = f"memref<{typed(shape)}>", f"!xegpu.tensor_desc<{typed(shape)}, {layout}>"
-    access = f"{op} %tile[{_origin(shape)}] <{{layout = {layout}}}> : {descriptor}"
-    return f"%memory: {memref}", [
-        f"%tile = xegpu.create_nd_tdesc %memory : {memref} -> {descriptor}",
-        f"%v = {access} -> vector<{typed(shape)}>" if op == LOAD else access,
-    ]
-
-
-def _matrix(op: str, layout: Layout, shape: Shape) -> tuple[str, list[str]]:
-    matrix, vector = f"!xegpu.mem_desc<{typed(shape)}>", f"vector<{typed(shape)}>"
-    place = f"%matrix[{_origin(shape)}] <{{layout = {layout}}}>"
+def _matrix(ir: IRBuilder, op: str, layout: Layout, shape: Shape) -> None:
+    matrix, vector = ir.argument("matrix", types.mem_desc(shape, _ELEMENT)), types.vector(shape, _ELEMENT)
     if op == LOAD_MATRIX:
-        return f"%matrix: {matrix}", [f"%v = {op} {place} : {matrix} -> {vector}"]
-    return f"%matrix: {matrix}", [
-        f"%v = arith.constant {{layout_result_0 = {layout}}} dense<1.0> : {vector}",
-        f"{op} %v, {place} : {vector}, {matrix}",
-    ]
+        ir.at_offsets(op, [matrix], [0, 0], [vector], layout=layout)
+    else:
+        ir.at_offsets(op, [ir.constant(vector, 1, layout=layout), matrix], [0, 0], layout=layout)
 
 
-def _step(op: str, layout: Layout, shape: Shape) -> tuple[str, list[str]]:
+def _step(ir: IRBuilder, op: str, layout: Layout, shape: Shape) -> None:
     """The cast marks each tile of steps in the output."""
-    steps, result = f"vector<{typed(shape, 'index')}>", f"{{layout_result_0 = {layout}}}"
-    return "", [
-        f"%steps = {op} {result} : {steps}",
-        f"%v = arith.index_cast %steps {result} : {steps} to vector<{typed(shape, 'i64')}>",
-    ]
+    steps = ir.value(op, (), types.vector(shape, "index"), layout_result_0=layout)
+    ir.anchor(
+        ir.value("arith.index_cast", [steps], types.vector(shape, "i64"), layout_result_0=layout), layout
+    )
 
 
-def _mask(op: str, layout: Layout, shape: Shape) -> tuple[str, list[str]]:
-    bounds, mask = ", ".join(["%bound"] * len(shape)), f"vector<{typed(shape, 'i1')}>"
-    return "%bound: index", [f"%v = {op} {bounds} {{layout_result_0 = {layout}}} : {mask}"]
-
-
-def _inside(ids: range, lines: list[str]) -> list[str]:
-    return [
-        "%id = gpu.subgroup_id : index",
-        f"%first = arith.constant {ids.start} : index",
-        f"%end = arith.constant {ids.stop} : index",
-        "%from = arith.cmpi sge, %id, %first : index",
-        "%until = arith.cmpi slt, %id, %end : index",
-        "%inside = arith.andi %from, %until : i1",
-        "scf.if %inside {",
-        *(f"  {line}" for line in lines),
-        f"}} {{sg_id_range = #xegpu.range<[{ids.start}, {ids.stop}]>}}",
-    ]
+def _mask(ir: IRBuilder, op: str, layout: Layout, shape: Shape) -> None:
+    bounds = [ir.argument("bound", types.INDEX)] * len(shape)
+    ir.anchor(ir.value(op, bounds, types.vector(shape, "i1"), layout_result_0=layout), layout)

@@ -1,10 +1,11 @@
-"""Seeded layouts that lean on the corners: rounds, wrap-around, overruns, orders, slices and ranges."""
+"""Seeded layouts that lean on the hard cases: rounds, wrap-around, overruns, orders, slices and ranges."""
 
 from dataclasses import replace
 from math import prod
 from random import Random
 
-from xeprove.conformance.probes import LOAD, LOAD_MATRIX, MASK, STEP, Case, Shape
+from xeprove.conformance.probes import LOAD, LOAD_MATRIX, MASK, STEP, Case
+from xeprove.xegpu.indices import Shape
 from xeprove.xegpu.layout import Layout
 
 _GRIDS = (1, 1, 2, 2, 3, 4, 4, 5, 8)

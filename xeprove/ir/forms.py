@@ -15,3 +15,19 @@ class OpForms:
     has_dotted_enums: bool
     # The passes recompute `layout_result_N` and `layout_operand_N`, so only anchor ops carry layouts.
     has_anchor_layouts_only: bool
+    # `gpu.func` has `kernel` as a property, and not `gpu.kernel` as an attribute.
+    has_kernel_property: bool
+    # `gpu.func` has its name as a property too.
+    has_function_name_property: bool
+    # A layout may leave out `sg_data` and `lane_data`.
+    has_default_tiles: bool
+    # Descriptors, matrices and `dpas` may have leading batch dimensions, and a matrix may have rank 1.
+    has_batch_dims: bool
+    # The layout in a descriptor's type may be a slice.
+    has_sliced_descriptors: bool
+    # Gathers and scatters take `contiguity`.
+    has_contiguity: bool
+    # A descriptor takes the sizes of a dynamically shaped memref from the memref, and not from operands.
+    has_implicit_dynamic_sizes: bool
+    # `multi_reduction` may give a scalar, on which `convert_layout` puts a layout.
+    has_scalar_layouts: bool

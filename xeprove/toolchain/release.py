@@ -33,6 +33,8 @@ LEVELS: Mapping[Role, tuple[Level, Level]] = {
     Role.LANE: (Level.SUBGROUP, Level.LANE),
 }
 
+_LAYOUT_KINDS = {Role.WORKGROUP: "subgroup", Role.BLOCKING: "inst", Role.PEEPHOLE: "lane", Role.LANE: "lane"}
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Release:
@@ -41,6 +43,8 @@ class Release:
     name: str
     # The shipped rule set that models it.
     rules: str
+    # The rule set that `conform` compares it with, unless it is given another.
+    conform_rules: str
     passes: Mapping[Role, str]
     # The pass that runs all of them. The compiler itself gives the list and its nesting.
     pipeline: str
@@ -50,6 +54,10 @@ class Release:
         """The role of a pass that is given as `name` or `name=options`."""
         bare = name.lstrip("-").partition("=")[0]
         return next((role for role, known in self.passes.items() if known == bare), None)
+
+    def propagation(self, consumer: Role) -> str:
+        """The propagation pass, with the option that makes it assign the layouts that another pass reads."""
+        return f"{self.passes[Role.PROPAGATION]}=layout-kind={_LAYOUT_KINDS[consumer]}"
 
 
 _COMMON_PASSES = {
@@ -66,6 +74,7 @@ LLVM_22 = Release(
     major=22,
     name="LLVM 22",
     rules="llvm22",
+    conform_rules="reference",
     passes={
         **_COMMON_PASSES,
         Role.PEEPHOLE: "xegpu-optimize-block-loads",
@@ -79,6 +88,14 @@ LLVM_22 = Release(
         has_barrier_scope=False,
         has_dotted_enums=False,
         has_anchor_layouts_only=False,
+        has_kernel_property=False,
+        has_function_name_property=False,
+        has_default_tiles=True,
+        has_batch_dims=False,
+        has_sliced_descriptors=False,
+        has_contiguity=False,
+        has_implicit_dynamic_sizes=False,
+        has_scalar_layouts=False,
     ),
 )
 LLVM_23 = replace(
@@ -86,13 +103,23 @@ LLVM_23 = replace(
     major=23,
     name="LLVM 23",
     rules="llvm23",
+    conform_rules="llvm23",
     passes={
         **_COMMON_PASSES,
         Role.PEEPHOLE: "xegpu-optimize-peephole",
         Role.LANE: "xegpu-sg-to-lane-distribute",
     },
     forms=replace(
-        LLVM_22.forms, has_moving_descriptors=False, has_barrier_scope=True, has_anchor_layouts_only=True
+        LLVM_22.forms,
+        has_moving_descriptors=False,
+        has_barrier_scope=True,
+        has_anchor_layouts_only=True,
+        has_kernel_property=True,
+        has_default_tiles=False,
+        has_batch_dims=True,
+        has_sliced_descriptors=True,
+        has_contiguity=True,
+        has_scalar_layouts=True,
     ),
 )
 MAIN = replace(
@@ -100,7 +127,14 @@ MAIN = replace(
     major=24,
     name="LLVM main",
     rules="llvm24-dev",
-    forms=replace(LLVM_23.forms, has_chunk_size=False, has_dotted_enums=True),
+    conform_rules="llvm24-dev",
+    forms=replace(
+        LLVM_23.forms,
+        has_chunk_size=False,
+        has_dotted_enums=True,
+        has_function_name_property=True,
+        has_implicit_dynamic_sizes=True,
+    ),
 )
 
 RELEASES = (LLVM_22, LLVM_23, MAIN)

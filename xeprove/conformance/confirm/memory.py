@@ -1,165 +1,177 @@
-"""Trials for the `scatter`, `descriptor` and `fold` groups."""
+"""Confirms counterexamples of the `scatter`, `descriptor` and `fold` groups on the compiler's passes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from xeprove.conformance.confirm.trial import Confirmation, Trial, judged, not_run
+from xeprove.conformance.confirm.attempt import (
+    Attempt,
+    Confirmation,
+    EndedError,
+    judged,
+    not_run,
+    unreachable,
+)
 from xeprove.conformance.lowered import Recorder
-from xeprove.conformance.probes import PASSES, kernel, typed
-from xeprove.properties.descriptor.case import DescriptorCase, Surface
+from xeprove.conformance.probes import probe_text
+from xeprove.ir import types
+from xeprove.ir.builder import IRBuilder, Offsets
+from xeprove.ir.core import Opaque, Type, Value
+from xeprove.properties.descriptor.case import I32, DescriptorCase, Surface
 from xeprove.properties.descriptor.subject import DescriptorSubject
-from xeprove.semantics.integers import wrap
-from xeprove.semantics.values import Who
-from xeprove.xegpu.access import MASKED, OPS, SCALAR, TRANSFER, VECTOR
+from xeprove.toolchain.release import Role
+from xeprove.xegpu.access import OPS, SCALAR, parse_map
 from xeprove.xegpu.element_types import element_type
+from xeprove.xegpu.layout import Layout, Sizes
 from xeprove.xegpu.memref import Memory, row_major
 from xeprove.xegpu.syntax import parse_layout
-from xeprove.xegpu.views import Collapse, Expand, Subview, View
+from xeprove.xegpu.views import Collapse, Expand, Subview
 
-_FOLD = "fold-memref-alias-ops"
-_TO_XEVM = "convert-xegpu-to-xevm"
 # The properties of a scattered op that concern only what is accepted.
 _OF_THE_GUARD = ("chunk-ownership", "chunk-packing", "total-size")
+_LANES = 16
 
 
-def scatter(trial: Trial) -> Confirmation:
-    values = trial.values
+def scatter(attempt: Attempt) -> Confirmation:
+    values, ir = attempt.values, attempt.builder()
     if "layout" not in values or not isinstance(count := values["offsets"], int):
         raise not_run("the probe needs a layout and one dimension of offsets")
     layout, chunk, element = parse_layout(values["layout"]), values["chunk_size"], values["element"]
     shape = (count, chunk)[: len(layout.kept)]
-    if trial.property in _OF_THE_GUARD:
+    if chunk > 1 and not ir.forms.has_chunk_size:
+        raise unreachable("a gather of this release has no chunk_size")
+    if attempt.property in _OF_THE_GUARD and ir.forms.has_moving_descriptors:
         # Of the two forms of a scattered op, only the one with a descriptor is tested by the verifier.
-        encoding = f"#xegpu.scatter_tdesc_attr<chunk_size = {chunk} : i64>"
-        text = kernel(f"%tile: !xegpu.tensor_desc<{typed(shape, element)}, {encoding}, {layout}>", [])
-        trial.compiled(text)
+        ir.argument("tile", types.scattered_desc(shape, element, layout, chunk))
+        attempt.compiled(text := probe_text(ir))
         return judged(
             True, "the verifier accepts a scattered descriptor with these sizes and this layout", text
         )
-
-    offsets, mask, value = f"vector<{count}xindex>", f"vector<{count}xi1>", f"vector<{typed(shape, element)}>"
-    own = f"#xegpu.layout<lane_layout = [{count}], lane_data = [1]>"
-    beside, masked = values.get("offsets_layout", own), values.get("mask_layout", own)
-    memref, matrix = f"memref<{count * chunk}x{element}>", f"!xegpu.mem_desc<{typed(shape, element)}>"
-    if len(shape) != 2:
+    if len(shape) != 2 and not ir.forms.has_batch_dims:
         raise not_run("only a matrix op shows what each lane holds, and it needs a chunk")
-    lines = [
-        f"%steps = vector.step {{layout_result_0 = {beside}}} : {offsets}",
-        f"%chunk = arith.constant {{layout_result_0 = {beside}}} dense<{chunk}> : {offsets}",
-        f"%offsets = arith.muli %steps, %chunk {{layout_result_0 = {beside}}} : {offsets}",
-        f"%mask = arith.constant {{layout_result_0 = {masked}}} dense<true> : {mask}",
-        f"%v = xegpu.load %in[%offsets], %mask <{{chunk_size = {chunk} : i64, layout = {layout}}}>"
-        f" : {memref}, {offsets}, {mask} -> {value}",
-        f"xegpu.store_matrix %v, %out[0, 0] <{{layout = {layout}}}> : {value}, {matrix}",
-    ]
-    return trial.miscompiled(
-        kernel(f"%in: {memref}, %out: {matrix}", lines, PASSES["lane"], lanes=16), PASSES["lane"]
+    value = _gather(ir, values, types.vector(shape, element), layout)
+    matrix = ir.argument("out", types.mem_desc(shape, element))
+    ir.at_offsets("xegpu.store_matrix", [value, matrix], [0] * len(shape), layout=layout)
+    name = attempt.pass_name(Role.LANE)
+    text = probe_text(ir, name, lanes=_LANES)
+    if attempt.property not in _OF_THE_GUARD:
+        return attempt.miscompiled(text, name)
+    attempt.compiled(text)
+    attempt.compiled(text, [name])
+    return judged(True, f"--{name} lowers a gather with these sizes and this layout", text)
+
+
+def _gather(ir: IRBuilder, values: Mapping[str, Any], result: Type, layout: Layout) -> Value:
+    """Loads a whole buffer, one chunk after another."""
+    count, chunk = values["offsets"], values["chunk_size"]
+    own = Layout(lane_layout=(count,), lane_data=(1,))
+    beside, masked = (
+        parse_layout(values[key]) if key in values else own for key in ("offsets_layout", "mask_layout")
     )
+    indices = types.vector([count], "index")
+    steps = ir.value("vector.step", (), indices, layout_result_0=beside)
+    offsets = ir.value(
+        "arith.muli", [steps, ir.constant(indices, chunk, layout=beside)], indices, layout_result_0=beside
+    )
+    mask = ir.constant(types.vector([count], "i1"), True, layout=masked)
+    base = ir.argument("in", types.memref([count * chunk], result.scalar.text))
+    size = chunk if ir.forms.has_chunk_size else None
+    return ir.value("xegpu.load", [base, offsets, mask], result, chunk_size=size, layout=layout)
 
 
-def descriptor(trial: Trial) -> Confirmation:
-    """The fault follows from the surface, so a compiler that emits the same surface has it."""
-    values = trial.values
+def descriptor(attempt: Attempt) -> Confirmation:
+    """The bug follows from the surface, so a compiler that emits the same surface has it."""
+    values = attempt.values
     sizes, strides, tile, offsets = (tuple(values[key]) for key in ("sizes", "strides", "tile", "offsets"))
-    if len(tile) != 2 or values.get("base_offset"):
+    if len(tile) < 2 or values.get("base_offset"):
         raise not_run("the probe reads a 2-D block op on memory that starts at address 0")
     subject = DescriptorSubject(element_type(values["element"]), Memory(sizes, strides), tile, offsets)
-    expected = DescriptorCase.of(subject, trial.rules).surface
+    expected, name = DescriptorCase.of(subject, attempt.rules).surface, attempt.pass_name(Role.TO_XEVM)
+    text, remarks = _prefetch(attempt, is_hidden=False), []
+    try:
+        lowered = attempt.compiled(text, [name])
+    except EndedError:
+        # A verifier may hold constants to the hardware's limits, which a smallest counterexample breaks.
+        text = _prefetch(attempt, is_hidden=True)
+        lowered = attempt.compiled(text, [name])
+        remarks.append("where the sizes are known only at run time")
+    emitted = Surface(*Recorder(lowered, "xevm.blockprefetch2d", 1, attempt.prover.tick).first_operands())
+    if emitted != (expected.base, *((number + I32) % (2 * I32) - I32 for number in expected[1:])):
+        return judged(False, f"after --{name}, {emitted}", text)
+    if emitted != expected:
+        remarks.append("cut to i32")
+    return judged(True, ", ".join([f"--{name} emits this surface", *remarks]), text)
+
+
+def _prefetch(attempt: Attempt, is_hidden: bool) -> str:
+    """With `is_hidden`, the subgroup's id is added to each size, and to each stride but the last."""
+    values, ir = attempt.values, attempt.builder()
+    sizes, strides, offsets = values["sizes"], values["strides"], values["offsets"]
+
+    def given(numbers: Sequence[int]) -> Offsets:
+        if not is_hidden:
+            return numbers
+        zero = ir.value("gpu.subgroup_id", (), types.INDEX)
+        return [ir.value("arith.addi", [zero, ir.index(each)], types.INDEX) for each in numbers]
+
     # The surface does not depend on the tile, so the probe has one that the hardware can move.
-    block = f"!xegpu.tensor_desc<8x{max(16, 256 // subject.element.bits)}x{subject.element}>"
-    given = offsets if any(offsets[:-2]) else offsets[-2:]
-    lines = [
-        "%base = arith.constant 0 : i64",
-        f"%tile = xegpu.create_nd_tdesc %base, shape : {list(sizes)}, strides : {list(strides)}"
-        f" : i64 -> {block}",
-        f"xegpu.prefetch_nd %tile{list(given)} <{{l1_hint = #xegpu.cache_hint<cached>}}> : {block}",
-    ]
-    text = kernel("", lines, _TO_XEVM)
-    run = Recorder(trial.compiled(text, [_TO_XEVM]), "xevm.blockprefetch2d", 1, trial.prover.tick)
-    emitted = Surface(*(run.values[operand].at(Who(0, 0)) for operand in run.uses[0][0].operands))
-    if emitted == (expected.base, *(wrap(number, 32) for number in expected[1:])):
-        return judged(
-            True, f"--{_TO_XEVM} emits this surface{'' if emitted == expected else ', cut to i32'}", text
-        )
-    return judged(False, f"after --{_TO_XEVM}, {emitted}", text)
+    batch = [1] * (len(sizes) - 2) if ir.forms.has_batch_dims else []
+    block = types.tensor_desc(
+        [*batch, 8, max(16, 256 // element_type(values["element"]).bits)], values["element"]
+    )
+    base = ir.constant(types.ADDRESS, 0)
+    tile = ir.create_descriptor(base, block, shape=given(sizes), strides=[*given(strides[:-1]), strides[-1]])
+    place = offsets if batch or any(offsets[:-2]) else offsets[-2:]
+    ir.at_offsets("xegpu.prefetch_nd", [tile], place, l1_hint=Opaque("xegpu.cache_hint", "cached"))
+    return probe_text(ir, attempt.pass_name(Role.TO_XEVM))
 
 
-def fold(trial: Trial) -> Confirmation:
-    values = trial.values
+def fold(attempt: Attempt) -> Confirmation:
+    values, ir, name = attempt.values, attempt.builder(), attempt.pass_name(Role.VIEW_FOLD)
     source = Memory(tuple(values["sizes"]), tuple(values["strides"]), values.get("base_offset", 0))
-    view, spelling = _view(values["view"], source)
-    is_dense = (
-        not isinstance(view, Subview) and source.strides == row_major(source.sizes) and not source.offset
-    )
-    whole, part = (_memref(each, is_dense) for each in (source, view.of(source)))
-    arrow = "to" if isinstance(view, Subview) else "into"
-    lines = [f"%view = memref.{view.kind} %memory{spelling} : {whole} {arrow} {part}"]
-    lines += _access(values["access"], part)
-    results = f"%out: memref<{typed(tuple(values['access'].get('shape', ())), 'i32')}>"
-    text = kernel(f"%memory: {whole}, {results}", lines, _FOLD)
-    if trial.property != "still-verifies":
-        return trial.miscompiled(text, _FOLD)
-    trial.compiled(text)
-    outcome = trial.tool.run(text, [_FOLD])
+    _access(ir, values["access"], _view(ir, values["view"], source))
+    text = probe_text(ir, name)
+    if attempt.property != "still-verifies":
+        return attempt.miscompiled(text, name)
+    attempt.compiled(text)
+    outcome = attempt.tool.run(text, [name])
     fate = "verifies" if outcome.ok else f"fails: {outcome.cause}"
-    return judged(not outcome.ok, f"the output of --{_FOLD} {fate}", text)
+    return judged(not outcome.ok, f"the output of --{name} {fate}", text)
 
 
-def _view(written: Mapping[str, Any], source: Memory) -> tuple[View, str]:
+def _view(ir: IRBuilder, written: Mapping[str, Any], source: Memory) -> Value:
     ((kind, keys),) = written.items()
+    is_dense = kind != Subview.kind and source.strides == row_major(source.sizes) and not source.offset
+    memory = ir.argument("memory", _memref(source, is_dense))
     if kind == Subview.kind:
-        lists = [tuple(keys[name]) for name in ("offsets", "sizes", "steps")]
-        return Subview(*lists, drop=tuple(keys.get("drop", ()))), " ".join(str(list(each)) for each in lists)  # type: ignore[misc]
+        offsets, sizes, steps = (tuple(keys[name]) for name in ("offsets", "sizes", "steps"))
+        part = Subview(offsets, sizes, steps, tuple(keys.get("drop", ()))).of(source)
+        return ir.strided_view("memref.subview", memory, _memref(part, is_dense), offsets, sizes, steps)
     groups = tuple(map(tuple, keys["groups"]))
-    if kind == Expand.kind:
-        return Expand(groups, tuple(keys["sizes"])), f" {keys['groups']} output_shape {keys['sizes']}"
-    return Collapse(groups), f" {keys['groups']}"
+    view = Expand(groups, tuple(keys["sizes"])) if kind == Expand.kind else Collapse(groups)
+    return ir.reshaped_view(f"memref.{kind}", memory, _memref(view.of(source), is_dense), groups)
 
 
-def _memref(memory: Memory, is_dense: bool) -> str:
-    layout = "" if is_dense else f", strided<{list(memory.strides)}, offset: {memory.offset}>"
-    return f"memref<{typed(memory.sizes, 'i32')}{layout}>"  # type: ignore[arg-type]
+def _memref(memory: Memory, is_dense: bool) -> Type:
+    def numbers(sizes: Sizes) -> list[int | None]:
+        return [size if isinstance(size, int) else None for size in sizes]
+
+    strides = None if is_dense else numbers(memory.strides)
+    return types.memref(numbers(memory.sizes), "i32", strides, numbers((memory.offset,))[0])
 
 
-def _access(access: Mapping[str, Any], memref: str) -> list[str]:
-    """The access moves data between the view and %out."""
-    op, shape, indices = access["op"], tuple(access.get("shape", ())), access.get("indices", ())
-    kind, reads = OPS[op], op.endswith(("load", "read"))
-    if kind not in (SCALAR, VECTOR, MASKED, TRANSFER) or op in ("vector.expandload", "vector.compressstore"):
+def _access(ir: IRBuilder, access: Mapping[str, Any], view: Value) -> None:
+    """The access moves data between the view and a plain buffer."""
+    op, shape, rank = access["op"], tuple(access.get("shape", ())), len(view.type.shape)
+    if op in ("vector.expandload", "vector.compressstore", "vector.gather", "vector.scatter"):
         raise not_run(f"there is no probe for {op}")
-    vector, mask, out = (
-        f"{k}<{typed(shape, e)}>" for k, e in (("vector", "i32"), ("vector", "i1"), ("memref", "i32"))
-    )
-    lines = ["%zero = arith.constant 0 : index", "%pad = arith.constant -1 : i32"]
-    lines += [f"%i{dim} = arith.constant {index} : index" for dim, index in enumerate(indices)]
-    place = f"%view[{', '.join(f'%i{dim}' for dim in range(len(indices)))}]"
-    other = f"%out[{', '.join(['%zero'] * len(shape))}]"
-    plain, types = ("memref", out) if kind == SCALAR else ("vector", f"{out}, {vector}")
-    if kind == TRANSFER:
-        promises = ", ".join(
-            str(bool(each)).lower() for each in access.get("in_bounds", [False] * len(shape))
-        )
-        mapping = (
-            f", permutation_map = affine_map<{access['permutation_map']}>"
-            if "permutation_map" in access
-            else ""
-        )
-        keys = f"{{in_bounds = [{promises}]{mapping}}}"
-        rest = f", %pad {keys} : {memref}, {vector}" if reads else f" {keys} : {vector}, {memref}"
-    elif kind == MASKED:
-        lines += [
-            f"%mask = arith.constant dense<true> : {mask}",
-            f"%rest = arith.constant dense<-1> : {vector}",
-        ]
-        rest = (
-            f", %mask, {'%rest' if reads else '%v'} : {memref}, {mask}, {vector}{f' into {vector}' * reads}"
-        )
+    plain = "memref" if OPS[op] == SCALAR else "vector"
+    vector = types.vector(shape, "i32")
+    value = vector.scalar if OPS[op] == SCALAR else vector
+    out, origin = ir.argument("out", types.memref(shape, "i32")), [ir.index(0) for _ in shape]
+    indices = [ir.index(each) for each in access.get("indices", ())]
+    dims = parse_map(access["permutation_map"], rank) if "permutation_map" in access else None
+    in_bounds = [bool(each) for each in access.get("in_bounds", ())]
+    if op.endswith(("load", "read")):
+        ir.write(f"{plain}.store", ir.read(op, view, indices, value, dims, in_bounds), out, origin)
     else:
-        rest = f" : {memref}" if kind == SCALAR else f" : {memref}, {vector}"
-    if reads:
-        return [*lines, f"%v = {op} {place}{rest}", f"{plain}.store %v, {other} : {types}"]
-    return [
-        *lines,
-        f"%v = {plain}.load {other} : {types}",
-        f"{op} {'' if kind == MASKED else '%v, '}{place}{rest}",
-    ]
+        ir.write(op, ir.read(f"{plain}.load", out, origin, value), view, indices, dims, in_bounds)

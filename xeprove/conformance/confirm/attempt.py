@@ -1,10 +1,11 @@
-"""What the trials of all groups share."""
+"""What the attempts to confirm a counterexample share, whatever its group."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from xeprove.ir.builder import IRBuilder
 from xeprove.ir.core import Op
 from xeprove.ir.source import Chunk
 from xeprove.results.verdict import Verdict
@@ -12,15 +13,19 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
 from xeprove.toolchain.opt import MlirOpt, Status
 from xeprove.toolchain.reader import read_chunks
+from xeprove.toolchain.release import Role
 from xeprove.validation.pair import Options
 from xeprove.validation.pipeline import compile_chunks, results_of
 
 
 class Standing(StrEnum):
     CONFIRMED = "confirmed"
-    # It ran, and did not show the fault.
+    # It ran, and did not show the bug. The reason starts with `UNREACHABLE` if the compiler refused it.
     NOT_CONFIRMED = "not confirmed"
     NOT_RUN = "not run"
+
+
+UNREACHABLE = "not reachable"
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Confirmation:
 
 
 class EndedError(Exception):
-    """A trial has its outcome before its last step."""
+    """An attempt has its outcome before its last step."""
 
     def __init__(self, standing: Standing, reason: str, kernel: str = "") -> None:
         super().__init__(reason)
@@ -43,12 +48,16 @@ def not_run(reason: str) -> EndedError:
     return EndedError(Standing.NOT_RUN, reason)
 
 
+def unreachable(reason: str, kernel: str = "") -> EndedError:
+    return EndedError(Standing.NOT_CONFIRMED, f"{UNREACHABLE}, because {reason}", kernel)
+
+
 def judged(is_confirmed: bool, reason: str, kernel: str) -> Confirmation:
     return Confirmation(Standing.CONFIRMED if is_confirmed else Standing.NOT_CONFIRMED, reason, kernel)
 
 
 @dataclass(frozen=True)
-class Trial:
+class Attempt:
     """One refuted property, with the values of its counterexample."""
 
     property: str
@@ -57,14 +66,21 @@ class Trial:
     tool: MlirOpt
     prover: Prover
 
+    def builder(self) -> IRBuilder:
+        return IRBuilder(self.tool.release.forms)
+
+    def pass_name(self, role: Role) -> str:
+        return self.tool.release.passes[role]
+
     def compiled(self, kernel: str, passes: Sequence[str] = ()) -> Op:
-        """A compiler that does not take the kernel has not shown the fault."""
+        """A compiler that does not take the kernel has not shown the bug."""
         (reading,) = read_chunks([Chunk("the probe", 1, kernel)], self.tool, passes)
         if reading.module is None:
             assert reading.error
-            is_refused = reading.outcome is not None and reading.outcome.status is Status.REFUSED
-            reason = f"the compiler refuses it: {reading.error.cause}" if is_refused else reading.error.cause
-            raise EndedError(Standing.NOT_CONFIRMED, reason, kernel)
+            if reading.outcome is not None and reading.outcome.status is Status.REFUSED:
+                who = f"--{passes[-1]}" if passes else "the verifier"
+                raise unreachable(f"{who} refuses it: {reading.error.cause}", kernel)
+            raise EndedError(Standing.NOT_CONFIRMED, reading.error.cause, kernel)
         return reading.module
 
     def miscompiled(self, kernel: str, name: str) -> Confirmation:
@@ -77,4 +93,6 @@ class Trial:
             return judged(False, f"the output of --{name} cannot be read", kernel)
         if worst.verdict is Verdict.REFUTED:
             return judged(True, f"--{name} changes what the kernel does: {worst.message}", kernel)
+        if worst.verdict is Verdict.COMPILER_REFUSED:
+            raise unreachable(worst.message, kernel)
         return judged(False, f"validating --{name} gives {worst.verdict}: {worst.message}", kernel)
