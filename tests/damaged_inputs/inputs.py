@@ -75,7 +75,7 @@ def spec(text):
 
 
 def seeds():
-    bodies = ["def f(a, b):\n    " + body.replace("\n", "\n    ") + "\n" for body in BODIES[:-3] + SEQUENCES]
+    bodies = ["def f(a, b):\n    " + body.replace("\n", "\n    ") + "\n" for body in BODIES[:-5] + SEQUENCES]
     checks = [each for path in sorted(SPECS.glob("*.yaml")) for each in path.read_text().split("\n  - ")[1:]]
     return {
         attribute: [

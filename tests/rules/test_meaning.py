@@ -36,8 +36,15 @@ BODIES = [
     "if a > 0:\n    t = b\nreturn [t]",
     "assert a != b\nreturn [a]",
     "s = [1, 0, 0]\nfor i, (g, t) in enumerate(zip([a, b], s)):\n    s[i + 1] = g * t\nreturn s",
+    "x = [a, b, 3]\nx[0:1] += [7]\ni = [0, 1]\nx[i.pop()] += 5\nreturn x + i",
+    "if a > 0:\n    LIMIT = b\nreturn [LIMIT]",
+    "x, y = [a], [b]\nz = zip(x, y)\nx[0] = 7\nreturn [p + q for p, q in z]",
+    "x = [a, b]\ng = (v + 1 for v in x)\nx = [0]\nreturn list(g) + x",
+    "r = range(3) if a > 0 else range(3)\nreturn [r[1:] == range(1, 3), b in r, *r[::-1]]",
+    "return [v for v in sums(zip([a, b], [1, 2]))] + [*sums(enumerate([a]))]",
     "x = [a, b]\nbump(x)\nbump(x, by=b)\nreturn x + same(x) + [same(x) == x]",
     "x = [a]\nsame(x).append(1)\nsame(x).append(2)\nfresh(a).append(3)\nreturn x + fresh(a)",
+    "return [scaled(a), scaled(a, b), *[LIMIT for LIMIT in (1, 2)], LIMIT]",
     "x = [1, 2, 3]\nx.insert(1, a)\nx.reverse()\ny = x.copy()\nreturn [x.pop(), x.pop(0), *x, *y, LIMIT]",
 ]
 HELPERS = """
@@ -46,6 +53,13 @@ LIMIT = 2 ** 4
 def bump(items, by=1):
     if items[0] > 0:
         items[1] += by
+
+def scaled(LIMIT, by=LIMIT):
+    return LIMIT * by
+
+def sums(pairs):
+    for p, q in pairs:
+        yield p + q
 
 def same(items):
     return items

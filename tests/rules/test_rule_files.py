@@ -5,6 +5,7 @@ import pytest
 from xeprove.rules.loader import SHIPPED
 
 HOOK = "def accepts(layout, shape):\n"
+TRUE = HOOK + "    return True\n"
 ROUNDS = (
     "def dynamic_coords(layout, shape, id):\n    n, out = 0, []\n    for base in tile_offsets(shape, [1]):\n"
 )
@@ -51,6 +52,41 @@ REFUSED = [
     (ROUNDS + "        out.append(base)\n    return out\n", 4, "`yield` each start"),
     (ROUNDS + "        yield base\n        break\n", 5, "left early"),
     (ROUNDS + "        yield base + base\n", 1, "each a list of 1 numbers"),
+    ("", 1, "holds no rules"),
+    ('"""To do."""\nfrom math import prod\n# extends = "llvm22"\n', 1, "holds no rules"),
+    ("base = 'llvm22'\n", 1, "holds no rules"),
+    ("extends: str\n", 1, "only functions, constants"),
+    ("extends = 'llvm22'\nextends: str = 'reference'\n", 2, "write `extends` once"),
+    ("from .math import prod\n" + TRUE, 1, "can import only"),
+    ("SIZES = [1]\n_ = SIZES.append(2)\n" + TRUE, 2, "cannot be changed"),
+    ("SIZES = [1]\nX: SIZES.append(2) = 0\n" + TRUE, 2, "only name a type"),
+    (TRUE + "X = 1 // 0\n", 3, "1 // 0 divides by zero"),
+    (TRUE + "X = nothing\n", 3, "'nothing' is not defined"),
+    ("A = B\nB = 1\n" + HOOK + "    return A\n", 1, "'B' is used before it is defined, at line 2"),
+    ("def accepts(layout, shape, n=N):\n    return n\nN = 1\n", 1, "'N' is used before"),
+    ("def accepts(layout, shape, n=shape):\n    return n\n", 1, "'shape' is not defined"),
+    ("def accepts(layout, layout):\n    return True\n", 1, "duplicate argument"),
+    ("N = 1\n" + HOOK + "    N += 1\n    return N\n", 3, "'N' has no value"),
+    ("Z = reversed([1])\n" + HOOK + "    return all(Z)\n", 1, "used up by its first reader"),
+    (HOOK + "    return [y for x in shape if y for y in shape]\n", 2, "'y' is read before"),
+    (HOOK + "    return layout.order == range(1)\n", 2, "a range is equal to no list"),
+    (HOOK + "    return len(range(1) + [1]) > 0\n", 2, "a range and a list"),
+    (HOOK + "    return reversed(shape) == shape\n", 2, "this is an iterator"),
+    (HOOK + "    return not (s for s in shape if s < 0)\n", 2, "this is an iterator"),
+    (
+        HOOK + "    k = 1\n    g = (s * k for s in shape)\n    k = 0\n    return all(g)\n",
+        5,
+        "generator reads",
+    ),
+    (HOOK + "    (shape.pop() for _ in [0])\n    return True\n", 2, "generator reads"),
+    (HOOK + "    for s in reversed(shape):\n        shape.append(s)\n", 3, "while it is reversed"),
+    (
+        "def each(x):\n    yield x[0]\n    yield x[0]\n"
+        + HOOK
+        + "    for s in each(shape):\n        shape[0] = 1\n",
+        6,
+        "generator reads",
+    ),
 ]
 
 
@@ -89,6 +125,18 @@ def test_inherited_functions_call_the_overriding_ones(check):
     run = check("def delinearize(id, grid, order):\n    return [0] * len(grid)\n")
     verdicts = {each["property"]: each["verdict"] for each in run.json["results"]}
     assert verdicts["coverage"] == verdicts["static-equals-dynamic"] == "refuted"
+
+
+def test_extends_may_be_annotated(check):
+    run = check("extends: str = 'llvm22'\n", "shape: 12\nlayout: {sg_layout: [3], sg_data: [8]}\n")
+    assert {each["property"]: each["verdict"] for each in run.json["results"]}["accepted"] == "proved"
+
+
+def test_diff_sees_a_constant_that_shares_its_name_with_a_loop_variable(cli, tmp_path):
+    for limit in (4, 8):
+        text = f"n = {limit}\n{HOOK}    return all([n > 0 for n in shape]) and shape[0] < n\n"
+        (tmp_path / f"{limit}.py").write_text(text)
+    assert cli("diff", tmp_path / "4.py", tmp_path / "8.py", "--only", "layout", "--max-rank", 1).code == 1
 
 
 def test_extends_chains_through_files(check, tmp_path):

@@ -2,18 +2,20 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from inspect import signature
-from typing import Any
 
 from xeprove.rules.lang import operators, rounds
 from xeprove.rules.lang.functions import FUNCTIONS, METHODS, changing, field
+from xeprove.rules.lang.iterators import generated, refresh
 from xeprove.rules.lang.machine import Machine
-from xeprove.rules.lang.operators import SYMBOLS, binary, known, logged, number, sequence, truth
+from xeprove.rules.lang.operators import SYMBOLS, binary, known, logged, number, sequence, stored, truth
+from xeprove.rules.lang.syntax import free_names
 from xeprove.rules.lang.values import (
     FaultError,
     Loop,
     Place,
+    Range,
     Record,
     RefusedError,
     Rounds,
@@ -30,11 +32,10 @@ from xeprove.smt.terms import Term
 _SPENT = object()
 
 
-def collected(machine: Machine, items: Sequence[Value], iterator: bool) -> Value:
-    """What a generator or a comprehension produced."""
-    if any(isinstance(item, Loop) for item in items):
-        return Rounds(tuple(items), iterator)
-    return machine.new_iterator(lambda: items) if iterator else machine.new_list(items)
+def _owner(name: str, scope: Scope | None) -> Scope | None:
+    while scope is not None and name not in scope:
+        scope = scope.parent
+    return scope
 
 
 class Expressions(ABC):
@@ -69,23 +70,44 @@ class Expressions(ABC):
 
     def assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
         self.at(target)
+        refresh(value)
         if isinstance(target, ast.Name):
             self.machine.touch(scope)
             scope[target.id] = value
         elif isinstance(target, ast.Subscript):
-            items = self.value(target.value, scope)
-            if isinstance(target.slice, ast.Slice):
-                span, new = self._span(target.slice, scope), list(sequence(value))
-                try:
-                    changing(self.machine, items, len(new))[span] = new
-                except ValueError as error:
-                    raise FaultError(str(error)) from None
-            else:
-                index = operators.position(self.machine, items, self.value(target.slice, scope))
-                changing(self.machine, items)[index] = value
+            self.store(self.value(target.value, scope), self.subscript(target, scope), value)
         else:
             assert isinstance(target, ast.Tuple | ast.List)
             self._unpack(target.elts, list(sequence(value)), scope)
+
+    def subscript(self, node: ast.Subscript, scope: Scope) -> Value:
+        """What stands in the brackets: a number or a slice."""
+        index = (
+            self._span(node.slice, scope)
+            if isinstance(node.slice, ast.Slice)
+            else self.value(node.slice, scope)
+        )
+        self.at(node)
+        return index
+
+    def load(self, items: Value, index: Value) -> Value:
+        if not isinstance(index, slice):
+            return operators.element(self.machine, stored(items), index)
+        part = stored(items)[index]
+        if isinstance(items, Range):
+            return self.machine.new_range(part)
+        return part if isinstance(items, tuple) else self.machine.new_list(part)
+
+    def store(self, items: Value, index: Value, value: Value) -> None:
+        if not isinstance(index, slice):
+            position = operators.position(self.machine, items, index)
+            changing(self.machine, items)[position] = value
+            return
+        new = list(sequence(value))
+        try:
+            changing(self.machine, items, len(new))[index] = new
+        except ValueError as error:
+            raise FaultError(str(error)) from None
 
     def _unpack(self, targets: list[ast.expr], items: list[Value], scope: Scope) -> None:
         for star, target in enumerate(targets):
@@ -107,9 +129,7 @@ class Expressions(ABC):
 
     def _Name(self, node: ast.Name, scope: Scope) -> Value:
         self.at(node)
-        owner: Scope | None = scope
-        while owner is not None and node.id not in owner:
-            owner = owner.parent
+        owner = _owner(node.id, scope)
         value = self.lookup(node.id, scope) if owner is None else owner[node.id]
         if value is _SPENT:
             raise RefusedError(f"'{node.id}' is an iterator that has been used already; wrap it in list()")
@@ -118,6 +138,7 @@ class Expressions(ABC):
                 raise RefusedError(
                     f"'{node.id}' is an iterator, which one round would use up; wrap it in list()"
                 )
+            refresh(value)
             self.machine.touch(owner)
             owner[node.id] = _SPENT
         return value
@@ -198,13 +219,7 @@ class Expressions(ABC):
         return span
 
     def _Subscript(self, node: ast.Subscript, scope: Scope) -> Value:
-        items = sequence(self.value(node.value, scope))
-        if isinstance(node.slice, ast.Slice):
-            part = items[self._span(node.slice, scope)]
-            return part if isinstance(items, tuple) else self.machine.new_list(part)
-        index = self.value(node.slice, scope)
-        self.at(node)
-        return operators.element(self.machine, items, index)
+        return self.load(self.value(node.value, scope), self.subscript(node, scope))
 
     def _Call(self, node: ast.Call, scope: Scope) -> Value:
         if isinstance(node.func, ast.Attribute):
@@ -269,7 +284,21 @@ class Expressions(ABC):
             return [each for item in source.items for each in rounds.visit(self.machine, item, body, {})]
         return [each for item in sequence(source) for each in body(item)]
 
-    def _ListComp(self, node: Any, scope: Scope) -> Value:
-        return collected(self.machine, self._comprehend(node, 0, scope), isinstance(node, ast.GeneratorExp))
+    def _ListComp(self, node: ast.ListComp, scope: Scope) -> Value:
+        items = self._comprehend(node, 0, scope)
+        if any(isinstance(item, Loop) for item in items):
+            return Rounds(tuple(items), iterator=False)
+        return self.machine.new_list(items)
 
-    _GeneratorExp = _ListComp
+    def _GeneratorExp(self, node: ast.GeneratorExp, scope: Scope) -> Value:
+        def read(name: ast.Name) -> Value:
+            owner = _owner(name.id, scope)
+            value = None if owner is None else owner[name.id]
+            return None if value is _SPENT or is_iterator(value) else value
+
+        # Python works out the first iterable at once, so its names may be given other values later.
+        early = free_names(node.generators[0].iter)
+        fixed, late = list(map(read, early)), [name for name in free_names(node) if name not in early]
+        return generated(
+            self.machine, lambda: self._comprehend(node, 0, scope), lambda: [*fixed, *map(read, late)]
+        )

@@ -7,11 +7,22 @@ from functools import reduce
 from xeprove.results.errors import suggestion
 from xeprove.rules.lang import rounds
 from xeprove.rules.lang.machine import Machine
-from xeprove.rules.lang.operators import binary, equal, known, logged, number, position, sequence, truth
+from xeprove.rules.lang.operators import (
+    binary,
+    equal,
+    known,
+    logged,
+    number,
+    position,
+    sequence,
+    stored,
+    truth,
+)
 from xeprove.rules.lang.values import (
     FaultError,
     List,
     Record,
+    RefusedError,
     Rounds,
     Value,
     ValueFaultError,
@@ -25,7 +36,7 @@ from xeprove.smt.terms import Int
 def _len(machine: Machine, items: Value) -> Value:
     if isinstance(items, Rounds):
         return terms.product(rounds.plain_loop(items, "len").counts)
-    return len(sequence(items))
+    return len(stored(items))
 
 
 def _range(machine: Machine, first: Value, second: Value = None, step: Value = 1) -> Value:
@@ -34,7 +45,7 @@ def _range(machine: Machine, first: Value, second: Value = None, step: Value = 1
     if stride == 0:
         raise FaultError("the step of a range is zero")
     machine.make_room(-((start - stop) // stride))
-    return machine.new_list(range(start, stop, stride))
+    return machine.new_range(range(start, stop, stride))
 
 
 def _zip(machine: Machine, *lists: Value, strict: Value = False) -> Value:
@@ -57,7 +68,14 @@ def _reversed(machine: Machine, items: Value) -> Value:
         loop = rounds.plain_loop(items, "reversed")
         mirror = {counter: count - 1 - counter for counter, count in zip(loop.counters, loop.counts)}
         return Rounds((replace(loop, items=((True, rounds.renamed(machine, loop.items[0][1], mirror)),)),))
-    return machine.new_iterator(lambda: reversed(sequence(items)))
+    size = len(stored(items))
+
+    def backwards() -> Value:
+        if len(items) != size:
+            raise RefusedError("a list changes its length while it is reversed; reverse a copy")
+        return reversed(items)
+
+    return machine.new_iterator(backwards)
 
 
 def _list(machine: Machine, items: Value = ()) -> Value:
@@ -143,7 +161,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 
 def changing(machine: Machine, items: Value, more: int = 0) -> List:
     """A list that is about to change, and to grow by `more` items."""
-    if not isinstance(sequence(items), List):
+    if not isinstance(stored(items), List):
         raise FaultError("a tuple cannot be changed")
     machine.make_room(len(items) + more)
     machine.spend(more)
@@ -153,14 +171,14 @@ def changing(machine: Machine, items: Value, more: int = 0) -> List:
 
 
 def _index(machine: Machine, items: Value, wanted: Value) -> Value:
-    for index, item in enumerate(sequence(items)):
+    for index, item in enumerate(stored(items)):
         if machine.decide(equal(machine, item, wanted)):
             return index
     raise ValueFaultError("the item is not in the list")
 
 
 def _count(machine: Machine, items: Value, wanted: Value) -> Value:
-    return terms.total(number(equal(machine, item, wanted)) for item in sequence(items))
+    return terms.total(number(equal(machine, item, wanted)) for item in stored(items))
 
 
 METHODS: dict[str, Callable[..., Value]] = {

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from itertools import count
 
 from xeprove.rules.lang import rounds
-from xeprove.rules.lang.expressions import Expressions, collected
+from xeprove.rules.lang.expressions import Expressions
 from xeprove.rules.lang.functions import changing
+from xeprove.rules.lang.iterators import generated, refresh
 from xeprove.rules.lang.machine import Machine
 from xeprove.rules.lang.memo import Known, Memo
 from xeprove.rules.lang.operators import SYMBOLS, binary, sequence, truth
@@ -32,6 +33,8 @@ Signal = str | tuple[str, Value] | None
 # differs from round to round.
 _YIELDED = "<yielded>"
 _VARYING = "<varying>"
+# The entry for the names that a function assigns, which hide the constants of those names.
+_LOCAL = "<local>"
 
 _STEPS_PER_CALL = 25
 
@@ -50,6 +53,8 @@ class Interpreter(Expressions):
                     f"'{name}' is carried out of a round of tile_offsets, which is never unrolled; "
                     "compute it from the origin, or use enumerate"
                 )
+            if name in outer.get(_LOCAL, ()):
+                raise ValueFaultError(f"'{name}' has no value here")
             outer = outer.parent
         definition = self.definitions.get(name)
         if definition is None or isinstance(definition.node, ast.FunctionDef):
@@ -69,20 +74,24 @@ class Interpreter(Expressions):
             if not isinstance(node, ast.FunctionDef):
                 return self.value(node, scope)
             scope.update(given)
+            scope[_LOCAL] = assigned_names(node)
             for parameter, default in zip(reversed(node.args.args), reversed(node.args.defaults)):
                 if parameter.arg not in given:
-                    scope[parameter.arg] = read_only(self.value(default, scope))
+                    scope[parameter.arg] = read_only(self.value(default, self.machine.new_scope()))
             if definition.yields:
-                scope[_YIELDED] = self.machine.new_list()
+                return generated(self.machine, lambda: self._yielded(node, scope), lambda: [*given.values()])
             signal = self._block(node.body, scope)
-            if definition.yields:
-                return collected(self.machine, scope[_YIELDED], iterator=True)
             return signal[1] if isinstance(signal, tuple) else None
 
         try:
             return self.machine.follow(self.memo.paths(name, tuple(given.items()), run))
         finally:
             self.file = caller
+
+    def _yielded(self, function: ast.FunctionDef, scope: Scope) -> list[Value]:
+        scope[_YIELDED] = self.machine.new_list()
+        self._block(function.body, scope)
+        return list(scope[_YIELDED])
 
     def _block(self, statements: list[ast.stmt], scope: Scope) -> Signal:
         for statement in statements:
@@ -103,18 +112,26 @@ class Interpreter(Expressions):
             self.assign(node.target, self.value(node.value, scope), scope)
 
     def _AugAssign(self, node: ast.AugAssign, scope: Scope) -> None:
-        old, operand = self.value(node.target, scope), self.value(node.value, scope)
+        if isinstance(node.target, ast.Subscript):
+            items, index = self.value(node.target.value, scope), self.subscript(node.target, scope)
+            self.store(items, index, self._updated(self.load(items, index), node, scope))
+        else:
+            self.assign(node.target, self._updated(self.value(node.target, scope), node, scope), scope)
+
+    def _updated(self, old: Value, node: ast.AugAssign, scope: Scope) -> Value:
+        """A list is changed in place."""
+        operand = self.value(node.value, scope)
         self.at(node)
         if isinstance(old, List) and isinstance(node.op, ast.Add):
             operand = self.machine.new_list(sequence(operand))
         new = binary(self.machine, SYMBOLS[type(node.op)], old, operand)
-        if isinstance(old, List):
-            changing(self.machine, old)[:] = new
-        else:
-            self.assign(node.target, new, scope)
+        if not isinstance(old, List):
+            return new
+        changing(self.machine, old)[:] = new
+        return old
 
     def _Expr(self, node: ast.Expr, scope: Scope) -> None:
-        self.value(node.value, scope)
+        refresh(self.value(node.value, scope))
 
     def _emit(self, items: list[Value], scope: Scope) -> None:
         copies = [
@@ -159,6 +176,7 @@ class Interpreter(Expressions):
         self.at(node)
         if isinstance(source, Rounds):
             self._for_rounds(node, source, scope)
+            refresh(source)
             return None
         for position in count():
             # As in Python, the loop sees what its body does to the lists that it runs over.

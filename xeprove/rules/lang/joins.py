@@ -3,7 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from xeprove.rules.lang.values import List, Loop, Record, Rounds, Scope, Value, as_data, is_data, is_number
+from xeprove.rules.lang.values import (
+    List,
+    Loop,
+    Range,
+    Record,
+    Rounds,
+    Scope,
+    Value,
+    as_data,
+    is_data,
+    is_number,
+)
 from xeprove.smt.logic import Bool, choose, is_formula, ite
 
 Mutable = List | Scope
@@ -52,6 +63,8 @@ class Merger:
             number = ite(self.condition, as_int(a), as_int(b))
             return as_data(number) if is_data(a) or is_data(b) else number
         match a, b:
+            case Range(), Range() if a == b:
+                return a
             case List(), List():
                 return self._list(a, b)
             case tuple(), tuple():

@@ -9,7 +9,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from xeprove.rules.lang.joins import Merger, Mutable, Outcome, UnmergeableError, Writes
-from xeprove.rules.lang.values import NEVER_CHANGES, List, Place, RefusedError, Scope, Value, ValueFaultError
+from xeprove.rules.lang.values import (
+    NEVER_CHANGES,
+    List,
+    Place,
+    Range,
+    RefusedError,
+    Scope,
+    Value,
+    ValueFaultError,
+)
 from xeprove.smt.logic import Bool, and_, choose, implies, not_, settled
 from xeprove.smt.terms import Int, Term
 
@@ -93,6 +102,11 @@ class Machine:
         self.make_room(len(made))
         self.spend(len(made))
         self.clock = made.born = self.clock + 1
+        return made
+
+    def new_range(self, items: Iterable[Value]) -> Range:
+        made = Range(self.new_list(items))
+        made.born, made.current = NEVER_CHANGES, None
         return made
 
     def new_iterator(self, items: Callable[[], Iterable[Value]]) -> List:

@@ -6,7 +6,7 @@ from typing import Any
 
 from xeprove.rules.lang.joins import Outcome
 from xeprove.rules.lang.machine import Machine, Paths
-from xeprove.rules.lang.values import List, Record, Rounds, Value
+from xeprove.rules.lang.values import List, Range, Record, Rounds, Value
 
 _MAX_ITEMS, _MAX_KNOWN = 500, 20_000
 # Making a key costs about this many steps.
@@ -89,7 +89,7 @@ class Memo:
         copies = {id(a): b for a, b in zip(old, new)}
 
         def copy(value: Value) -> Value:
-            if isinstance(value, List):
+            if isinstance(value, List) and not isinstance(value, Range):
                 if id(value) not in copies:
                     copies[id(value)] = made = self.machine.new_list()
                     made.extend(map(copy, value))

@@ -9,6 +9,7 @@ from xeprove.rules.lang.machine import Machine, Operation
 from xeprove.rules.lang.values import (
     FaultError,
     List,
+    Range,
     Record,
     RefusedError,
     Rounds,
@@ -16,6 +17,7 @@ from xeprove.rules.lang.values import (
     ValueFaultError,
     as_data,
     is_data,
+    is_iterator,
     is_number,
     kind,
 )
@@ -85,13 +87,21 @@ def sequence(value: Value) -> list[Value] | tuple[Value, ...]:
     return value
 
 
+def stored(value: Value) -> list[Value] | tuple[Value, ...]:
+    """A sequence with a length and positions, which an iterator lacks."""
+    items = sequence(value)
+    if is_iterator(items):
+        raise FaultError("expected a list, but this is an iterator; wrap it in list()")
+    return items
+
+
 def truth(value: Value) -> Bool:
     if logic.is_formula(value):
         result: Bool = value
         return result
     if isinstance(value, Term):
         return logic.ne(value, 0)
-    return bool(value if isinstance(value, int | str | Record | None) else sequence(value))
+    return bool(value if isinstance(value, int | str | Record | None) else stored(value))
 
 
 def logged(machine: Machine, template: str, operands: tuple[Int, ...], result: Int) -> Int:
@@ -140,6 +150,8 @@ def _power(base: Int, exponent: Int) -> Int:
 def _on_sequences(machine: Machine, symbol: str, left: Value, right: Value) -> Value:
     if symbol == "*" and is_number(left):
         left, right = right, left
+    if is_iterator(left) or is_iterator(right) or Range in (type(left), type(right)):
+        raise FaultError(f"`{symbol}` does not apply to {kind(left)} and {kind(right)}; wrap it in list()")
     if isinstance(left, List | tuple):
         build = machine.new_list if isinstance(left, List) else tuple
         if symbol == "+" and type(left) is type(right):
@@ -163,7 +175,9 @@ def equal(machine: Machine, a: Value, b: Value) -> Bool:
         return type(a) is type(b) and a == b
     if any(is_number(side) or isinstance(side, Record) for side in (a, b)):
         return False
-    if len(sequence(a)) != len(sequence(b)) or type(a) is not type(b):
+    if isinstance(a, Range) != isinstance(b, Range):
+        raise RefusedError("in Python, a range is equal to no list or tuple; wrap it in list()")
+    if len(stored(a)) != len(stored(b)) or type(a) is not type(b):
         return False
     return logic.all_of(equal(machine, x, y) for x, y in zip(a, b))
 

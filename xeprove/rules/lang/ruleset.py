@@ -1,6 +1,7 @@
 """A rule set: rule files layered over one another, checked as a whole."""
 
 import ast
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
@@ -12,7 +13,7 @@ from xeprove.results.errors import InputError, suggestion
 from xeprove.rules.lang.evaluation import Evaluation, evaluate_call
 from xeprove.rules.lang.functions import FUNCTIONS
 from xeprove.rules.lang.memo import Known
-from xeprove.rules.lang.syntax import Definition, RuleFile, parse_rules
+from xeprove.rules.lang.syntax import Definition, RuleFile, free_names, parse_rules
 from xeprove.rules.lang.values import Place, Value, as_data
 from xeprove.smt.terms import Int
 
@@ -38,6 +39,9 @@ class RuleSet:
         self._lines = {part.file: part.text.split("\n") for layer in layers for part in layer}
         self._check_hooks(hooks)
         self._check_reach(hooks)
+        # The shipped files, and the texts in a baseline, were accepted when they were written.
+        for part in (part for layer in layers for part in layer if os.path.isfile(part.file)):
+            self._check_top_level(part, hooks)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A rule set is pickled as its text, and parsed once in each process that receives it."""
@@ -120,6 +124,28 @@ class RuleSet:
                 raise InputError(cause, definition.file, definition.line)
             if name not in uses and (meant := get_close_matches(name.lower(), settable, cutoff=0.75)):
                 cause = f"no hook uses '{name}'; did you mean '{settable[meant[0]]}'?"
+                raise InputError(cause, definition.file, definition.line)
+
+    def _check_top_level(self, part: RuleFile, hooks: Iterable[str]) -> None:
+        """Python works out every constant, in order, so one that fails there must not be passed over."""
+        if not part.extends and self._reached(hooks).keys().isdisjoint(part.definitions):
+            cause = "holds no rules: it has no `extends`, and defines nothing that a hook uses"
+            raise InputError(cause, part.file, 1)
+        for definition in part.definitions.values():
+            self._check_order(definition, part)
+            if not isinstance(definition.node, ast.FunctionDef):
+                self._reached([definition.name])
+                for hazard in self.call(definition.name).hazards:
+                    raise InputError(hazard.what.format(*hazard.values), *hazard.place)
+
+    def _check_order(self, definition: Definition, part: RuleFile) -> None:
+        """A constant, or a parameter's default, may use only what stands above it in its file."""
+        node = definition.node
+        roots = node.args.defaults if isinstance(node, ast.FunctionDef) else [node]
+        names = [name.id for root in roots for name in free_names(root) if name.id in self.definitions]
+        for used in filter(None, map(part.definitions.get, self._reached(names))):
+            if (used.line, used.node.col_offset) >= (definition.line, node.col_offset):
+                cause = f"'{used.name}' is used before it is defined, at line {used.line}"
                 raise InputError(cause, definition.file, definition.line)
 
 

@@ -3,6 +3,7 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -61,9 +62,15 @@ class RuleFile:
 
 
 def _parse(text: str, file: str | None, mode: str) -> ast.AST:
+    with _syntax_errors(file):
+        return ast.parse(text, mode=mode)
+
+
+@contextmanager
+def _syntax_errors(file: str | None) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text, mode=mode)
+            yield
     except SyntaxError as error:
         raise InputError(error.msg.split("; use sys.")[0], file, error.lineno or 1) from None
     except ValueError as error:
@@ -85,14 +92,18 @@ def parse_rules(text: str, file: str, shipped: bool = False) -> RuleFile:
     definitions: dict[str, Definition] = {}
     extends = None
     for statement in tree.body:
+        if not shipped:
+            _check_annotations(statement, file)
         match statement:
             case ast.Expr(ast.Constant(str())):
                 continue
-            case ast.ImportFrom(module, names) if all(
+            case ast.ImportFrom(module, names, 0) if all(
                 each.name in _IMPORTS.get(module or "", ()) and not each.asname for each in names
             ):
                 continue
-            case ast.Assign([ast.Name("extends")], value):
+            case ast.Assign([ast.Name("extends")], value) | ast.AnnAssign(
+                ast.Name("extends"), _, ast.expr() as value
+            ):
                 if extends or not (isinstance(value, ast.Constant) and isinstance(value.value, str)):
                     raise InputError('write `extends` once, as in extends = "llvm22"', file, statement.lineno)
                 extends = value.value, statement.lineno
@@ -112,6 +123,10 @@ def parse_rules(text: str, file: str, shipped: bool = False) -> RuleFile:
             first = f"at line {definitions[name].line}" if name in definitions else "as a built-in"
             raise InputError(f"'{name}' is already defined {first}", file, statement.lineno)
         definitions[name] = definition
+    if not shipped:
+        # The compiler finds what the parser lets through, such as a repeated parameter. Nothing is run.
+        with _syntax_errors(file):
+            compile(tree, "rules", "exec", dont_inherit=True)
     summary = (ast.get_docstring(tree) or "").partition("\n")[0]
     return RuleFile(file, text, summary, extends, definitions)
 
@@ -126,30 +141,79 @@ def assigned_names(node: ast.AST) -> tuple[str, ...]:
     return tuple({name: None for child in ast.iter_child_nodes(node) for name in assigned_names(child)})
 
 
+@lru_cache(maxsize=4096)
+def free_names(node: ast.AST) -> tuple[ast.Name, ...]:
+    """Each use of a name that the function or the comprehension around it does not bind."""
+    if isinstance(node, ast.Name):
+        return (node,) if isinstance(node.ctx, ast.Load) else ()
+    outer: list[ast.AST] = list(ast.iter_child_nodes(node))
+    inner: list[ast.AST] = []
+    if isinstance(node, ast.FunctionDef):
+        outer, inner = [*node.args.defaults], [*node.body]
+    elif isinstance(node, ast.ListComp | ast.GeneratorExp):
+        first, *rest = node.generators
+        outer, inner = [first.iter], [first.target, *first.ifs, *rest, node.elt]
+    bound = _bound(node)
+    names = [name for part in outer for name in free_names(part)]
+    return (*names, *(name for part in inner for name in free_names(part) if name.id not in bound))
+
+
+def _bound(node: ast.AST) -> set[str]:
+    """The variables of a function or a comprehension."""
+    if isinstance(node, ast.FunctionDef):
+        return {*(parameter.arg for parameter in node.args.args), *assigned_names(node)}
+    clauses = node.generators if isinstance(node, ast.ListComp | ast.GeneratorExp) else []
+    return {name for clause in clauses for name in assigned_names(clause.target)}
+
+
+def _check_annotations(statement: ast.stmt, file: str) -> None:
+    """Python evaluates these, and we pass them over, so they must have no effect."""
+    match statement:
+        case ast.AnnAssign():
+            annotations: list[ast.expr | None] = [statement.annotation]
+        case ast.FunctionDef():
+            annotations = [statement.returns, *(parameter.annotation for parameter in statement.args.args)]
+        case _:
+            return
+    for part in (part for each in annotations if each for part in ast.walk(each)):
+        if isinstance(part, ast.Call | ast.NamedExpr | ast.ListComp | ast.SetComp | ast.DictComp):
+            raise InputError("an annotation may only name a type", file, part.lineno)
+
+
 def _define(name: str, file: str, node: ast.FunctionDef | ast.expr, shipped: bool = False) -> Definition:
     roots: list[ast.AST] = [node]
-    bound: set[str] = set()
     if isinstance(node, ast.FunctionDef):
         spec = node.args
         if node.decorator_list or spec.vararg or spec.kwarg or spec.kwonlyargs or spec.posonlyargs:
             raise InputError("a function takes plain parameters, and has no decorator", file, node.lineno)
-        roots, bound = [*spec.defaults, *node.body], {parameter.arg for parameter in spec.args}
+        roots = [*spec.defaults, *node.body]
     walks = (
         ast.walk(root) if shipped else _checked(root, node, file, node.lineno, 0, False) for root in roots
     )
     nodes = [each for walk in walks for each in walk]
-    names = [each for each in nodes if isinstance(each, ast.Name)]
-    bound |= {each.id for each in names if isinstance(each.ctx, ast.Store)}
-    called = {each.func for each in nodes if isinstance(each, ast.Call)}
+    free = dict.fromkeys(free_names(node))
+    called = dict.fromkeys(each.func for each in nodes if isinstance(each, ast.Call))
+    for each in called:
+        if isinstance(each, ast.Name) and each not in free:
+            raise InputError(f"'{each.id}' is a variable here, so it cannot be called", file, each.lineno)
     calls: dict[str, int] = {}
     reads: dict[str, int] = {}
-    for each in names:
-        if each in called and each.id in bound:
-            raise InputError(f"'{each.id}' is a variable here, so it cannot be called", file, each.lineno)
-        if each.id not in bound and not (each in called and each.id in FUNCTIONS):
+    for each in free:
+        if not (each in called and each.id in FUNCTIONS):
             (calls if each in called else reads).setdefault(each.id, each.lineno)
     yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in nodes)
     return Definition(name, file, node.lineno, node, yields, calls, reads)
+
+
+def _read_too_early(node: ast.ListComp | ast.GeneratorExp) -> str | None:
+    """A variable that a clause reads before a later clause binds it."""
+    unbound = _bound(node)
+    for position, clause in enumerate(node.generators):
+        names = [name for name in free_names(clause.iter) if position and name.id in unbound]
+        unbound -= set(assigned_names(clause.target))
+        if names := names + [name for test in clause.ifs for name in free_names(test) if name.id in unbound]:
+            return names[0].id
+    return None
 
 
 def _checked(
@@ -162,10 +226,12 @@ def _checked(
         raise InputError(cause, file, line)
     if isinstance(node, ast.AnnAssign):
         # An annotation means nothing, so only the assignment is kept.
-        node.annotation = ast.Constant(None)
+        node.annotation = ast.copy_location(ast.Constant(None), node)
     yield node
     for child in ast.iter_child_nodes(node):
         yield from _checked(child, node, file, line, depth + 1, looping or isinstance(node, ast.For))
+    if isinstance(node, ast.ListComp | ast.GeneratorExp) and (name := _read_too_early(node)):
+        raise InputError(f"'{name}' is read before its `for` gives it a value", file, line)
 
 
 def _objection(node: ast.AST, parent: ast.AST, looping: bool) -> str | None:

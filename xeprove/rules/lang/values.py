@@ -1,7 +1,7 @@
 """What a rule computes with, besides integers, Booleans, strings, None and tuples."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from xeprove.smt.logic import Bool
@@ -55,6 +55,12 @@ class List(list[Value]):
     current: Callable[[], Iterable[Value]] | None
 
 
+class Range(List):
+    """What `range` gives. It cannot change, and is not equal to any list."""
+
+    __slots__ = ()
+
+
 class ReadOnly(tuple[Value, ...]):
     """An argument that a hook gets as a list which it may not change."""
 
@@ -66,7 +72,9 @@ def read_only(value: Value) -> Value:
     """The same value, with its lists closed to change."""
     waiting, seen = [value], set()
     while waiting:
-        if isinstance(item := waiting.pop(), List | tuple) and id(item) not in seen:
+        if is_iterator(item := waiting.pop()):
+            raise RefusedError("an iterator here would be used up by its first reader; wrap it in list()")
+        if isinstance(item, List | tuple) and id(item) not in seen:
             seen.add(id(item))
             waiting += item
             if isinstance(item, List):
@@ -113,6 +121,8 @@ class Rounds:
     items: tuple[Value, ...]
     # Python has an iterator here, and not a list.
     iterator: bool = True
+    # Set for a generator, as for a List.
+    current: Callable[[], Iterable[Value]] | None = field(default=None, compare=False)
 
 
 def is_iterator(value: Value) -> bool:
@@ -126,5 +136,7 @@ def kind(value: Value) -> str:
         return "a sequence of rounds"
     if is_number(value):
         return "a number"
-    names: dict[type, str] = {List: "a list", tuple: "a tuple", str: "a string"}
+    if is_iterator(value):
+        return "an iterator"
+    names: dict[type, str] = {List: "a list", Range: "a range", tuple: "a tuple", str: "a string"}
     return names.get(type(value), "None")
