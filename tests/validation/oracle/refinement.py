@@ -1,0 +1,171 @@
+"""Decides whether runs of a target refine those of its source."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import ml_dtypes
+import numpy as np
+
+from tests.validation.oracle.inputs import Inputs, Start
+from tests.validation.oracle.memory import stored_width
+from tests.validation.oracle.values import (
+    INEXACT,
+    LOOSE,
+    POISON,
+    U64,
+    Array,
+    UndefinedBehaviourError,
+    UnmodelledError,
+    decoded,
+    float_format,
+    regrouped,
+    width_of,
+)
+from tests.validation.oracle.workgroup import Launch, Schedule, Workgroup
+
+STANDARD_INPUTS = tuple(Inputs(seed) for seed in (1, 0, 2, 3))
+
+
+class Runs(StrEnum):
+    DIFFER = "differ"
+    AGREE = "agree"
+    # On every input, the source has undefined behaviour or a side cannot be run.
+    UNDECIDED = "undecided"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: Runs
+    reason: str = ""
+
+
+class Reference:
+    """A source, with its results on the standard inputs kept for the next target."""
+
+    def __init__(self, function, launch, target_launch, callees=None):
+        self.function, self.launch, self.target_launch = function, launch, target_launch
+        self.callees = callees or {}
+        self._kept = {}
+
+    def compare(self, target, inputs=STANDARD_INPUTS, callees=None):
+        undecided = []
+        for each in inputs:
+            try:
+                if difference := self._difference(target, each, callees or {}):
+                    return Comparison(Runs.DIFFER, f"with {each}, {difference}")
+            except (UndefinedBehaviourError, UnmodelledError) as error:
+                undecided.append(str(error))
+        return (
+            Comparison(Runs.AGREE)
+            if len(undecided) < len(inputs)
+            else Comparison(Runs.UNDECIDED, undecided[0])
+        )
+
+    def _difference(self, target, inputs, callees):
+        start, expected = self._expected(inputs)
+        for schedule in _schedules(self.target_launch):
+            workgroup = Workgroup(start, self.target_launch, self.target_launch, False, callees)
+            try:
+                actual = self._observed(workgroup.run(target, schedule))
+            except UndefinedBehaviourError as error:
+                return f"the target has undefined behaviour: {error}"
+            for (name, kind), old in expected.items():
+                new = actual[name, kind]
+                if (wrong := _unrefined(old, new, kind)).any():
+                    cell = wrong.argmax()
+                    shown = [_shown(side, cell, kind) for side in (old, new)]
+                    order = schedule.name.lower()
+                    return (
+                        f"element {cell} of {name} should be {shown[0]} but is {shown[1]}, in {order} order"
+                    )
+        return ""
+
+    def _expected(self, inputs):
+        """A cell that depends on the order of the source's own subgroups is not compared."""
+        if not inputs.given and inputs.seed in self._kept:
+            return self._kept[inputs.seed]
+        with np.errstate(all="ignore"):
+            start = Start(self.function, inputs)
+        first, *others = (
+            self._observed(
+                Workgroup(start, self.launch, self.target_launch, True, self.callees).run(self.function, each)
+            )
+            for each in _schedules(self.launch)
+        )
+        for other in others:
+            for key, value in first.items():
+                value.flags = value.flags | other[key].flags | (value.bits != other[key].bits) * POISON
+        if not inputs.given:
+            self._kept[inputs.seed] = start, first
+        return start, first
+
+    def _observed(self, workgroup):
+        """The elements of each argument buffer and returned value, by name and type."""
+        seen = {}
+        for (name, kind), buffer in zip(workgroup.start.buffers, workgroup.memory.buffers):
+            data = Array(buffer.data.astype(U64)[None], buffer.flags[None])
+            seen[name, kind] = regrouped(data, 8, stored_width(width_of(kind)))[0]
+        lanes = np.arange(self.target_launch.lanes) % workgroup.launch.lanes
+        for number in range(self.target_launch.subgroups):
+            returned = workgroup.returned[number % workgroup.launch.subgroups]
+            for position, (result, value) in enumerate(zip(self.function.body.ops[-1].operands, returned)):
+                seen[f"result {position} in subgroup {number}", result.type] = value[lanes].reshape(-1)
+        return seen
+
+
+def _schedules(launch):
+    return list(Schedule) if launch.subgroups > 1 else [Schedule.ASCENDING]
+
+
+def _unrefined(old, new, kind):
+    wrong = old.bits != new.bits
+    if wrong.any() and (old.flags & (LOOSE | INEXACT)).any():
+        wrong &= ~_close(old, new, kind)
+    return (wrong | (new.flags & POISON != 0)) & (old.flags & POISON == 0)
+
+
+def _close(old, new, kind):
+    """Where the source leaves the bits open, and the target's value is one that it allows."""
+    is_open = old.flags & (LOOSE | INEXACT) != 0
+    if kind.scalar.kind != "float":
+        return is_open
+    step = float(ml_dtypes.finfo(float_format(kind)).eps)
+    tolerance = np.where(old.flags & INEXACT, max(2 * step, 1e-5), 0)
+    with np.errstate(all="ignore"):
+        a, b = decoded(old.bits, kind), decoded(new.bits, kind)
+        is_near = np.isfinite(a) & (abs(a - b) <= tolerance * (abs(a) + 0.01))
+    return is_open & ((a == b) | (np.isnan(a) & np.isnan(b)) | is_near)
+
+
+def _shown(value, cell, kind):
+    if value.flags[cell] & POISON:
+        return "poison"
+    with np.errstate(all="ignore"):
+        return (decoded(value.bits, kind) if kind.scalar.kind == "float" else value.bits)[cell]
+
+
+def differs(before, after, subgroups, lanes, splits, callees=(None, None)):
+    """Whether some run of `after` does not refine `before`. `splits` says that `before` is workgroup-level.
+
+    Which side is lane-level is read from its text.
+    """
+    # One copy stands for a collective program, unless that asks for the subgroup's id.
+    is_collective = splits and not any(op.name == "gpu.subgroup_id" for op in before.walk())
+    source = Launch(1 if is_collective else subgroups, lanes if _has_lanes(before) else 1)
+    target = Launch(subgroups, lanes if _has_lanes(before) or _has_lanes(after) else 1)
+    comparison = Reference(before, source, target, callees[0]).compare(after, callees=callees[1])
+    if comparison.runs is Runs.UNDECIDED:
+        raise UnmodelledError(comparison.reason)
+    return comparison.runs is Runs.DIFFER
+
+
+def _has_lanes(function):
+    def is_share(op):
+        tile = next(value.type for value in op.operands if value.type.kind == "tensor_desc")
+        return (op.results or op.operands)[0].type.count < tile.count * tile.parameters.get("array_length", 1)
+
+    return any(
+        op.name.startswith(("gpu.lane_id", "gpu.thread_id", "gpu.shuffle", "xevm."))
+        or (op.name in ("xegpu.load_nd", "xegpu.store_nd") and is_share(op))
+        for op in function.walk()
+    )
