@@ -1,12 +1,50 @@
-from tests.validation.mutants import mutants
-from xeprove.results.verdict import Verdict
+"""benchmarks/validate_mutants.py runs more mutants, and can make any of these again with the same seed."""
+
+from itertools import islice
+
+import pytest
+
+from tests.validation.mutants.mutations import MUTATIONS
+from tests.validation.mutants.subjects import compile_kernels, installed
+from tests.validation.mutants.trials import Judgement, judge, plans
+from tests.validation.oracle import Runs
+from xeprove.ir.core import functions
 from xeprove.smt.solver import Prover
+from xeprove.toolchain.opt import MlirOpt
+from xeprove.toolchain.reader import read_text
+
+SEED = 7
 
 
-def test_no_mutant_that_runs_differently_is_proved():
-    """benchmarks/validate_mutants.py runs more."""
-    found = list(mutants(50, seed=7, prover=Prover(timeout=20)))
-    wrong = [mutant for mutant in found if mutant.differs]
-    assert [mutant.name for mutant in wrong if mutant.finding.verdict is Verdict.PROVED] == []
-    assert sum(mutant.finding.verdict is Verdict.REFUTED for mutant in wrong) >= 0.9 * len(wrong) >= 25
-    assert any(mutant.finding.verdict is Verdict.PROVED for mutant in found)
+@pytest.fixture(scope="module")
+def subjects():
+    if not installed():
+        pytest.skip("no mlir-opt of a supported release is installed")
+    return compile_kernels(installed()).subjects
+
+
+def test_a_hundred_mutants_get_the_verdicts_that_their_runs_call_for(subjects):
+    prover = Prover(timeout=20)
+    mutants = [plan.mutant() for plan in islice(plans(subjects, SEED), 100)]
+    trials = [judge(mutant, prover) for mutant in mutants]
+    wrong = [
+        f"{trial.judgement} in mutant {number}, {mutant}\n    {trial}"
+        for number, (mutant, trial) in enumerate(zip(mutants, trials))
+        if trial.judgement not in (Judgement.AGREED, Judgement.OPEN, Judgement.UNCHECKED)
+    ]
+    assert not wrong, "\n".join(wrong)
+    agreed = [trial.comparison.runs for trial in trials if trial.judgement is Judgement.AGREED]
+    assert agreed.count(Runs.DIFFER) >= 30
+    assert agreed.count(Runs.AGREE) >= 10
+
+
+def test_a_saved_mutant_of_each_kind_is_valid_and_runs_as_it_did(subjects):
+    examples = {plan.mutation: plan for plan in islice(plans(subjects, SEED), 400)}
+    assert set(examples) == set(MUTATIONS)
+    for plan in examples.values():
+        mutant, reference = plan.mutant(), plan.subject.reference
+        (reading,) = read_text(mutant.texts()[1], "mutant", MlirOpt(f"mlir-opt-{plan.subject.release.major}"))
+        assert reading.error is None, str(mutant)
+        assert reference.compare(functions(reading.module)["k"]) == reference.compare(mutant.target), str(
+            mutant
+        )

@@ -1,6 +1,6 @@
 """Buffers of bytes at real addresses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 import numpy as np
@@ -63,11 +63,29 @@ class Cells:
     index: np.ndarray
     width: int
     active: np.ndarray
+    subgroup: int = 0
 
 
 class Memory:
     def __init__(self, buffers=()):
         self.buffers = [buffer.copy() for buffer in buffers]
+        # Each access since the last barrier: the subgroup, the buffer, the bytes and whether it wrote them.
+        self._accesses = []
+        # Whether a byte that one subgroup wrote was touched by another between the same barriers.
+        self.is_contested = False
+
+    def synchronise(self):
+        accesses, self._accesses = self._accesses, []
+        writers = {}
+        for subgroup, buffer, at, is_write in accesses:
+            if is_write:
+                if buffer not in writers:
+                    writers[buffer] = np.zeros(len(buffer.data), np.int32)
+                writers[buffer][at] = subgroup + 1
+        for subgroup, buffer, at, _ in accesses:
+            if buffer in writers and not self.is_contested:
+                last = writers[buffer][at]
+                self.is_contested = ((last != 0) & (last != subgroup + 1)).any()
 
     def allocate(self, size, space, skew=0):
         if not 0 <= size <= MAX_BYTES:
@@ -81,6 +99,7 @@ class Memory:
         shape = np.broadcast_shapes(cells.base.shape, cells.index.shape, cells.active.shape)
         result = Array(np.zeros(shape, U64))
         for buffer, picked, at in self._parts(cells, shape):
+            self._accesses.append((cells.subgroup, buffer, at, False))
             flags = buffer.flags[at]
             if buffer.lives is not None:
                 flags = flags | (buffer.lives[at] < lives.get(buffer, 0)) * POISON
@@ -98,6 +117,7 @@ class Memory:
             self._store_halves(cells, value, lives)
             return
         for buffer, picked, at in self._parts(cells, value.shape):
+            self._accesses.append((cells.subgroup, buffer, at, True))
             data = value.bits[picked].astype(f"<u{at.shape[1]}").view(np.uint8).reshape(at.shape)
             flags = value.flags[picked][:, None]
             buffer.data[at], buffer.flags[at] = data, flags
@@ -108,8 +128,8 @@ class Memory:
     def _store_halves(self, cells, value, lives):
         """The two halves of a byte share their flags."""
         for half in (0, 1):
-            whole = Cells(
-                cells.space, cells.base, cells.index // 2, 8, cells.active & (cells.index % 2 == half)
+            whole = replace(
+                cells, index=cells.index // 2, width=8, active=cells.active & (cells.index % 2 == half)
             )
             kept = self.load(whole, lives).bits & U64(0xF0 >> 4 * half)
             self.store(whole, Array(kept | value.bits << U64(4 * half), value.flags), lives)

@@ -63,22 +63,27 @@ class Reference:
 
     def _difference(self, target, inputs, callees):
         start, expected = self._expected(inputs)
-        for schedule in _schedules(self.target_launch):
-            workgroup = Workgroup(start, self.target_launch, self.target_launch, False, callees)
-            try:
-                actual = self._observed(workgroup.run(target, schedule))
-            except UndefinedBehaviourError as error:
-                return f"the target has undefined behaviour: {error}"
-            for (name, kind), old in expected.items():
-                new = actual[name, kind]
-                if (wrong := _unrefined(old, new, kind)).any():
-                    cell = wrong.argmax()
-                    shown = [_shown(side, cell, kind) for side in (old, new)]
-                    order = schedule.name.lower()
-                    return (
-                        f"element {cell} of {name} should be {shown[0]} but is {shown[1]}, in {order} order"
-                    )
+        try:
+            for schedule, actual in self._results(target, start, self.target_launch, False, callees):
+                for (name, kind), old in expected.items():
+                    new = actual[name, kind]
+                    if (wrong := _unrefined(old, new, kind)).any():
+                        cell, order = wrong.argmax(), schedule.name.lower()
+                        should, does = (_shown(side, cell, kind) for side in (old, new))
+                        return f"element {cell} of {name} should be {should} but is {does}, in {order} order"
+        except UndefinedBehaviourError as error:
+            return f"the target has undefined behaviour: {error}"
         return ""
+
+    def _results(self, function, start, launch, is_source, callees):
+        """The results under each schedule. If no cell is contested, the first stands for all."""
+        for schedule in Schedule:
+            workgroup = Workgroup(start, launch, self.target_launch, is_source, callees).run(
+                function, schedule
+            )
+            yield schedule, self._observed(workgroup)
+            if schedule is Schedule.ASCENDING and not workgroup.memory.is_contested:
+                return
 
     def _expected(self, inputs):
         """A cell that depends on the order of the source's own subgroups is not compared."""
@@ -86,12 +91,7 @@ class Reference:
             return self._kept[inputs.seed]
         with np.errstate(all="ignore"):
             start = Start(self.function, inputs)
-        first, *others = (
-            self._observed(
-                Workgroup(start, self.launch, self.target_launch, True, self.callees).run(self.function, each)
-            )
-            for each in _schedules(self.launch)
-        )
+        first, *others = dict(self._results(self.function, start, self.launch, True, self.callees)).values()
         for other in others:
             for key, value in first.items():
                 value.flags = value.flags | other[key].flags | (value.bits != other[key].bits) * POISON
@@ -111,10 +111,6 @@ class Reference:
             for position, (result, value) in enumerate(zip(self.function.body.ops[-1].operands, returned)):
                 seen[f"result {position} in subgroup {number}", result.type] = value[lanes].reshape(-1)
         return seen
-
-
-def _schedules(launch):
-    return list(Schedule) if launch.subgroups > 1 else [Schedule.ASCENDING]
 
 
 def _unrefined(old, new, kind):

@@ -93,7 +93,8 @@ class Subgroup:
             self.forbid(value.bits != value.bits[0], f"the lanes disagree on an operand of {op.name}")
 
     def cells(self, space, base, index, width, active=True):
-        return Cells(space, padded(base, index.ndim), index, width, padded(self.active, index.ndim) & active)
+        active = padded(self.active, index.ndim) & active
+        return Cells(space, padded(base, index.ndim), index, width, active, self.number)
 
     def load(self, cells):
         return self.workgroup.memory.load(cells, self.lives)

@@ -45,6 +45,8 @@ class Workgroup:
                 stops = _advance(runs, schedule)
                 if len(stops) > 1:
                     raise UndefinedBehaviourError("only some subgroups reach a barrier")
+                if len(runs) > 1:
+                    self.memory.synchronise()
                 if stops == {None}:
                     return self
 
