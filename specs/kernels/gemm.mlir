@@ -1,5 +1,5 @@
 // C += A * transpose(B), one 128x128 block of C for each workgroup of 16 subgroups.
-// A is shared along each row of the grid and B along each column, which is no fault.
+// The dpas is in generic form, which is the one spelling that LLVM 22, 23 and main all read.
 #a = #xegpu.layout<sg_layout = [4, 4], sg_data = [32, 32], inst_data = [8, 16]>
 #b = #xegpu.layout<sg_layout = [4, 4], sg_data = [32, 32], inst_data = [16, 16], order = [1, 0]>
 #b_stored = #xegpu.layout<sg_layout = [4, 4], sg_data = [32, 32], inst_data = [16, 16], order = [0, 1]>
@@ -26,8 +26,8 @@ gpu.module @kernels {
       %va = xegpu.load_nd %ta[%row, %k] <{layout = #a}> : !a_tile -> vector<128x32xf16>
       %stored = xegpu.load_nd %tb[%column, %k] <{layout = #b_stored}> : !b_tile -> vector<128x32xf16>
       %vb = vector.transpose %stored, [1, 0] {layout_result_0 = #b} : vector<128x32xf16> to vector<32x128xf16>
-      %next = xegpu.dpas %va, %vb, %so_far {layout_a = #a, layout_b = #b, layout_cd = #c}
-        : vector<128x32xf16>, vector<32x128xf16>, vector<128x128xf32> -> vector<128x128xf32>
+      %next = "xegpu.dpas"(%va, %vb, %so_far) <{layout_a = #a, layout_b = #b, layout_cd = #c}>
+        : (vector<128x32xf16>, vector<32x128xf16>, vector<128x128xf32>) -> vector<128x128xf32>
       scf.yield %next : vector<128x128xf32>
     }
     xegpu.store_nd %sum, %tc[%row, %column] <{layout = #c}> : vector<128x128xf32>, !c_tile

@@ -13,8 +13,8 @@ from xeprove.runner.settings import Settings
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("attribute", metavar="ATTRIBUTE", help="a #xegpu.layout, #xegpu.slice or #xegpu.sg_map, in quotes")
-    add("--shape", required=True, help="such as 32x64 or vector<32x64xf16>")
+    add("attribute", metavar="ATTRIBUTE", help="in quotes: a layout, a whole tensor_desc, or a line of IR")
+    add("--shape", help="such as 32x64 or vector<32x64xf16> (default: that of the type in ATTRIBUTE)")
     add(
         "--rules",
         default=DEFAULT,

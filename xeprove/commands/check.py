@@ -1,6 +1,7 @@
 """`check`: the checks in specs and kernels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from xeprove.commands.decisions import decide_checks
@@ -10,11 +11,26 @@ from xeprove.results.verdict import Report
 from xeprove.runner.files import KERNELS, SPECS, STANDARD_INPUT, find_files
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
+from xeprove.xegpu.uarch import target_named
 
 
-def check(paths: Iterable[str | Path], rules: str | None, settings: Settings) -> Report:
-    files, errors = find_files(paths, SPECS + KERNELS)
+def check(
+    paths: Iterable[str | Path | Mapping[str, object]], rules: str | None, settings: Settings
+) -> Report:
+    """A mapping in place of a path is a spec."""
+    if settings.target is not None:
+        settings = replace(settings, target=target_named(settings.target).name)
+    given = list(paths)
+    files, errors = find_files([each for each in given if not isinstance(each, Mapping)], SPECS + KERNELS)
     checks: list[Check] = []
+    for number, spec in enumerate((each for each in given if isinstance(each, Mapping)), 1):
+        from xeprove.frontends.spec.reader import read_mapping
+
+        found, unusable = read_mapping(
+            spec, "<mapping>" if number == 1 else f"<mapping {number}>", settings.target
+        )
+        checks += found
+        errors += unusable
     reading = Report()
     for file in files:
         try:
@@ -36,5 +52,5 @@ def _read(file: str, rules: str | None, settings: Settings) -> tuple[list[Check]
         raise InputError("is a rule file; give it to `xeprove prove`, or to --rules", file)
     from xeprove.frontends.spec.reader import MAX_SPEC_BYTES, read_spec
 
-    checks, errors = read_spec(read_text(file, MAX_SPEC_BYTES), file)
+    checks, errors = read_spec(read_text(file, MAX_SPEC_BYTES), file, settings.target)
     return checks, Report(errors=tuple(errors))

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from xeprove.frontends.kernel.checks import kernel_checks
+from xeprove.frontends.kernel.checks import KernelOptions, kernel_checks
 from xeprove.frontends.kernel.kernels import Kernel, kernels
+from xeprove.frontends.kernel.sites import has_temporary_layout
+from xeprove.ir.core import MalformedOpError
 from xeprove.ir.source import STDIN
 from xeprove.properties.claims import Check
 from xeprove.properties.descriptor.subject import DescriptorSubject
@@ -15,6 +17,7 @@ from xeprove.runner.files import STANDARD_INPUT
 from xeprove.runner.settings import Settings
 from xeprove.toolchain import opt
 from xeprove.toolchain.reader import Reading, read_chunks, read_file
+from xeprove.toolchain.release import RELEASES, Release
 
 # The compiler gets at least this many seconds, however short the time for a proof is.
 _LEAST_COMPILE_TIME = 10.0
@@ -24,9 +27,13 @@ def require_compiler(settings: Settings) -> opt.MlirOpt:
     return opt.require(settings.mlir_opt, max(settings.timeout, _LEAST_COMPILE_TIME))
 
 
+def _find_compiler(settings: Settings) -> opt.MlirOpt | None:
+    return opt.find(settings.mlir_opt, max(settings.timeout, _LEAST_COMPILE_TIME))
+
+
 def read_kernels(file: str, settings: Settings) -> tuple[list[Kernel], Report]:
     """The report has the chunks that could not be read, and the version of the tool that read the rest."""
-    tool = opt.find(settings.mlir_opt, max(settings.timeout, _LEAST_COMPILE_TIME))
+    tool = _find_compiler(settings)
     readings = read_file(file, tool)
     report = Report(tools={"mlir-opt": tool.version} if tool else {})
     for number, reading in enumerate(readings):
@@ -51,24 +58,39 @@ def _crash(reading: Reading) -> Finding:
 def read_kernel_checks(file: str, rules: str | None, settings: Settings) -> tuple[list[Check], Report]:
     found, report = read_kernels(file, settings)
     name = STDIN if file == STANDARD_INPUT else file
+    tool = _find_compiler(settings)
+    options = _options(rules, tool.release if tool else None, settings.target)
     checks: list[Check] = []
     for kernel in found:
         try:
-            checks += kernel_checks(kernel, verifies_ops=rules != "llvm22")
-        except (LookupError, StopIteration, TypeError, ValueError):
-            if report.tools and not (report.errors or report.results):
-                raise
-            # Generic form that no verifier has passed may lack any operand or attribute.
-            cause = (
-                f"an op of '{kernel.name}' lacks the operands, types or attributes that its name calls for"
-            )
-            report += Report(errors=(InputError(cause, name, next(iter(kernel.ops)).line),))
+            checks += kernel_checks(kernel, options)
+        except MalformedOpError as error:
+            report += Report(errors=(InputError(str(error), name, error.op.line),))
+    notes = []
     if not (checks or report.errors or report.results):
-        report += Report(notes=(f"{name} has no layout, scattered op, descriptor or access through a view",))
+        notes.append(f"{name} has no layout, scattered op, descriptor or access through a view")
     if rules is None and any(map(_depends_on_the_compiler, checks)):
-        remark = "views and descriptors are judged by sound rules; --rules llvm22 shows what LLVM 22 does"
-        report += Report(notes=(f"{name}: {remark}",))
-    return checks, report
+        release = tool.release if tool else RELEASES[0]
+        remark = f"--rules {release.rules} shows what {release.name} does"
+        notes.append(f"{name}: views and descriptors are judged by sound rules; {remark}")
+    ops = (op for kernel in found for op in kernel.ops)
+    if not options.reads_temporary_layouts and any(map(has_temporary_layout, ops)):
+        notes.append(
+            f"{name}: this release's passes recompute layout_result_N and layout_operand_N, "
+            "so those are checked alone, and not against their producers and consumers"
+        )
+    return checks, report + Report(notes=tuple(notes))
+
+
+def _options(rules: str | None, release: Release | None, target: str | None) -> KernelOptions:
+    """A rule set that models a release brings its verifier. With no compiler, every layout counts."""
+    modelled = next((each for each in RELEASES if each.rules == rules), None)
+    passes = modelled or release
+    return KernelOptions(
+        verifies_anchors=modelled is None or modelled.forms.has_anchor_layouts_only,
+        reads_temporary_layouts=passes is None or not passes.forms.has_anchor_layouts_only,
+        target=target,
+    )
 
 
 def _depends_on_the_compiler(check: Check) -> bool:

@@ -6,14 +6,18 @@ from xeprove.results.picture import Drawing
 from xeprove.rules.loader import load_rules
 from xeprove.runner.settings import Settings
 from xeprove.smt.solver import Prover
+from xeprove.xegpu.pasted import parse_pasted
 from xeprove.xegpu.shape import parse_shape
-from xeprove.xegpu.syntax import parse_layout
 
 
-def show(attribute: str, shape: str, rules: str, settings: Settings) -> Drawing:
+def show(attribute: str, shape: str | None, rules: str, settings: Settings) -> Drawing:
     if not attribute.strip():
         raise InputError(
             "the attribute is empty; put it in single quotes, since a shell reads # as a comment"
         )
-    extents = parse_shape(shape)
-    return draw(parse_layout(attribute, len(extents)), extents, load_rules(rules), Prover(settings.timeout))
+    given = None if shape is None else parse_shape(shape)
+    pasted = parse_pasted(attribute, None if given is None else len(given))
+    extents = pasted.shape if given is None else given
+    if extents is None:
+        raise InputError("the shape is missing; give --shape, or paste the layout together with its type")
+    return draw(pasted.layout, extents, load_rules(rules), Prover(settings.timeout))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import yaml
 
@@ -22,14 +23,61 @@ class Block:
 
 
 @dataclass(frozen=True)
+class BlockInstruction:
+    """A 2-D block instruction, which moves one or more adjacent blocks of one width."""
+
+    op: str
+    bits: int
+    width: int
+    heights: tuple[int, ...]
+    counts: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class SurfaceLimits:
+    """What a 2-D block instruction demands of the memory. All count bytes, and `max_extent` also rows."""
+
+    base_alignment: int
+    min_width: int
+    max_extent: int
+    width_alignment: int
+    pitch_alignment: int
+    column_alignment: int
+
+
+@dataclass(frozen=True)
+class ProductInstruction:
+    """A dpas instruction. Integer types are named without their signedness."""
+
+    factors: tuple[str, ...]
+    accumulators: tuple[str, ...]
+    m: tuple[int, ...]
+    k: int
+
+
+@dataclass(frozen=True)
+class HardwareLimits:
+    block_instructions: tuple[BlockInstruction, ...]
+    surface: SurfaceLimits
+    products: tuple[ProductInstruction, ...]
+    scaled_products: tuple[ProductInstruction, ...]
+    shared_memory_kib: int
+
+
+@dataclass(frozen=True)
 class Target:
-    """Targets with the same facts are equal, so that they share their proofs."""
+    """Targets that rule sets cannot tell apart are equal, so that they share their proofs."""
 
     name: str = field(compare=False)
     subgroup_size: int
     packing_bits: int
     max_chunk: int
     blocks: tuple[Block, ...] = field(repr=False)
+    limits: HardwareLimits = field(compare=False, repr=False)
+
+
+def _frozen(row: list[Any]) -> list[Any]:
+    return [tuple(entry) if isinstance(entry, list) else entry for entry in row]
 
 
 @cache
@@ -44,11 +92,21 @@ def targets() -> dict[str, Target]:
             for height in heights
             for width in widths
         )
-        found[name] = Target(name, **{**each, "blocks": blocks})
+        limits = HardwareLimits(
+            tuple(BlockInstruction(*_frozen(row)) for row in each["block_instructions"]),
+            SurfaceLimits(**each["surface"]),
+            tuple(ProductInstruction(*_frozen(row)) for row in each["products"]),
+            tuple(ProductInstruction(*_frozen(row)) for row in each["scaled_products"]),
+            each["shared_memory_kib"],
+        )
+        found[name] = Target(
+            name, each["subgroup_size"], each["packing_bits"], each["max_chunk"], blocks, limits
+        )
     return found
 
 
 def target_named(name: str) -> Target:
+    name = name.strip().lower()
     if name not in targets():
         raise InputError(f"unknown target '{name:.80}'{suggestion(name, targets())}")
     return targets()[name]

@@ -87,10 +87,15 @@ def counted(*layouts, around=("", "")):
 
 
 @pytest.mark.parametrize("spell", [sg, lanes])
-def test_the_layout_with_the_odd_number_of_ids_is_blamed(check, spell):
-    sliced = f"#xegpu.slice<{spell([2, 2], [1, 8])}, dims = [0]>"
-    assert check(counted(spell([4], [4]), sliced)).code == 0
-    assert failures(check(counted(spell([2], [8]), spell([4], [4]), sliced))) == [(2, "same-id-count")]
+def test_grids_of_two_sizes_are_refuted_only_where_a_value_changes_owners(check, spell):
+    def passing(first, second):
+        lines = [stating("%a", "%x", first, (16,)), stating("%b", "%a", second, (16,))]
+        return check(function("%x: vector<16xf32>", *lines))
+
+    assert check(counted(spell([2], [8]), spell([4], [4]))).code == 0
+    assert passing(spell([1], [16]), spell([4], [16])).code == 0
+    run = passing(spell([2], [8]), spell([4], [4]))
+    assert sorted(failures(run)) == [(3, "same-id-count"), (3, "same-owners")]
 
 
 def test_a_range_has_its_own_number_of_ids(check):

@@ -1,46 +1,79 @@
 """All the checks of one kernel. Equal ones are kept once, at the first line that gives rise to them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from xeprove.frontends.kernel import folds, memory
+from xeprove.frontends.kernel.hardware import hardware_subjects
 from xeprove.frontends.kernel.kernels import Kernel
-from xeprove.frontends.kernel.layout_conflicts import Flows
+from xeprove.frontends.kernel.layout_conflicts import LayoutFlow
 from xeprove.frontends.kernel.names import brief, distinct, extents
 from xeprove.frontends.kernel.sites import TYPE, Site, chunk_size, sites
+from xeprove.frontends.kernel.verifier import verify
 from xeprove.ir.core import Op
+from xeprove.ir.xegpu import (
+    BLOCK_ACCESSES,
+    SCATTERED_ACCESSES,
+    BlockAccess,
+    CreateDescriptor,
+    ScatteredAccess,
+)
 from xeprove.properties.claims import Check, Subject
+from xeprove.properties.kernel.id_count import GridChange, IdCounts, IdRange, id_count
 from xeprove.properties.kernel.placed import Between, Unverified
-from xeprove.properties.kernel.plain import IdCount, IllFormed, NoModelError, Unmodelled, Use
-from xeprove.properties.kernel.reshape import ReshapeSubject
+from xeprove.properties.kernel.plain import IllFormed, NoModelError, Unmodelled
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.subject import LayoutSubject
-from xeprove.properties.relations.equivalent import EquivalentSubject
 from xeprove.results.errors import InputError
+from xeprove.xegpu.layout import Sizes
 
 # What a check is called within its kernel, its line, and its subject.
 Found = tuple[str, int, Subject]
 
 
-def kernel_checks(kernel: Kernel, verifies_ops: bool) -> list[Check]:
-    """`verifies_ops`: the compiler tests the layouts on loads, stores and dpas, which LLVM 22 does not."""
+@dataclass(frozen=True, kw_only=True)
+class KernelOptions:
+    # The verifier that the rule set models tests the layouts on loads, stores and dpas.
+    verifies_anchors: bool = True
+    # The compiler's passes read `layout_result_N` and `layout_operand_N`, and do not recompute them.
+    reads_temporary_layouts: bool = True
+    # The chip whose `hardware-limits` are checked.
+    target: str | None = None
+
+
+def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
+    """Raises MalformedOpError for an op that no verifier would have passed."""
+    verify(kernel)
     stated = sites(kernel)
-    flows = Flows(kernel, stated)
-    found = [*_layouts(stated, verifies_ops), *_handovers(flows), *_memory(kernel, flows)]
-    found += [] if kernel.is_host else _id_counts(stated)
+    read = [site for site in stated if options.reads_temporary_layouts or not site.is_temporary]
+    flow = LayoutFlow(kernel, read)
+    found = [*_layouts(stated, options.verifies_anchors), *_mismatches(flow), *_memory(kernel, flow)]
+    if not kernel.is_host:
+        found += [*_id_counts(read, flow), *_id_ranges(read)]
+    if options.target:
+        limited = hardware_subjects(flow, options.target, is_blocked_later=False)
+        found += [(name, op.line, subject) for name, op, subject in limited]
     first: dict[Subject, Found] = {}
-    for each in sorted(found, key=lambda each: each[1]):
-        subject = each[2]
-        first.setdefault(subject.subject if isinstance(subject, Between) else subject, each)
-    file = next(iter(kernel.ops)).file
-    return list(distinct(Check(f"{kernel.name}: {name}", file, *rest) for name, *rest in first.values()))  # type: ignore[arg-type]
+    for name, line, subject in sorted(found, key=lambda each: each[1]):
+        first.setdefault(subject.subject if isinstance(subject, Between) else subject, (name, line, subject))
+    file = kernel.root.file
+    return list(distinct(Check(f"{kernel.name}: {n}", file, line, each) for n, line, each in first.values()))
 
 
-def _layouts(stated: Sequence[Site], verifies_ops: bool) -> Iterator[Found]:
+def _static(site: Site) -> Sizes:
+    """The site's shape, or () if it has none or a dynamic one."""
+    shape = tuple(extent for extent in site.shape or () if extent is not None)
+    return shape if shape == site.shape else ()
+
+
+def _layouts(stated: Sequence[Site], verifies_anchors: bool) -> Iterator[Found]:
     verified = {
         (site.layout, site.shape)
         for site in stated
-        if site.key == TYPE or site.op.name == "xegpu.convert_layout" or (verifies_ops and not site.is_hint)
+        if site.key == TYPE
+        or site.op.name == "xegpu.convert_layout"
+        or (verifies_anchors and not site.is_temporary)
     }
     for site in stated:
         name, line = f"{brief(site.layout)} on {extents(site.shape or ())}", site.op.line
@@ -50,56 +83,65 @@ def _layouts(stated: Sequence[Site], verifies_ops: bool) -> Iterator[Found]:
         elif None in site.shape:
             yield name, line, Unmodelled("the shape has a dynamic extent, which no pass can distribute")
         elif site.shape:
-            subject = LayoutSubject(site.layout, site.shape)  # type: ignore[arg-type]
+            subject = LayoutSubject(site.layout, _static(site))
             yield name, line, subject if (site.layout, site.shape) in verified else Unverified(subject)
 
 
-def _handovers(flows: Flows) -> Iterator[Found]:
-    for each in flows.handovers():
-        subject: Subject = EquivalentSubject(each.has, each.needs, each.shape)
-        name = f"{brief(each.has)} to {brief(each.needs)} on {extents(each.shape)}"
+def _mismatches(flow: LayoutFlow) -> Iterator[Found]:
+    for each in flow.mismatches:
+        name = f"{brief(each.has)} to {brief(each.required)} on {extents(each.shape)}"
         if each.reshaped:
-            subject = ReshapeSubject(each.has, each.shape, each.needs, each.reshaped)
             name += f" as {extents(each.reshaped)}"
-        yield (
-            name,
-            each.consumer.line,
-            Between(subject, each.producer.name, each.producer.line, each.consumer.name),
-        )
+        yield name, each.consumer.op.line, each.subject
 
 
-def _id_counts(stated: Sequence[Site]) -> Iterator[Found]:
-    groups: dict[tuple[str, tuple[int, int] | None], list[Use]] = {}
-    for site in stated:
-        shape: tuple[int, ...] = site.shape  # type: ignore[assignment]
-        if shape and None not in shape and not malformed(site.layout, shape):
-            use = Use(site.layout, shape, site.op.line)
-            for sg_range in site.ranges if site.layout.sg_layout else ():
-                groups.setdefault(("subgroup", sg_range), []).append(use)
-            if site.layout.lane_layout:
-                groups.setdefault(("lane", None), []).append(use)
-    for (worker, sg_range), uses in groups.items():
-        if sg_range or len({use.layout for use in uses}) > 1:
-            subject = IdCount(worker, tuple(uses), sg_range)
-            name = f"{worker}s" + (f" {sg_range[0]} to {sg_range[1] - 1}" if sg_range else "")
-            yield name, (subject.odd or uses[0]).line, subject
+def _well_formed(stated: Sequence[Site]) -> list[Site]:
+    return [site for site in stated if _static(site) and not malformed(site.layout, _static(site))]
 
 
-def _memory(kernel: Kernel, flows: Flows) -> Iterator[Found]:
-    accesses: dict[Op | None, list[Op | None]] = {}
+def _id_counts(stated: Sequence[Site], flow: LayoutFlow) -> Iterator[Found]:
+    levels = {
+        "subgroup": [site for site in _well_formed(stated) if site.layout.sg_layout and None in site.ranges],
+        "lane": [site for site in _well_formed(stated) if site.layout.lane_layout],
+    }
+    for worker, found in levels.items():
+        if len({site.layout for site in found}) < 2:
+            continue
+        counts = sorted({id_count(site.layout, worker) for site in found})
+        changes = [
+            GridChange(each.subject, id_count(each.has, worker), id_count(each.required, worker))
+            for each in flow.mismatches
+            if each.has.worker == worker and id_count(each.has, worker) != id_count(each.required, worker)
+        ]
+        line = changes[0].owners.consumer_line if changes else found[0].op.line
+        yield f"{worker}s", line, IdCounts(worker, tuple(counts), tuple(changes))
+
+
+def _id_ranges(stated: Sequence[Site]) -> Iterator[Found]:
+    ranges: dict[tuple[int, int], list[Site]] = {}
+    for site in _well_formed(stated):
+        for sg_range in filter(None, site.ranges if site.layout.sg_layout else ()):
+            ranges.setdefault(sg_range, []).append(site)
+    for sg_range, found in ranges.items():
+        subject = IdRange(sg_range, tuple((site.layout, _static(site)) for site in found))
+        blamed = next((site for site in found if not subject.fits(site.layout)), found[0])
+        yield f"subgroups {sg_range[0]} to {sg_range[1] - 1}", blamed.op.line, subject
+
+
+def _memory(kernel: Kernel, flow: LayoutFlow) -> Iterator[Found]:
+    accesses: dict[Op | None, list[BlockAccess | None]] = {}
+    for block in (BlockAccess.of(op) for op in kernel.ops if op.name in BLOCK_ACCESSES):
+        accesses.setdefault(block.descriptor.op, []).append(block)
     for op in kernel.ops:
-        if op.name in memory.BLOCKS:
-            accesses.setdefault(op.operands[op.name == "xegpu.store_nd"].op, []).append(op)
-    for op in kernel.ops:
-        if op.name in memory.SCATTERS:
-            data, chunk = (op.results or op.operands)[0].type, chunk_size(op)
-            name = f"{op.name} of {data}" + (f" in chunks of {chunk}" if chunk != 1 else "")
-            yield from _attempt(name, op, partial(memory.scatter, op, flows))
+        if op.name in SCATTERED_ACCESSES and (value := ScatteredAccess.of(op).value):
+            chunk = chunk_size(op)
+            name = f"{op.name} of {value.type}" + (f" in chunks of {chunk}" if chunk != 1 else "")
+            yield from _attempt(name, op, partial(memory.scatter, op, flow))
         elif op.name == "xegpu.create_nd_tdesc":
-            tile = op.results[0].type
-            name = f"descriptor {extents(tile.shape)}x{tile.scalar} on {op.operands[0].type}"
+            made = CreateDescriptor.of(op)
+            name = f"descriptor {extents(made.type.shape)}x{made.type.scalar} on {made.source.type}"
             for access in accesses.get(op, [None]):
-                yield from _attempt(name, op, partial(memory.descriptor, op, access))
+                yield from _attempt(name, op, partial(memory.descriptor, made, access))
         elif view := folds.viewed(op):
             name = f"{op.name} through {view.name.removeprefix('memref.')} of {view.operands[0].type}"
             yield from _attempt(name, op, partial(folds.fold, op, view))

@@ -9,7 +9,7 @@ from xeprove.ir.core import FUNCTIONS, Op, Value
 _LAUNCHES = ("gpu.launch", "gpu.launch_func")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kernel:
     """A function, or the body of a gpu.launch: code that one set of ids runs."""
 
@@ -19,6 +19,10 @@ class Kernel:
     ops: dict[Op, tuple[int, int] | None]
     # The op whose region each block argument belongs to.
     holders: dict[Value, Op]
+
+    @property
+    def root(self) -> Op:
+        return next(iter(self.ops))
 
     @property
     def is_host(self) -> bool:
@@ -37,9 +41,18 @@ def kernels(modules: Iterable[Op]) -> Iterator[Kernel]:
             name, root = waiting.pop()
             ops, inner = _own_ops(root)
             waiting += [(str(op.attributes.get("sym_name", f"{name}.launch")), op) for op in reversed(inner)]
-            holders = {v: op for op in ops for region in op.regions for b in region for v in b.arguments}
             seen[name] += 1
-            yield Kernel(name if seen[name] == 1 else f"{name}#{seen[name]}", ops, holders)
+            yield Kernel(name if seen[name] == 1 else f"{name}#{seen[name]}", ops, _holders(ops))
+
+
+def kernels_of(function: Op) -> list[Kernel]:
+    """The kernel that a function is, and those of the launches within it."""
+    ops, inner = _own_ops(function)
+    return [Kernel(str(function.attributes.get("sym_name", "")), ops, _holders(ops)), *kernels(inner)]
+
+
+def _holders(ops: Iterable[Op]) -> dict[Value, Op]:
+    return {value: op for op in ops for region in op.regions for block in region for value in block.arguments}
 
 
 def _children(op: Op) -> list[Op]:
@@ -58,7 +71,7 @@ def _own_ops(root: Op) -> tuple[dict[Op, tuple[int, int] | None], list[Op]]:
             continue
         ops[op] = sg_range
         written = op.attributes.get("sg_id_range")
-        if op.name == "scf.if" and isinstance(written, tuple) and len(written) == 2:
+        if op.name == "scf.if" and isinstance(written, tuple) and list(map(type, written)) == [int, int]:
             sg_range = written
         waiting += [(child, sg_range) for child in reversed(_children(op))]
     return ops, inner

@@ -1,7 +1,7 @@
 """Pairs each use of a value with the layout that the value was made with.
 
-Needs travel backward, as in the compiler's own propagation: through ops, loops and branches that
-state no layout, as far as a value that does.
+Required layouts travel backward from the anchor ops, as when a pass recovers layouts: through ops,
+loops and branches that state no layout, as far as a value that has one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,22 +10,36 @@ from math import lcm
 
 from xeprove.frontends.kernel.kernels import Kernel
 from xeprove.frontends.kernel.layout_inference import (
-    Need,
-    dpas_needs,
+    RequiredLayout,
+    dpas_layouts,
+    has_inference_rule,
     is_elementwise,
-    operand_needs,
-    unchanged_dims,
+    operand_layouts,
+    unchanged_by_reshape,
 )
-from xeprove.frontends.kernel.sites import DPAS, SCATTERED, Site, is_transposed
+from xeprove.frontends.kernel.sites import Site, dpas_operands, has_layout_of, is_transposed
+from xeprove.frontends.kernel.verifier import terminators
 from xeprove.ir.core import Dense, Op, Value
+from xeprove.ir.xegpu import PRODUCTS, SCATTERED_ACCESSES, ScatteredAccess
+from xeprove.properties.kernel.placed import Between
+from xeprove.properties.kernel.reshape import ReshapeSubject
 from xeprove.properties.layout.levels import completed, levels, malformed
+from xeprove.properties.relations.equivalent import EquivalentSubject
 from xeprove.xegpu.layout import Layout
 
 Shape = tuple[int, ...]
 
+_DPAS_OPERANDS = {
+    "layout_a": "operand A",
+    "layout_b": "operand B",
+    "layout_cd": "the accumulator",
+    "layout_a_scale": "the scale of A",
+    "layout_b_scale": "the scale of B",
+}
+
 
 @dataclass(frozen=True)
-class Stated:
+class AssignedLayout:
     """A sound layout that an op gives to a value."""
 
     op: Op
@@ -33,16 +47,43 @@ class Stated:
 
 
 @dataclass(frozen=True)
-class Handover:
-    """One level of workers, as a value's producer has them and as its consumer needs them."""
+class Consumer:
+    """An op that requires a layout, and the value of its own through which it does."""
+
+    op: Op
+    value: Value
+
+    def __str__(self) -> str:
+        if self.value not in self.op.operands:
+            return "the result" if self.value.op is self.op else "a yielded value"
+        if self.op.name in PRODUCTS:
+            return next(_DPAS_OPERANDS[k] for k, each in dpas_operands(self.op).items() if each is self.value)
+        return f"operand {self.op.operands.index(self.value)}"
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """A producer and a consumer spell one level of a layout differently. The owners may still agree."""
 
     producer: Op
-    consumer: Op
+    consumer: Consumer
     has: Layout
-    needs: Layout
+    required: Layout
     shape: Shape
-    # The shape that `needs` is on, if a shape_cast regroups the elements on the way.
+    # Whether the consumer takes the value itself, and not through ops that state no layout.
+    is_direct: bool
+    # The shape that `required` is on, if a shape_cast regroups the elements on the way.
     reshaped: Shape | None = None
+
+    @property
+    def subject(self) -> Between:
+        owners = (
+            ReshapeSubject(self.has, self.shape, self.required, self.reshaped)
+            if self.reshaped
+            else EquivalentSubject(self.has, self.required, self.shape)
+        )
+        consumer, producer = self.consumer.op, self.producer
+        return Between(owners, producer.name, producer.line, consumer.name, consumer.line, str(self.consumer))
 
 
 def usable(layout: Layout, shape: Sequence[int | None] | None) -> Layout | None:
@@ -60,127 +101,177 @@ def usable(layout: Layout, shape: Sequence[int | None] | None) -> Layout | None:
     return filled if is_whole else None
 
 
-class Flows:
+class LayoutFlow:
+    """The layouts of a kernel's values, and the places where two of them meet."""
+
     def __init__(self, kernel: Kernel, sites: Sequence[Site]) -> None:
         self.kernel = kernel
-        self.stated: dict[Value, Stated] = {}
-        # Values whose layout is faulty in itself. No need passes through them.
-        self._faulty: set[Value] = set()
-        self._asked: list[tuple[Op, Value, Need]] = []
-        self._within_ops: list[Handover] = []
+        # Each layout as it is written, by its op and the name of its attribute.
+        self.written = {(site.op, site.key): site.layout for site in sites}
+        self.assigned: dict[Value, AssignedLayout] = {}
+        # Each is blamed on the first consumer that has it.
+        self.mismatches: list[Mismatch] = []
+        # The names of the ops at which a required layout was lost, for want of an inference rule.
+        self.unfollowed: set[str] = set()
+        self._recovered: dict[Value, Layout] = {}
+        # Values whose layout is unsound in itself. No required layout passes through them.
+        self._unsound: set[Value] = set()
+        self._required: list[tuple[Consumer, RequiredLayout]] = []
         for site in sites:
             self._take(site)
         for op in kernel.ops:
             self._inherit(op)
         for op in kernel.ops:
-            self._ask_of_operands(op)
+            self._require_of_operands(op)
+        self._walk_backward()
+
+    def layout_of(self, value: Value) -> Layout | None:
+        """The layout that the value's op states, or else the one that its first use requires."""
+        return self.assigned[value].layout if value in self.assigned else self._recovered.get(value)
+
+    def _require(self, op: Op, value: Value, required: RequiredLayout) -> None:
+        self._required.append((Consumer(op, value), required))
 
     def _take(self, site: Site) -> None:
         layout = usable(site.layout, site.shape)
         if layout is None:
-            self._faulty.update(site.gives)
+            self._unsound.update(site.gives)
             return
+        whole = RequiredLayout.whole(layout)
         for value in site.gives:
-            self._state(site.op, value, layout)
-        self._asked += [(site.op, value, Need.whole(layout)) for value in site.takes]
-        if site.op.name in SCATTERED and site.key == "layout":
+            self._assign(site.op, value, layout)
+        for value in site.takes:
+            self._require(site.op, value, whole)
+        if site.op.name in SCATTERED_ACCESSES and site.key == "layout":
             # Each offset and mask bit belongs with the chunk that it governs.
-            for value in site.op.operands[1:]:
+            access = ScatteredAccess.of(site.op)
+            for value in filter(None, (access.offsets, access.mask)):
                 rank = len(value.type.shape)
                 if value.type.kind == "vector" and value.type.shape == (site.shape or ())[:rank]:
-                    self._asked.append(
-                        (site.op, value, Need.whole(layout).moved({d: d for d in range(rank)}))
-                    )
+                    self._require(site.op, value, whole.moved({d: d for d in range(rank)}))
 
-    def _state(self, op: Op, value: Value, layout: Layout) -> None:
+    def _assign(self, op: Op, value: Value, layout: Layout) -> None:
         """An op may say twice what its result's layout is, and must then agree with itself."""
-        if value in self.stated:
-            self._asked.append((op, value, Need.whole(layout)))
+        if value in self.assigned:
+            self._require(op, value, RequiredLayout.whole(layout))
         else:
-            self.stated[value] = Stated(op, layout)
+            self.assigned[value] = AssignedLayout(op, layout)
 
     def _inherit(self, op: Op) -> None:
         """Layouts that a value has from a descriptor's type, or from its loop."""
-        descriptor = next((value for value in op.operands if value.type.kind == "tensor_desc"), None)
-        if descriptor and op.name.startswith("xegpu.") and not is_transposed(op):
-            shape = descriptor.type.shape
-            layout = descriptor.type.layout and usable(descriptor.type.layout, shape)
-            for value in (*op.results, *op.operands) if layout else ():
-                if layout and value.type.kind == "vector" and value.type.shape == shape:
-                    if value.op is op:
-                        self._state(op, value, layout)
-                    else:
-                        self._asked.append((op, value, Need.whole(layout)))
+        descriptor = next((value.type for value in op.operands if value.type.kind == "tensor_desc"), None)
+        layout = descriptor and descriptor.layout and usable(descriptor.layout, descriptor.shape)
+        if descriptor and layout and op.name.startswith("xegpu.") and not is_transposed(op):
+            for value in (*op.results, *op.operands):
+                if value.type.kind != "vector":
+                    continue
+                if value.op is op and has_layout_of(value, descriptor.shape, layout):
+                    self._assign(op, value, layout)
+                elif value.type.shape == descriptor.shape:
+                    self._require(op, value, RequiredLayout.whole(layout))
         if op.name == "scf.for":
             for result, argument in zip(op.results, op.body.arguments[1:]):
-                if result in self.stated:
-                    self.stated.setdefault(argument, self.stated[result])
+                if result in self.assigned:
+                    self.assigned.setdefault(argument, self.assigned[result])
 
-    def _ask_of_operands(self, op: Op) -> None:
+    def _require_of_operands(self, op: Op) -> None:
         for result in op.results:
-            if made := self.stated.get(result):
-                self._asked += [(op, *each) for each in self._behind(result, Need.whole(made.layout))]
-                if op.name in DPAS:
-                    self._ask_for_dpas(op, made.layout)
+            if made := self.assigned.get(result):
+                for value, required in self._sources(result, RequiredLayout.whole(made.layout)):
+                    self._require(op, value, required)
+                if op.name in PRODUCTS:
+                    self._require_for_dpas(op, made.layout)
             elif is_elementwise(op):
                 # With no layout of its own, it still joins its operands element by element.
-                alike = [v for v in op.operands if v in self.stated and not is_uniform(v)]
-                self._asked += [(op, v, Need.whole(self.stated[alike[0]].layout)) for v in alike[1:]]
+                alike = [v for v in op.operands if v in self.assigned and not is_uniform(v)]
+                for value in alike[1:]:
+                    if value.type.shape == alike[0].type.shape:
+                        self._require(op, value, RequiredLayout.whole(self.assigned[alike[0]].layout))
 
-    def _ask_for_dpas(self, op: Op, layout: Layout) -> None:
+    def _require_for_dpas(self, op: Op, layout: Layout) -> None:
         """An operand's layout on the op stands between the op and the operand's producer."""
-        for key, operand, need in dpas_needs(op, layout):
-            if own := key in op.attributes and usable(op.attributes[key], operand.type.shape):
-                self._within_ops += _compared(Stated(op, own), op, operand, need)
+        for key, operand, required in dpas_layouts(op, layout):
+            written = op.attributes.get(key)
+            if own := isinstance(written, Layout) and usable(written, operand.type.shape):
+                made = self.assigned.get(operand)
+                producer = made.op if made and _subgroups(made.layout) == _subgroups(own) else op
+                stated = AssignedLayout(producer, own)
+                self.mismatches += _compared(stated, Consumer(op, operand), operand, required)
             else:
-                self._asked.append((op, operand, need))
+                self._require(op, operand, required)
 
-    def _behind(self, value: Value, need: Need) -> Iterator[tuple[Value, Need]]:
-        """The values that this one is made from, and what it asks of each."""
+    def _sources(self, value: Value, required: RequiredLayout) -> Iterator[tuple[Value, RequiredLayout]]:
+        """The values that this one is made from, and what it requires of each."""
         op = value.op or self.kernel.holders.get(value)
         if op is not None and op.name.startswith("scf."):
-            yield from ((source, need) for source in _carried(op, value))
+            yield from (
+                (each, required) for each in _carried(op, value) if each.type.shape == value.type.shape
+            )
         elif op is not None and value.op:
-            yield from operand_needs(op, need)
+            yield from operand_layouts(op, value, required)
+            is_known = has_inference_rule(op) or op.name.startswith("xegpu.")
+            if not is_known and any(each.type.kind == "vector" for each in op.operands):
+                self.unfollowed.add(op.name)
 
-    def handovers(self) -> Iterator[Handover]:
-        """Those whose two sides are not spelt alike. Each need is blamed on its first consumer."""
-        yield from self._within_ops
+    def _walk_backward(self) -> None:
         position = {op: n for n, op in enumerate(self.kernel.ops)}
-        waiting = sorted(self._asked, key=lambda each: position[each[0]])[::-1]
-        seen: set[tuple[Value, Need]] = set()
+        ordered = sorted(self._required, key=lambda each: position[each[0].op])
+        waiting = [(consumer, consumer.value, required) for consumer, required in reversed(ordered)]
+        seen: set[tuple[Value, RequiredLayout]] = set()
         while waiting:
-            consumer, value, need = waiting.pop()
-            if (value, need) in seen or value in self._faulty:
+            consumer, value, required = waiting.pop()
+            if (value, required) in seen or value in self._unsound:
                 continue
-            seen.add((value, need))
-            if made := self.stated.get(value):
-                yield from _compared(made, consumer, value, need)
-            else:
-                waiting += [(consumer, *each) for each in self._behind(value, need)]
-                yield from self._reshaped(consumer, value, need)
-        for value, made in self.stated.items():
-            yield from self._reshaped(made.op, value, Need.whole(made.layout))
+            seen.add((value, required))
+            if made := self.assigned.get(value):
+                self.mismatches += _compared(made, consumer, value, required)
+                continue
+            waiting += [(consumer, *each) for each in self._sources(value, required)]
+            if len(required.dims) == len(value.type.shape):
+                self._recovered.setdefault(value, required.in_order())
+                self.mismatches += self._reshaped(consumer, value, required.in_order())
+        for value, made in self.assigned.items():
+            if made.op.name == "vector.shape_cast":
+                layout = RequiredLayout.whole(made.layout).in_order()
+                self.mismatches += self._reshaped(Consumer(made.op, made.op.operands[0]), value, layout)
 
-    def _reshaped(self, consumer: Op, value: Value, need: Need) -> Iterator[Handover]:
-        op = value.op
-        if op is None or op.name != "vector.shape_cast" or len(need.dims) != len(value.type.shape):
+    def _reshaped(self, consumer: Consumer, value: Value, required: Layout) -> Iterator[Mismatch]:
+        if value.op is None or value.op.name != "vector.shape_cast":
             return
-        (source,) = op.operands
-        made, before, after = self.stated.get(source), source.type.extents, value.type.extents
-        is_regrouped = len(unchanged_dims(before, after)) < sum(extent > 1 for extent in after)
-        if made is None or is_uniform(source) or not is_regrouped:
+        (source,) = value.op.operands
+        before, after = source.type.extents, value.type.extents
+        if len(unchanged_by_reshape(before, after)) == sum(extent > 1 for extent in after):
             return
-        has, needs = made.layout, need.in_order()
-        if has.sg_layout and needs.sg_layout:
-            yield Handover(made.op, consumer, _subgroups(has), _subgroups(needs), before, after)
-        if has.lane_layout and needs.lane_layout and not any((*_wraps(has, before), *_wraps(needs, after))):
-            yield Handover(made.op, consumer, _lanes(has), _lanes(needs), before, after)
+        for origin in self._origins(source):
+            made, is_direct = self.assigned[origin], origin is consumer.value
+            has = made.layout
+            if has.sg_layout and required.sg_layout:
+                yield Mismatch(
+                    made.op, consumer, _subgroups(has), _subgroups(required), before, is_direct, after
+                )
+            has_lanes = has.lane_layout and required.lane_layout
+            if has_lanes and not any((*_wraps(has, before), *_wraps(required, after))):
+                yield Mismatch(made.op, consumer, _lanes(has), _lanes(required), before, is_direct, after)
+
+    def _origins(self, value: Value) -> Iterator[Value]:
+        """The nearest values with a layout from which this one is made, element by element."""
+        waiting, seen = [value], {value}
+        while waiting:
+            value = waiting.pop()
+            op = value.op or self.kernel.holders.get(value)
+            if op is None or value in self._unsound or is_uniform(value):
+                continue
+            if value in self.assigned:
+                yield value
+                continue
+            sources = op.operands if is_elementwise(op) else _carried(op, value)
+            waiting += [each for each in sources if each not in seen and each.type.shape == value.type.shape]
+            seen.update(sources)
 
 
 def _carried(op: Op, value: Value) -> list[Value]:
     """What a result or a block argument of a loop or a branch may be."""
-    ends = [region[-1].ops[-1].operands for region in op.regions if region and region[-1].ops]
+    ends = terminators(op)
     if op.name == "scf.for":
         n = value.index - (value.op is None)
         return [op.operands[3 + n], ends[0][n]] if n >= 0 else []
@@ -222,10 +313,13 @@ def _wraps(layout: Layout, shape: Shape) -> list[bool]:
     return [outer != extent and outer % (grid * tile) != 0 for extent, outer, grid, tile in sizes]
 
 
-def _compared(made: Stated, consumer: Op, value: Value, need: Need) -> Iterator[Handover]:
+def _compared(
+    made: AssignedLayout, consumer: Consumer, value: Value, required: RequiredLayout
+) -> Iterator[Mismatch]:
     """inst_data is not compared: blocking cuts a value up anew for each op."""
-    dims = sorted(need.dims)
-    has, needs = Need.whole(made.layout).moved({dim: dim for dim in dims}).in_order(), need.in_order()
+    dims = sorted(required.dims)
+    has = RequiredLayout.whole(made.layout).moved({dim: dim for dim in dims}).in_order()
+    needs = required.in_order()
     shape = tuple(value.type.extents[dim] for dim in dims)
     pairs = [(_subgroups(has), _subgroups(needs), shape)] if has.sg_layout and needs.sg_layout else []
     if has.lane_layout and needs.lane_layout:
@@ -246,4 +340,4 @@ def _compared(made: Stated, consumer: Op, value: Value, need: Need) -> Iterator[
             and usable(mine, extents)
             and usable(theirs, extents)
         ):
-            yield Handover(made.op, consumer, mine, theirs, extents)
+            yield Mismatch(made.op, consumer, mine, theirs, extents, value is consumer.value)

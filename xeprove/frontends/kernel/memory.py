@@ -1,11 +1,13 @@
 """The scattered ops and block descriptors of a kernel, as subjects."""
 
 from dataclasses import replace
+from itertools import pairwise
 
-from xeprove.frontends.kernel.layout_conflicts import Flows, usable
-from xeprove.frontends.kernel.numbers import Numbers, constant, mixed
+from xeprove.frontends.kernel.layout_conflicts import LayoutFlow, usable
+from xeprove.frontends.kernel.numbers import Numbers, constant
 from xeprove.frontends.kernel.sites import chunk_size
-from xeprove.ir.core import Dense, Op, Type, Value
+from xeprove.ir.core import Dense, MalformedOpError, Op, Type, Value
+from xeprove.ir.xegpu import BlockAccess, CreateDescriptor, ScatteredAccess
 from xeprove.properties.descriptor.subject import DescriptorSubject
 from xeprove.properties.kernel.plain import NoModelError
 from xeprove.properties.scatter.subject import ScatterSubject
@@ -17,21 +19,19 @@ from xeprove.xegpu.layout import Layout, shape_text
 from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.parameters import Parameters
 
-SCATTERS = ("xegpu.load", "xegpu.store")
-BLOCKS = ("xegpu.load_nd", "xegpu.store_nd", "xegpu.prefetch_nd")
-
 _I32_LIMIT = 2**31
 _SOUND_SIZES = "run-time sizes suit a block op: rows are contiguous whole bytes, and a plane fits in i32"
 
 
-def scatter(op: Op, flows: Flows) -> ScatterSubject | None:
-    """None if a layout is faulty in itself, which its own check reports. Raises InputError if types clash."""
-    data, mask = op.results[0] if op.results else op.operands[0], op.operands[-1]
-    offsets: Value | None = op.operands[-2]
-    descriptor = next((each for each in op.operands if each.type.kind == "tensor_desc"), None)
-    if descriptor:
-        made = descriptor.op
-        offsets = made.operands[1] if made and made.name == "xegpu.create_tdesc" else None
+def scatter(op: Op, flow: LayoutFlow) -> ScatterSubject | None:
+    """None if a layout is unsound, which its own check reports. Raises InputError if the types clash."""
+    access = ScatteredAccess.of(op)
+    data, mask, offsets = access.value, access.mask, access.offsets
+    if data is None or mask is None or any(None in each.type.shape for each in (data, mask, offsets or mask)):
+        raise MalformedOpError(op, "lacks a value, a mask or offsets of a static shape")
+    descriptor = None if offsets else access.base
+    if descriptor and descriptor.op and descriptor.op.name == "xegpu.create_tdesc":
+        offsets = next((each for each in descriptor.op.operands if each.type.kind == "vector"), None)
     chunk, shape = chunk_size(op), mask.type.extents or (1,)
     # After lane distribution, a descriptor keeps all its offsets while the mask has one bit.
     if offsets and offsets.type.count != mask.type.count and not (descriptor and mask.type.count == 1):
@@ -40,23 +40,22 @@ def scatter(op: Op, flows: Flows) -> ScatterSubject | None:
         sizes = f"{mask.type.count} offsets with chunks of {chunk}"
         raise InputError(f"{sizes} do not make a value of {shape_text(data.type.extents)}")
 
-    base = next((each.type for each in op.operands if each.type.kind == "memref"), None)
-    if base and (stride := (base.parameters.get("strides") or (1,))[-1]) not in (1, None):
+    _verify_contiguity(access)
+    if (stride := (access.base.type.parameters.get("strides") or (1,))[-1]) not in (1, None):
         raise InputError(f"offsets count adjacent elements, so the memory's stride of {stride} is ignored")
 
-    key = "layout_result_0" if op.results else "layout_operand_0"
-    layout: Layout | None = op.attributes.get("layout") or op.attributes.get(key)
-    layout = layout or (descriptor.type.layout if descriptor else None)
-    if layout is None and data in flows.stated:
-        layout = flows.stated[data].layout
+    temporary = flow.written.get((op, "layout_result_0" if op.results else "layout_operand_0"))
+    layout = access.layout or temporary or (descriptor.type.layout if descriptor else None)
+    if layout is None and data in flow.assigned:
+        layout = flow.assigned[data].layout
     if layout and not usable(
         layout, shape if len(layout.kept) == len(shape) and chunk == 1 else (*shape, chunk)
     ):
         return None
 
     def beside(value: Value | None) -> Layout | None:
-        """Only a layout with the same outer tiles can be followed. `flows` compares the others."""
-        other = flows.stated[value].layout if value in flows.stated else None
+        """Only a layout with the same outer tiles can be followed. `LayoutFlow` compares the others."""
+        other = flow.assigned[value].layout if value in flow.assigned else None
         if layout is None or other is None or _literal(value, splat=True) or len(other.kept) != len(shape):
             return None
         tiles = [
@@ -65,11 +64,11 @@ def scatter(op: Op, flows: Flows) -> ScatterSubject | None:
         ]
         return other if tiles[0] == tiles[1] else None
 
-    # Overlapping stores are a fault only where it is known that both are active.
+    # Overlapping stores are a bug only where it is known that both are active.
     bits = _literal(mask) or _literal(mask, splat=True) * mask.type.count
     literal = _literal(offsets) if bits and offsets and offsets.type.count == len(bits) else ()
     return ScatterSubject(
-        _element(data.type),
+        element_of(data.type),
         shape,
         chunk,
         layout,
@@ -83,7 +82,23 @@ def scatter(op: Op, flows: Flows) -> ScatterSubject | None:
     )
 
 
-def _element(kind: Type) -> Element:
+def _verify_contiguity(access: ScatteredAccess) -> None:
+    """Where the offsets are a constant, they must keep the promise that `contiguity` makes."""
+    run, offsets = access.contiguity, access.offsets
+    if run == 1 or offsets is None:
+        return
+    if (offsets.type.extents or (1,))[-1] % run:
+        raise InputError(f"contiguity = {run} does not divide the last dimension of {offsets.type}")
+    literal = _literal(offsets) or _literal(offsets, splat=True) * run
+    for position, (before, offset) in enumerate(pairwise(literal), 1):
+        if position % run and offset != before + 1:
+            raise InputError(
+                f"contiguity = {run} promises runs of consecutive offsets, "
+                f"but position {position} has {offset} after {before}"
+            )
+
+
+def element_of(kind: Type) -> Element:
     try:
         return element_type(kind.scalar.text)
     except InputError:
@@ -100,25 +115,22 @@ def _literal(value: Value | None, splat: bool = False) -> tuple[int, ...]:
     )
 
 
-def descriptor(made: Op, access: Op | None) -> DescriptorSubject:
+def descriptor(made: CreateDescriptor, access: BlockAccess | None) -> DescriptorSubject:
     """A create_nd_tdesc, as one access uses it. Offsets in the last two dimensions may be any."""
-    kind, numbers = made.results[0].type, Numbers()
-    element, memory = _element(kind), _memory(made, numbers)
+    kind, numbers = made.type, Numbers()
+    element, memory = element_of(kind), base_memory(made, numbers)
     if None in kind.shape:
         raise NoModelError("the descriptor's tile has a dynamic extent")
-    layout = kind.layout and usable(kind.layout, kind.shape)
+    stated = kind.layout or (access.layout if access else None)
+    layout = stated and usable(stated, kind.shape)
     tile = layout.keep(own) if layout and (own := layout.inst_data or layout.sg_data) else kind.extents
 
     # An access with fewer offsets than the memory has dimensions leaves the leading ones at 0.
-    own_offsets = mixed(
-        made.attributes.get("const_offsets", ()), made.segments[1] if len(made.segments) > 3 else ()
-    )
-    indices = [each for each in (access.operands if access else ()) if each.type.kind == "index"]
-    given = mixed(access.attributes.get("const_offsets", ()), indices) if access else []
-    if own_offsets and given:
+    given = access.offsets if access else ()
+    if made.offsets and given:
         offsets: list[int | None] = [None] * memory.rank
     else:
-        written = [0] * memory.rank + (given or own_offsets)
+        written = (0,) * memory.rank + (given or made.offsets)
         leading = [constant(each) if isinstance(each, Value) else each for each in written[-memory.rank :]]
         offsets = [*leading[: -min(len(tile), 2)], None, None][: memory.rank]
 
@@ -129,16 +141,12 @@ def descriptor(made: Op, access: Op | None) -> DescriptorSubject:
     return DescriptorSubject(element, memory, tile, tuple(offsets), checked, parameters=parameters)
 
 
-def _memory(made: Op, numbers: Numbers) -> Memory:
-    source, attributes = made.operands[0].type, made.attributes
-    if attributes.get("const_shape") and attributes.get("const_strides"):
-        sizes, strides = (
-            mixed(attributes[k], v) for k, v in zip(("const_shape", "const_strides"), made.segments[-2:])
-        )
-        memory = Memory(numbers.numbers(sizes, "size"), numbers.numbers(strides, "stride"))
+def base_memory(made: CreateDescriptor, numbers: Numbers) -> Memory:
+    """What a descriptor lies on: the shape and strides that it is given, or else those of its memref."""
+    source = made.source.type
+    if made.shape and made.strides:
+        memory = Memory(numbers.numbers(made.shape, "size"), numbers.numbers(made.strides, "stride"))
         return replace(memory, offset=numbers.number(source.parameters.get("offset", 0), "base", 0))
-    if source.kind != "memref" or "map" in source.parameters:
-        raise NoModelError(f"the strides of {source} are not known")
     return numbers.memory(source)
 
 

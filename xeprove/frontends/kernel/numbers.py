@@ -1,8 +1,9 @@
 """A kernel's sizes and offsets as terms: constants where it shows them, and else unknowns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from xeprove.ir.core import DYNAMIC, Type, Value
+from xeprove.ir.core import Type, Value
+from xeprove.properties.kernel.plain import NoModelError
 from xeprove.smt.terms import Int, Term, variable
 from xeprove.xegpu.layout import Sizes
 from xeprove.xegpu.memref import Memory, row_major
@@ -11,17 +12,13 @@ _CASTS = ("arith.index_cast", "index.casts", "arith.extsi")
 
 
 def constant(value: Value) -> int | None:
-    while value.op and value.op.name in _CASTS and value.op.operands[0].type.bits <= value.type.bits:
+    while value.op and value.op.name in _CASTS and len(value.op.operands) == 1:
+        if value.op.operands[0].type.bits > value.type.bits:
+            return None
         value = value.op.operands[0]
     is_constant = value.op is not None and value.op.name in ("arith.constant", "index.constant")
     found = value.op.attributes.get("value") if value.op and is_constant else None
     return found if isinstance(found, int) else None
-
-
-def mixed(static: Iterable[int], dynamic: Iterable[Value]) -> list[int | Value]:
-    """One of MLIR's lists in which operands fill the dynamic places."""
-    operands = iter(dynamic)
-    return [next(operands) if entry == DYNAMIC else entry for entry in static]
 
 
 class Numbers:
@@ -43,6 +40,8 @@ class Numbers:
         return tuple(self.number(entry, f"{name}{dim}", low) for dim, entry in enumerate(entries))
 
     def memory(self, kind: Type) -> Memory:
+        if kind.kind != "memref" or "map" in kind.parameters:
+            raise NoModelError(f"the strides of {kind} are not known")
         sizes, strides = self.numbers(kind.shape, "size"), kind.parameters.get("strides")
         offset = self.number(kind.parameters.get("offset", 0), "base", 0)
         return Memory(sizes, row_major(sizes) if strides is None else self.numbers(strides, "stride"), offset)

@@ -6,13 +6,22 @@ from dataclasses import dataclass, replace
 
 from xeprove.frontends.kernel.kernels import Kernel
 from xeprove.ir.core import Op, Value
+from xeprove.ir.xegpu import (
+    BLOCK_ACCESSES,
+    MATRIX_ACCESSES,
+    PRODUCTS,
+    SCATTERED_ACCESSES,
+    BlockAccess,
+    ConvertLayout,
+    Dpas,
+    MatrixAccess,
+    ScatteredAccess,
+)
 from xeprove.xegpu.layout import Layout
 
 TYPE = "type"
-SCATTERED = ("xegpu.load", "xegpu.store", "xegpu.prefetch", "xegpu.atomic_rmw")
-DPAS = ("xegpu.dpas", "xegpu.dpas_mx")
 
-_NUMBERED = re.compile(r"layout_(result|operand)_(\d+)")
+_TEMPORARY = re.compile(r"layout_(result|operand)_(\d{1,9})")
 _SHAPED = ("vector", "tensor_desc")
 
 
@@ -31,9 +40,13 @@ class Site:
     ranges: tuple[tuple[int, int] | None, ...] = (None,)
 
     @property
-    def is_hint(self) -> bool:
-        """Whether it is one of the notes that passes leave for each other, which no verifier reads."""
-        return _NUMBERED.fullmatch(self.key) is not None
+    def is_temporary(self) -> bool:
+        """Whether it is `layout_result_N` or `layout_operand_N`, which no verifier reads."""
+        return _TEMPORARY.fullmatch(self.key) is not None
+
+
+def has_temporary_layout(op: Op) -> bool:
+    return any(map(_TEMPORARY.fullmatch, op.attributes))
 
 
 def sites(kernel: Kernel) -> list[Site]:
@@ -60,73 +73,92 @@ def _of_op(op: Op) -> Iterator[Site]:
     for key, layout in op.attributes.items():
         if not isinstance(layout, Layout):
             continue
-        results, operands = _described(op, key)
-        values = [value for value in (*results, *operands) if value.type.kind in _SHAPED]
+        described = [value for value in _described(op, key) if value]
+        values = [value for value in described if value.type.kind in _SHAPED]
         if not values:
             # Passes put layouts on scalars and memrefs too, where they describe no elements.
-            yield Site(op, key, layout, () if results or operands else None)
+            yield Site(op, key, layout, () if described else None)
             continue
         shape = _true_shape(op, key, values[0], len(layout.kept))
-        gives, takes = (
-            tuple(value for value in side if value in values and value.type.shape == shape)
-            for side in (results, operands)
-        )
+        gives = tuple(value for value in values if value.op is op and has_layout_of(value, shape, layout))
+        takes = tuple(value for value in values if value.op is not op and value.type.shape == shape)
         # A transposing load's own layout is that of the block in memory.
         yield Site(op, key, layout, shape, () if key == "layout" and is_transposed(op) else gives, takes)
 
 
+def has_layout_of(value: Value, shape: tuple[int | None, ...], layout: Layout) -> bool:
+    """Whether a layout on this shape describes the value: it is that shape, or a stack of such blocks."""
+    if value.type.shape == shape:
+        return True
+    if value.op is None or value.op.name != "xegpu.load_nd" or layout.sg_layout or len(shape) != 2:
+        return False
+    # The lanes of a block repeat in each block of an `array_length` result of (A * H) x W.
+    rows, columns = shape
+    return rows is not None and value.type.shape == (BlockAccess.of(value.op).array_length * rows, columns)
+
+
 def is_transposed(op: Op) -> bool:
-    order = op.attributes.get("transpose", ())
-    return op.name == "xegpu.load_nd" and list(order) != sorted(order)
+    order = BlockAccess.of(op).transpose if op.name == "xegpu.load_nd" else None
+    return order is not None and order != tuple(range(len(order)))
 
 
-def _described(op: Op, key: str) -> tuple[tuple[Value, ...], tuple[Value, ...]]:
+def dpas_operands(op: Op) -> dict[str, Value | None]:
+    """Each operand of a dpas or dpas_mx, by the attribute that states its layout."""
+    dpas = Dpas.of(op)
+    return {
+        "layout_a": dpas.a,
+        "layout_b": dpas.b,
+        "layout_cd": dpas.accumulator,
+        "layout_a_scale": dpas.scale_a,
+        "layout_b_scale": dpas.scale_b,
+    }
+
+
+def _described(op: Op, key: str) -> tuple[Value | None, ...]:
     """The results and the operands that an attribute is about."""
-    if found := _NUMBERED.fullmatch(key):
+    if found := _TEMPORARY.fullmatch(key):
         n = int(found[2])
-        return (op.results[n : n + 1], ()) if found[1] == "result" else ((), op.operands[n : n + 1])
-    if op.name in DPAS:
-        # The accumulator is optional, so only the segments tell where dpas_mx has its scales.
-        a, b, *rest = op.segments
-        keys = ("layout_a", "layout_b", "layout_cd", "layout_a_scale", "layout_b_scale")
-        operands = dict(zip(keys, (a, b, *rest))).get(key, ())
-        return op.results if key == "layout_cd" else (), operands
+        return (op.results if found[1] == "result" else op.operands)[n : n + 1]
+    if op.name in PRODUCTS:
+        return Dpas.of(op).result if key == "layout_cd" else None, dpas_operands(op).get(key)
     if op.name == "xegpu.convert_layout":
-        return (op.results, ()) if key == "target_layout" else ((), op.operands)
+        source = ConvertLayout.of(op).source
+        return op.results if key == "target_layout" else (source,)
     if key != "layout":
-        return (), ()
-    if op.name in SCATTERED:
-        # The offsets and the mask lack the chunk. `flows` relates them to the value.
-        descriptors = tuple(value for value in op.operands if value.type.kind == "tensor_desc")
-        data = {"xegpu.store": op.operands[:1], "xegpu.atomic_rmw": op.operands[-1:]}.get(op.name, ())
-        return op.results, (*data, *descriptors) or (() if op.results else op.operands[-1:])
-    return op.results, op.operands if op.name.startswith("xegpu.") else ()
+        return ()
+    if op.name in BLOCK_ACCESSES:
+        block = BlockAccess.of(op)
+        return block.value, block.descriptor
+    if op.name in MATRIX_ACCESSES:
+        return (MatrixAccess.of(op).value,)
+    if op.name in SCATTERED_ACCESSES:
+        # The offsets and the mask lack the chunk. `LayoutFlow` relates them to the value.
+        access = ScatteredAccess.of(op)
+        return (access.value or access.offsets,) if access.offsets else (access.value, access.base)
+    return (*op.results, *op.operands) if op.name.startswith("xegpu.") else op.results
 
 
 def _true_shape(op: Op, key: str, value: Value, rank: int) -> tuple[int | None, ...]:
     """Where a vector is packed, flattened or one of an array of blocks, the layout is that of the block."""
     shape = value.type.shape
-    descriptor = next((each.type for each in op.operands if each.type.kind == "tensor_desc"), None)
-    if descriptor and op.name.endswith("_nd"):
+    if op.name in BLOCK_ACCESSES:
+        block = BlockAccess.of(op).descriptor.type.shape
         if key == "layout" or (len(shape) != rank and not is_transposed(op)):
-            return descriptor.shape
-        return shape if len(shape) == rank else descriptor.shape[::-1]
-    if op.name in DPAS and (len(shape), rank) == (3, 2):
-        rows, columns, packed = value.type.extents
-        return (rows * packed, columns) if value is op.operands[1] else (rows, columns * packed)
-    if op.name in SCATTERED and len(shape) + 1 == rank:
+            return block
+        return shape if len(shape) == rank else block[::-1]
+    if op.name in PRODUCTS and len(shape) == rank + 1 > 2 and value.type.kind == "vector":
+        *batch, rows, columns, packed = value.type.extents
+        is_b = value is Dpas.of(op).b
+        return (*batch, rows * packed, columns) if is_b else (*batch, rows, columns * packed)
+    if op.name in SCATTERED_ACCESSES and len(shape) + 1 == rank:
         return *shape, chunk_size(op)
     return shape
 
 
 def chunk_size(op: Op) -> int:
-    written = [
-        each.type.parameters.get("chunk_size") for each in op.operands if each.type.kind == "tensor_desc"
-    ]
-    size = next((each for each in (op.attributes.get("chunk_size"), *written) if each is not None), None)
-    if size is not None:
-        return int(size)
-    # Newer releases have no attribute, and the value has one more dimension than the mask.
-    data = op.results[0] if op.results else op.operands[0]
-    has_chunk = op.name in SCATTERED[:2] and len(data.type.shape) == len(op.operands[-1].type.shape) + 1 > 1
-    return data.type.extents[-1] if has_chunk else 1
+    """Of a scattered access. Where none is written, a value with one more dimension than its mask has one."""
+    access = ScatteredAccess.of(op)
+    if access.chunk_size != 1 or "chunk_size" in op.attributes or not (access.value and access.mask):
+        return access.chunk_size
+    value, mask = access.value.type, access.mask.type
+    return value.extents[-1] if len(value.shape) == len(mask.shape) + 1 > 1 else 1

@@ -17,6 +17,7 @@ MAX_SCALAR = 10_000
 
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NULLS = ("", "~", "null")
+_BLANK_START = re.compile(r"^(?:[^\S\n]+$| *\t[ \t]*(?=#(?!xegpu)))", re.MULTILINE)
 _INTEGER = re.compile(r"[-+]?[0-9]{1,70}")
 
 
@@ -136,6 +137,8 @@ def _compose(text: str, file: str) -> Iterator[Node]:
 
 def documents(text: str, file: str) -> list[Node]:
     """The documents of a file that are not empty."""
+    # YAML refuses a tab on a line that is blank or holds only a comment, where nobody can see it.
+    text = _BLANK_START.sub("", text)
     try:
         return list(_compose(text, file))
     except yaml.MarkedYAMLError as error:
@@ -148,4 +151,5 @@ def documents(text: str, file: str) -> list[Node]:
         raise InputError(f"is not valid YAML: {error.problem}{began}", file, line) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
-        raise InputError("holds a control character; save it as plain UTF-8 text", file, line) from None
+        cause = f"this line has the control character U+{error.character:04X}; remove it"
+        raise InputError(cause, file, line) from None

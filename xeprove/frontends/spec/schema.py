@@ -10,14 +10,18 @@ import fastjsonschema
 from xeprove.frontends.spec.document import Node
 from xeprove.frontends.spec.kinds import KINDS, load_kind
 from xeprove.frontends.spec.types import DEFINITIONS, INTEGER, Schema, mapping, one_or_more
+from xeprove.properties.kernel.hardware import HARDWARE_LIMITS
 from xeprove.results.errors import InputError, suggestion
 from xeprove.results.verdict import Verdict
 
 VERSION = 1
 
+_TARGET: Schema = {"type": "string", "title": "a GPU: pvc, bmg or cri"}
+
 FILE_KEYS: dict[str, Schema] = {
     "version": {**INTEGER, "description": f"The format of this file, {VERSION} at present."},
     "rules": {"type": "string", "title": "a shipped rule set, or the path of a rule file"},
+    "target": _TARGET,
 }
 
 
@@ -28,12 +32,14 @@ def _check_schema(kind: str, top_level: bool) -> Schema:
         **(FILE_KEYS if top_level else {}),
         "name": {"type": ["string", "number", "boolean"], "title": "a name"},
         "kind": {"const": kind},
+        "target": _TARGET,
         "params": one_or_more({"type": ["string", "boolean"], "title": "a name"}, "a list of names"),
         "assume": one_or_more(
             {"type": ["string", "boolean"], "title": "a condition"}, "a list of conditions"
         ),
         "expect": mapping(
-            dict.fromkeys(module.PROPERTIES, verdict), title="a mapping of properties to verdicts"
+            dict.fromkeys((*module.PROPERTIES, HARDWARE_LIMITS), verdict),
+            title="a mapping of properties to verdicts",
         ),
         **module.KEYS,
     }

@@ -2,6 +2,7 @@
 
 import keyword
 import re
+from typing import TYPE_CHECKING
 
 from xeprove.frontends.spec.document import Node
 from xeprove.results.errors import InputError
@@ -13,9 +14,29 @@ from xeprove.xegpu.layout import MAX_SLICES, SIZE_FIELDS, Layout, Sizes
 from xeprove.xegpu.parameters import Parameters
 from xeprove.xegpu.shape import looks_like_shape, parse_shape
 
+if TYPE_CHECKING:
+    from xeprove.xegpu.pasted import Pasted
+
+# In a condition `^` may be meant as exclusive or, but hardly after a number.
+_POWER = re.compile(r"\b\d+\s*\^")
+
+
+def _not_a_power(text: str) -> InputError:
+    return InputError(f"`^` is exclusive or; write a power with `**`, as in '{text.replace('^', '**'):.80}'")
+
 
 def integers(node: Node) -> tuple[int, ...]:
     return tuple(int(item.value) for item in node.each())
+
+
+def _pasted(node: Node, rank: int | None) -> "Pasted":
+    # lark is imported only for a spec that needs it.
+    from xeprove.xegpu.pasted import parse_pasted
+
+    try:
+        return parse_pasted(node.text, rank)
+    except InputError as error:
+        raise node.error(error.cause) from None
 
 
 class Values:
@@ -42,6 +63,8 @@ class Values:
         if isinstance(node.value, bool):
             return node.value
         try:
+            if _POWER.search(node.text):
+                raise _not_a_power(node.text)
             evaluation = evaluate_expression(node.text, self._names)
             if not all(is_formula(value) for _, value in evaluation.paths):
                 raise InputError("it is not a condition; one looks like n % 16 == 0")
@@ -55,6 +78,8 @@ class Values:
         if re.fullmatch(r"\s*[0-9]{1,70}\s*", node.text):
             return int(node.text)
         try:
+            if "^" in node.text:
+                raise _not_a_power(node.text)
             evaluation = evaluate_expression(node.text, self._names)
             if settled(evaluation.safe) is not True:
                 raise InputError("a divisor may be zero")
@@ -74,15 +99,20 @@ class Values:
                 raise node.error(error.cause) from None
         return tuple(map(self.size, node.each()))
 
+    def shape(self, check: Node) -> Sizes:
+        """The check's `shape`, or else that of the type which is pasted with its `layout`."""
+        if "shape" in check:
+            return self.sizes(check["shape"])
+        layout = check["layout"]
+        shape = None if isinstance(layout.value, dict) else _pasted(layout, None).shape
+        if shape is None:
+            raise check.error("the key 'shape' is missing")
+        return shape
+
     def layout(self, node: Node, rank: int | None = None) -> Layout:
         """A mapping or a pasted attribute. `rank` is that of the data."""
         if not isinstance(node.value, dict):
-            from xeprove.xegpu.syntax import parse_layout
-
-            try:
-                return parse_layout(node.text, rank)
-            except InputError as error:
-                raise node.error(error.cause) from None
+            return _pasted(node, rank).layout
         if "slice" not in node and "dims" not in node:
             sizes = [self.sizes(node[name]) if name in node else None for name in SIZE_FIELDS]
             return Layout(*sizes, integers(node["order"]) if "order" in node else None)  # type: ignore[arg-type,call-arg]

@@ -21,7 +21,7 @@ def decided(subject: Subject, rules: RuleSet, prover: Prover) -> list[Finding]:
 
 @dataclass(frozen=True)
 class Unverified:
-    """A layout where no verifier reads it. A refusal by `accepts` is then no fault if all else holds."""
+    """A layout where no verifier reads it. A refusal by `accepts` is then left out if all else holds."""
 
     subject: LayoutSubject
 
@@ -37,8 +37,11 @@ class Between:
 
     subject: Subject
     producer: str
-    line: int
+    producer_line: int
     consumer: str
+    consumer_line: int
+    # The consumer's value that is concerned, such as "operand A".
+    operand: str
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
         return [self._told(each) for each in decided(self.subject, rules, prover)]
@@ -47,16 +50,20 @@ class Between:
         example = finding.counterexample
         if example is None:
             return finding
-        where = f"the producer is {self.producer} on line {self.line}, and the consumer is {self.consumer}"
-        notes = (*map(_in_roles, example.notes), where)
+        where = (
+            f"{self.operand} of {self.consumer} on line {self.consumer_line} "
+            f"has its layout from {self.producer} on line {self.producer_line}"
+        )
+        ops = {"producer": self.producer, "consumer": self.consumer, "operand": self.operand}
+        lines = {"producer_line": self.producer_line, "consumer_line": self.consumer_line}
         example = replace(
             example,
-            values={**example.values, "producer_line": self.line},
-            notes=notes,
+            values={**example.values, **ops, **lines},
+            notes=tuple(map(_in_roles, example.notes)),
             traces=tuple(replace(each, title=_in_roles(each.title)) for each in example.traces),
             maps=tuple(replace(each, title=_ROLES.get(each.title, each.title)) for each in example.maps),
         )
-        return replace(finding, message=_in_roles(finding.message), counterexample=example)
+        return replace(finding, message=f"{where}, and {_in_roles(finding.message)}", counterexample=example)
 
 
 def _in_roles(text: str) -> str:

@@ -15,7 +15,6 @@ KEYS = {
     "offsets": memory.INDICES,
     "boundary_check": BOOLEAN,
     "op": {"type": "string", "title": "a block operation such as load, store or prefetch"},
-    "target": memory.TARGET,
     "guarded": BOOLEAN,
 }
 REQUIRED = ("element", "sizes", "tile")

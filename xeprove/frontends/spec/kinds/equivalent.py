@@ -8,10 +8,10 @@ from xeprove.properties.relations.equivalent import PROPERTIES, EquivalentSubjec
 __all__ = ["KEYS", "PROPERTIES", "REQUIRED", "read"]
 
 KEYS = {"shape": SIZES, "layout": LAYOUT, "other": LAYOUT}
-REQUIRED = ("shape", "layout", "other")
+REQUIRED = ("layout", "other")
 
 
 def read(check: Node, values: Values) -> EquivalentSubject:
-    shape = values.sizes(check["shape"])
+    shape = values.shape(check)
     layout, other = (values.layout(check[key], len(shape)) for key in ("layout", "other"))
     return EquivalentSubject(layout, other, shape, values.parameters)

@@ -9,10 +9,10 @@ from xeprove.properties.layout.subject import LayoutSubject
 __all__ = ["KEYS", "PROPERTIES", "REQUIRED", "read"]
 
 KEYS = {"shape": SIZES, "layout": LAYOUT, "exclusive": BOOLEAN}
-REQUIRED = ("shape", "layout")
+REQUIRED = ("layout",)
 
 
 def read(check: Node, values: Values) -> LayoutSubject:
-    shape = values.sizes(check["shape"])
+    shape = values.shape(check)
     exclusive = "exclusive" in check and check["exclusive"].value
     return LayoutSubject(values.layout(check["layout"], len(shape)), shape, exclusive, values.parameters)

@@ -14,7 +14,6 @@ from xeprove.xegpu.memref import Memory, row_major
 from xeprove.xegpu.uarch import DEFAULT_TARGET, target_named
 
 ELEMENT: Schema = {"type": "string", "title": "an element type such as f16"}
-TARGET: Schema = {"type": "string", "title": "a GPU: pvc, bmg or cri"}
 MEMORY: dict[str, Schema] = {"sizes": SIZES, "strides": SIZES, "base_offset": SIZE}
 INDICES = one_or_more({**SIZE, "type": [*SIZE["type"], "null"]}, "a list of indices", MAX_RANK)
 
@@ -40,7 +39,7 @@ def target(check: Node) -> str:
     if "target" not in check:
         return DEFAULT_TARGET
     with placed(check["target"]):
-        return target_named(check["target"].text.strip().lower()).name
+        return target_named(check["target"].text).name
 
 
 def memory(check: Node, values: Values) -> Memory:

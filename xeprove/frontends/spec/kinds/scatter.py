@@ -30,7 +30,6 @@ KEYS: dict[str, Schema] = {
     "mask_layout": LAYOUT,
     "max_bytes": {"type": ["integer", "string", "null"], "title": "a number of bytes, or null for no limit"},
     "op": {"enum": ["load", "store"]},
-    "target": memory.TARGET,
 }
 REQUIRED = ("element", "offsets")
 
