@@ -41,19 +41,30 @@ def cli(capsys):
     return run
 
 
+def program(name):
+    """Finds a program. Without it the test is skipped, or fails under XEPROVE_REQUIRE_TOOLS."""
+    path = shutil.which(name)
+    if path is None:
+        (pytest.fail if os.environ.get("XEPROVE_REQUIRE_TOOLS") else pytest.skip)(f"{name} is not installed")
+    return path
+
+
 @pytest.fixture(scope="session")
 def require_tool():
-    """Finds a program. Without it the test is skipped, or fails under XEPROVE_REQUIRE_TOOLS."""
+    return program
 
-    def find(name):
-        path = shutil.which(name)
-        if path is None:
-            (pytest.fail if os.environ.get("XEPROVE_REQUIRE_TOOLS") else pytest.skip)(
-                f"{name} is not installed"
-            )
-        return path
 
-    return find
+@pytest.fixture
+def script(tmp_path):
+    """Writes a shell script that stands in for a compiler, and gives its path."""
+
+    def write(name, body):
+        path = tmp_path / name
+        path.write_text(f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return str(path)
+
+    return write
 
 
 @pytest.fixture(scope="session")

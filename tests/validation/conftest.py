@@ -1,10 +1,9 @@
 import pytest
 
-from tests.validation.recording import TOOL
 from xeprove.toolchain import opt
 
 
 @pytest.fixture
-def recorded(monkeypatch):
-    """Commands use the recorded compiler."""
-    monkeypatch.setattr(opt, "find", lambda path=None, timeout=None: TOOL)
+def recorded(monkeypatch, mlir_opt):
+    """Commands use LLVM 22, for which the kernels in `data` are written."""
+    monkeypatch.setenv(opt.VARIABLE, mlir_opt)

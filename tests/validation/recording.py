@@ -1,46 +1,17 @@
-"""Stands in for mlir-opt, with what version 22.1.8 printed for the same input.
+"""The compiler for which the kernels in `data` are written. A test that runs it is skipped without it."""
 
-After changing a kernel or a test, run the tests once with XEPROVE_RECORD=1 to add what is missing.
-Delete the file first to drop what is no longer used.
-"""
-
-import gzip
-import json
-import os
-from functools import cache
 from pathlib import Path
 
-from xeprove.toolchain.opt import MlirOpt, Outcome, Status
+from tests.conftest import program
+from xeprove.toolchain.opt import MlirOpt
 
 DATA = Path(__file__).parent / "data"
-RECORDING = DATA / "recorded.json.gz"
 
 
-@cache
-def recorded():
-    """The outcome for each (text, passes)."""
-    entries = json.loads(gzip.decompress(RECORDING.read_bytes())) if RECORDING.exists() else []
-    return {
-        (text, tuple(passes)): Outcome(Status(status), output, "", cause, line)
-        for text, passes, status, output, cause, line in entries
-    }
+class Llvm22(MlirOpt):
+    def _command(self, passes, generic):
+        program(self.path)
+        return super()._command(passes, generic)
 
 
-def _save():
-    entries = [[*key, o.status.value, o.output, o.cause, o.line] for key, o in sorted(recorded().items())]
-    RECORDING.write_bytes(gzip.compress(json.dumps(entries).encode(), mtime=0))
-
-
-class Recorded(MlirOpt):
-    version = "22.1.8"
-
-    def run_many(self, texts, passes=(), generic=True):
-        keys = [(text, tuple(passes)) for text in texts]
-        if missing := [key for key in keys if key not in recorded()]:
-            assert os.environ.get("XEPROVE_RECORD"), f"not recorded; see {__file__}"
-            recorded().update({key: MlirOpt("mlir-opt-22").run(*key) for key in missing})
-            _save()
-        return [recorded()[key] for key in keys]
-
-
-TOOL = Recorded("recorded")
+TOOL = Llvm22("mlir-opt-22")

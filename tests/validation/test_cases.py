@@ -2,8 +2,7 @@ import re
 
 import pytest
 
-from tests.validation.recording import DATA, recorded
-from xeprove.toolchain.opt import MlirOpt
+from tests.validation.recording import DATA
 
 
 def kernels(folder):
@@ -67,27 +66,7 @@ def test_a_refutation_says_where_the_value_came_from(cli, recorded):
     assert "should have come from %src[2, 0]; it came from %src[0, 2]" in out
 
 
-@kernels("crashing")
-def test_a_crash_is_its_own_verdict(path, cli, recorded):
-    run = cli("validate", path, "--format", "json")
-    assert (run.code, run.json["results"][0]["verdict"]) == (1, "compiler-crashed")
-
-
-def test_the_recording_is_what_the_compiler_prints(mlir_opt):
-    by_passes = {}
-    for (text, passes), outcome in recorded().items():
-        by_passes.setdefault(passes, {})[text] = outcome
-    assert by_passes
-    for passes, outcomes in by_passes.items():
-        for old, new in zip(outcomes.values(), MlirOpt(mlir_opt).run_many(list(outcomes), passes)):
-            # The last line places the module itself, which a batch does in its own way.
-            assert (new.status, new.output.strip().splitlines()[:-1]) == (
-                old.status,
-                old.output.strip().splitlines()[:-1],
-            )
-
-
-def test_every_corpus_kernel_that_compiles_is_proved(cli, corpus, mlir_opt):
+def test_every_corpus_kernel_that_compiles_is_proved(cli, corpus, recorded):
     verdicts = {}
     for path in sorted(corpus.rglob("*.mlir")):
         run = cli("validate", path, "--pass", "xegpu-wg-to-sg-distribute", "--format", "json")

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ _BRACKET = re.compile(rf"//[^\n]*|{_STRING}|->|[<>]=|[()\[\]{{}}<>]")
 _LOCATION = re.compile(
     rf"//[^\n]*|{_STRING}|(^#[\w$.]+\s*=\s*loc\(|(?<![\w.$@%#=])(?<!= )loc\()", re.MULTILINE
 )
+_STRAY = re.compile(r"[^\t\n\r -~]")
+_STRAY_IN_CODE = re.compile(rf"//[^\n]*|{_STRING}|({_STRAY.pattern})")
 _DEFINITION = re.compile(r"^[ \t]*([#!][A-Za-z_][\w$]*)[ \t]*=\s*", re.MULTILINE)
 _ALIAS = re.compile(rf"{_STRING}|[#!][A-Za-z_][\w$]*(?![\w$.<])")
 
@@ -67,8 +70,22 @@ def without_comments(text: str) -> str:
     return _COMMENT_OR_STRING.sub(lambda found: found[1] or "", text)
 
 
-def check_nesting(chunk: Chunk) -> None:
-    """Refuse what would overflow the stack of either parser."""
+def stray_character(text: str) -> str | None:
+    """Names the first character that is not plain ASCII, as pasting from a page or a chat leaves them."""
+    found = _STRAY.search(text)
+    if not found:
+        return None
+    name = unicodedata.name(found[0], "control character").lower()
+    return f"the character U+{ord(found[0]):04X} ({name}); retype it in plain ASCII"
+
+
+def check(chunk: Chunk) -> None:
+    """Refuse what either parser would misname, or would overflow its stack on."""
+    if _STRAY.search(chunk.text):
+        for found in _STRAY_IN_CODE.finditer(chunk.text):
+            if found[1]:
+                line = chunk.text.count("\n", 0, found.start()) + 1
+                raise chunk.error(f"this line has {stray_character(found[1])}", line)
     depth = 0
     for found in _BRACKET.finditer(chunk.text):
         if len(found[0]) == 1:

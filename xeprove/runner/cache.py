@@ -6,10 +6,11 @@ cache that others can write to never runs their code.
 
 import json
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import dataclass, fields
+from enum import Enum
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from xeprove.results.counterexample import Cell, Counterexample, OwnershipMap, Step, Trace
 from xeprove.results.errors import InputError, InternalError
@@ -17,11 +18,27 @@ from xeprove.results.verdict import Finding, PassResult, Report, Result, Verdict
 from xeprove.runner.output import write_whole
 from xeprove.runner.settings import Settings
 
-_CLASSES = {
-    kind.__name__: kind
-    for kind in (Report, Result, Finding, PassResult, Counterexample, Trace, Step, OwnershipMap, Cell)
-}
+T = TypeVar("T")
+
+_CLASSES: dict[str, Any] = {}
 _BY_CHANCE = (Verdict.UNKNOWN, Verdict.COMPILER_CRASHED)
+
+
+@dataclass(frozen=True)
+class Rated(Generic[T]):
+    """A task's result, where the task itself knows whether another run would give the same."""
+
+    value: T
+    is_repeatable: bool
+
+
+def keep_also(*classes: type) -> None:
+    """Let entries hold these enums and plain dataclasses."""
+    _CLASSES.update({kind.__name__: kind for kind in classes})
+
+
+keep_also(Report, Result, Finding, PassResult, Verdict, Rated)
+keep_also(Counterexample, Trace, Step, OwnershipMap, Cell)
 
 
 class _NotKeptError(Exception):
@@ -65,12 +82,13 @@ class Cache:
             return None
         try:
             checksum, _, body = self._path(key).read_text("ascii").partition("\n")
-            return json.loads(body, object_hook=decoded) if checksum == _checksum(key, body) else None
+            hook = _decoded if body.startswith('{"Rated"') else decoded
+            return json.loads(body, object_hook=hook) if checksum == _checksum(key, body) else None
         except (OSError, ValueError, TypeError, KeyError, RecursionError, InternalError, _NotKeptError):
             return None
 
     def write(self, key: str | None, value: object) -> None:
-        if key is None or not self._writable:
+        if key is None or not self._writable or (isinstance(value, Rated) and not value.is_repeatable):
             return
         try:
             body = json.dumps(_encoded(value), separators=(",", ":"))
@@ -98,19 +116,20 @@ def _encoded(value: Any) -> Any:
         return value
     if kind is list:
         return list(map(_encoded, value))
-    if kind is Verdict:
-        return {"Verdict": value}
     if kind is tuple:
         return {"tuple": _encoded(list(value))}
     if kind is dict:
         return {"dict": _encoded([list(pair) for pair in value.items()])}
-    if _CLASSES.get(kind.__name__) is kind:
-        return {kind.__name__: [_encoded(getattr(value, field.name)) for field in fields(value)]}
-    raise _NotKeptError
+    if _CLASSES.get(kind.__name__) is not kind:
+        raise _NotKeptError
+    if isinstance(value, Enum):
+        return {kind.__name__: value.value}
+    return {kind.__name__: [_encoded(getattr(value, field.name)) for field in fields(value)]}
 
 
 def _decoded(tagged: dict[str, Any]) -> Any:
     ((name, content),) = tagged.items()
-    if kind := _CLASSES.get(name):
-        return kind(**{field.name: value for field, value in zip(fields(kind), content, strict=True)})
-    return {"Verdict": Verdict, "tuple": tuple, "dict": dict}[name](content)
+    kind = _CLASSES.get(name) or {"tuple": tuple, "dict": dict}[name]
+    if issubclass(kind, Enum | tuple | dict):
+        return kind(content)
+    return kind(**{field.name: value for field, value in zip(fields(kind), content, strict=True)})

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -14,9 +15,15 @@ from pathlib import Path
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import z3_version
 from xeprove.smt.terms import Term
-from xeprove.toolchain.opt import MlirOpt
+from xeprove.toolchain.opt import MlirOpt, installed
 
 _LIBRARIES = ("lark", "sympy", "xdsl")
+_LONG_TEXT = 1024
+# A script that does nothing but start one program, directly or through a dynamic loader of its own.
+_WORD = r"""(?:/[\w/.:+@,-]+|'/[^'$\n]*')"""
+_LAUNCHER = re.compile(
+    rf'#!/bin/(?:ba)?sh\nexec (?:({_WORD}) --library-path ({_WORD}) )?({_WORD}) "\$@"\n*'.encode()
+)
 
 
 class NoKeyError(Exception):
@@ -51,9 +58,10 @@ class Keys:
 
     def _plain(self, value: object) -> object:
         """The value as nested tuples of strings and numbers, whose `repr` leaves nothing out."""
-        if value is None or type(value) in (bool, int, float, str):
+        is_long = type(value) is str and len(value) > _LONG_TEXT
+        if not is_long and (value is None or type(value) in (bool, int, float, str)):
             return value
-        if isinstance(value, Term | RuleSet | MlirOpt):
+        if isinstance(value, Term | RuleSet | MlirOpt) or is_long:
             if value not in self._known:
                 self._known[value] = digest(self._large(value))
             return "digest", self._known[value]
@@ -75,23 +83,36 @@ class Keys:
             return kind, *(self._plain(getattr(value, field.name)) for field in fields(value))
         raise NoKeyError(kind)
 
-    def _large(self, value: Term | RuleSet | MlirOpt) -> object:
+    def _large(self, value: object) -> object:
         if isinstance(value, Term):
             # A variable's `data` holds its range.
             return value.op, self._plain(value.args), self._plain(value.data)
         if isinstance(value, RuleSet):
             return value.name, [[(part.file, part.text) for part in layer] for layer in value.layers]
-        return value.timeout, _program(value.path)
+        if isinstance(value, MlirOpt):
+            # A tool that the user did not name gives way to another that can read the file.
+            tools = installed(value.timeout) if value.is_default else []
+            return value.timeout, [_program(tool.path) for tool in dict.fromkeys([value, *tools])]
+        return value
 
 
 def _program(path: str) -> list[tuple[str, int, int]]:
     """A compiler by the size and date of its files: its version does not change when it is rebuilt."""
     try:
-        with open(path, "rb") as program:
-            if program.read(4) != b"\x7fELF":
-                raise NoKeyError("a script may run any compiler")
-        linked = subprocess.run(["ldd", os.path.realpath(path)], capture_output=True, timeout=20).stdout
-        files = [os.path.realpath(path), *re.findall(r"(/.*) \(0x", os.fsdecode(linked))]
+        files, listing = [path], ["ldd", os.path.realpath(path)]
+        if launcher := _LAUNCHER.fullmatch(_head(path)):
+            loader, folders, path = ("".join(shlex.split(os.fsdecode(word))) for word in launcher.groups(b""))
+            files += filter(None, [loader, path])
+            listing = [loader, "--library-path", folders, "--list", path] if loader else ["ldd", path]
+        if not all(_head(file).startswith(b"\x7fELF") for file in files[1:] or files):
+            raise NoKeyError("any other script may run any compiler")
+        linked = subprocess.run(listing, capture_output=True, timeout=20).stdout
+        files = [*map(os.path.realpath, files), *re.findall(r"(/.*) \(0x", os.fsdecode(linked).replace("=>", "\n"))]
         return [(file, os.stat(file).st_size, os.stat(file).st_mtime_ns) for file in files]
     except (OSError, subprocess.TimeoutExpired) as error:
         raise NoKeyError(str(error)) from None
+
+
+def _head(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read(8192)

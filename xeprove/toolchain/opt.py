@@ -1,26 +1,30 @@
-"""Finds and runs mlir-opt: no shell, a time limit, and no process left behind."""
+"""Finds mlir-opt, runs it on one module or a batch, and tells how it ended."""
 
 import os
 import re
 import shutil
 import signal
-import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache
 from itertools import accumulate
-from math import ceil
 
 from xeprove.results.errors import InputError
-from xeprove.toolchain.release import Release, release_of
+from xeprove.results.verdict import Report
+from xeprove.toolchain.process import MAX_OUTPUT_BYTES, MEMORY_VARIABLE, Ending, FinishedProcess, execute
+from xeprove.toolchain.release import LLVM_22, LLVM_23, MAIN, Release, release_of, version_note
 
 VARIABLE = "XEPROVE_MLIR_OPT"
 HOW_TO_GET = (
-    "install it (Debian: `apt install mlir-22-tools`; conda-forge: `mlir`), "
+    "install it (`xeprove get-mlir DIR 23`; Debian: `apt install mlir-22-tools`; conda-forge: `mlir`), "
     f"or name yours with --mlir-opt or {VARIABLE}"
 )
+# The compiler gets at least this many seconds, however short the time for a proof is.
+LEAST_COMPILE_TIME = 10.0
+
+# The latest release comes first, since main moves.
+_PREFERRED = (LLVM_23, MAIN, LLVM_22)
 
 # Generic form, with every alias expanded and each op's place in the input.
 GENERIC = (
@@ -36,7 +40,11 @@ _SPLIT = "// xeprove: next module"
 _FENCE = "xeprove_fence"
 _FENCE_ERROR = re.compile(rf"^.*error: .*{_FENCE}.*\n{_FENCE}\n\^\n", re.MULTILINE)
 _PLACE = re.compile(r'(?:within split at <stdin>:(\d+) offset |<stdin>)("?):(\d+)(?=:\d)')
-_ERROR = re.compile(r"^(?:<stdin>:(\d+):\d+: |.*?)error: (.*)$", re.MULTILINE)
+_ERROR = re.compile(
+    r"^(?:<stdin>:(\d+):\d+: |<unknown>:0: |loc\(.*?\): |[^\s:]+:\d+:\d+: |)error: (.*)$", re.MULTILINE
+)
+_GENERIC_OP = re.compile(r'"[\w.$-]+"\s*\(')
+_OUT_OF_MEMORY = re.compile(r"LLVM ERROR: out of memory|std::bad_alloc")
 _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ (mlir::[\w:]+)", re.MULTILINE)
 
 
@@ -58,6 +66,8 @@ class Outcome:
     # What went wrong, in one line, and the line of the input where it did, if that is known.
     cause: str = ""
     line: int | None = None
+    # Whether the machine ended the run, and not the compiler: by a kill, or for lack of time or memory.
+    is_cut_short: bool = False
 
     @property
     def ok(self) -> bool:
@@ -69,6 +79,8 @@ class MlirOpt:
     path: str
     # Seconds for one process.
     timeout: float = 60.0
+    # Whether xeprove picked it from PATH, since the user named none.
+    is_default: bool = field(default=False, kw_only=True)
 
     @property
     def version(self) -> str:
@@ -81,14 +93,16 @@ class MlirOpt:
 
     def run(self, text: str, passes: Sequence[str] = (), generic: bool = True) -> Outcome:
         """Run the passes, each `name` or `name=options`, on one module."""
-        code, output, diagnostics = _execute(self._command(passes, generic), text, self.timeout)
-        if code == 0:
-            return Outcome(Status.OK, output, diagnostics)
-        if code is None:
-            return Outcome(Status.HUNG, "", diagnostics, f"no answer within {self.timeout:g} s")
-        if _is_crash(code, diagnostics):
-            return Outcome(Status.CRASHED, "", diagnostics, _crash_cause(code, diagnostics))
-        return _refusal(diagnostics)
+        finished = self._execute(text, passes, generic)
+        said = finished.errors
+        if finished.ending is Ending.TIMED_OUT:
+            return Outcome(Status.HUNG, "", said, f"no answer within {self.timeout:g} s", is_cut_short=True)
+        if finished.ending is Ending.FLOODED:
+            cause = f"it printed more than the limit of {MAX_OUTPUT_BYTES // 2**20} MiB"
+            return Outcome(Status.CRASHED, "", said, cause, is_cut_short=True)
+        if finished.code == 0:
+            return Outcome(Status.OK, finished.output, said)
+        return _crash(finished.code, said) if _is_crash(finished.code, said) else _refusal(said)
 
     def run_many(
         self, texts: Sequence[str], passes: Sequence[str] = (), generic: bool = True
@@ -109,6 +123,12 @@ class MlirOpt:
     def _command(self, passes: Sequence[str], generic: bool) -> list[str]:
         return [self.path, "--mlir-disable-threading", *(GENERIC if generic else ()), *map(flag, passes)]
 
+    def _execute(self, text: str, passes: Sequence[str], generic: bool, *options: str) -> FinishedProcess:
+        # An op of an unknown dialect can be written only in generic form. Without one, a misspelt
+        # dialect stays an error.
+        unregistered = ["--allow-unregistered-dialect"] if _GENERIC_OP.search(text) else []
+        return execute([*self._command(passes, generic), *unregistered, *options], text, self.timeout)
+
     def _run_batch(
         self, texts: list[str], passes: Sequence[str], generic: bool
     ) -> tuple[list[Outcome], int | None]:
@@ -116,12 +136,10 @@ class MlirOpt:
         pieces = [f"{text}\n{_SPLIT}\n{_FENCE}\n{_SPLIT}\n" for text in texts]
         starts = [0, *accumulate(piece.count("\n") for piece in pieces)]
         splitting = [f"--split-input-file={_SPLIT}", f"--output-split-marker={_SPLIT}"]
-        _, output, errors = _execute(
-            [*self._command(passes, generic), *splitting], "".join(pieces), self.timeout
-        )
+        finished = self._execute("".join(pieces), passes, generic, *splitting)
         # Standard output is buffered, so after a crash it may hold fewer modules than were finished.
-        outputs = output.split(f"{_SPLIT}\n")[:-1:2]
-        diagnostics = _FENCE_ERROR.split(errors)[:-1]
+        outputs = finished.output.split(f"{_SPLIT}\n")[:-1:2]
+        diagnostics = _FENCE_ERROR.split(finished.errors)[:-1]
         outcomes = []
         for start, printed, said in zip(starts, outputs, diagnostics):
             printed, said = _renumbered(printed, start), _renumbered(said, start)
@@ -136,15 +154,11 @@ def flag(name: str) -> str:
 
 
 def find(path: str | None = None, timeout: float = 60.0) -> MlirOpt | None:
-    """The tool that `path` or the environment names, else the newest on PATH, else None."""
+    """The tool that `path` or the environment names, else the first that is `installed`, else None."""
+    timeout = max(timeout, LEAST_COMPILE_TIME)
     if named := path or os.environ.get(VARIABLE):
-        found = shutil.which(os.path.expanduser(named))
-        if found is None:
-            origin = "--mlir-opt" if path else VARIABLE
-            raise InputError(f"{origin} names '{named}', which is not a program that can be run")
-        return MlirOpt(found, timeout)
-    names = ["mlir-opt", *(f"mlir-opt-{version}" for version in range(40, 19, -1))]
-    return next((MlirOpt(found, timeout) for found in map(shutil.which, names) if found), None)
+        return named_tool(named, "--mlir-opt" if path else VARIABLE, timeout)
+    return next(installed(timeout), None)
 
 
 def require(path: str | None = None, timeout: float = 60.0) -> MlirOpt:
@@ -154,49 +168,43 @@ def require(path: str | None = None, timeout: float = 60.0) -> MlirOpt:
     return tool
 
 
+def named_tool(name: str, origin: str, timeout: float) -> MlirOpt:
+    found = shutil.which(os.path.expanduser(name))
+    if found is None:
+        raise InputError(f"{origin} names '{name}', which is not a program that can be run")
+    return MlirOpt(found, max(timeout, LEAST_COMPILE_TIME))
+
+
+def installed(timeout: float) -> Iterator[MlirOpt]:
+    """The tools on PATH, supported releases first. A plain `mlir-opt` is the user's own choice."""
+    plain = shutil.which("mlir-opt")
+    own = ["mlir-opt"] if plain and not version_note(_version(plain)) else []
+    supported = [f"mlir-opt-{release.major}" for release in _PREFERRED]
+    others = [f"mlir-opt-{major}" for major in range(40, 19, -1)]
+    for name in dict.fromkeys([*own, *supported, "mlir-opt", *others]):
+        if found := shutil.which(name):
+            yield MlirOpt(found, timeout, is_default=True)
+
+
+def report_on(tool: MlirOpt | None) -> Report:
+    """What every command says of its compiler: the version, which was picked, and how it is treated."""
+    if tool is None:
+        return Report()
+    choice = f"using {os.path.basename(tool.path)}; --mlir-opt names another compiler"
+    notes = (choice if tool.is_default else None, version_note(tool.version))
+    return Report(notes=tuple(filter(None, notes)), tools={"mlir-opt": tool.version})
+
+
+def first_error(diagnostics: str) -> Outcome | None:
+    """The first error that mlir-opt printed, as a refusal."""
+    found = _ERROR.search(diagnostics)
+    return found and Outcome(Status.REFUSED, "", diagnostics, found[2][:500], int(found[1] or 0) or None)
+
+
 @cache
 def _version(path: str) -> str:
-    _, output, _ = _execute([path, "--version"], "", 20)
-    found = re.search(r"LLVM version (\S+)", output)
+    found = re.search(r"LLVM version (\S+)", execute([path, "--version"], "", 20).output)
     return found[1] if found else "unknown"
-
-
-def _execute(command: list[str], text: str, timeout: float) -> tuple[int | None, str, str]:
-    """The exit code, or None after a timeout, and both outputs."""
-    try:
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            # The group lets us end a wrapper script together with its children.
-            process_group=0,
-        )
-    except OSError as error:
-        raise InputError(f"{command[0]} cannot be run: {error.strerror}") from None
-    code = None
-    with process:
-        try:
-            _limit(process.pid, timeout)
-            output, errors = process.communicate(text.encode(errors="replace"), min(timeout, 10**6))
-            code = process.returncode
-        except subprocess.TimeoutExpired as stop:
-            output, errors = stop.stdout or b"", stop.stderr or b""
-        finally:
-            if code is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
-    return code, output.decode(errors="replace"), errors.decode(errors="replace")
-
-
-def _limit(pid: int, timeout: float) -> None:
-    """No core files, and an end to an endless loop even if xeprove itself is killed. Linux only."""
-    with suppress(ImportError, OSError, ValueError):
-        from resource import RLIMIT_CORE, RLIMIT_CPU, prlimit
-
-        prlimit(pid, RLIMIT_CORE, (0, 0))
-        prlimit(pid, RLIMIT_CPU, (ceil(min(timeout, 10**6)) + 2,) * 2)
 
 
 def _fits_a_batch(text: str) -> bool:
@@ -217,23 +225,33 @@ def _is_crash(code: int, diagnostics: str) -> bool:
     return code < 0 or code > 128 or "Stack dump:" in diagnostics or "LLVM ERROR:" in diagnostics
 
 
-def _crash_cause(code: int, diagnostics: str) -> str:
+def _crash(code: int, diagnostics: str) -> Outcome:
+    if _OUT_OF_MEMORY.search(diagnostics):
+        cause = f"it ran out of memory; {MEMORY_VARIABLE} sets the limit, in GiB"
+        return Outcome(Status.CRASHED, "", diagnostics, cause, is_cut_short=True)
     if said := re.search(
         r"^(LLVM ERROR: .*|.*Assertion .* failed.*|UNREACHABLE .*)$", diagnostics, re.MULTILINE
     ):
-        return said[1][:300]
+        return Outcome(Status.CRASHED, "", diagnostics, said[1][:300])
     number = -code if code < 0 else code - 128
-    cause = signal.strsignal(number) if 0 < number < signal.NSIG else None
+    name = signal.strsignal(number) if 0 < number < signal.NSIG else None
     frame = _FRAME.search(diagnostics)
-    return (cause or f"exit code {code}").lower() + (f" in {frame[1]}" if frame else "")
+    cause = (name or f"exit code {code}").lower() + (f" in {frame[1]}" if frame else "")
+    faults = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
+    return Outcome(Status.CRASHED, "", diagnostics, cause, is_cut_short=number not in faults)
+
+
+class UnknownPassError(InputError):
+    """The compiler has no such pass or option."""
 
 
 def _refusal(diagnostics: str) -> Outcome:
-    if unknown := re.search(r"Unknown command line argument '-*([^']*)'", diagnostics):
-        near = re.search(r"Did you mean '-*([^']*)'", diagnostics)
+    if unknown := re.search(r"Unknown command line argument '-*([^'=]*)", diagnostics):
+        near = re.search(r"Did you mean '-*([^'=]*)", diagnostics)
         hint = f"; did you mean '{near[1]}'?" if near else ""
-        raise InputError(f"mlir-opt has no pass or option '{unknown[1]}'{hint}")
-    if found := _ERROR.search(diagnostics):
-        return Outcome(Status.REFUSED, "", diagnostics, found[2][:500], int(found[1] or 0) or None)
-    cause = diagnostics.strip().partition("\n")[0][:500] or "it failed with no message"
-    return Outcome(Status.REFUSED, "", diagnostics, cause)
+        raise UnknownPassError(f"mlir-opt has no pass or option '{unknown[1]}'{hint}")
+    said = re.search(r"error: (.*)", diagnostics)
+    cause = (said[1] if said else diagnostics.strip().partition("\n")[0])[:500]
+    return first_error(diagnostics) or Outcome(
+        Status.REFUSED, "", diagnostics, cause or "it failed with no message", is_cut_short=not said
+    )

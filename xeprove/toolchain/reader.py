@@ -1,6 +1,6 @@
 """The one way into MLIR: mlir-opt prints generic form, and `generic` parses that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from xeprove.ir import source
 from xeprove.ir.core import Op
 from xeprove.ir.source import Chunk
 from xeprove.results.errors import InputError
-from xeprove.toolchain.opt import HOW_TO_GET, MlirOpt, Outcome, Status
+from xeprove.toolchain.opt import HOW_TO_GET, MlirOpt, Outcome, Status, installed
 
 MAX_OPS = 200_000
 
@@ -47,7 +47,7 @@ def read_chunks(chunks: Sequence[Chunk], tool: MlirOpt | None, passes: Sequence[
     readings: dict[int, Reading] = {}
     for n, chunk in enumerate(chunks):
         try:
-            source.check_nesting(chunk)
+            source.check(chunk)
             if tool is None:
                 readings[n] = Reading(chunk, _read_without_tool(chunk))
         except InputError as error:
@@ -59,17 +59,50 @@ def read_chunks(chunks: Sequence[Chunk], tool: MlirOpt | None, passes: Sequence[
     return [readings[n] for n in range(len(chunks))]
 
 
+def read_with_any(
+    chunks: Sequence[Chunk],
+    tool: MlirOpt | None,
+    read: Callable[[Sequence[Chunk], MlirOpt | None], list[Reading]] = read_chunks,
+) -> tuple[MlirOpt | None, list[Reading]]:
+    """Where a tool that the user did not name refuses a chunk, another that reads them all is used."""
+    readings = read(chunks, tool)
+    is_refused = any(reading.outcome and reading.outcome.status is Status.REFUSED for reading in readings)
+    if tool and tool.is_default and is_refused:
+        for other in (other for other in installed(tool.timeout) if other != tool):
+            again = read(chunks, other)
+            if all(reading.module for reading in again):
+                return other, again
+    return tool, readings
+
+
 def read_outcome(outcome: Outcome, chunk: Chunk) -> Reading:
     """The module that mlir-opt printed for a chunk."""
     if not outcome.ok:
-        prefix = {Status.CRASHED: "mlir-opt crashed: ", Status.HUNG: "mlir-opt hung: "}.get(
-            outcome.status, ""
-        )
-        return Reading(chunk, None, chunk.error(prefix + outcome.cause, outcome.line), outcome)
+        return Reading(chunk, None, failure_error(outcome, chunk), outcome)
     try:
         return Reading(chunk, _parse(outcome.output, chunk, located=True), None, outcome)
     except InputError as error:
         return Reading(chunk, None, error, outcome)
+
+
+def failure_error(outcome: Outcome, chunk: Chunk) -> InputError:
+    prefix = {Status.CRASHED: "mlir-opt crashed: ", Status.HUNG: "mlir-opt hung: "}.get(outcome.status, "")
+    return chunk.error(prefix + outcome.cause, outcome.line)
+
+
+@dataclass(frozen=True)
+class PrintedModule:
+    """A module as text, which is cheap to compare, to hash and to send to another process."""
+
+    chunk: Chunk
+    # What mlir-opt printed for the chunk, or None if the chunk is in generic form and is read as it is.
+    text: str | None
+
+    def parse(self) -> Op:
+        """Raises InputError."""
+        if self.text is None:
+            return _read_without_tool(self.chunk)
+        return _parse(self.text, self.chunk, located=True)
 
 
 def _read_without_tool(chunk: Chunk) -> Op:
