@@ -1,6 +1,7 @@
 """The Python API. Each job is imported when it is first called, which keeps `import xeprove` quick."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike, fspath
 from typing import TypedDict, Unpack
 
@@ -72,18 +73,35 @@ def diff(
 
 
 def validate(
-    path: Pathish,
-    *,
+    path: Pathish | Iterable[Pathish],
+    *more_paths: Pathish,
     passes: str | Sequence[str] = (),
+    pipeline: str | None = None,
     after: Pathish | None = None,
+    source_level: str | None = None,
+    target_level: str | None = None,
     subgroups: int | None = None,
     lanes: int | None = None,
+    target: str | None = None,
+    against: Pathish | None = None,
     **options: Unpack[Options],
 ) -> Report:
-    """Prove that passes of mlir-opt, or the output in `after`, kept each kernel's meaning."""
+    """Prove that passes of mlir-opt, or the output in `after`, kept the meaning of each kernel."""
     from xeprove.commands import validate as job
 
-    return job.validate(fspath(path), _settings(**options), _listed(passes), _text(after), subgroups, lanes)
+    paths = [path] if isinstance(path, str | PathLike) else list(path)
+    return job.validate(
+        [fspath(given) for given in (*paths, *more_paths)],
+        replace(_settings(**options), target=target),
+        _listed(passes),
+        _text(after),
+        subgroups,
+        lanes,
+        pipeline=pipeline,
+        source_level=source_level,
+        target_level=target_level,
+        against=_text(against),
+    )
 
 
 def render(report: Report, format: str = "text") -> str:

@@ -118,7 +118,7 @@ def test_a_timeout_is_unknown(validate):
 
 def test_a_file_with_no_header(cli, recorded, tmp_path):
     path = tmp_path / "k.mlir"
-    path.write_text("// RUN: imex-opt %s --anything\n" + HOST)
+    path.write_text("// RUN: mlir-opt %s | FileCheck %s\n" + HOST)
     with Workers(Settings()) as workers:
         assert validate_by_header(path, workers) is None
         assert validate_by_header(WRONG, workers).exit_code == 1

@@ -45,5 +45,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     given = {name: getattr(arguments, name) for name in _FORWARDED}
     return deliver(
-        arguments, lambda settings: validate(arguments.paths, replace(settings, target=arguments.target), **given)
+        arguments,
+        lambda settings: validate(arguments.paths, replace(settings, target=arguments.target), **given),
     )

@@ -129,7 +129,7 @@ def _encoded(value: Any) -> Any:
 
 def _decoded(tagged: dict[str, Any]) -> Any:
     ((name, content),) = tagged.items()
-    kind = _CLASSES.get(name) or {"tuple": tuple, "dict": dict}[name]
-    if issubclass(kind, Enum | tuple | dict):
+    kind: Any = _CLASSES.get(name) or {"tuple": tuple, "dict": dict}[name]
+    if not hasattr(kind, "__dataclass_fields__"):
         return kind(content)
     return kind(**{field.name: value for field, value in zip(fields(kind), content, strict=True)})

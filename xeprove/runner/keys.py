@@ -107,7 +107,10 @@ def _program(path: str) -> list[tuple[str, int, int]]:
         if not all(_head(file).startswith(b"\x7fELF") for file in files[1:] or files):
             raise NoKeyError("any other script may run any compiler")
         linked = subprocess.run(listing, capture_output=True, timeout=20).stdout
-        files = [*map(os.path.realpath, files), *re.findall(r"(/.*) \(0x", os.fsdecode(linked).replace("=>", "\n"))]
+        files = [
+            *map(os.path.realpath, files),
+            *re.findall(r"(/.*) \(0x", os.fsdecode(linked).replace("=>", "\n")),
+        ]
         return [(file, os.stat(file).st_size, os.stat(file).st_mtime_ns) for file in files]
     except (OSError, subprocess.TimeoutExpired) as error:
         raise NoKeyError(str(error)) from None

@@ -136,7 +136,9 @@ def check_arguments(diagnostics: str) -> None:
     head = diagnostics[:4096]
     if found := re.search(r"'([^']*)' does not refer to a registered pass", head):
         raise UnknownPassError(f"mlir-opt has no pass or option '{found[1]}'")
-    if found := re.search(r"<Pass-Options-Parser>: (.*)|(Can't add pass .*)|(for the --[\w-]+ option: .*)", head):
+    if found := re.search(
+        r"<Pass-Options-Parser>: (.*)|(Can't add pass .*)|(for the --[\w-]+ option: .*)", head
+    ):
         raise InputError(f"mlir-opt does not take the passes as given: {found[1] or found[2] or found[3]}")
 
 

@@ -82,7 +82,9 @@ def _process_group() -> Iterator[int]:
     """A group whose leader kills it when our end of a pipe closes, as it does even if we are killed."""
     leader = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
     nowhere = subprocess.DEVNULL
-    with subprocess.Popen(leader, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0) as it:
+    with subprocess.Popen(
+        leader, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0
+    ) as it:
         yield it.pid
 
 

@@ -56,6 +56,9 @@ class Ids:
     level: Level | None = None
 
 
+NO_IDS = Ids()
+
+
 @dataclass(frozen=True)
 class Header:
     """One sequence of passes that a RUN line applies to its file."""
@@ -140,7 +143,9 @@ def _commands(text: str, file: str) -> Iterator[tuple[int, str]]:
 
 def _check_length(command: str, file: str, line: int) -> None:
     if len(command) > MAX_COMMAND_LENGTH:
-        raise InputError(f"the RUN line is longer than the limit of {MAX_COMMAND_LENGTH:,} characters", file, line)
+        raise InputError(
+            f"the RUN line is longer than the limit of {MAX_COMMAND_LENGTH:,} characters", file, line
+        )
 
 
 class _NotValidatedError(Exception):
@@ -185,10 +190,12 @@ class _CommandReader:
                 passes, inputs, output = _arguments(words[1:])
                 earlier = self._input(inputs, received)
                 if earlier is None and passes:
-                    raise _NotValidatedError(Omission.UNSUPPORTED, "it runs passes on other IR than this file's")
+                    raise _NotValidatedError(
+                        Omission.UNSUPPORTED, "it runs passes on other IR than this file's"
+                    )
                 stream = None if earlier is None else earlier + passes
                 if stream and passes:
-                    _check_passes(stream)
+                    _check_passes(stream, program)
                     found = [run for run in found if run[1] != earlier] + [(program, stream)]
                 self._write(output, stream)
             self._write(command.redirects.get(">"), stream)
@@ -249,10 +256,13 @@ def _arguments(words: Sequence[str]) -> tuple[tuple[str, ...], list[str], str | 
     return tuple(passes), inputs, output
 
 
-def _check_passes(passes: Sequence[str]) -> None:
+def _check_passes(passes: Sequence[str], program: str) -> None:
     """Only the passes that will be run matter."""
     for step in steps_of(passes).steps:
         if not (_PASS_FAMILIES.fullmatch(step.name) or step.name in _PASSES):
+            if not program.startswith("mlir-opt"):
+                reason = f"'{step.name[:80]}' of {program[:80]} is not a pass that a RUN line may name"
+                raise _NotValidatedError(Omission.UNSUPPORTED, reason)
             raise _not_allowed(step.name)
         if not _has_plain_options(step):
             raise InputError(f"a RUN line may not give '{step.name}' the options '{step.options[:80]}'")

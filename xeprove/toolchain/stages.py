@@ -72,7 +72,9 @@ def _lower(chunks: Sequence[Chunk], tool: MlirOpt, planned: PassPlan) -> list[Lo
 
 def _with_host_code(texts: dict[int, str], tool: MlirOpt) -> set[int]:
     """The modules that have functions beside their gpu.modules, and XeGPU only inside those."""
-    likely = [n for n, text in texts.items() if "gpu.module" in text and re.search(r"(func|llvm)\.func", text)]
+    likely = [
+        n for n, text in texts.items() if "gpu.module" in text and re.search(r"(func|llvm)\.func", text)
+    ]
     found = set()
     for n, outcome in zip(likely, tool.run_many([texts[n] for n in likely])):
         rest, count = _GPU_MODULE.subn("", outcome.output)

@@ -47,7 +47,9 @@ def broken_cast(source: Op, target: Op, step: PassStep) -> str | None:
     inside = {value for op in target.walk() if op.name.startswith(_KNOWN_DIALECTS) for value in op.operands}
     for cast in _casts(target):
         if not cast.operands and used.intersection(cast.results):
-            return f"it dropped a value that is still used, and put a cast of nothing there (line {cast.line})"
+            return (
+                f"it dropped a value that is still used, and put a cast of nothing there (line {cast.line})"
+            )
         if inside.intersection(cast.results) and _is_from_known_ops(cast) and _changes_shape(cast):
             return f"it left a cast between ops whose types no longer fit each other (line {cast.line})"
     return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from xeprove.ir.core import Op, functions
 from xeprove.ir.source import Chunk, without_locations
@@ -15,7 +16,7 @@ from xeprove.toolchain.opt import MlirOpt, Outcome, Status
 from xeprove.toolchain.passes import PassPlan, PassStep, steps_of
 from xeprove.toolchain.reader import PrintedModule, Reading, failure_error, read_outcome
 from xeprove.toolchain.release import LEVELS, MAIN, Role
-from xeprove.toolchain.run_line import Ids, with_header
+from xeprove.toolchain.run_line import NO_IDS, Ids, with_header
 from xeprove.toolchain.stages import FAILS_VERIFIER, Lowering, lower
 from xeprove.validation.driver import PROPERTY, UNCHANGED, validate_modules
 from xeprove.validation.leftovers import broken_cast, leftovers
@@ -84,7 +85,10 @@ def survey(history: History, parse: Parse = parse_recent) -> tuple[FunctionFacts
         if position and step.role in LEVELS:
             try:
                 for name, function in functions(parse(stage)).items():
-                    (subgroups, lanes), (more_subgroups, more_lanes) = counts.get(name, (0, 0)), count_ids(function)
+                    (subgroups, lanes), (more_subgroups, more_lanes) = (
+                        counts.get(name, (0, 0)),
+                        count_ids(function),
+                    )
                     counts[name] = subgroups or more_subgroups, max(lanes or 0, more_lanes or 0) or None
             except InputError:
                 break
@@ -95,10 +99,12 @@ def survey(history: History, parse: Parse = parse_recent) -> tuple[FunctionFacts
 
 
 def _host_functions(module: Op, steps: Sequence[PassStep]) -> set[Op]:
-    """Functions beside the gpu.modules of a whole program, which has launches or goes through the pipeline."""
+    """Functions beside the gpu.modules of a program that has launches or goes through the pipeline."""
     ops = list(module.walk())
     on_device = {inner for op in ops if op.name == "gpu.module" for inner in op.walk()}
-    is_program = any(step.is_from_pipeline for step in steps) or any(op.name == "gpu.launch_func" for op in ops)
+    is_program = any(step.is_from_pipeline for step in steps) or any(
+        op.name == "gpu.launch_func" for op in ops
+    )
     if not (steps and on_device and is_program):
         return set()
     return {
@@ -113,7 +119,7 @@ def step_options(steps: Sequence[PassStep], options: Options) -> list[Options]:
     level = options.source_level
     if level is None:
         first = next((step for step in steps if step.role in LEVELS or _may_distribute(step)), None)
-        if first and first.role in LEVELS:
+        if first and first.role and first.role in LEVELS:
             level = LEVELS[first.role][0]
         elif any(step.is_from_pipeline for step in steps):
             level = Level.LANE
@@ -186,7 +192,7 @@ class StepProof:
 class SequenceProof:
     """The steps that one module's history needs proved, and the report that their results make."""
 
-    def __init__(self, history: History, facts: Sequence[FunctionFacts], options: Options, ids: Ids = Ids()):
+    def __init__(self, history: History, facts: Sequence[FunctionFacts], options: Options, ids: Ids = NO_IDS):
         """The counts in `options` come before those of the layouts, and those in `ids` after them."""
         self._history = history
         self._facts = {function.name: function for function in facts}
@@ -199,14 +205,17 @@ class SequenceProof:
     def steps(self) -> Iterator[tuple[int, StepProof]]:
         """Each with its position. A pass that left the whole module as it was needs no proof."""
         stages, steps = self._history.stages, self._history.plan.steps
-        for position, (source, target) in enumerate(zip(stages, stages[1:])):
+        for position, (source, target) in enumerate(pairwise(stages)):
             step = steps[position] if steps else None
             # Even a pass that did nothing is asked what it should have removed.
             if source == target and step and step.role not in (*LEVELS, Role.BLOCKING, Role.TO_XEVM):
                 continue
             for name in (name for name, function in self._facts.items() if not function.is_host):
                 others = tuple(other for other in self._facts if other != name)
-                yield position, StepProof(source, target, step, name, others, self._options_at(position, name))
+                yield (
+                    position,
+                    StepProof(source, target, step, name, others, self._options_at(position, name)),
+                )
 
     def record(self, position: int, results: Mapping[str, StepResult]) -> None:
         for name, result in results.items():
@@ -217,7 +226,9 @@ class SequenceProof:
 
     def report(self) -> Report:
         """One result for each kernel, and for each other function that changed."""
-        kernels = [name for name, function in self._facts.items() if function.is_kernel and not function.is_host]
+        kernels = [
+            name for name, function in self._facts.items() if function.is_kernel and not function.is_host
+        ]
         known = [name for name in self._facts if name in kernels or name in self._results]
         names = list(dict.fromkeys([*known, *self._results]))
         chunk, failure = self._chunk, self._history.failure
@@ -304,12 +315,16 @@ def _failed(
 
 
 def _failure(outcome: Outcome, history: History, options: Options) -> Finding:
-    return _compiler_failure(outcome, history.plan.steps[len(history.stages) - 1].label, history.stages[-1], options)
+    return _compiler_failure(
+        outcome, history.plan.steps[len(history.stages) - 1].label, history.stages[-1], options
+    )
 
 
 def _compiler_failure(outcome: Outcome, culprit: str, source: PrintedModule, options: Options) -> Finding:
     line = failure_error(outcome, source.chunk).line
-    what = {Status.REFUSED: "refused the module", Status.CRASHED: "crashed", Status.HUNG: "hung"}[outcome.status]
+    what = {Status.REFUSED: "refused the module", Status.CRASHED: "crashed", Status.HUNG: "hung"}[
+        outcome.status
+    ]
     what = "failed" if outcome.cause.startswith(FAILS_VERIFIER) else what
     message = f"{culprit} {what}{f' at line {line}' if outcome.line else ''}: {outcome.cause}"
     verdict = Verdict.COMPILER_REFUSED if outcome.status is Status.REFUSED else Verdict.COMPILER_CRASHED
@@ -355,7 +370,9 @@ def _stopped(finding: Finding, plan: PassPlan) -> Finding:
     return replace(finding, message=f"{finding.message} ({extent})")
 
 
-def validate_history(history: History, prover: Prover, options: Options, parse: Parse = parse_recent) -> Report:
+def validate_history(
+    history: History, prover: Prover, options: Options, parse: Parse = parse_recent
+) -> Report:
     """All steps in this process. A function's steps end at the first that is refuted."""
     try:
         proof = SequenceProof(history, survey(history, parse), options)
@@ -365,7 +382,9 @@ def validate_history(history: History, prover: Prover, options: Options, parse: 
         if not proof.is_refuted(step.name):
             proof.record(position, step(prover, parse))
     report = proof.report()
-    return replace(report, results=tuple(replace(r, passes=_up_to_refutation(r.passes)) for r in report.results))
+    return replace(
+        report, results=tuple(replace(r, passes=_up_to_refutation(r.passes)) for r in report.results)
+    )
 
 
 def _up_to_refutation(passes: Sequence[PassResult]) -> tuple[PassResult, ...]:
@@ -390,7 +409,10 @@ class Compilation:
 def compile_chunks(chunks: Sequence[Chunk], tool: MlirOpt, passes: Sequence[str]) -> list[Compilation]:
     compilations = []
     for lowering in lower(chunks, tool, passes):
-        outcomes = [*(Outcome(Status.OK, text) for text in lowering.stages), *filter(None, [lowering.failure])]
+        outcomes = [
+            *(Outcome(Status.OK, text) for text in lowering.stages),
+            *filter(None, [lowering.failure]),
+        ]
         first, *stages = (read_outcome(outcome, lowering.chunk) for outcome in outcomes)
         compilations.append(Compilation(first, tuple(stages)))
     return compilations

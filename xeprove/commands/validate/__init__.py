@@ -41,7 +41,9 @@ def validate(
     if after and request.passes:
         raise InputError(f"give {'--pipeline' if pipeline else '--pass'} or --after, not both")
     if after and (against or not is_single):
-        raise InputError("--after compares one file with one output, so it takes no other file and no --against")
+        raise InputError(
+            "--after compares one file with one output, so it takes no other file and no --against"
+        )
     if target_level and not after:
         raise InputError("--target-level goes with --after, since a pass tells the level of its own output")
     with Workers(settings) as workers:
@@ -62,13 +64,18 @@ def validate_by_header(path: str | Path, workers: Workers) -> Report | None:
     listed = jobs_of(str(path), Request())
     if not (listed.jobs or listed.remarks.errors or listed.remarks.results):
         return None
-    _check_usable(listed)
-    return _validate([listed], workers, None)
+    return _validate([listed], workers, None) if listed.jobs else listed.remarks
 
 
 def _check_usable(listed: FileJobs) -> None:
-    if not listed.jobs and not listed.remarks.results:
-        raise next(iter(listed.remarks.errors), InputError(f"{_NO_HEADER}; give --pass or --after", listed.file))
+    if listed.jobs:
+        return
+    remarks = listed.remarks
+    if remarks.errors:
+        raise remarks.errors[0]
+    if remarks.results:
+        raise InputError(f"{remarks.results[0].message}; give --pass", listed.file, remarks.results[0].line)
+    raise InputError(f"{_NO_HEADER}; give --pass, --pipeline or --after", listed.file)
 
 
 def _validate(files: Sequence[FileJobs], workers: Workers, against: str | None) -> Report:

@@ -1,14 +1,14 @@
 """What is to be validated in a file: from the command line, or else from the file's header."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from xeprove.ir import source
 from xeprove.results.errors import InputError, suggestion
 from xeprove.results.verdict import Finding, Report, Verdict
 from xeprove.toolchain.passes import steps_of
 from xeprove.toolchain.release import MAIN
-from xeprove.toolchain.run_line import Header, Ids, Omission, OmittedLine, read_ids, read_run_lines
+from xeprove.toolchain.run_line import NO_IDS, Header, Ids, Omission, OmittedLine, read_ids, read_run_lines
 from xeprove.validation.pair import MAX_LANES, MAX_SUBGROUPS, PROPERTY, Options
 from xeprove.xegpu.level import Level
 
@@ -18,7 +18,7 @@ class Request:
     """What the command line asks for."""
 
     passes: tuple[str, ...] = ()
-    options: Options = Options()
+    options: Options = field(default_factory=Options)
 
     @staticmethod
     def checked(
@@ -34,7 +34,9 @@ class Request:
             raise InputError("--pass needs the name of a pass")
         arguments = [name.lstrip("-") for name in passes]
         if level := _level("--pipeline", pipeline):
-            arguments.append(f"{MAIN.pipeline}=xegpu-op-level={level}" + (f" zebin-chip={chip}" if chip else ""))
+            arguments.append(
+                f"{MAIN.pipeline}=xegpu-op-level={level}" + (f" zebin-chip={chip}" if chip else "")
+            )
         if arguments and not steps_of(arguments).steps:
             raise InputError("the pass pipeline holds no pass")
         _check_counts(subgroups, lanes)
@@ -66,7 +68,7 @@ class SequenceJob:
     header: Header
     options: Options
     # The counts to use where neither `options` nor any layout gives one.
-    fallback: Ids = Ids()
+    fallback: Ids = NO_IDS
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ def jobs_of(path: str, request: Request) -> FileJobs:
         if request.passes:
             # The IDS line was written for other passes. Its `lanes=1` says only that those use no lanes.
             fallback = Ids(ids.subgroups, None if ids.lanes == 1 else ids.lanes)
-            return FileJobs(file, (SequenceJob(file, text, Header(request.passes), options, fallback),), Report())
+            return FileJobs(
+                file, (SequenceJob(file, text, Header(request.passes), options, fallback),), Report()
+            )
         entries = read_run_lines(text, file)
     except InputError as error:
         return FileJobs(path, (), Report(errors=(error,)))
@@ -108,6 +112,8 @@ def _omitted(entry: OmittedLine, file: str) -> Report:
         case Omission.UNUSABLE:
             return Report(errors=(InputError(entry.reason, file, entry.line),))
         case Omission.UNSUPPORTED:
-            return Report((Finding(PROPERTY, Verdict.UNSUPPORTED, message).at("(RUN line)", file, entry.line),))
+            return Report(
+                (Finding(PROPERTY, Verdict.UNSUPPORTED, message).at("(RUN line)", file, entry.line),)
+            )
         case Omission.NOTHING_TO_VALIDATE:
             return Report(notes=(f"{file}:{entry.line}: {message}",))

@@ -14,7 +14,7 @@ from xeprove.runner.workers import Workers
 from xeprove.toolchain import opt
 from xeprove.toolchain.passes import PassPlan
 from xeprove.toolchain.reader import PrintedModule, Reading, read_chunks, read_with_any
-from xeprove.toolchain.run_line import Ids
+from xeprove.toolchain.run_line import NO_IDS, Ids
 from xeprove.validation.pair import Options
 from xeprove.validation.pipeline import History, SequenceProof, unread
 
@@ -23,7 +23,7 @@ from xeprove.validation.pipeline import History, SequenceProof, unread
 class _Module:
     history: History
     options: Options
-    fallback: Ids = Ids()
+    fallback: Ids = NO_IDS
 
 
 def run_jobs(jobs: Sequence[SequenceJob], tool: opt.MlirOpt, workers: Workers) -> list[Report]:
@@ -51,7 +51,7 @@ def _compiler_report(job: SequenceJob, default: opt.MlirOpt, used: opt.MlirOpt) 
     name = os.path.basename(used.path)
     if used == default or name == job.header.tool:
         return opt.report_on(used)
-    note = f"{job.file}: using {name}, since {os.path.basename(default.path)} does not take this file or its passes"
+    note = f"{job.file}: using {name}, since {os.path.basename(default.path)} refuses it or its passes"
     return Report(notes=(note,)) + opt.report_on(replace(used, is_default=False))
 
 
@@ -71,7 +71,9 @@ def run_pair(path: str, after: str | Path, request: Request, workers: Workers) -
     parts: list[_Module | Report] = [opt.report_on(tool)]
     for sides in zip(readings, readings[len(sources) :]):
         if (failed := next((side for side in sides if side.error), None)) is None:
-            stages = (PrintedModule(side.chunk, side.outcome.output if side.outcome else None) for side in sides)
+            stages = (
+                PrintedModule(side.chunk, side.outcome.output if side.outcome else None) for side in sides
+            )
             parts.append(_Module(History(tuple(stages), PassPlan(())), options))
         elif failed is sides[0] and failed.outcome and not failed.outcome.ok:
             parts.append(unread(failed.chunk, failed.outcome, options))
@@ -94,12 +96,19 @@ def _reports(groups: Sequence[Sequence[_Module | Report]], workers: Workers) -> 
     modules = [part for group in groups for part in group if isinstance(part, _Module)]
     surveys = list(workers.run([SurveyTask(module.history) for module in modules], "reading"))
     proofs = [
-        facts if isinstance(facts, InputError) else SequenceProof(module.history, facts, module.options, module.fallback)
+        facts
+        if isinstance(facts, InputError)
+        else SequenceProof(module.history, facts, module.options, module.fallback)
         for module, facts in zip(modules, surveys)
     ]
     steps = [(proof, *step) for proof in proofs if isinstance(proof, SequenceProof) for step in proof.steps()]
     results = list(workers.run([StepTask(step) for _, _, step in steps], "validating"))
     for (proof, position, _), result in zip(steps, results, strict=True):
         proof.record(position, result.value)
-    reports = (Report(errors=(proof,)) if isinstance(proof, InputError) else proof.report() for proof in proofs)
-    return [sum((part if isinstance(part, Report) else next(reports) for part in group), Report()) for group in groups]
+    reports = (
+        Report(errors=(proof,)) if isinstance(proof, InputError) else proof.report() for proof in proofs
+    )
+    return [
+        sum((part if isinstance(part, Report) else next(reports) for part in group), Report())
+        for group in groups
+    ]

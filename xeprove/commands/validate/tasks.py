@@ -68,7 +68,9 @@ class CompileTask:
             try:
                 yield CompiledFile(tool.path, tuple(lower(chunks, tool, self.passes)))
                 if may_be_whole:
-                    yield CompiledFile(tool.path, tuple(lower([Chunk(self.file, 1, self.text)], tool, self.passes)))
+                    yield CompiledFile(
+                        tool.path, tuple(lower([Chunk(self.file, 1, self.text)], tool, self.passes))
+                    )
             except UnknownPassError as error:
                 yield InputError(error.cause)
             except InputError as error:
@@ -103,4 +105,6 @@ class StepTask:
         started, used = perf_counter(), process_time()
         results = self.proof(prover)
         is_decided = all(result.finding.verdict is not Verdict.UNKNOWN for result in results.values())
-        return Rated(results, is_decided or process_time() - used >= _UNDISTURBED * (perf_counter() - started))
+        return Rated(
+            results, is_decided or process_time() - used >= _UNDISTURBED * (perf_counter() - started)
+        )
