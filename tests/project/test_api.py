@@ -8,18 +8,13 @@ import pytest
 import xeprove
 
 
-def test_the_public_names_and_their_parameters():
-    assert {
-        name: list(signature(getattr(xeprove, name)).parameters)
-        for name in xeprove.__all__
-        if name[0].islower()
-    } == {
-        "check": ["paths", "rules", "options"],
-        "prove": ["rules", "max_rank", "only", "options"],
-        "diff": ["old", "new", "max_rank", "only", "options"],
-        "validate": ["path", "passes", "after", "subgroups", "lanes", "options"],
-        "render": ["report", "format"],
-    }
+def test_calls_written_against_the_first_release_still_bind():
+    common = dict.fromkeys(["timeout", "jobs", "cache", "emit_smt", "mlir_opt"])
+    signature(xeprove.check).bind("a", "b", rules=None, **common)
+    signature(xeprove.prove).bind(rules="r", max_rank=1, only=(), **common)
+    signature(xeprove.diff).bind(old="r", new="s", max_rank=1, only=(), **common)
+    signature(xeprove.validate).bind(path="k", passes=(), after=None, subgroups=1, lanes=1, **common)
+    signature(xeprove.render).bind(report=None, format="text")
 
 
 def test_a_report_and_its_json(tmp_path):
