@@ -17,7 +17,7 @@ from xeprove.toolchain.release import LLVM_22, LLVM_23, MAIN, Release, release_o
 
 VARIABLE = "XEPROVE_MLIR_OPT"
 HOW_TO_GET = (
-    "install it (xeprove's `tools/get-mlir DIR 23`; Debian: `apt install mlir-22-tools`; conda-forge: `mlir`), "
+    "install it (`tools/get-mlir DIR 23` in the repository of xeprove, or `apt install mlir-22-tools`), "
     f"or name yours with --mlir-opt or {VARIABLE}"
 )
 # The compiler gets at least this many seconds, however short the time for a proof is.
