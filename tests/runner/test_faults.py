@@ -64,6 +64,7 @@ def run(tasks, *arguments, **options):
         (1, lambda pid: os.killpg(pid, signal.SIGINT), 130, "xeprove: interrupted\n"),
         (2, lambda pid: os.killpg(pid, signal.SIGINT), 130, "xeprove: interrupted\n"),
         (2, lambda pid: os.kill(pid, signal.SIGTERM), 143, "xeprove: terminated\n"),
+        (2, lambda pid: os.killpg(pid, signal.SIGHUP), 129, "xeprove: hung up\n"),
         (2, lambda pid: os.kill(pid, signal.SIGKILL), -9, ""),
     ],
 )

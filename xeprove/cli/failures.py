@@ -3,51 +3,49 @@
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from threading import Timer, current_thread, main_thread
-from typing import NoReturn, TextIO
+from collections.abc import Callable
 
-from xeprove.report.phrases import printable_lines
+from xeprove.cli.signals import STOPS, Stopped, stopping_on_signals
+from xeprove.cli.streams import abandon, prepare_streams
+from xeprove.report.phrases import printable_lines, without_log_commands
 from xeprove.results.errors import InputError, InternalError
+from xeprove.results.inputs import recording_inputs
 from xeprove.results.verdict import Exit
 
-# As a shell reports a command that a signal ended: 128 and the signal's number.
-INTERRUPTED = 130
-PIPE_CLOSED = 141
-TERMINATED = 143
-
-
-class Terminated(BaseException):
-    """SIGTERM arrived. As an exception, it ends workers and removes drafts on its way out."""
-
-
-_STOPS: dict[int, type[BaseException]] = {signal.SIGINT: KeyboardInterrupt, signal.SIGTERM: Terminated}
+# A shell reports a command that a signal ended as this number plus the signal's.
+_SIGNALLED = 128
 
 
 def complain(message: object) -> None:
+    text = without_log_commands("xeprove: " + "\n  ".join(printable_lines(message)))
     try:
-        print("xeprove: " + "\n  ".join(printable_lines(message)), file=sys.stderr, flush=True)
+        print(text, file=sys.stderr, flush=True)
     except OSError:
-        _abandon(sys.stderr)
+        abandon(sys.stderr)
 
 
 def guarded(command: Callable[[], int]) -> int:
+    prepare_streams()
     try:
-        with _stopping_on_signals():
-            code = command()
-            sys.stdout.flush()
-            return code
+        with stopping_on_signals(), recording_inputs():
+            try:
+                return command()
+            finally:
+                _flush()
     except BaseException as error:
         if isinstance(error, SystemExit) or os.environ.get("XEPROVE_TRACEBACK"):
             raise
         message, code = _explain(error)
-    try:
-        sys.stdout.flush()
-    except OSError:
-        _abandon(sys.stdout)
     complain(message)
     return code
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except BaseException:
+        abandon(sys.stdout)
+        raise
 
 
 def _explain(error: BaseException) -> tuple[str, int]:
@@ -57,57 +55,13 @@ def _explain(error: BaseException) -> tuple[str, int]:
         case InternalError():
             return f"internal error: {error}", Exit.INTERNAL
         case KeyboardInterrupt():
-            return "interrupted", INTERRUPTED
-        case Terminated():
-            return "terminated", TERMINATED
+            number = error.signal if isinstance(error, Stopped) else signal.SIGINT
+            return STOPS[number], _SIGNALLED + number
         case BrokenPipeError():
-            return "the output was closed before all of it was written", PIPE_CLOSED
+            return "the output was closed before all of it was written", _SIGNALLED + signal.SIGPIPE
         case OSError(strerror=str(cause)):
             return f"error: {error.filename or 'cannot write'}: {cause}", Exit.UNUSABLE
         case MemoryError():
             return "internal error: out of memory", Exit.INTERNAL
     advice = "This is a bug in xeprove. Set XEPROVE_TRACEBACK=1 to see where it lies."
     return f"internal error: {type(error).__name__}: {error}\n{advice}", Exit.INTERNAL
-
-
-@contextmanager
-def _stopping_on_signals() -> Iterator[None]:
-    """Make SIGINT and SIGTERM come out as exceptions, wherever in Z3's bindings they strike."""
-    if current_thread() is not main_thread():
-        yield
-        return
-    arrived: list[int] = []
-
-    def stop(number: int, _: object) -> NoReturn:
-        arrived.append(number)
-        raise _STOPS[number]
-
-    def unraisable(lost: "sys.UnraisableHookArgs") -> None:
-        # Python discards an exception that is raised inside a finalizer, so the signal is sent again.
-        if arrived and lost.exc_type in _STOPS.values():
-            again = Timer(0.01, os.kill, (os.getpid(), arrived[-1]))
-            again.daemon = True
-            again.start()
-        elif not arrived:
-            hook(lost)
-
-    handlers = {number: signal.signal(number, stop) for number in _STOPS}
-    hook, sys.unraisablehook = sys.unraisablehook, unraisable
-    try:
-        yield
-    except Exception:
-        # ctypes turns the exception into one of its own.
-        if arrived:
-            raise _STOPS[arrived[-1]] from None
-        raise
-    finally:
-        if not arrived:
-            sys.unraisablehook = hook
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-
-
-def _abandon(stream: TextIO) -> None:
-    """Drop what a stream still holds, which Python would try to write again as it exits."""
-    with suppress(OSError), open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), stream.fileno())

@@ -1,22 +1,26 @@
 """The options that commands share, and the delivery of their reports."""
 
 import os
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
 
 from xeprove.cli.failures import complain
-from xeprove.cli.output import STANDARD_OUTPUT, send, terminal_for
+from xeprove.cli.output import STANDARD_OUTPUT, refuse_input, send, terminal_for
 from xeprove.cli.progress import progress_bar
 from xeprove.report import FORMATS, render, text
 from xeprove.report.reproducers import reproducer_files
 from xeprove.results.errors import InputError
+from xeprove.results.inputs import is_input, record_input
 from xeprove.results.verdict import Report
+from xeprove.runner.files import KERNELS, SPECS, STANDARD_INPUT, find_files
 from xeprove.runner.output import write_whole
 from xeprove.runner.settings import Settings
 
 # The arguments, of any command, that name files which a report must not replace.
-_INPUTS = ("paths", "file", "files", "after", "rules", "old", "new", "baseline")
+_INPUTS = ("paths", "file", "files", "after", "rules", "old", "new", "baseline", "mlir_opt", "against")
 
 
 def add_destination(parser: ArgumentParser, formats: Sequence[str]) -> None:
@@ -81,8 +85,15 @@ def deliver(arguments: Namespace, job: Callable[[Settings], Report]) -> int:
     for each in report.errors or ([] if report.results else ["nothing to check"]):
         complain(f"error: {each}")
 
+    for unusable in report.errors:
+        record_input(unusable.file or "")
     unwritten = []
-    for format, file in wanted:
+    try:
+        _save_reproducers(report, arguments.reproducers, [file for _, file in wanted])
+    except InputError as error:
+        unwritten.append(error)
+    # Standard output comes last, since a reader that has gone away ends the run.
+    for format, file in sorted(wanted, key=lambda each: each[1] == STANDARD_OUTPUT):
         try:
             if format != "text":
                 send(render(report, format), file)
@@ -92,29 +103,45 @@ def deliver(arguments: Namespace, job: Callable[[Settings], Report]) -> int:
                 send(text.render(report, terminal_for(file), arguments.verbose, errors), file)
         except InputError as error:
             unwritten.append(error)
-    if arguments.reproducers:
-        for name, content in reproducer_files(report.results).items():
-            write_whole(Path(arguments.reproducers, name), content)
     for each in unwritten:
         complain(f"error: {each}")
     return (report + Report(errors=tuple(unwritten))).exit_code
 
 
+def _save_reproducers(report: Report, folder: str | None, reports: Sequence[str]) -> None:
+    """One whose name belongs to an input or to a report gets a number after it."""
+    taken = set(map(os.path.realpath, reports))
+    for name, content in reproducer_files(report.results).items() if folder else ():
+        first = Path(folder or "", name)
+        paths = (first.with_stem(f"{first.stem}.{n}") if n > 1 else first for n in count(1))
+        for path in (each for each in paths if os.path.realpath(each) not in taken):
+            if not is_input(path):
+                write_whole(path, content)
+                break
+            if path.read_text("utf-8", "replace") == content:
+                break
+
+
 def check_destinations(files: Sequence[str], arguments: Namespace) -> None:
     """Refuse, before the work is done, a report that would be lost or would replace an input."""
     given = [getattr(arguments, name, None) or [] for name in _INPUTS]
-    inputs = {
-        os.path.realpath(path) for each in given for path in (each if isinstance(each, list) else [each])
-    }
+    named = [path for each in given for path in (each if isinstance(each, list) else [each])]
+    if STANDARD_INPUT in named and sys.__stdin__ is None:
+        raise InputError("standard input is closed")
+    if STANDARD_OUTPUT in files and sys.__stdout__ is None:
+        raise InputError("standard output is closed; name a file for the report with --output")
+    for path in named:
+        record_input(0 if path == STANDARD_INPUT else path)
+    if any(map(os.path.isfile, files)):
+        find_files(named, SPECS + KERNELS)
     targets = [os.path.realpath(file) for file in files]
     for file, target in zip(files, targets):
         if targets.count(target) > 1 and file != os.devnull:
             raise InputError(
                 f"two reports would go to {'standard output' if file == STANDARD_OUTPUT else file}"
             )
-        if file == STANDARD_OUTPUT:
-            continue
-        if os.path.isdir(target):
+        if file != STANDARD_OUTPUT and os.path.isdir(target):
             raise InputError("is a folder; name a file for the report", file)
-        if target in inputs:
-            raise InputError("is an input of this run; name another file for the report", file)
+        if target == os.path.realpath(getattr(arguments, "baseline", None) or os.curdir):
+            raise InputError("is the baseline; name another file for the report", file)
+        refuse_input(file)

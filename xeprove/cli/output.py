@@ -6,6 +6,8 @@ import sys
 from io import TextIOWrapper
 
 from xeprove.report.terminal import Terminal
+from xeprove.results.errors import InputError
+from xeprove.results.inputs import is_input
 from xeprove.runner.output import write_whole
 
 STANDARD_OUTPUT = "-"
@@ -18,8 +20,15 @@ def terminal_for(destination: str) -> Terminal:
     return Terminal(colour, shutil.get_terminal_size().columns)
 
 
+def refuse_input(destination: str) -> None:
+    if destination != STANDARD_OUTPUT and is_input(destination):
+        raise InputError("is an input of this run; name another file for the report", destination)
+
+
 def send(text: str, destination: str) -> None:
     if destination != STANDARD_OUTPUT:
+        # Some inputs, such as a rule file that another extends, are known only once the work is done.
+        refuse_input(destination)
         write_whole(destination, text)
         return
     if isinstance(sys.stdout, TextIOWrapper):

@@ -1,8 +1,9 @@
 """xeprove rules"""
 
-import sys
+import os
 from argparse import ArgumentParser, Namespace
 
+from xeprove.cli.output import STANDARD_OUTPUT, send
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Exit
 from xeprove.rules.loader import SHIPPED, source_of
@@ -16,12 +17,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     listing = "".join(f"{name:<12}{summary}\n" for name, summary in SHIPPED.items())
     text = source_of(arguments.name) if arguments.name else listing
-    if not arguments.output:
-        sys.stdout.write(text)
-        return Exit.OK
-    try:
-        with open(arguments.output, "x", encoding="utf-8") as file:
-            file.write(text)
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", arguments.output) from None
+    if arguments.output and os.path.isfile(arguments.output):
+        raise InputError("cannot be written: File exists", arguments.output)
+    send(text, arguments.output or STANDARD_OUTPUT)
     return Exit.OK

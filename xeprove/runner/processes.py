@@ -128,6 +128,8 @@ def _serve(pipe: Connection, options: ProverOptions) -> None:
     with suppress(KeyboardInterrupt, EOFError, OSError), interruptible():
         signal.signal(signal.SIGINT, _interrupt_once)
         signal.signal(signal.SIGTERM, _interrupt_once)
+        # The parent decides what a hang-up means, and a worker ends with it.
+        signal.signal(signal.SIGHUP, lambda *_: None)
         # An interrupt that strikes inside a finalizer is lost. The parent then kills this process.
         sys.unraisablehook = lambda _: None
         threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from xeprove import lang
 from xeprove.results.errors import InputError, suggestion
+from xeprove.results.inputs import record_input
 from xeprove.rules.lang.functions import FUNCTIONS, METHODS
 from xeprove.rules.lang.operators import MAX_BITS, SYMBOLS
 
@@ -87,6 +88,7 @@ def parse_expression(text: str) -> Definition:
 
 def parse_rules(text: str, file: str, shipped: bool = False) -> RuleFile:
     """A shipped file is known to keep to the subset, and start-up is spared the check."""
+    record_input(file)
     tree = _parse(text, file, "exec")
     assert isinstance(tree, ast.Module)
     definitions: dict[str, Definition] = {}
