@@ -41,7 +41,10 @@ def claims(old: RuleSet) -> list[Claim]:
     def tell_acceptance(scene: Scene, fault: Fault) -> Story | None:
         sides = {"old": old, "new": scene.rules}
         found = {side: hooks.accepts(rules, scene.layout, scene.shape) for side, rules in sides.items()}
-        answers = {side: each.holds() for side, each in found.items()}
+        answers = {
+            side: and_(hooks.accepts_spelling(sides[side], scene.written), each.holds())
+            for side, each in found.items()
+        }
         yes, no = (old, scene.rules) if answers["old"] else (scene.rules, old)
         story = Story(
             f"{yes.name} accepts this layout on {shape_text(scene.shape)}, and {no.name} does not",
@@ -76,7 +79,13 @@ def claims(old: RuleSet) -> list[Claim]:
         return story
 
     return [
-        Claim(SAME_ACCEPTS, "both accept the same layouts", accept_alike, tell_acceptance, hooks=["accepts"]),
+        Claim(
+            SAME_ACCEPTS,
+            "both accept the same layouts",
+            accept_alike,
+            tell_acceptance,
+            hooks=["accepts", hooks.MISSING_DATA],
+        ),
         Claim(
             SAME_PLACEMENT,
             "where both accept, each path gives each id the same starts in both",

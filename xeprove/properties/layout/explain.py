@@ -39,6 +39,8 @@ def _dynamic(scene: Scene, fault: Fault) -> Placement:
 def _accepted(scene: Scene, fault: Fault) -> Story | None:
     if not scene.whole:
         return _left_out(scene)
+    if not hooks.accepts_spelling(scene.rules, scene.written):
+        return Story(f"{scene.rules.name} wants sg_data with sg_layout, and lane_data with lane_layout")
     evaluation = hooks.accepts(scene.rules, scene.layout, scene.shape)
     message = f"{scene.rules.name} does not accept this layout on {shape_text(scene.shape)}"
     return None if evaluation.holds() else Story(message, traces=[trace(scene.rules, "accepts", evaluation)])

@@ -60,7 +60,8 @@ class Scene:
         return hooks.shared(self.prover, rules or self.rules, "accepts", self.layout, self.shape)
 
     def accepted(self, rules: RuleSet | None = None) -> Bool:
-        return and_(self.whole, self.acceptance(rules).holds())
+        is_spelt_well = hooks.accepts_spelling(rules or self.rules, self.written)
+        return and_(self.whole, is_spelt_well, self.acceptance(rules).holds())
 
     @cached_property
     def where_defined(self) -> Bool:

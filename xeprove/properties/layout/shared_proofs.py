@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 
 from xeprove.properties.claims import Subject
-from xeprove.properties.layout import names
+from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.one_level import SIZE_LIMIT
 from xeprove.properties.layout.scene import Scene
@@ -61,6 +61,8 @@ class Instance:
 
 def _is_covered(scene: Scene) -> bool:
     layout, prover, rules = scene.layout, scene.prover, scene.rules
+    if not hooks.accepts_spelling(rules, scene.written):
+        return False
     if not scene.whole or any(
         not isinstance(size, int) or size >= SIZE_LIMIT for size in scene.small_quantities
     ):
@@ -68,6 +70,8 @@ def _is_covered(scene: Scene) -> bool:
     form = unknown_layout(
         layout.rank, [each.name for each in scene.levels], layout.effective_order, layout.slices
     )
+    if hooks.sees_written_order(rules, *hooks.LAYOUT_HOOKS):
+        form = replace(form, order=layout.order)
     general = prover.remember(("form", rules.digest, form), lambda: _theorem(prover, rules, form))
     if general is None:
         return False

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import permutations
 
@@ -45,6 +46,13 @@ def unknown_layout(
         None if list(order) == sorted(order, reverse=True) else tuple(order),
         slices,
     )
+
+
+def spellings(layout: Layout, written_default: bool) -> Iterator[Layout]:
+    """The layout and, for hooks that can tell them apart, the same with its default order written out."""
+    yield layout
+    if written_default and layout.order is None:
+        yield replace(layout, order=layout.effective_order)
 
 
 def orders(rank: int) -> list[tuple[int, ...]]:

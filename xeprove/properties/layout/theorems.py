@@ -6,13 +6,14 @@ from functools import partial
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout import diff, names
-from xeprove.properties.layout.hooks import DYNAMIC, STATIC
+from xeprove.properties.layout.hooks import LAYOUT_HOOKS, accepts_spelling, sees_written_order
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.structures import (
     LEVELS,
     SLICES,
     distinct_chains,
     orders,
+    spellings,
     unknown_layout,
     unknown_sizes,
 )
@@ -25,8 +26,6 @@ from xeprove.smt.logic import and_
 from xeprove.smt.search import Effort
 from xeprove.smt.solver import Prover
 from xeprove.xegpu.layout import Layout
-
-HOOKS = ("accepts", DYNAMIC, STATIC)
 
 # Being well-formed and accepted are the premises of these.
 _PROVED = names.PROPERTIES[2:]
@@ -76,9 +75,16 @@ class Forms:
 
     def _layouts(self, rules: RuleSet, prover: Prover) -> Iterator[Layout]:
         rule_sets = (rules, self.old) if self.old else (rules,)
-        for chain in distinct_chains(prover, self.rank, HOOKS, *rule_sets):
+        written = any(sees_written_order(each, *LAYOUT_HOOKS) for each in rule_sets)
+        for chain in distinct_chains(prover, self.rank, LAYOUT_HOOKS, *rule_sets):
             for order in orders(self.rank):
-                yield unknown_layout(self.rank, self.levels, order, chain)
+                layout = unknown_layout(self.rank, self.levels, order, chain)
+                yield from spellings(layout, written)
+                # A layout that leaves out its data is an instance of the one above, unless only one
+                # of two rule sets allows that.
+                bare = replace(layout, sg_data=None, lane_data=None)
+                if self.old and accepts_spelling(self.old, bare) != accepts_spelling(rules, bare):
+                    yield bare
 
     def _scene(self, rules: RuleSet, prover: Prover, layout: Layout) -> Scene:
         scene = Scene(prover, rules, layout, unknown_sizes("S", layout.kept))

@@ -1,14 +1,22 @@
 """The claim of `diff` about a relation hook: two rule sets answer alike."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+from xeprove.properties.layout.hooks import sees_written_order
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.story import Story
-from xeprove.properties.relations.answers import Answer, answers, ask
+from xeprove.properties.relations.answers import (
+    Answer,
+    answers,
+    ask,
+    compares_elements,
+    without_default_order,
+)
 from xeprove.properties.relations.questions import Question
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.trace import trace
-from xeprove.smt.logic import Bool, all_equal, and_, any_of
+from xeprove.smt.logic import Bool, all_equal, and_, any_of, iff
 from xeprove.smt.nonlinear.tactic import always
 from xeprove.smt.solver import Prover
 
@@ -18,7 +26,8 @@ def _accepted(prover: Prover, old: RuleSet, new: RuleSet, question: Question) ->
         (question.layout, question.shape),
         *([(question.other, question.other_shape)] if question.other else []),
     ]
-    return and_(*(Scene(prover, rules, *each).accepted() for each in given for rules in (old, new)))
+    accepted = (Scene(prover, rules, *each).accepted() for each in given for rules in (old, new))
+    return and_(*accepted, question.precondition)
 
 
 def _same(a: Answer, b: Answer) -> Bool:
@@ -27,30 +36,47 @@ def _same(a: Answer, b: Answer) -> Bool:
     return all_equal(*([*x.other.sizes, 0 if x.compared is None else x.compared] for x in (a, b)))
 
 
+def _answers(rules: RuleSet, other: RuleSet, question: Question) -> list[Answer]:
+    """The answers of one rule set, as far as they can be held against those of the other."""
+    found = [replace(each, would_assert=False) for each in answers(question, ask(rules, question))]
+    if question.other or sees_written_order(other, question.hook):
+        return found
+    return [replace(each, other=without_default_order(each.other)) for each in found]
+
+
+def _compare_alike(old: RuleSet, new: RuleSet, question: Question) -> Bool:
+    return question.hook != "compared_ids" or iff(*(compares_elements(each, question) for each in (old, new)))
+
+
 def answer_alike(
     prover: Prover, old: RuleSet, new: RuleSet, question: Question
 ) -> Iterator[tuple[Bool, Callable[[], bool]]]:
-    before, after = (answers(question, ask(rules, question)) for rules in (old, new))
+    before, after = _answers(old, new, question), _answers(new, old, question)
     accepted = _accepted(prover, old, new, question)
     yield accepted, lambda: True
     for these, those in ((before, after), (after, before)):
         for a in these:
-            matched, sizes = any_of(and_(b.when, _same(a, b)) for b in those), and_(accepted, a.when)
+            matched = and_(
+                any_of(and_(b.when, _same(a, b)) for b in those), _compare_alike(old, new, question)
+            )
+            sizes = and_(accepted, a.when)
             yield sizes, lambda: always(prover, matched, {}, sizes)  # noqa: B023
 
 
 def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Story | None:
     evaluations = [ask(rules, question) for rules in (old, new)]
-    found = [answers(question, each) for each in evaluations]
-    if found[0] == found[1] or not _accepted(prover, old, new, question):
+    found = [_answers(old, new, question), _answers(new, old, question)]
+    is_same = found[0] == found[1] and (not found[0] or _compare_alike(old, new, question))
+    if is_same or not _accepted(prover, old, new, question):
         return None
 
-    def told(each: list[Answer]) -> str:
+    def told(rules: RuleSet, each: list[Answer]) -> str:
         if question.hook == "compared_ids":
-            return str(each[0].compared) if each else "None"
+            how = ", element by element" if compares_elements(rules, question) else ""
+            return f"{each[0].compared}{how}" if each else "None"
         return str(bool(each)) if question.other else str(each[0].other) if each else "no layout"
 
-    before, after = map(told, found)
+    before, after = map(told, (old, new), found)
     given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in question.arguments.items()}
     given |= {"other": str(question.other)} if question.other else {}
     return Story(

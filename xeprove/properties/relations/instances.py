@@ -1,8 +1,7 @@
 """Decides a question on small known sizes by listing what each worker holds. It only ever refutes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from itertools import product
-from math import prod
 from typing import Any
 
 from xeprove.properties.layout import hooks
@@ -11,76 +10,57 @@ from xeprove.properties.layout.levels import Level, as_written, malformed
 from xeprove.properties.layout.maps import ownership_map
 from xeprove.properties.layout.placement import Placement, Point
 from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import Story, extent, point
-from xeprove.properties.relations.answers import answers, ask
+from xeprove.properties.layout.story import Story
+from xeprove.properties.relations import holdings
+from xeprove.properties.relations.answers import Answer, answers, ask, compares_elements, repeats_source_tiles
+from xeprove.properties.relations.holdings import Disagreement, Holdings, known
 from xeprove.properties.relations.questions import Question
-from xeprove.results.counterexample import Trace
+from xeprove.results.counterexample import OwnershipMap, Trace
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.trace import spell_hazard, trace
 from xeprove.smt.rewrite import Model
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import TooLargeError
-from xeprove.xegpu.layout import shape_text
+from xeprove.xegpu.layout import Layout, shape_text
 
-_MAX_ELEMENTS, _MAX_IDS = 1024, 32
+WOULD_ASSERT = "this is the answer of a release build; one with assertions would stop here"
 
-# What a worker holds of the linked data, each with an element that stands for it.
-Data = dict[tuple[int, ...], Point]
+_MAX_COMPARED_IDS = 4096
 
 
-@dataclass(frozen=True)
-class Side:
-    scene: Scene
-    # 0 for the question's own layout, 1 for the other.
-    index: int
-    question: Question
+def _starts(scene: Scene, level: Level, id: int, path: str = DYNAMIC) -> list[Point] | None:
+    """None where the path is undefined."""
+    rules, who = scene.rules, id % level.ids
 
-    @property
-    def name(self) -> str:
-        return f"{self.scene.written} on {shape_text(self.scene.shape)}"
+    def listed() -> list[Point] | None:
+        found = hooks.coords(rules, path, level.layout, level.shape, who, unroll=True)
+        paths = found.starts(len(level.shape))
+        return [piece.value for _, pieces, _ in paths for piece in pieces] if found.safe else None
 
-    def starts(self, level: Level, id: Any, path: str = DYNAMIC) -> list[Point] | None:
-        rules, who = self.scene.rules, id % level.ids
+    return scene.prover.remember(("listed", rules.digest, path, level, who), listed)
 
-        def listed() -> list[Point] | None:
-            found = hooks.coords(rules, path, level.layout, level.shape, who, unroll=True)
-            paths = found.starts(len(level.shape))
-            return [piece.value for _, pieces, _ in paths for piece in pieces] if found.safe else None
 
-        return self.scene.prover.remember(("listed", rules.digest, path, level, who), listed)
-
-    def tiles(self, id: int) -> list[Point]:
-        """The starts of a worker's tiles, through any instruction tiles above it."""
-        lists = [self.starts(level, id) or [] for level in self.scene.levels]
-        return [tuple(map(sum, zip(*nested))) for nested in product(*lists)]
-
-    def data(self, start: Point) -> Data:
-        shape: Any = self.scene.shape
-        tile: Any = self.scene.levels[-1].tile
-        links: Any = [((x.here, x.there)[self.index], x.widths) for x in self.question.links]
-        unlinked = [dim for dim in range(len(shape)) if not any(dim in dims for dims, _ in links)]
-        found: Data = {}
-        for element in product(*(range(s, s + t) for s, t in zip(start, tile))):
-            if all(0 <= element[dim] < shape[dim] for dim in unlinked):
-                spans = []
-                for dims, widths in links:
-                    index = sum(element[d] * prod(shape[e] for e in dims if e > d) for d in dims)
-                    parts = widths[self.index] // min(widths)
-                    spans.append(range(index * parts, (index + 1) * parts))
-                for key in product(*spans):
-                    found.setdefault(key, element)
-        return found
+def _holdings(scene: Scene, question: Question, index: int, ids: int) -> Holdings | None:
+    starts = []
+    for id in range(ids):
+        lists = [each for level in scene.levels if (each := _starts(scene, level, id)) is not None]
+        if len(lists) < len(scene.levels):
+            return None
+        starts.append(holdings.nested_starts(lists))
+    return Holdings(question, index, scene.levels[-1], starts)
 
 
 def _call(rules: RuleSet, question: Question) -> tuple[dict[str, Any], Trace]:
-    given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in question.arguments.items()}
-    values = {"hook": question.hook, "other_shape": list(question.other_shape), **given}
-    return values, trace(rules, question.hook, ask(rules, question))
+    return question.values, trace(rules, question.hook, ask(rules, question))
 
 
-def _arguments(question: Question) -> str:
+def arguments_text(question: Question) -> str:
     named = {name: v for name, v in question.arguments.items() if name != "shape"}
     return ", ".join(f"{name} = {list(v) if isinstance(v, tuple) else v}" for name, v in named.items())
+
+
+def _remarks(answer: Answer) -> list[str]:
+    return [WOULD_ASSERT] if answer.would_assert else []
 
 
 def invalid(prover: Prover, rules: RuleSet, question: Question) -> Story | None:
@@ -89,7 +69,7 @@ def invalid(prover: Prover, rules: RuleSet, question: Question) -> Story | None:
         return None
     evaluation = ask(rules, question)
     values, steps = _call(rules, question)
-    call = f"{question.hook} with {_arguments(question)}"
+    call = f"{question.hook} with {arguments_text(question)}"
     for hazard in evaluation.hazards:
         return Story(f"{call} is undefined: {spell_hazard(hazard, Model())}", values, traces=[steps])
     for answer in answers(question, evaluation):
@@ -105,7 +85,8 @@ def invalid(prover: Prover, rules: RuleSet, question: Question) -> Story | None:
             return Story(
                 f"{call} gives {answer.other}, which {why}",
                 {**values, "other": str(answer.other)},
-                traces=[steps],
+                _remarks(answer),
+                [steps],
             )
     return None
 
@@ -115,102 +96,65 @@ def exchange(prover: Prover, rules: RuleSet, question: Question, in_order: bool)
     for answer in answers(question, ask(rules, question)):
         if malformed(answer.other, question.other_shape):
             return None
-        pair = replace(question, other=answer.other)
-        shapes = ((question.layout, question.shape), (answer.other, question.other_shape))
-        sides = [Side(Scene(prover, rules, *each), index, pair) for index, each in enumerate(shapes)]
-        if not all(side.scene.accepted() for side in sides):
+        sides = ((question.layout, question.shape), (answer.other, question.other_shape))
+        scenes = [Scene(prover, rules, *side) for side in sides]
+        if not all(scene.accepted() for scene in scenes):
             return None
-        last: list[Any] = [side.scene.levels[-1] for side in sides]
-        ids = max(level.ids for level in last)
-        sizes: list[Any] = [question.shape, question.other_shape, *(level.tile for level in last)]
-        if ids > _MAX_IDS or max(map(prod, sizes)) > _MAX_ELEMENTS:
+        last = [scene.levels[-1] for scene in scenes]
+        if not holdings.can_be_listed(question, *last):
             raise TooLargeError("too large to list")
-        if any(
-            side.starts(level, id) is None
-            for side in sides
-            for level in side.scene.levels
-            for id in range(ids)
-        ):
+        ids = max(known(tuple(level.ids for level in last)))
+        here, there = (_holdings(scene, question, index, ids) for index, scene in enumerate(scenes))
+        if not (here and there) or not same_starts(scenes, question, answer):
             return None
-        if answer.compared is not None and not _same_starts(sides, answer.compared):
+        if in_order:
+            found = holdings.out_of_order(here, there, repeats_source_tiles(rules, question))
+        else:
+            found = holdings.misplaced(here, there)
+        if found:
+            story = _story(scenes, found)
+        elif not in_order and (twice := holdings.counted_twice(there)):
+            story = Story(twice[1], {"dim": twice[0]})
+        else:
             return None
-        story = (
-            _misplaced(sides, ids) or _counted_twice(sides[1]) if not in_order else _out_of_order(sides, ids)
-        )
-        if story:
-            values, steps = _call(rules, question)
-            story.values |= {**values, "other": str(answer.other)}
-            verb = "relates it to" if question.other else "gives"
-            given = f" ({_arguments(question)})" if _arguments(question) else ""
-            story.notes.append(f"{question.hook}{given} {verb} {sides[1].name}")
-            story.traces.append(steps)
+        values, steps = _call(rules, question)
+        story.values |= {**values, "other": str(answer.other)}
+        story.notes += [claim_text(question, answer.other), *_remarks(answer)]
+        story.traces.append(steps)
         return story
     return None
 
 
-def _same_starts(sides: list[Side], count: Any) -> bool:
-    levels = [as_written(side.scene.layout, side.scene.shape) or side.scene.levels[0] for side in sides]
-    pairs = (
-        [side.starts(level, id, STATIC) for side, level in zip(sides, levels)]
-        for id in range(min(count, 4096))
-    )
+def claim_text(question: Question, other: Layout) -> str:
+    verb = "relates it to" if question.other else "gives"
+    given = f" ({arguments_text(question)})" if arguments_text(question) else ""
+    return f"{question.hook}{given} {verb} {other} on {shape_text(question.other_shape)}"
+
+
+def same_starts(scenes: Sequence[Scene], question: Question, answer: Answer) -> bool:
+    """The static starts that the answer asks to be compared, if any, are defined and equal."""
+    if answer.compared is None:
+        return True
+    by_elements = compares_elements(scenes[0].rules, question)
+
+    def compared(scene: Scene, id: int) -> list[Point] | None:
+        level = as_written(scene.layout, scene.shape) or scene.levels[0]
+        starts = _starts(scene, level, id, STATIC)
+        if starts is None or not by_elements:
+            return starts
+        return holdings.nested_starts([starts, list(product(*map(range, known(level.tile))))])
+
+    (count,) = known((answer.compared,))
+    pairs = ([compared(scene, id) for scene in scenes] for id in range(min(count, _MAX_COMPARED_IDS)))
     return all(a is not None and a == b for a, b in pairs)
 
 
-def _story(sides: list[Side], message: str, id: int, holder: Side, element: Point) -> Story:
-    def maps() -> Any:
-        for side, title in zip(sides, ("this layout", "the other")):
-            if len(side.scene.levels) == 1:
-                placement = Placement(side.scene.prover, side.scene.rules, DYNAMIC, side.scene.levels[0])
-                marked = [(element, (1,) * len(element))] if side is holder else []
+def _story(scenes: Sequence[Scene], found: Disagreement) -> Story:
+    def maps() -> Iterator[OwnershipMap | None]:
+        for index, (scene, title) in enumerate(zip(scenes, holdings.SIDES)):
+            if len(scene.levels) == 1:
+                placement = Placement(scene.prover, scene.rules, DYNAMIC, scene.levels[0])
+                marked = [(found.element, (1,) * len(found.element))] if index == found.side else []
                 yield ownership_map(placement, title, marked, (8, 8))
 
-    return Story(
-        message, {"id": id, "element": list(element), "side": ("layout", "other")[holder.index]}, maps=maps
-    )
-
-
-def _misplaced(sides: list[Side], ids: int) -> Story | None:
-    # A broadcast's source may hold more than the result reads.
-    ways = [sides] if sides[0].question.hook == "infer_broadcast" else [sides, sides[::-1]]
-    for id in range(ids):
-        held = {
-            s.index: {k: x for start in reversed(s.tiles(id)) for k, x in s.data(start).items()}
-            for s in sides
-        }
-        for has, lacks in ways:
-            if missing := held[has.index].keys() - held[lacks.index].keys():
-                element, who = held[has.index][min(missing)], has.scene.levels[-1].who(id)
-                this, that = ("this layout", "the other")[:: 1 - 2 * has.index]
-                message = f"{who} holds element {point(element)} under {this}, but not that data under {that}"
-                return _story(sides, message, id, has, element)
-    return None
-
-
-def _counted_twice(source: Side) -> Story | None:
-    level: Any = source.scene.levels[-1]
-    for dim in source.question.reduced:
-        grid, tile, size = level.layout.keep(level.layout.grid)[dim], level.tile[dim], level.shape[dim]
-        if tile != size and grid * tile > size:
-            message = f"{grid} tiles of {tile} wrap around the reduced extent {size}, so copies count twice"
-            return Story(message, {"dim": dim})
-    return None
-
-
-def _out_of_order(sides: list[Side], ids: int) -> Story | None:
-    for id in range(ids):
-        lists = [side.tiles(id) for side in sides]
-        who = sides[0].scene.levels[-1].who(id)
-        for n, start in enumerate(lists[0]):
-            wanted = sides[0].data(start)
-            if n >= len(lists[1]) or not wanted.keys() <= sides[1].data(lists[1][n]).keys():
-                source = (
-                    f"tile {n} of its source does not hold that data"
-                    if n < len(lists[1])
-                    else f"its source has no tile {n}"
-                )
-                message = (
-                    f"tile {n} of {who} is {extent(start, sides[0].scene.levels[-1].tile)}, but {source}"
-                )
-                return _story(sides, message, id, sides[0], start)
-    return None
+    return Story(found.message, found.values, maps=maps)

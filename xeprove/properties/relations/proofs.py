@@ -10,7 +10,7 @@ from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.starts import Starts
-from xeprove.properties.relations.answers import Answer
+from xeprove.properties.relations.answers import Answer, repeats_source_tiles
 from xeprove.properties.relations.questions import Question
 from xeprove.rules.lang.rounds import index_in
 from xeprove.rules.lang.ruleset import RuleSet
@@ -45,7 +45,9 @@ def is_valid(prover: Prover, rules: RuleSet, question: Question, answer: Answer)
     positive = all_of(le(1, size) for size in answer.other.sizes if terms.range_of(size)[0] < 1)
     # Nothing ties the reduced extents to the result, so no source layout is accepted on them all.
     accepted = bool(question.reduced) or there.accepted()
-    return always(prover, and_(positive, accepted), {}, and_(answer.when, here.accepted()))
+    return always(
+        prover, and_(positive, accepted), {}, and_(answer.when, here.accepted(), question.precondition)
+    )
 
 
 def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answer, in_order: bool) -> bool:
@@ -117,14 +119,16 @@ def _tile_by_tile(
             or always(prover, goal.formula, goal.box, and_(defined, when, here.accepted(), there.accepted()))
         )
 
-    return defined is False or all(holds(goal) for a, b in pairs for goal in _goals(question, a, b, in_order))
+    cyclic = repeats_source_tiles(rules, question)
+    goals = (goal for a, b in pairs for goal in _goals(question, a, b, in_order, cyclic))
+    return defined is False or all(map(holds, goals))
 
 
 def _linear(values: Sequence[Int], sizes: Sequence[Int], dims: Sequence[int]) -> Int:
     return index_in(tuple(values[dim] for dim in dims), tuple(sizes[dim] for dim in dims))  # type: ignore[misc]
 
 
-def _goals(question: Question, a: Starts, b: Starts, in_order: bool) -> Iterator[Goal | None]:
+def _goals(question: Question, a: Starts, b: Starts, in_order: bool, cyclic: bool) -> Iterator[Goal | None]:
     """None when a side is not one plain loop with a counter for each dimension."""
     sides = (a, b)
     if any(
@@ -172,7 +176,13 @@ def _goals(question: Question, a: Starts, b: Starts, in_order: bool) -> Iterator
         linked = {dim for link in question.links for dim in (link.here, link.there)[s]}
         unlinked = [dim for dim in range(len(shapes[s])) if dim not in linked]
         yield Goal(all_of(within(elements[s][dim], 0, shapes[s][dim]) for dim in unlinked), box, ())
-        yield Goal(all_of((eq if in_order else le)(1, counts[s][dim]) for dim in unlinked), {}, ())
+        repeats = cyclic and s == 0
+        is_single = eq if in_order and not repeats else le
+        yield Goal(all_of(is_single(1, counts[s][dim]) for dim in unlinked), {}, ())
+        if in_order and repeats:
+            # The source's list is repeated whole, so the result's extra rounds must be the slowest.
+            later = [(outer, dim) for outer in linked for dim in unlinked if outer < dim]
+            yield Goal(all_of(or_(*(eq(counts[s][dim], 1) for dim in pair)) for pair in later), {}, ())
         # What a round holds of the linked dimensions does not depend on the unlinked ones.
         counters = {side.pieces[0].counters[dim] for dim in unlinked}
         if not counters.isdisjoint(variables(*(side.pieces[0].value[dim] for dim in linked))):

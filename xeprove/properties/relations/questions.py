@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations, product
 from typing import Any
 
-from xeprove.properties.layout.structures import orders, unknown_layout, unknown_sizes
+from xeprove.properties.layout.structures import orders, spellings, unknown_layout, unknown_sizes
 from xeprove.smt import terms
+from xeprove.smt.logic import Bool, all_of, le
 from xeprove.smt.terms import Int, variable
 from xeprove.xegpu.layout import Layout, Sizes
 
@@ -55,6 +56,17 @@ class Question:
         )
 
     @property
+    def precondition(self) -> Bool:
+        """An extent of 1 that stays 1 is not stretched. The question that keeps the extent covers it."""
+        return all_of(le(2, self.shape[dim]) for dim in self.arguments.get("stretched", ()))
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """What a counterexample says of the call, besides the layouts."""
+        given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in self.arguments.items()}
+        return {"hook": self.hook, "other_shape": list(self.other_shape), **given}
+
+    @property
     def sizes(self) -> list[Int]:
         widths = [width for link in self.links for width in link.widths]
         return [
@@ -66,17 +78,28 @@ class Question:
         ]
 
 
-def forms(rank: int, levels: tuple[str, ...], tag: str = "") -> Iterator[Layout]:
+@dataclass(frozen=True)
+class Family:
+    """Layouts with these levels."""
+
+    levels: tuple[str, ...]
+    # Whether a default order that is written out is a case of its own.
+    written_default: bool = False
+
+
+def forms(rank: int, family: Family, tag: str = "") -> Iterator[Layout]:
     """Each order, plain or under one slice that leaves a dimension."""
     for count in range(rank):
         for dims in combinations(range(rank), count):
             for order in orders(rank):
-                layout = unknown_layout(rank, levels, order, (dims,) if dims else (), tag)
+                layout = unknown_layout(rank, family.levels, order, (dims,) if dims else (), tag)
                 # Two layouts are compared under one instruction split.
                 layout = replace(layout, inst_data=layout.inst_data and unknown_sizes("I", range(rank)))
                 # Lanes and subgroups get the same names, so that one proof serves both.
                 grid, tile = (unknown_sizes(letter + tag, range(rank)) for letter in "LD")
-                yield replace(layout, lane_layout=grid, lane_data=tile) if layout.lane_layout else layout
+                if layout.lane_layout:
+                    layout = replace(layout, lane_layout=grid, lane_data=tile)
+                yield from spellings(layout, family.written_default)
 
 
 def _matching(pairs: Any) -> tuple[Link, ...]:
@@ -91,23 +114,23 @@ def _shape(layout: Layout) -> Sizes:
     return unknown_sizes("S", layout.kept)
 
 
-def _pairs(rank: int, levels: tuple[str, ...]) -> Iterator[tuple[Layout, Layout]]:
+def _pairs(rank: int, family: Family) -> Iterator[tuple[Layout, Layout]]:
     """Two layouts of data of one rank, the larger of whose roots has this rank."""
-    sides = [[each for root in range(1, rank + 1) for each in forms(root, levels, tag)] for tag in ("", "'")]
+    sides = [[each for root in range(1, rank + 1) for each in forms(root, family, tag)] for tag in ("", "'")]
     for a, b in product(*sides):
         if len(a.kept) == len(b.kept) and rank in (a.rank, b.rank):
             yield a, b
 
 
-def _comparisons(hook: str, rank: int, levels: tuple[str, ...]) -> Iterator[Question]:
-    for a, b in _pairs(rank, levels):
+def _comparisons(hook: str, rank: int, family: Family) -> Iterator[Question]:
+    for a, b in _pairs(rank, family):
         shape = _shape(a)
         arguments = {"shape": list(shape)} if hook == "compatible" else {}
         yield Question(hook, a, shape, shape, _matching((d, d) for d in range(len(shape))), arguments, b)
 
 
-def _transpose_tests(hook: str, rank: int, levels: tuple[str, ...]) -> Iterator[Question]:
-    for result, source in _pairs(rank, levels):
+def _transpose_tests(hook: str, rank: int, family: Family) -> Iterator[Question]:
+    for result, source in _pairs(rank, family):
         shape = _shape(result)
         for p in permutations(range(len(shape))):
             source_shape = tuple(shape[p.index(dim)] for dim in range(len(p)))
@@ -232,9 +255,9 @@ _OF_ONE = {
 PREDICATES, TRANSFORMS = tuple(_OF_PAIRS), tuple(_OF_ONE)
 
 
-def questions(hook: str, rank: int, levels: tuple[str, ...]) -> Iterator[Question]:
+def questions(hook: str, rank: int, family: Family) -> Iterator[Question]:
     if hook in _OF_PAIRS:
-        yield from _OF_PAIRS[hook](hook, rank, levels)
+        yield from _OF_PAIRS[hook](hook, rank, family)
     else:
-        for layout in forms(rank, levels):
+        for layout in forms(rank, family):
             yield from _OF_ONE[hook](hook, layout, _shape(layout))

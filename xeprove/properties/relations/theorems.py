@@ -6,23 +6,24 @@ from functools import partial
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout.faults import STUCK
+from xeprove.properties.layout.hooks import LAYOUT_HOOKS, sees_written_order
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.scene import Scene
 from xeprove.properties.layout.story import Story, counterexample
 from xeprove.properties.layout.verdicts import SEARCHED, admits_something, method
 from xeprove.properties.relations import instances, proofs
-from xeprove.properties.relations.answers import Answer, answers, ask
+from xeprove.properties.relations.answers import BY_ELEMENTS, Answer, answers, ask
 from xeprove.properties.relations.diff import answer_alike, answers_differ
-from xeprove.properties.relations.questions import PREDICATES, TRANSFORMS, Question, questions
+from xeprove.properties.relations.questions import PREDICATES, TRANSFORMS, Family, Question, questions
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.logic import Bool, and_
+from xeprove.smt.logic import Bool, and_, le, not_
 from xeprove.smt.nonlinear.tactic import always
 from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.search import Effort, Search, prove_or_refute
 from xeprove.smt.solver import Prover
-from xeprove.smt.terms import TooLargeError
+from xeprove.smt.terms import TooLargeError, product
 
 _WORKERS = (("subgroup",), ("lane",))
 _SCOPE = {"sizes": "unbounded", "orders": "all", "slices": "at most one", "levels": "subgroups or lanes"}
@@ -76,11 +77,14 @@ class Hook:
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
         findings = []
+        used = (self.hook, BY_ELEMENTS) if self.hook == "compared_ids" else (self.hook,)
+        written = any(sees_written_order(each, *used, *LAYOUT_HOOKS) for each in (rules, self.old or rules))
         for claim in self._claims(rules, prover):
-            asked = (each for levels in claim.levels for each in questions(self.hook, self.rank, levels))
-            if self.old and self.old.fingerprint(self.hook) == rules.fingerprint(self.hook):
+            families = [Family(levels, written) for levels in claim.levels]
+            asked = (each for family in families for each in questions(self.hook, self.rank, family))
+            if self.old and self.old.fingerprint(*used) == rules.fingerprint(*used):
                 findings.append(Finding(claim.name, Verdict.PROVED, claim.statement, method="identical text"))
-            elif claim.name not in settled and next(questions(self.hook, self.rank, _WORKERS[0]), None):
+            elif claim.name not in settled and next(questions(self.hook, self.rank, families[0]), None):
                 findings.append(
                     within_budget(claim.name, prover, partial(_for_all, claim, asked, rules, prover))
                 )
@@ -108,7 +112,9 @@ class Hook:
             name, statement, levels, partial(owners, False), partial(exchange, in_order=False), (_ACCEPTED,)
         )
         if hook in _ORDERED:
-            statement = f"with the layout from {hook}, a subgroup's n-th tile comes from its n-th source tile"
+            statement = (
+                f"with the layout from {hook}, lowering makes each tile of a subgroup from the right one"
+            )
             attempts, fails = partial(owners, True), partial(exchange, in_order=True)
             yield Claim(f"{name}-tile-order", statement, _WORKERS[:1], attempts, fails, (_ACCEPTED,))
         if hook in TRANSFORMS:
@@ -131,15 +137,29 @@ def _asked(prover: Prover, rules: RuleSet, question: Question) -> tuple[Bool, li
 
 
 def _owners(prover: Prover, rules: RuleSet, in_order: bool, question: Question) -> Iterator[Attempt]:
-    for answer in _asked(prover, rules, question)[1]:
+    # Bugs gather where there are several workers and the compiler would assert. Those sizes get a
+    # search of their own, and all the others are the second part.
+    several = le(2, product(question.layout.grid))
+    parts = []
+    for whole in _asked(prover, rules, question)[1]:
+        likely = and_(whole.would_assert, several)
+        parts += [replace(whole, when=and_(whole.when, x)) for x in (likely, not_(likely)) if x is not False]
+    for answer in parts:
         if not malformed(answer.other, question.other_shape):
             sides = proofs.scenes(prover, rules, replace(question, other=answer.other))
-            sizes = and_(answer.when, *(each.accepted() for each in sides))
-            yield sizes, partial(proofs.same_owners, prover, rules, question, answer, in_order)
+            sizes = and_(answer.when, *(each.accepted() for each in sides), question.precondition)
+            yield sizes, partial(_same_owners, prover, rules, question, answer, in_order)
+
+
+def _same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answer, in_order: bool) -> bool:
+    """Most proofs do not need the precondition, and without it many questions share one."""
+    narrowed = replace(answer, when=and_(answer.when, question.precondition))
+    tries = dict.fromkeys((answer, narrowed))
+    return any(proofs.same_owners(prover, rules, question, each, in_order) for each in tries)
 
 
 def _validity(prover: Prover, rules: RuleSet, question: Question) -> Iterator[Attempt]:
-    accepted = Scene(prover, rules, question.layout, question.shape).accepted()
+    accepted = and_(Scene(prover, rules, question.layout, question.shape).accepted(), question.precondition)
     safe, found = _asked(prover, rules, question)
     if safe is not True:
         yield accepted, partial(always, prover, safe, {}, accepted)

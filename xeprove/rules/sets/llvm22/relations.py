@@ -43,6 +43,11 @@ def infer_transpose(result, result_shape, permutation):
     return with_default_order(transposed(result, permutation))
 
 
+def repeats_source_tiles():
+    """WgToSgVectorBroadcastOp (run on 22.1.8) makes one tile for each tile of the source."""
+    return False
+
+
 def infer_broadcast(result, result_shape, source_shape, stretched):
     """visitVectorBroadCastOp (run on 22.1.8): slices off new dimensions, and ignores stretched ones."""
     return sliced_at(result, list(range(len(result_shape) - len(source_shape))))

@@ -55,6 +55,11 @@ def accepts(layout, shape):
     return splits_evenly(shape, keep(layout, layout.lane_layout), keep(layout, layout.lane_data))
 
 
+def accepts_missing_data():
+    """Hook. Whether sg_data or lane_data may be left out. The other hooks see it filled in."""
+    return True
+
+
 def dynamic_coords(layout, shape, id):
     """Hook. Tile starts as the emitted IR computes them.
 

@@ -97,6 +97,11 @@ def compared_ids(a, b):
     return prod(grid)
 
 
+def compares_elements(a, b):
+    """Hook. Whether each compared start gives way to the elements of its tile, row-major."""
+    return False
+
+
 def transposed(layout, permutation):
     kept = kept_dims(layout)
     sources = list(range(layout.rank))
@@ -189,8 +194,13 @@ def sliced_at(layout, dims):
     return replace(layout, slices=[*layout.slices, dims]) if dims else layout
 
 
+def repeats_source_tiles():
+    """Hook. Whether lowering a broadcast goes round the source's tiles again when it runs out of them."""
+    return True
+
+
 def infer_broadcast(result, result_shape, source_shape, stretched):
-    """Hook. The source's layout. `stretched` are the result's dimensions whose source extent is 1."""
+    """Hook. The source's layout. `stretched` are the result's dimensions that grow from an extent of 1."""
     leading = list(range(len(result_shape) - len(source_shape)))
     rounds = rounds_along(result, result_shape)
     if result.sg_layout and any(rounds[dim] != 1 for dim in leading + stretched):
