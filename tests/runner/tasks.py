@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import z3
@@ -40,6 +41,18 @@ class Fail:
         if self.how == "killed":
             os.kill(os.getpid(), signal.SIGKILL)
         raise InputError("unusable", "a.yaml", 3) if self.how == "input" else KeyError("a bug")
+
+
+class KilledWhileAnswering:
+    """Dies with a part of its answer sent, as a worker may when memory runs out."""
+
+    def __call__(self, prover):
+        def send(pipe, message):
+            os.write(pipe.fileno(), message[:16])
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        Connection._send = send
+        return "an answer"
 
 
 @dataclass(frozen=True)

@@ -88,8 +88,9 @@ def test_an_interrupt_inside_a_finalizer_is_not_lost():
     assert run("[InterruptFinalizer(), Echo(result(), 30)]") == (130, "", "xeprove: interrupted\n")
 
 
-def test_a_killed_worker_is_no_proof():
-    code, out, err = run("[Echo(result()), Fail('killed')]", "--jobs", 2)
+@pytest.mark.parametrize("task", ["Fail('killed')", "KilledWhileAnswering()"])
+def test_a_killed_worker_is_no_proof(task):
+    code, out, err = run(f"[Echo(result()), {task}]", "--jobs", 2)
     assert (code, out) == (4, "")
     assert "a worker process was killed" in err
 

@@ -1,6 +1,7 @@
 """Worker processes on this machine.
 
-`concurrent.futures` cannot stop a task that is running, and a proof may run for minutes.
+`concurrent.futures` cannot stop a task that is running, and a proof may run for minutes. `pebble` can,
+but its workers share one pipe, and it hangs when one of them is killed in the middle of an answer.
 """
 
 import multiprocessing
