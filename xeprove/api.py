@@ -1,6 +1,6 @@
 """The Python API. Each job is imported when it is first called, which keeps `import xeprove` quick."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 from typing import TypedDict, Unpack
@@ -42,11 +42,20 @@ def _settings(
     )
 
 
-def check(*paths: Pathish, rules: Pathish | None = None, **options: Unpack[Options]) -> Report:
-    """Prove the checks in specs, `.mlir` files and folders. Unusable files go into `Report.errors`."""
+def check(
+    *paths: Pathish | Mapping[str, object],
+    rules: Pathish | None = None,
+    target: str | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Prove the checks in specs, `.mlir` files and folders. A mapping in place of a path is a spec.
+
+    Unusable inputs go into `Report.errors`.
+    """
     from xeprove.commands import check as job
 
-    return job.check([fspath(path) for path in paths], _text(rules), _settings(**options))
+    inputs = [path if isinstance(path, Mapping) else fspath(path) for path in paths]
+    return job.check(inputs, _text(rules), replace(_settings(**options), target=target))
 
 
 def prove(

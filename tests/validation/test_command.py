@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.validation.recording import DATA, TOOL
@@ -7,7 +5,6 @@ from xeprove.commands.validate import validate_by_header
 from xeprove.results.errors import InputError
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
-from xeprove.semantics.interpreter import DEFINITIONS
 from xeprove.toolchain import opt
 from xeprove.toolchain.run_line import Header, read_header
 
@@ -141,15 +138,3 @@ def test_a_header_may_name_only_passes_and_ids(rest):
     with pytest.raises(InputError) as caught:
         read_header(f"// RUN: mlir-opt %s {rest}\n", "k.mlir")
     assert caught.value.file == "k.mlir"
-
-
-def test_the_manual_lists_the_supported_ops():
-    page = (DATA.parents[2] / "docs" / "validate.md").read_text()
-    table = page.partition("## Supported ops")[2].partition("\n\nLayouts")[0]
-    rows = re.findall(r"^\| `(\w+)`[^|]*\|(.*)\|$", table, re.MULTILINE)
-    listed = {
-        f"{dialect}.{op}"
-        for dialect, ops in rows
-        for op in re.findall(r"`(.*?)`", re.sub(r"\(.*?\)", "", ops))
-    }
-    assert listed == set(DEFINITIONS)

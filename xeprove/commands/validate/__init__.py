@@ -14,6 +14,7 @@ from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
 from xeprove.toolchain import opt
 from xeprove.validation.pair import PROPERTY
+from xeprove.xegpu.uarch import target_named
 
 _NO_HEADER = "has no `// RUN: mlir-opt ...` line that names a pass"
 
@@ -37,6 +38,8 @@ def validate(
     """
     named = [str(paths)] if isinstance(paths, str | Path) else list(dict.fromkeys(map(str, paths)))
     is_single = len(named) == 1 and not os.path.isdir(named[0])
+    if settings.target is not None:
+        settings = replace(settings, target=target_named(settings.target).name)
     request = Request.checked(passes, pipeline, subgroups, lanes, source_level, target_level, settings.target)
     if after and request.passes:
         raise InputError(f"give {'--pipeline' if pipeline else '--pass'} or --after, not both")

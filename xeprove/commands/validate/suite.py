@@ -6,17 +6,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xeprove.commands.validate.jobs import Request, SequenceJob
+from xeprove.commands.validate.stage_results import stage_tasks, with_stage_results
 from xeprove.commands.validate.tasks import CompileTask, StepTask, SurveyTask, expects_an_error
 from xeprove.ir import source
 from xeprove.results.errors import InputError
-from xeprove.results.verdict import Report
+from xeprove.results.verdict import Finding, Report
 from xeprove.runner.workers import Workers
 from xeprove.toolchain import opt
 from xeprove.toolchain.passes import PassPlan
 from xeprove.toolchain.reader import PrintedModule, Reading, read_chunks, read_with_any
 from xeprove.toolchain.run_line import NO_IDS, Ids
+from xeprove.validation.blame import unread
+from xeprove.validation.history import History
 from xeprove.validation.pair import Options
-from xeprove.validation.pipeline import History, SequenceProof, unread
+from xeprove.validation.pipeline import SequenceProof
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class _Module:
     history: History
     options: Options
     fallback: Ids = NO_IDS
+    # The version of the compiler that ran the passes, if one did.
+    version: str | None = None
 
 
 def run_jobs(jobs: Sequence[SequenceJob], tool: opt.MlirOpt, workers: Workers) -> list[Report]:
@@ -35,7 +40,8 @@ def run_jobs(jobs: Sequence[SequenceJob], tool: opt.MlirOpt, workers: Workers) -
             error = compiled.at(job.file, job.header.line) if job.header.line else compiled
             parts.append([Report(errors=(error,))])
             continue
-        parts.append([_compiler_report(job, tool, replace(tool, path=compiled.value.tool))])
+        used = replace(tool, path=compiled.value.tool)
+        parts.append([_compiler_report(job, tool, used)])
         for lowering in compiled.value.lowerings:
             if expects_an_error(lowering):
                 note = f"{job.file}:{lowering.chunk.line}: this module is not validated: it expects an error"
@@ -43,7 +49,7 @@ def run_jobs(jobs: Sequence[SequenceJob], tool: opt.MlirOpt, workers: Workers) -
             elif lowering.failure and not lowering.stages:
                 parts[-1].append(unread(lowering.chunk, lowering.failure, job.options))
             else:
-                parts[-1].append(_Module(History.of(lowering), job.options, job.fallback))
+                parts[-1].append(_Module(History.of(lowering), job.options, job.fallback, used.version))
     return _reports(parts, workers)
 
 
@@ -93,22 +99,36 @@ def _read(chunks: Sequence[source.Chunk], tool: opt.MlirOpt | None) -> list[Read
 
 def _reports(groups: Sequence[Sequence[_Module | Report]], workers: Workers) -> list[Report]:
     """One report for each group, in which every module has been replaced by its results."""
-    modules = [part for group in groups for part in group if isinstance(part, _Module)]
-    surveys = list(workers.run([SurveyTask(module.history) for module in modules], "reading"))
-    proofs = [
-        facts
-        if isinstance(facts, InputError)
-        else SequenceProof(module.history, facts, module.options, module.fallback)
-        for module, facts in zip(modules, surveys)
-    ]
-    steps = [(proof, *step) for proof in proofs if isinstance(proof, SequenceProof) for step in proof.steps()]
-    results = list(workers.run([StepTask(step) for _, _, step in steps], "validating"))
-    for (proof, position, _), result in zip(steps, results, strict=True):
-        proof.record(position, result.value)
-    reports = (
-        Report(errors=(proof,)) if isinstance(proof, InputError) else proof.report() for proof in proofs
-    )
+    reports = iter(_prove([part for group in groups for part in group if isinstance(part, _Module)], workers))
     return [
         sum((part if isinstance(part, Report) else next(reports) for part in group), Report())
         for group in groups
     ]
+
+
+def _prove(modules: Sequence[_Module], workers: Workers) -> list[Report]:
+    reports: dict[int, Report] = {}
+    proofs: dict[int, SequenceProof] = {}
+    surveys = list(workers.run([SurveyTask(module.history) for module in modules], "reading"))
+    for n, (module, facts) in enumerate(zip(modules, surveys)):
+        if isinstance(facts, InputError):
+            reports[n] = Report(errors=(facts,))
+        else:
+            proofs[n] = SequenceProof(module.history, facts, module.options, module.fallback)
+
+    steps = [(n, *step) for n, proof in proofs.items() for step in proof.steps()]
+    results = list(workers.run([StepTask(step) for _, _, step in steps], "validating"))
+    for (n, position, _), result in zip(steps, results, strict=True):
+        proofs[n].record(position, result.value)
+
+    chip = workers.settings.target
+    checks = [
+        (n, *task) for n in proofs for task in stage_tasks(modules[n].history, modules[n].version, chip)
+    ]
+    found: dict[int, list[tuple[int | None, dict[str, Finding]]]] = {n: [] for n in proofs}
+    for (n, judged, _), findings in zip(
+        checks, list(workers.run([task for _, _, task in checks], "checking"))
+    ):
+        found[n].append((judged, findings))
+    reports.update({n: with_stage_results(proof, found[n]) for n, proof in proofs.items()})
+    return [reports[n] for n in range(len(modules))]

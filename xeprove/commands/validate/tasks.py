@@ -14,7 +14,8 @@ from xeprove.smt.solver import Prover
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status, UnknownPassError, installed
 from xeprove.toolchain.passes import PassPlan, PassStep
 from xeprove.toolchain.stages import Lowering, lower
-from xeprove.validation.pipeline import FunctionFacts, History, StepProof, StepResult, survey
+from xeprove.validation.history import FunctionFacts, History, survey
+from xeprove.validation.pipeline import StepProof, StepResult
 
 # A proof that ran out of time is kept only if it had the processor for this share of that time.
 _UNDISTURBED = 0.8
