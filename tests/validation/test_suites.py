@@ -152,7 +152,8 @@ def test_a_reproducer_is_the_input_of_the_guilty_pass(write, recorded):
     text = result.counterexample.reproducers["mlir"]
     assert read_header(text, "").passes == (WORKGROUP,)
     assert "77" not in text
-    assert xeprove.validate(write(text, "again.mlir")).results[0].message in result.message
+    (again,) = xeprove.validate(write(text, "again.mlir")).results
+    assert again.counterexample.values["cell"] == result.counterexample.values["cell"]
 
 
 def test_what_a_pass_left_behind_is_a_warning(write, mlir_opt, script):
