@@ -43,13 +43,13 @@ def test_the_bug_shows_under_validate_and_under_its_run_line(title, path, cli, m
     assert code == (title == "Sound input refused")
 
 
-def test_the_input_of_each_crash_passes_the_verifier(tool):
+def test_the_input_of_each_crash_passes_the_verifier(harness):
     """The crashes come from undefined behaviour in the compiler, so no test may expect one."""
-    outcomes = tool.run_many([path.read_text() for title, path in LISTED if title == CRASHES])
+    outcomes = harness.tool.run_many([path.read_text() for title, path in LISTED if title == CRASHES])
     assert outcomes and [each.cause for each in outcomes if not each.ok] == []
 
 
-def test_an_independent_interpreter_sees_the_hunted_miscompiles(tool):
+def test_an_independent_interpreter_sees_the_hunted_miscompiles(harness):
     """That interpreter has no views of memrefs and no warp regions, so some are left to the test above."""
     hunted = sorted((REPORTS / "findings").glob("*.mlir"))
     paths = [
@@ -60,7 +60,7 @@ def test_an_independent_interpreter_sees_the_hunted_miscompiles(tool):
         chunk = Chunk(path.name, 1, path.read_text())
         header = read_header(chunk.text, chunk.file)
         before, after = (
-            functions(read_chunks([chunk], tool, each)[0].module)["k"] for each in ((), header.passes)
+            functions(read_chunks([chunk], harness.tool, each)[0].module)["k"] for each in ((), header.passes)
         )
         splits = "xegpu-wg-to-sg-distribute" in header.passes
         assert oracle.differs(before, after, header.subgroups, header.lanes, splits), path.name

@@ -1,16 +1,14 @@
-"""Shrinking and grouping, on faults of mlir-opt 22."""
+"""Shrinking and grouping, on bugs of mlir-opt 22."""
 
 from dataclasses import replace
 
 import pytest
 
 from xeprove.fuzz import trial
-from xeprove.fuzz.choices import Recipe, Target
-from xeprove.fuzz.generator.kernel import build
 from xeprove.fuzz.generator.layouts import UNEVEN
-from xeprove.fuzz.tasks import Reduce
-from xeprove.fuzz.triage import Ledger, Profile
-from xeprove.fuzz.trial import Kind, run_trials
+from xeprove.fuzz.tasks import ReduceTask
+from xeprove.fuzz.triage import BugBuckets, BugProfile
+from xeprove.fuzz.trial import BugClass
 from xeprove.results.verdict import Verdict
 from xeprove.smt.solver import Prover
 
@@ -21,23 +19,19 @@ NOISE = {"dst.offsets": True, "element": "i32", "tiling.axis 1.grid": 3, "tiling
 
 
 @pytest.fixture
-def attempt(compiler, tool):
-    def run(choices, target=Target.WORKGROUP):
-        return next(run_trials([build(Recipe(target, compiler, choices))], tool, Prover()))
+def reduce(harness):
+    def run(failure, known=()):
+        reproducer = ReduceTask(harness, failure, known)(Prover()).reproducer
+        return reproducer and reproducer.trial
 
     return run
 
 
-@pytest.fixture
-def reduce(tool):
-    return lambda failure, known=(): Reduce(tool, failure, known)(Prover()).reproducer
-
-
 def test_noise_is_shrunk_away(attempt, reduce):
     noisy = attempt({**TRANSPOSE, **NOISE, "step 1": "unary", "src.access": "matrix"})
-    assert noisy.kind is Kind.MISCOMPILE
+    assert noisy.bug_class is BugClass.MISCOMPILE
     shrunk = reduce(noisy)
-    assert shrunk.kernel.text.endswith(attempt(TRANSPOSE).kernel.text)
+    assert shrunk.kernel.recipe == attempt(TRANSPOSE).kernel.recipe
     assert shrunk.fact("op") == "vector.transpose"
 
 
@@ -51,60 +45,61 @@ def test_a_fault_seen_through_other_ops_shrinks_to_its_own(attempt, reduce):
 def test_a_flaw_that_is_not_the_cause_is_not_blamed(attempt, reduce):
     both = {"dst.offsets on the descriptor": True, "offsets on both the descriptor and the access": True}
     flawed = attempt({"tiling.rank": 2, "src.transposed load": True, **both})
-    assert (flawed.kind, reduce(flawed).kind) == (Kind.ACCEPTED, Kind.MISCOMPILE)
+    assert (flawed.bug_class, reduce(flawed).bug_class) == (BugClass.ACCEPTED, BugClass.MISCOMPILE)
 
 
-def test_the_classes_are_kept_apart(attempt, compiler):
-    overrun = next(axis for axis in compiler.doubtful if axis.tile < axis.extent)
-    assert attempt({}).kind is None
-    assert attempt(SPLAT).kind is Kind.MISCOMPILE
-    assert attempt({UNEVEN: True, "uneven axis": overrun, "dst.offsets": True}).kind is Kind.ACCEPTED
-    assert attempt({".offsets on the access": True}, Target.XEGPU_FOLD).kind is Kind.CRASH
-    refused = attempt({"step 0": "transpose", "orders": True})
-    assert refused.kind is Kind.REFUSAL
-    assert replace(refused, kernel=replace(refused.kernel, flaws={UNEVEN})).kind is None
+def test_the_classes_are_kept_apart(attempt, harness):
+    overrun = next(axis for axis in harness.facts.doubtful if axis.tile < axis.extent)
+    assert attempt({}).bug_class is None
+    assert attempt(SPLAT).bug_class is BugClass.MISCOMPILE
+    assert attempt({UNEVEN: True, "uneven axis": overrun, "dst.offsets": True}).bug_class is BugClass.ACCEPTED
+    refused = attempt({"step 0": "transpose", ".written default order": True})
+    assert refused.bug_class is BugClass.REFUSAL
+    assert replace(refused, kernel=replace(refused.kernel, violations={UNEVEN})).bug_class is None
 
 
-def test_output_that_cannot_be_printed_is_a_crash(attempt):
-    sliced = attempt({"tiling.sliced": True, "tiling.rank": 2, "src.access": "matrix"}, Target.LANES)
-    assert sliced.kind is Kind.CRASH
-    assert "crashes the printer" in sliced.result.message
+def test_output_that_cannot_be_printed_is_a_crash(attempt, harness, script):
+    real = harness.tool.path
+    mock = script("opt", f'case "$*" in *generic*|--version) exec {real} "$@";; esac; kill -SEGV $$')
+    broken = attempt(SPLAT, on=replace(harness, tool=replace(harness.tool, path=mock)))
+    assert broken.bug_class is BugClass.CRASH
+    assert "while printing the output" in broken.result.message
 
 
 def test_a_known_fault_is_not_shrunk_again(attempt, reduce):
-    ledger, noisy, other = Ledger(), attempt({**SPLAT, **NOISE}), attempt(TRANSPOSE)
-    assert ledger.settle(attempt(SPLAT), attempt(SPLAT))
-    ledger.suspect([noisy, other])
-    assert ledger.waiting() == [other]
-    assert reduce(noisy, tuple(ledger.faults)) is None
+    buckets, noisy, other = BugBuckets(), attempt({**SPLAT, **NOISE}), attempt(TRANSPOSE)
+    assert buckets.settle(attempt(SPLAT), attempt(SPLAT))
+    buckets.suspect([noisy, other])
+    assert buckets.waiting() == [other]
+    assert reduce(noisy, tuple(buckets.bugs)) is None
 
 
 def test_a_load_and_its_store_are_one_fault(attempt):
     load, store = (attempt({f"{each}.no offsets": True, "tiling.axis 1.grid": 2}) for each in ("src", "dst"))
     assert (load.fact("op"), store.fact("op")) == ("xegpu.load_nd", "xegpu.store_nd")
-    ledger = Ledger()
-    assert [ledger.settle(each, each) for each in (load, store)] == [True, False]
+    buckets = BugBuckets()
+    assert [buckets.settle(each, each) for each in (load, store)] == [True, False]
 
 
 def test_a_race_is_one_fault_however_the_copies_arise(attempt):
     update = {"step 0": "unary", ".update in place": True}
     wrapped = attempt({**update, "tiling.axis 1.grid": 2, "tiling.axis 1.copies": 2})
     sliced = attempt({**update, "tiling.sliced": True, "tiling.axis 2.grid": 2})
-    ledger = Ledger()
-    assert [ledger.settle(each, each) for each in (wrapped, sliced)] == [True, False]
+    buckets = BugBuckets()
+    assert [buckets.settle(each, each) for each in (wrapped, sliced)] == [True, False]
 
 
 def test_one_op_may_have_two_faults(attempt):
     dropped = attempt({"tiling.rank": 2, "src.transposed load": True})
     unmoved = attempt({"src.no offsets": True, "tiling.axis 1.grid": 2})
-    ledger = Ledger()
-    assert [ledger.settle(each, each) for each in (dropped, unmoved)] == [True, True]
+    buckets = BugBuckets()
+    assert [buckets.settle(each, each) for each in (dropped, unmoved)] == [True, True]
 
 
 def test_a_plainer_reproducer_takes_the_place_of_another(attempt):
-    ledger, noisy, plain = Ledger(), attempt({**SPLAT, **NOISE}), attempt(SPLAT)
-    assert [ledger.settle(each, each) for each in (noisy, plain)] == [True, True]
-    assert ledger.faults == [Profile.of(plain)]
+    buckets, noisy, plain = BugBuckets(), attempt({**SPLAT, **NOISE}), attempt(SPLAT)
+    assert [buckets.settle(each, each) for each in (noisy, plain)] == [True, True]
+    assert buckets.bugs == [BugProfile.of(plain)]
 
 
 def test_a_failure_that_does_not_come_again_gives_no_reproducer(attempt, reduce):
@@ -112,7 +107,7 @@ def test_a_failure_that_does_not_come_again_gives_no_reproducer(attempt, reduce)
 
 
 def test_a_bug_in_the_validator_costs_one_kernel(attempt, monkeypatch):
-    monkeypatch.setattr(trial, "results_of", lambda *_: 1 // 0)
+    monkeypatch.setattr(trial, "validate_lowering", lambda *_: 1 // 0)
     result = attempt({}).result
     assert result.verdict is Verdict.UNKNOWN
     assert "a bug in xeprove: ZeroDivisionError" in result.message

@@ -23,12 +23,15 @@ def configure(parser: ArgumentParser) -> None:
         help="stop after this many kernels; a seed then always gives the same results",
     )
     add("--seed", type=int, default=0, metavar="N", help="the seed of the generator (default: 0)")
+    add("--against", metavar="MLIR_OPT", help="keep only the bugs that this older mlir-opt does not have")
     add_common(parser)
     parser.set_defaults(timeout=DEFAULT_TIMEOUT)
 
 
 def run(arguments: Namespace) -> int:
-    hunt = Hunt(arguments.out, arguments.seconds, arguments.kernels, arguments.seed, complain)
+    hunt = Hunt(
+        arguments.out, arguments.seconds, arguments.kernels, arguments.seed, complain, arguments.against
+    )
     code = deliver(arguments, hunt.run)
     if hunt.was_interrupted:
         raise KeyboardInterrupt

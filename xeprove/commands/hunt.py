@@ -1,22 +1,23 @@
-"""`hunt`: search a real mlir-opt for faults, and write one reproducer for each."""
+"""`hunt`: search a real mlir-opt for bugs, and write one reproducer for each."""
 
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, cycle, islice
 from math import inf, isfinite
 from pathlib import Path
 from time import time
 
-from xeprove.fuzz.choices import Target
+from xeprove.fuzz.choices import Scenario
 from xeprove.fuzz.generator.layouts import know_compiler
-from xeprove.fuzz.reproducers import TITLES, file_name
-from xeprove.fuzz.tally import Tally
-from xeprove.fuzz.tasks import Reduce, Reduced, Search, Searched
-from xeprove.fuzz.triage import Ledger, Profile, signature
-from xeprove.fuzz.trial import Kind, TimedOpt, Trial
+from xeprove.fuzz.reproducers import TITLES, Reproducer, file_name
+from xeprove.fuzz.steering import Combination
+from xeprove.fuzz.tally import KernelTally
+from xeprove.fuzz.tasks import Reduced, ReduceTask, Searched, SearchTask
+from xeprove.fuzz.timed_opt import HANG, confined
+from xeprove.fuzz.triage import BugBuckets, BugProfile, signature
+from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Finding, Report, Result, Verdict
 from xeprove.runner.output import write_whole
@@ -30,16 +31,14 @@ DEFAULT_SECONDS = 60.0
 # Seconds for the proof of one kernel. They are small, so more time is better spent on others.
 DEFAULT_TIMEOUT = 3.0
 
-# The targets of the batches, in turn. The passes with more patterns get more of them.
+# The scenarios of the batches, in turn. Each has one, and then the passes with more patterns get more.
 _TURNS = (
-    *(Target.WORKGROUP, Target.FOLD, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.XEGPU_FOLD),
-    *(Target.WORKGROUP, Target.PROPAGATION, Target.LANES, Target.BLOCKING, Target.WORKGROUP, Target.FOLD),
+    *Scenario,
+    *(Scenario.WORKGROUP, Scenario.LANES, Scenario.WORKGROUP, Scenario.PROPAGATED_WORKGROUP),
+    *(Scenario.BLOCKING, Scenario.WORKGROUP, Scenario.LANES, Scenario.PROPAGATED_LANES, Scenario.WORKGROUP),
 )
 _BATCH = 24
-_MAX_DOUBTS = 5
-# Seconds without an answer after which mlir-opt counts as hung. A batch takes it a tenth of one.
-_HANG = 3.0
-_MEMORY = 2**20
+_MAX_REASONS = 5
 # Seconds, after the limit or an interrupt, for writing up failures that were not shrunk.
 _GRACE = 1.0
 # A round of work starts with this many batches, and doubles up to the most.
@@ -59,7 +58,10 @@ class Hunt:
         kernels: int | None = None,
         seed: int = 0,
         announce: Callable[[str], None] = lambda _: None,
+        against: str | None = None,
     ) -> None:
+        """`against` names an older mlir-opt. Only what has got worse since then counts as a bug."""
+        self.against = against
         self.out, self.seed, self.kernels, self.announce = Path(out), seed, kernels, announce
         self.seconds = seconds if seconds is not None else inf if kernels is not None else DEFAULT_SECONDS
         if seconds is not None and not (seconds > 0 and isfinite(seconds)):
@@ -68,27 +70,39 @@ class Hunt:
             raise InputError(f"--kernels must be at least 1, not {kernels}")
         self.was_interrupted = False
         self._start = time()
-        self._ledger, self._tally = Ledger(), Tally()
-        self._faults: dict[Profile, Result] = {}
-        self._written: set[str] = set()
-        self._unfinished: dict[str, Trial] = {}
+        self._buckets, self._tally = BugBuckets(), KernelTally()
+        self._bugs: dict[BugProfile, Result] = {}
+        self._written: set[Path] = set()
+        self._unfinished: dict[str, KernelTrial] = {}
+        self._tried: dict[Scenario, frozenset[Combination]] = dict.fromkeys(Scenario, frozenset())
 
     def run(self, settings: Settings) -> Report:
         """An interrupt ends the search, and the report has what was found until then."""
         tool = opt.require(settings.mlir_opt)
-        targets = _targets(tool)
+        older = opt.named_tool(self.against, "--against", HANG) if self.against else None
+        scenarios, about = _scenarios(tool)
+        if older:
+            _scenarios(older)
+            about += Report(tools={"previous mlir-opt": older.version})
         self._prepare_folder()
-        limited = _confined(tool)
         try:
-            self._search(replace(limited, deadline=self._start + self.seconds), targets, settings)
+            harness = replace(_harness(tool), older=_harness(older) if older else None)
+            try:
+                self._search(harness.until(self._start + self.seconds), scenarios, settings)
+            except KeyboardInterrupt:
+                self.was_interrupted = True
+            self._write_up_the_rest(harness.until(time() + _GRACE), Prover(min(settings.timeout, _GRACE)))
         except KeyboardInterrupt:
             self.was_interrupted = True
-        last, prover = replace(limited, deadline=time() + _GRACE), Prover(min(settings.timeout, _GRACE))
-        for suspect in self._ledger.waiting():
-            plainest = self._unfinished.get(suspect.kernel.text, suspect)
-            if suspect.kind is not Kind.REFUSAL and all(map(self._ledger.is_novel, (suspect, plainest))):
-                self._take(replace(Reduce(last, plainest, shrinks=False)(prover), suspect=suspect))
-        return self._report(tool)
+        return opt.report_on(tool) + about + self._report()
+
+    def _write_up_the_rest(self, harness: Harness, prover: Prover) -> None:
+        for suspect in self._buckets.waiting():
+            smallest = self._unfinished.get(suspect.kernel.text, suspect)
+            if suspect.bug_class is not BugClass.REFUSAL and all(
+                map(self._buckets.is_novel, (suspect, smallest))
+            ):
+                self._take(replace(ReduceTask(harness, smallest, shrinks=False)(prover), suspect=suspect))
 
     def _prepare_folder(self) -> None:
         if self.out.exists() and not self.out.is_dir():
@@ -97,42 +111,49 @@ class Hunt:
         if not os.access(self.out, os.W_OK):
             raise InputError("cannot be written", str(self.out))
 
-    def _search(self, tool: TimedOpt, targets: Collection[Target], settings: Settings) -> None:
+    def _search(self, harness: Harness, scenarios: Sequence[Scenario], settings: Settings) -> None:
         # The last of the time is kept for shrinking.
-        searching = replace(tool, deadline=tool.deadline - min(0.15 * self.seconds, 15))
-        batches = self._batches(searching, targets)
+        searching = harness.until(harness.tool.deadline - min(0.15 * self.seconds, 15))
+        batches = self._batches(searching, scenarios)
         # Against the clock, rounds stay short, so that little is left unshrunk at the end.
         largest = _LARGEST_ROUND if self.kernels or settings.scheduler else _FIRST_ROUND * settings.jobs
         size = _FIRST_ROUND
         quiet = replace(settings, cache=None, progress=lambda *_: self._show(settings))
         with Workers(quiet) as workers:
-            while time() < tool.deadline:
-                searches = list(islice(batches, size)) if time() < searching.deadline else []
-                tasks = self._with_reductions(searches, tool)
+            while time() < harness.tool.deadline:
+                searches = list(islice(batches, size)) if time() < searching.tool.deadline else []
+                tasks = self._with_reductions(searches, harness)
                 if not tasks:
                     return
                 for done in workers.run(tasks, "hunting"):
                     self._take(done)
                 size = min(2 * size, largest)
 
-    def _with_reductions(self, searches: list[Search], tool: TimedOpt) -> list[Task[Reduced | Searched]]:
+    def _with_reductions(
+        self, searches: list[SearchTask], harness: Harness
+    ) -> list[Task[Reduced | Searched]]:
         """Miscompiles come first. The other suspects are many, and must not crowd out the search."""
-        reductions = [Reduce(tool, each, tuple(self._ledger.faults)) for each in self._ledger.waiting()]
-        grave = sum(each.suspect.kind is Kind.MISCOMPILE for each in reductions)
+        reductions = [
+            ReduceTask(harness, each, tuple(self._buckets.bugs)) for each in self._buckets.waiting()
+        ]
+        grave = sum(each.suspect.bug_class is BugClass.MISCOMPILE for each in reductions)
         end = grave + len(searches) // 2 if searches else None
         return [*reductions[:grave], *searches, *reductions[grave:end]]
 
-    def _batches(self, tool: TimedOpt, targets: Collection[Target]) -> Iterator[Search]:
-        major = tool.version.partition(".")[0]
-        compiler = know_compiler("llvm23-dev" if major.isdigit() and int(major) > 22 else "llvm22", Prover())
-        for batch, target in enumerate(cycle(each for each in _TURNS if each in targets)):
-            if (size := min(_BATCH, self.kernels - batch * _BATCH) if self.kernels else _BATCH) <= 0:
+    def _batches(self, harness: Harness, scenarios: Sequence[Scenario]) -> Iterator[SearchTask]:
+        """Each is steered by what the rounds before its own have tried and found."""
+        # A short hunt has smaller batches, so that it reaches every scenario.
+        usual = max(1, min(_BATCH, self.kernels // len(scenarios))) if self.kernels else _BATCH
+        for batch, scenario in enumerate(cycle(each for each in _TURNS if each in scenarios)):
+            if (size := min(usual, self.kernels - batch * usual) if self.kernels else usual) <= 0:
                 return
-            yield Search(tool, compiler, target, self.seed, batch, size)
+            yield SearchTask(
+                harness, scenario, self.seed, batch, size, self._tried[scenario], tuple(self._buckets.bugs)
+            )
 
     def _show(self, settings: Settings) -> None:
         tried = self._tally.total("tried")
-        label = f"hunting: {tried} kernels, {len(self._faults)} faults"
+        label = f"hunting: {tried} kernels, {len(self._bugs)} bugs"
         if self.kernels:
             settings.progress(label, tried, self.kernels)
         else:
@@ -141,85 +162,94 @@ class Hunt:
     def _take(self, done: Reduced | Searched) -> None:
         if isinstance(done, Searched):
             self._tally.merge(done.tally)
-            self._ledger.suspect(done.failures)
+            self._tried[done.scenario] |= done.combinations
+            self._buckets.suspect(done.failures)
         elif done.unfinished:
             self._unfinished[done.suspect.kernel.text] = done.unfinished
-        elif self._ledger.settle(done.suspect, done.reproducer):
+        elif self._buckets.settle(done.suspect, done.reproducer.trial if done.reproducer else None):
             assert done.reproducer
             self._keep(done.reproducer)
 
-    def _keep(self, fault: Trial) -> None:
-        result, kind, text = fault.result, signature(fault).kind, fault.kernel.text
+    def _keep(self, reproducer: Reproducer) -> None:
+        bug = reproducer.trial
+        result, bug_class, text = bug.result, signature(bug).bug_class, bug.kernel.text
         assert result and result.counterexample
-        wanted = self.out / file_name(fault)
+        wanted = self.out / file_name(bug)
         # A file of an earlier hunt, which someone may have edited, is never replaced.
         names = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
-        path = next(
-            each
-            for each in names
-            if not each.exists() or (each.is_file() and each.read_bytes() == text.encode())
-        )
-        if not path.exists():
-            write_whole(path, text)
-            self._written.add(str(path))
-        for superseded in self._faults.keys() - set(self._ledger.faults):
-            if (file := self._faults.pop(superseded).file) in self._written:
-                Path(file).unlink(missing_ok=True)
-        scope = {**result.scope, "class": str(kind), "corners": sorted(fault.kernel.corners)}
+        for path in names:
+            files = {path: text, path.with_suffix(".md"): reproducer.bug_report(path.name)}
+            if all(_is_free_for(file, content) for file, content in files.items()):
+                break
+        for file in (file for file in files if not file.exists()):
+            write_whole(file, files[file])
+            self._written.add(file)
+        for superseded in self._bugs.keys() - set(self._buckets.bugs):
+            old = Path(self._bugs.pop(superseded).file)
+            for file in self._written & {old, old.with_suffix(".md")}:
+                file.unlink(missing_ok=True)
+        scope = {**result.scope, "class": str(bug_class), "corners": sorted(bug.kernel.features)}
         example = replace(result.counterexample, reproducers={"mlir": text})
-        # A refusal is a fault here, and must fail the run.
-        expected = Verdict.PROVED if kind is Kind.REFUSAL else None
+        # A refusal is a bug here, and must fail the run.
+        expected = Verdict.PROVED if bug_class is BugClass.REFUSAL else None
         placed = replace(
             result, check=path.stem, file=str(path), scope=scope, counterexample=example, expected=expected
         )
-        self._faults[Profile.of(fault)] = placed
-        self.announce(f"{TITLES[kind]}: {path}")
+        self._bugs[BugProfile.of(bug)] = placed
+        self.announce(f"{TITLES[bug_class]}: {path}")
 
-    def _report(self, tool: opt.MlirOpt) -> Report:
+    def _report(self) -> Report:
         results = [
-            result for kind in Kind for each, result in self._faults.items() if each.signature.kind is kind
+            result
+            for bug_class in BugClass
+            for each, result in self._bugs.items()
+            if each.signature.bug_class is bug_class
         ]
         for column, verdict in (("proved", Verdict.PROVED), ("undecided", Verdict.UNKNOWN)):
-            if not self._faults and (number := self._tally.total(column)):
+            if not self._bugs and (number := self._tally.total(column)):
                 finding = Finding(PROPERTY, verdict, f"{number} generated kernels are {column}")
                 results.append(finding.at("hunt", str(self.out), 1))
-        classes = Counter(each.signature.kind for each in self._faults)
-        found = "; ".join(f"{TITLES[kind]}: {classes[kind]}" for kind in Kind)
+        classes = Counter(each.signature.bug_class for each in self._bugs)
+        found = "; ".join(f"{TITLES[bug_class]}: {classes[bug_class]}" for bug_class in BugClass)
         notes = [
             f"kernels from seed {self.seed}\n{self._tally.table()}",
-            f"distinct faults in {self.out}: {found}",
+            f"distinct bugs in {self.out}: {found}",
         ]
-        if doubts := [f"{number} × {why}" for why, number in self._tally.doubts.most_common(_MAX_DOUBTS)]:
-            notes.insert(0, "\n".join(["the commonest reasons why kernels are undecided", *doubts]))
-        if left := len(self._ledger.waiting()):
+        if reasons := [f"{number} × {why}" for why, number in self._tally.reasons.most_common(_MAX_REASONS)]:
+            notes.insert(0, "\n".join(["the commonest reasons why kernels are undecided", *reasons]))
+        if left := len(self._buckets.waiting()):
             notes.append(
-                f"{left} more failures were not shrunk in time; a longer hunt may find faults among them"
+                f"{left} more failures were not shrunk in time; a longer hunt may find bugs among them"
             )
         errors = []
         if not results and not self.was_interrupted:
             errors.append(InputError(f"no kernel was validated, of {self._tally.total('tried')} tried"))
-        return Report(tuple(results), tuple(errors), tuple(notes), {"mlir-opt": tool.version})
+        return Report(tuple(results), tuple(errors), tuple(notes))
 
 
-def _targets(tool: opt.MlirOpt) -> list[Target]:
-    """Those whose passes this release has."""
+def _is_free_for(file: Path, content: str) -> bool:
+    return not file.exists() or (file.is_file() and file.read_bytes() == content.encode())
+
+
+def _harness(tool: opt.MlirOpt) -> Harness:
+    return Harness(confined(tool), know_compiler(tool.release, Prover()))
+
+
+def _scenarios(tool: opt.MlirOpt) -> tuple[list[Scenario], Report]:
+    """Those of the compiler's release. The report names any pass that this build lacks."""
     if not (outcome := tool.run("module {}")).ok:
         raise InputError(f"{tool.path} fails on an empty module: {outcome.cause}")
-    found = []
-    for target in Target:
-        with suppress(InputError):
-            # Only a pass that it does not know raises. One that crashes or hangs is for the hunt to find.
-            replace(tool, timeout=_HANG).run("module {}", target.passes)
-            found.append(target)
+    release, lacking = tool.release, {}
+    wanted = [scenario for scenario in Scenario if scenario.is_in(release)]
+    for role in dict.fromkeys(role for scenario in wanted for role in scenario.roles):
+        try:
+            # A pass that crashes or hangs is for the hunt to find.
+            replace(tool, timeout=HANG).run("module {}", [release.passes[role]])
+        except InputError:
+            lacking[role] = (
+                f"{tool.path} lacks --{release.passes[role]}, which {release.name} has, so it is not hunted"
+            )
+    found = [scenario for scenario in wanted if lacking.keys().isdisjoint(scenario.roles)]
     if not found:
         raise InputError(f"{tool.path} has none of the passes that hunt tries")
-    return found
-
-
-def _confined(tool: opt.MlirOpt) -> TimedOpt:
-    """A build with a sanitizer cannot start under a memory limit, and not every system has setarch."""
-    plain = TimedOpt(tool.path, _HANG)
-    limited = replace(plain, memory=_MEMORY)
-    return next(
-        (each for each in (replace(limited, is_steady=True), limited) if each.run("module {}").ok), plain
-    )
+    return found, Report(notes=tuple(lacking.values()))

@@ -7,44 +7,72 @@ from random import Random
 from typing import TypeVar
 
 from xeprove.fuzz.generator.axes import Axis
+from xeprove.toolchain.release import Release, Role
 
 T = TypeVar("T", bound=Hashable)
 
 
-class Target(Enum):
-    """The passes that a kernel is written for."""
+class Scenario(Enum):
+    """The passes that a kernel is written for, by their roles."""
 
-    WORKGROUP = ("xegpu-wg-to-sg-distribute",)
-    BLOCKING = ("xegpu-blocking",)
-    LANES = ("xegpu-subgroup-distribute",)
-    PROPAGATION = ("xegpu-propagate-layout", "xegpu-subgroup-distribute")
-    FOLD = ("fold-memref-alias-ops",)
-    XEGPU_FOLD = ("xegpu-fold-alias-ops",)
+    WORKGROUP = (Role.WORKGROUP,)
+    BLOCKING = (Role.BLOCKING,)
+    PEEPHOLE = (Role.PEEPHOLE,)
+    LANES = (Role.LANE,)
+    PROPAGATED_WORKGROUP = (Role.PROPAGATION, Role.WORKGROUP)
+    PROPAGATED_BLOCKING = (Role.PROPAGATION, Role.BLOCKING)
+    PROPAGATED_LANES = (Role.PROPAGATION, Role.LANE)
+    VIEW_FOLD = (Role.VIEW_FOLD,)
+    DESCRIPTOR_FOLD = (Role.DESCRIPTOR_FOLD,)
+    FROM_VECTOR = (Role.FROM_VECTOR,)
 
     @property
-    def passes(self) -> tuple[str, ...]:
+    def roles(self) -> tuple[Role, ...]:
         return tuple(self.value)
 
     @property
+    def role(self) -> Role:
+        """That of the pass which the kernel's layouts are meant for."""
+        return next(role for role in self.roles if role is not Role.PROPAGATION)
+
+    @property
+    def is_propagated(self) -> bool:
+        return Role.PROPAGATION in self.roles
+
+    @property
     def has_lanes(self) -> bool:
-        return self in (Target.LANES, Target.PROPAGATION)
+        """Whether values are shaped for the 16 lanes of a subgroup."""
+        return self.role in (Role.LANE, Role.PEEPHOLE) or self is Scenario.PROPAGATED_BLOCKING
+
+    def is_in(self, release: Release) -> bool:
+        return all(role in release.passes for role in self.roles)
+
+    def passes(self, release: Release) -> tuple[str, ...]:
+        return tuple(
+            release.propagation(self.role) if role is Role.PROPAGATION else release.passes[role]
+            for role in self.roles
+        )
 
 
 @dataclass(frozen=True)
-class Compiler:
-    """What the generator knows of the compiler under test. All of it comes from a rule set."""
+class CompilerFacts:
+    """What the generator knows of the compiler under test."""
 
-    rules: str
-    # Ways to cut one dimension that its rules accept and `reference` does not.
+    release: Release
+    # Ways to cut one dimension that the release's rule set accepts and `reference` does not.
     doubtful: tuple[Axis, ...] = ()
 
 
 @dataclass(frozen=True)
 class Recipe:
-    target: Target
-    compiler: Compiler
+    scenario: Scenario
+    compiler: CompilerFacts
     # A choice that is not named here takes its first, simplest option.
     choices: Mapping[str, Hashable] = field(default_factory=dict)
+
+    @property
+    def passes(self) -> tuple[str, ...]:
+        return self.scenario.passes(self.compiler.release)
 
 
 class Chooser:

@@ -1,15 +1,15 @@
-"""Makes a failing kernel plainer by taking choices out of its recipe."""
+"""Makes a failing kernel smaller by taking choices out of its recipe."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby, islice, pairwise
 from random import Random
 
-from xeprove.fuzz.generator.builder import STEP, Kernel
+from xeprove.fuzz.generator.builder import STEP, GeneratedKernel
 from xeprove.fuzz.generator.kernel import build
 from xeprove.fuzz.generator.layouts import TILING
 from xeprove.fuzz.triage import signature
-from xeprove.fuzz.trial import Kind, TimedOpt, Trial, run_trials
+from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
 from xeprove.smt.solver import Prover
 
 Choices = Mapping[str, Hashable]
@@ -19,14 +19,14 @@ _OTHER_SOURCES = ("rhs.", "lhs.", "acc.")
 _DRAWN, _COMPILED = 40, 20
 
 
-def shrink(failure: Trial, tool: TimedOpt, prover: Prover) -> Iterator[Trial]:
-    """Ever plainer failures, until no change leaves one. Each set of candidates is one batch."""
+def shrink(failure: KernelTrial, harness: Harness, prover: Prover) -> Iterator[KernelTrial]:
+    """Ever smaller failures, until no change leaves one. Each set of candidates is one batch."""
     passed: set[str] = set()
 
-    def failing(kernels: Iterable[Kernel]) -> Iterator[Trial]:
-        plainer = {each.text: each for each in kernels if each.size < failure.kernel.size and each.is_small}
-        batch = [each for text, each in plainer.items() if text not in passed]
-        for trial in run_trials(batch, tool, prover, like=failure):
+    def failing(kernels: Iterable[GeneratedKernel]) -> Iterator[KernelTrial]:
+        smaller = {each.text: each for each in kernels if each.size < failure.kernel.size and each.is_small}
+        batch = [each for text, each in smaller.items() if text not in passed]
+        for trial in harness.run(batch, prover, like=failure):
             if _still_fails(failure, trial):
                 yield trial
             else:
@@ -40,12 +40,12 @@ def shrink(failure: Trial, tool: TimedOpt, prover: Prover) -> Iterator[Trial]:
         names = [name for trial in good for name, each in drops.items() if each.text == trial.kernel.text]
         together = (_without(kernel, names[:count]) for count in range(len(names), 1, -1))
         others = together if good else sorted(_neighbours(failure), key=lambda each: each.size)
-        if (plainer := next(failing(others), good[0] if good else None)) is None:
+        if (smaller := next(failing(others), good[0] if good else None)) is None:
             return
-        yield (failure := plainer)
+        yield (failure := smaller)
 
 
-def _rebuilt(kernel: Kernel, choices: Choices, chance: Random | None = None) -> Kernel:
+def _rebuilt(kernel: GeneratedKernel, choices: Choices, chance: Random | None = None) -> GeneratedKernel:
     return build(replace(kernel.recipe, choices=choices), chance, TILING)
 
 
@@ -54,11 +54,11 @@ def _dropping(choices: Choices, names: Iterable[str]) -> Choices:
     return {name: each for name, each in choices.items() if name not in gone}
 
 
-def _without(kernel: Kernel, names: Iterable[str]) -> Kernel:
+def _without(kernel: GeneratedKernel, names: Iterable[str]) -> GeneratedKernel:
     return _rebuilt(kernel, _dropping(kernel.recipe.choices, names))
 
 
-def _neighbours(failure: Trial) -> Iterator[Kernel]:
+def _neighbours(failure: KernelTrial) -> Iterator[GeneratedKernel]:
     """Where no one choice can go: two at a time, a simpler option, another form, or another tiling."""
     kernel, choices = failure.kernel, failure.kernel.recipe.choices
     yield from (_without(kernel, pair) for pair in pairwise(kernel.simpler))
@@ -66,18 +66,19 @@ def _neighbours(failure: Trial) -> Iterator[Kernel]:
         yield from (_rebuilt(kernel, {**choices, name: each}) for each in options[1:2])
     forms = list(_forms(kernel))
     yield from (_rebuilt(kernel, form) for form in forms)
-    if failure.kind is Kind.MISCOMPILE and any(name.startswith(TILING) for name in choices):
+    if failure.bug_class is BugClass.MISCOMPILE and any(name.startswith(TILING) for name in choices):
         yield from islice(_retilings(kernel, forms), _COMPILED)
 
 
-def _forms(kernel: Kernel) -> Iterator[Choices]:
+def _forms(kernel: GeneratedKernel) -> Iterator[Choices]:
     """The recipe, with fewer steps, and with nothing but one of its operands or its mask."""
     choices = kernel.recipe.choices
     steps = [name for name in kernel.simpler if name.startswith(STEP)]
     yield choices
     yield from (_dropping(choices, [name]) for name in steps)
     stepless = _dropping(choices, steps)
-    yield from [stepless] * (len(steps) > 1)
+    if len(steps) > 1:
+        yield stepless
     if masked := [name for name in kernel.simpler if name.endswith("partial mask")]:
         yield from ({**_dropping(each, masked), "src.kind": "mask"} for each in (choices, stepless))
     for scope in _OTHER_SOURCES:
@@ -87,33 +88,36 @@ def _forms(kernel: Kernel) -> Iterator[Choices]:
             yield {**stepless, **moved}
 
 
-def _retilings(kernel: Kernel, forms: Iterable[Choices]) -> Iterator[Kernel]:
-    """Under tilings drawn afresh, the plainest two kernels for each part of this one's corners."""
+def _retilings(kernel: GeneratedKernel, forms: Iterable[Choices]) -> Iterator[GeneratedKernel]:
+    """Under tilings drawn afresh, the smallest two kernels for each part of this one's features."""
     chance = Random(0)
-    found: dict[str, Kernel] = {}
+    found: dict[str, GeneratedKernel] = {}
     for form in forms:
         rest = _dropping(form, [name for name in form if name.startswith(TILING)])
         found |= {each.text: each for each in (_rebuilt(kernel, rest, chance) for _ in range(_DRAWN))}
 
-    def group(each: Kernel) -> tuple[int, list[str], list[str]]:
-        return len(each.corners), sorted(each.corners), sorted(each.ops)
+    def group(each: GeneratedKernel) -> tuple[int, list[str], list[str]]:
+        return len(each.features), sorted(each.features), sorted(each.ops)
 
-    plainer = [
+    smaller = [
         each
         for each in found.values()
-        if each.corners <= kernel.corners and each.size[:3] < kernel.size[:3] and each.is_small
+        if each.features <= kernel.features and each.size[:3] < kernel.size[:3] and each.is_small
     ]
     # Those nearest to the kernel come first, as they are the likeliest to fail.
-    plainer.sort(key=lambda each: (-len(each.corners), group(each), each.size))
-    for _, alike in groupby(plainer, key=group):
+    smaller.sort(key=lambda each: (-len(each.features), group(each), each.size))
+    for _, alike in groupby(smaller, key=group):
         yield from islice(alike, 2)
 
 
-def _still_fails(old: Trial, new: Trial) -> bool:
-    """The op and the symptom may change on the way, so that two views of one fault end as one kernel."""
-    if new.kind is None or new.fact("pass") != old.fact("pass"):
+def _still_fails(old: KernelTrial, new: KernelTrial) -> bool:
+    """The op and the symptom may change on the way, so that two views of one bug end as one kernel."""
+    if new.bug_class is None or new.fact("pass") != old.fact("pass"):
         return False
-    if old.kind is Kind.REFUSAL:
+    if old.bug_class is BugClass.REFUSAL:
         return signature(new) == signature(old)
-    # If the fault stays when the flaw goes, the flaw was not its cause.
-    return new.kind is old.kind or (old.kind, new.kind) == (Kind.ACCEPTED, Kind.MISCOMPILE)
+    # If the bug stays when the violation goes, the violation was not its cause.
+    return new.bug_class is old.bug_class or (old.bug_class, new.bug_class) == (
+        BugClass.ACCEPTED,
+        BugClass.MISCOMPILE,
+    )

@@ -1,96 +1,191 @@
-"""Writes a failure up as a file for an upstream report, and makes sure that this file fails again."""
+"""Writes a failure up for an upstream report, and makes sure that the file fails again."""
 
 import re
-from dataclasses import replace
+import shlex
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
+from xeprove.fuzz.generator.builder import GeneratedKernel
 from xeprove.fuzz.triage import signature
-from xeprove.fuzz.trial import Kind, TimedOpt, Trial, run_trials
+from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
 from xeprove.smt.solver import Prover
-from xeprove.toolchain.opt import Status
+from xeprove.toolchain.custom_form import in_custom_form, tidied
+from xeprove.toolchain.opt import Outcome, Status, flag
+from xeprove.toolchain.release import Role
 from xeprove.toolchain.run_line import with_header
 
-FOLDERS = {Kind.MISCOMPILE: "", Kind.ACCEPTED: "accepted", Kind.CRASH: "crashes", Kind.REFUSAL: "refusals"}
+FOLDERS = {
+    BugClass.MISCOMPILE: "",
+    BugClass.ACCEPTED: "accepted",
+    BugClass.CRASH: "crashes",
+    BugClass.REFUSAL: "refusals",
+}
 TITLES = {
-    Kind.MISCOMPILE: "wrong code from sound input",
-    Kind.ACCEPTED: "bad input accepted",
-    Kind.CRASH: "a crash",
-    Kind.REFUSAL: "sound input refused",
+    BugClass.MISCOMPILE: "wrong code from valid input",
+    BugClass.ACCEPTED: "invalid input accepted",
+    BugClass.CRASH: "a crash",
+    BugClass.REFUSAL: "valid input refused",
 }
 
 # A compiler that reads freed memory may do something else on each run.
-_REPLAYS = {Kind.MISCOMPILE: 2, Kind.ACCEPTED: 2, Kind.CRASH: 3, Kind.REFUSAL: 1}
+_REPLAYS = {BugClass.MISCOMPILE: 2, BugClass.ACCEPTED: 2, BugClass.CRASH: 3, BugClass.REFUSAL: 1}
 _CRASHES = 12
 _MAX_NAME = 100
 
 
-def reproduced(failure: Trial, tool: TimedOpt, prover: Prover, is_shrunk: bool = True) -> Trial | None:
-    """The trial of the finished file, whose text is its kernel's. None unless it fails alike on every run."""
-    kernel, tool = failure.kernel, replace(tool, is_steady=False)
-    remarks = _remarks(failure, tool.version) + ["This kernel has not been shrunk."] * (not is_shrunk)
-    text = with_header(kernel.text, kernel.recipe.target.passes, kernel.subgroups, kernel.lanes, remarks)
-    if re.fullmatch(r"mlir-opt[\w.-]*", name := PurePath(tool.path).name):
-        text = text.replace("mlir-opt", name, 1)
-    for _ in range(_REPLAYS[signature(failure).kind]):
-        (again,) = run_trials([replace(kernel, text=text)], tool, prover)
-        if again.kind is not failure.kind or (again.fact("op") and signature(again) != signature(failure)):
+@dataclass(frozen=True)
+class Reproducer:
+    # The trial of the finished file, whose text is its kernel's.
+    trial: KernelTrial
+    # What the RUN line gives.
+    outcome: Outcome
+    # The compiler, as the RUN line names it, and its version.
+    program: str
+    version: str
+
+    def bug_report(self, file: str) -> str:
+        """Markdown for an issue about the reproducer of this name."""
+        trial, kernel = self.trial, self.trial.kernel
+        assert trial.bug_class
+        command = shlex.join([self.program, file, *map(flag, kernel.recipe.passes)])
+        where = f" at `{trial.fact('op')}`" if trial.fact("op") else ""
+        expected, actual = _expected_and_actual(trial)
+        parts = [
+            f"# [mlir][xegpu] `{_culprit(trial)}`: {TITLES[trial.bug_class]}{where}",
+            f"Version: LLVM {self.version}. {_launch(kernel)}",
+            f"```sh\n{command}\n```",
+            f"## Input\n\n```mlir\n{_without_comments(kernel.text)}```",
+            *(f"The input is invalid: it has {each}." for each in sorted(kernel.violations)),
+        ]
+        if self.outcome.output.strip():
+            parts.append(f"## Output\n\n```mlir\n{tidied(self.outcome.output, _argument_names(kernel))}```")
+        parts.append(f"## What is wrong\n\n- Expected: `{expected}`\n- Actual: `{actual}`")
+        if trial.fact("op"):
+            parts.append(" ".join(map(_sentence, _explanation(trial))))
+        if trial.result and trial.result.previous:
+            parts.append(
+                f"This is a regression. With the older compiler, the verdict is `{trial.result.previous}`."
+            )
+        if assumptions := _assumptions(trial):
+            parts.append("\n".join(["## Assumptions\n", *(f"- {_sentence(each)}" for each in assumptions)]))
+        return "\n\n".join(parts) + "\n"
+
+
+def reproduced(
+    failure: KernelTrial, harness: Harness, prover: Prover, is_shrunk: bool = True
+) -> Reproducer | None:
+    """None unless the finished file fails alike on every run."""
+    kernel, tool = failure.kernel, replace(harness.tool, is_steady=False)
+    remarks = _remarks(failure, tool.version)
+    if not is_shrunk:
+        remarks.append("This kernel has not been shrunk.")
+    (text,) = in_custom_form(tool, [kernel.text])
+    text = with_header(text, kernel.recipe.passes, kernel.subgroups, kernel.lanes, remarks)
+    program = name if re.fullmatch(r"mlir-opt[\w.-]*", name := PurePath(tool.path).name) else "mlir-opt"
+    finished = replace(kernel, text=text.replace("mlir-opt", program, 1))
+    for _ in range(_REPLAYS[signature(failure).bug_class]):
+        (again,) = replace(harness, tool=tool).run([finished], prover)
+        if again.bug_class is not failure.bug_class or (
+            again.fact("op") and signature(again) != signature(failure)
+        ):
             return None
-    # The RUN line prints in custom form, and must end as the class says.
-    wanted = Status.CRASHED if failure.kind is Kind.CRASH and again.ending is Status.OK else again.ending
-    count = _CRASHES if wanted is Status.CRASHED else 1
-    by_hand = (tool.run(text, kernel.recipe.target.passes, generic=False) for n in range(count))
-    return again if all(each.status is wanted for each in by_hand) else None
+    # The RUN line prints in custom form, and must crash if and only if the class says so.
+    is_crash = failure.bug_class is BugClass.CRASH
+    for _ in range(_CRASHES if is_crash and again.ending is not Status.HUNG else 1):
+        outcome = tool.run(finished.text, kernel.recipe.passes, generic=False)
+        if (outcome.status in (Status.CRASHED, Status.HUNG)) != is_crash:
+            return None
+    return Reproducer(again, outcome, program, tool.version)
 
 
-def _remarks(failure: Trial, version: str) -> list[str]:
-    kernel, result = failure.kernel, failure.result
-    assert failure.kind and result and result.counterexample
-    about = [f"CLASS: {TITLES[failure.kind]}, by {failure.fact('pass')} of LLVM {version}"]
-    about += [f"FLAW: the input has {flaw}" for flaw in sorted(kernel.flaws)]
-    about += [f"CORNERS: {', '.join(sorted(kernel.corners))}"] * bool(kernel.corners)
-    if not failure.fact("op"):
-        wanted = "a diagnostic" if kernel.flaws else "the kernel compiles"
-        return [f"EXPECTED: {wanted}", f"ACTUAL: {failure.fact('cause')}", *about]
-    values = result.counterexample.values
+def _culprit(trial: KernelTrial) -> str:
+    return trial.fact("pass").partition("=")[0]
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _without_comments(text: str) -> str:
+    return re.sub(r"^//.*\n", "", text, flags=re.MULTILINE)
+
+
+def _argument_names(kernel: GeneratedKernel) -> list[str]:
+    return re.findall(r"(%\w+):", next(line for line in kernel.text.splitlines() if "gpu.func" in line))
+
+
+def _launch(kernel: GeneratedKernel) -> str:
+    if kernel.recipe.scenario.role is Role.WORKGROUP:
+        return f"The kernel runs on {kernel.subgroups} subgroup{'' if kernel.subgroups == 1 else 's'}."
+    return f"The kernel runs on one subgroup{f' of {kernel.lanes} lanes' if kernel.lanes > 1 else ''}."
+
+
+def _expected_and_actual(failure: KernelTrial) -> tuple[str, str]:
+    assert failure.result and failure.result.counterexample
+    values = failure.result.counterexample.values
+    if failure.result.verdict.startswith("compiler-"):
+        return "a diagnostic" if failure.kernel.violations else "the kernel compiles", failure.fact("cause")
+    if not (values.get("buffer") and {"cell", "expected", "actual"} <= values.keys()):
+        return "the output behaves as the input does", failure.result.message
     cell = f"{values['buffer']}{values['cell']}"
-    expected = "is left alone" if values["expected"] is None else f"= {values['expected']}"
-    actual = "is never written" if values["actual"] is None else f"= {values['actual']}"
-    if values["symptom"] == "stray-read":
-        expected, actual = "is not read", "is read"
-    # The first note gives a line, which the header would move.
-    notes = [f"the first op that diverges is {failure.fact('op')}", *result.counterexample.notes[1:]]
-    return [
-        f"EXPECTED: {cell} {expected}",
-        f"ACTUAL: {cell} {actual}",
-        *about,
-        f"WITNESS: {result.message}",
-        *(f"{note[0].upper()}{note[1:]}." for note in notes),
-        *(f"ASSUMES: {each}" for each in _assumptions(failure)),
+    if values.get("symptom") == "stray-read":
+        return f"{cell} is not read", f"{cell} is read"
+    return (
+        f"{cell} is left alone" if values["expected"] is None else f"{cell} = {values['expected']}",
+        f"{cell} is never written" if values["actual"] is None else f"{cell} = {values['actual']}",
+    )
+
+
+def _explanation(failure: KernelTrial) -> list[str]:
+    assert failure.result and failure.result.counterexample
+    # A note that gives a line would be wrong once the header has moved it.
+    notes = [note for note in failure.result.counterexample.notes if not re.search(r"\bline \d", note)]
+    return [failure.result.message, f"the first op that diverges is {failure.fact('op')}", *notes]
+
+
+def _remarks(failure: KernelTrial, version: str) -> list[str]:
+    kernel, (expected, actual) = failure.kernel, _expected_and_actual(failure)
+    assert failure.bug_class
+    remarks = [
+        f"EXPECTED: {expected}",
+        f"ACTUAL: {actual}",
+        f"CLASS: {TITLES[failure.bug_class]}, by {_culprit(failure)} of LLVM {version}",
+        *(f"INVALID: the input has {each}" for each in sorted(kernel.violations)),
     ]
+    if kernel.features:
+        remarks.append(f"FEATURES: {', '.join(sorted(kernel.features))}")
+    if failure.fact("op"):
+        witness, *notes = _explanation(failure)
+        remarks += [f"WITNESS: {witness}", *map(_sentence, notes)]
+    return remarks + [f"ASSUMES: {each}" for each in _assumptions(failure)]
 
 
-def _assumptions(failure: Trial) -> list[str]:
-    """What the verdict takes for granted where the dialect's documents are silent."""
+def _assumptions(failure: KernelTrial) -> list[str]:
+    """What a refutation takes for granted where the dialect's documents are silent."""
     kernel = failure.kernel
-    has_lane_blocks = kernel.lanes > 1 and kernel.ops & {"xegpu.load_nd", "xegpu.store_nd", "xegpu.dpas"}
+    if not (failure.result and failure.fact("op")):
+        return []
+    has_blocks = kernel.ops & {"xegpu.load_nd", "xegpu.store_nd", "xegpu.dpas"}
     found = {
-        "in a lane-level block op, lane l holds column l, then l + 16 and so on": has_lane_blocks,
-        "absent offsets are 0": "no offsets" in kernel.corners,
+        "a lane-level block op gives each lane the elements that the hardware's instruction does": (
+            has_blocks and kernel.recipe.scenario.role is Role.LANE
+        ),
+        "absent offsets are 0": "no offsets" in kernel.features,
         "subgroups run in any order between barriers": failure.fact("symptom") == "race",
     }
-    return [text for text, applies in found.items() if applies]
+    return [*(text for text, applies in found.items() if applies), *failure.result.assumptions]
 
 
-def file_name(fault: Trial) -> PurePath:
+def file_name(bug: KernelTrial) -> PurePath:
     """Such as wg-to-sg-distribute--vector-transpose--rounds.mlir, in the folder of its class."""
-    key, kernel = signature(fault), fault.kernel
-    circumstances = " ".join(sorted(kernel.flaws or kernel.corners))
+    key, kernel = signature(bug), bug.kernel
+    circumstances = " ".join(sorted(kernel.violations or kernel.features))
     parts = {
-        Kind.MISCOMPILE: [fault.fact("op"), circumstances],
-        Kind.ACCEPTED: [circumstances],
-        Kind.CRASH: [circumstances, key.symptom],
-        Kind.REFUSAL: [key.symptom],
-    }[key.kind]
+        BugClass.MISCOMPILE: [bug.fact("op"), circumstances],
+        BugClass.ACCEPTED: [circumstances],
+        BugClass.CRASH: [circumstances, key.symptom],
+        BugClass.REFUSAL: [key.symptom],
+    }[key.bug_class]
     words = [re.sub(r"[^a-z0-9_]+", "-", part.lower()).strip("-") for part in parts]
-    stem = "--".join(filter(None, [key.culprit.removeprefix("xegpu-"), *words]))
-    return PurePath(FOLDERS[key.kind], f"{stem[:_MAX_NAME].rstrip('-')}.mlir")
+    stem = "--".join(filter(None, [_culprit(bug).removeprefix("xegpu-"), *words]))
+    return PurePath(FOLDERS[key.bug_class], f"{stem[:_MAX_NAME].rstrip('-')}.mlir")

@@ -1,10 +1,10 @@
-"""Counts what came of the kernels, for each pass, op and corner."""
+"""Counts what came of the kernels, for each pass, op and feature."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from xeprove.fuzz.trial import Trial
+from xeprove.fuzz.trial import KernelTrial
 from xeprove.results.verdict import Verdict
 
 COLUMNS = ("tried", "proved", "refuted", "undecided", "refused", "crashed")
@@ -21,30 +21,29 @@ _MANY_OPS = re.compile(r"^(math|index|affine|arith(?!\.constant))\..*")
 
 
 @dataclass
-class Tally:
+class KernelTally:
     # By section and row, and then by column.
     counts: Counter[tuple[tuple[str, str], str]] = field(default_factory=Counter)
     # Why kernels are undecided.
-    doubts: Counter[str] = field(default_factory=Counter)
+    reasons: Counter[str] = field(default_factory=Counter)
 
-    def merge(self, other: "Tally") -> None:
+    def merge(self, other: "KernelTally") -> None:
         self.counts.update(other.counts)
-        self.doubts.update(other.doubts)
+        self.reasons.update(other.reasons)
 
-    def add(self, trial: Trial) -> None:
+    def add(self, trial: KernelTrial) -> None:
         kernel = trial.kernel
         column = _COLUMN_OF.get(trial.result.verdict, "undecided") if trial.result else "refused"
-        rows = {
-            ALL,
-            ("passes", " + ".join(each.removeprefix("xegpu-") for each in kernel.recipe.target.passes)),
-        }
+        passes = (each.partition("=")[0].removeprefix("xegpu-") for each in kernel.recipe.passes)
+        rows = {ALL, ("passes", " + ".join(passes))}
         rows |= {("ops", _MANY_OPS.sub(r"\1.*", op)) for op in kernel.ops}
         rows |= {
-            ("corners", each) for each in kernel.corners | ({"unsound input"} if kernel.flaws else set())
+            ("features", each)
+            for each in kernel.features | ({"invalid input"} if kernel.violations else set())
         }
         self.counts.update((row, each) for row in rows for each in ("tried", column))
         if trial.result and column == "undecided":
-            self.doubts[re.sub(r",? \(?line \d+.*", "", trial.result.message)] += 1
+            self.reasons[re.sub(r",? \(?line \d+.*", "", trial.result.message)] += 1
 
     def total(self, column: str) -> int:
         return self.counts[ALL, column]
@@ -54,7 +53,7 @@ class Tally:
         rows = sorted({row for row, _ in self.counts}, key=lambda row: (row == ALL, row[1]))
         width = max((len(name) for _, name in rows), default=0) + 2
         lines = []
-        for section in ("ops", "corners", "passes"):
+        for section in ("ops", "features", "passes"):
             lines.append(f"{section:{width}}" + "".join(f"{column:>10}" for column in COLUMNS))
             lines += [
                 f"{'  ' + row[1]:{width}}" + "".join(f"{self.counts[row, column]:>10}" for column in COLUMNS)

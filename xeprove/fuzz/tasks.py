@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from xeprove.fuzz.choices import Compiler, Target
-from xeprove.fuzz.generator.kernel import generate
+from xeprove.fuzz.choices import Scenario
 from xeprove.fuzz.reduce import shrink
-from xeprove.fuzz.reproducers import reproduced
-from xeprove.fuzz.tally import Tally
-from xeprove.fuzz.triage import Profile, is_explained
-from xeprove.fuzz.trial import PastDeadlineError, TimedOpt, Trial, run_trials
+from xeprove.fuzz.reproducers import Reproducer, reproduced
+from xeprove.fuzz.steering import Combination, combinations_of, draw
+from xeprove.fuzz.tally import KernelTally
+from xeprove.fuzz.timed_opt import PastDeadlineError
+from xeprove.fuzz.triage import BugProfile, is_explained
+from xeprove.fuzz.trial import Harness, KernelTrial
 from xeprove.smt.solver import Prover
 
 _NO_SYMBOLIZER = "LLVM_DISABLE_SYMBOLIZATION"
@@ -32,61 +33,65 @@ def _until_deadline() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Searched:
-    tally: Tally
-    failures: list[Trial]
+    scenario: Scenario
+    tally: KernelTally
+    failures: list[KernelTrial]
+    combinations: set[Combination]
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchTask:
     """One batch of fresh kernels."""
 
-    tool: TimedOpt
-    compiler: Compiler
-    target: Target
+    harness: Harness
+    scenario: Scenario
     seed: int
     batch: int
     count: int
+    # What earlier rounds have tried in this scenario, and what they have found.
+    tried: frozenset[Combination] = frozenset()
+    known: tuple[BugProfile, ...] = ()
 
     def __call__(self, prover: Prover) -> Searched:
-        found = Searched(Tally(), [])
+        found = Searched(self.scenario, KernelTally(), [], set())
         with _until_deadline():
-            self.tool.check_time()
-            kernels = [
-                generate(self.target, self.compiler, f"{self.seed} {self.batch} {n}")
-                for n in range(self.count)
-            ]
-            for trial in run_trials(kernels, self.tool, prover):
+            self.harness.tool.check_time()
+            seeds = (f"{self.seed} {self.batch} {n}" for n in range(self.count))
+            kernels = list(draw(self.scenario, self.harness.facts, seeds, self.tried, self.known))
+            for trial in self.harness.run(kernels, prover):
                 found.tally.add(trial)
-                found.failures.extend([trial] if trial.kind else [])
+                found.combinations.update(combinations_of(trial.kernel))
+                if trial.bug_class:
+                    found.failures.append(trial)
         return found
 
 
 @dataclass(frozen=True)
 class Reduced:
-    suspect: Trial
-    # The trial of the finished file, or None if it is a known fault or did not fail again.
-    reproducer: Trial | None = None
-    # If the time ran out, the plainest failure until then.
-    unfinished: Trial | None = None
+    suspect: KernelTrial
+    # None if it is a known bug, or did not fail again.
+    reproducer: Reproducer | None = None
+    # If the time ran out, the smallest failure until then.
+    unfinished: KernelTrial | None = None
 
 
 @dataclass(frozen=True)
-class Reduce:
+class ReduceTask:
     """From a failure to its reproducer."""
 
-    tool: TimedOpt
-    suspect: Trial
-    known: tuple[Profile, ...] = ()
+    harness: Harness
+    suspect: KernelTrial
+    known: tuple[BugProfile, ...] = ()
     shrinks: bool = True
 
     def __call__(self, prover: Prover) -> Reduced:
         path = [self.suspect]
         with _until_deadline():
-            for plainer in shrink(self.suspect, self.tool, prover) if self.shrinks else ():
-                if is_explained(plainer, self.known):
+            for smaller in shrink(self.suspect, self.harness, prover) if self.shrinks else ():
+                if is_explained(smaller, self.known):
                     return Reduced(self.suspect)
-                path.append(plainer)
-            # The plainest kernel may fail only by chance, where one before it fails every time.
-            attempts = (reproduced(each, self.tool, prover, self.shrinks) for each in reversed(path))
+                path.append(smaller)
+            # The smallest kernel may fail only by chance, where one before it fails every time.
+            attempts = (reproduced(each, self.harness, prover, self.shrinks) for each in reversed(path))
             return Reduced(self.suspect, next(filter(None, attempts), None))
         return Reduced(self.suspect, unfinished=path[-1])

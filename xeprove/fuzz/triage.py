@@ -1,4 +1,4 @@
-"""Tells which failures are one fault, and which are worth shrinking."""
+"""Tells which failures are one bug, and which are worth shrinking."""
 
 import re
 from collections import Counter
@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xeprove.fuzz.trial import Kind, Trial
+from xeprove.fuzz.generator.builder import GeneratedKernel
+from xeprove.fuzz.trial import BugClass, KernelTrial
+from xeprove.toolchain.stages import FAILS_VERIFIER
 
 # Ops that a pass rewrites by one rule count as one: a load and its store, the masks, the elementwise ops.
 _FAMILIES = {
@@ -27,8 +29,8 @@ def family(text: str) -> str:
     return text
 
 
-class Signature(NamedTuple):
-    kind: Kind
+class BugSignature(NamedTuple):
+    bug_class: BugClass
     culprit: str
     # The first op that diverges. A crash or a refusal has none.
     op: str
@@ -36,105 +38,120 @@ class Signature(NamedTuple):
     symptom: str
 
 
-def signature(trial: Trial) -> Signature:
-    assert trial.kind
-    symptom = trial.fact("symptom") or " ".join(_DETAILS.sub("", family(trial.fact("cause"))).split())
-    return Signature(trial.kind, trial.fact("pass"), family(trial.fact("op")), symptom)
+def signature(trial: KernelTrial) -> BugSignature:
+    assert trial.bug_class
+    cause = trial.fact("cause").removeprefix(f"{FAILS_VERIFIER}: ")
+    symptom = trial.fact("symptom") or " ".join(_DETAILS.sub("", family(cause)).split())
+    return BugSignature(trial.bug_class, trial.fact("pass"), family(trial.fact("op")), symptom)
 
 
 @dataclass(frozen=True)
-class Profile:
+class BugProfile:
     """All that grouping looks at."""
 
-    signature: Signature
-    corners: frozenset[str]
-    flaws: frozenset[str]
+    signature: BugSignature
+    features: frozenset[str]
+    violations: frozenset[str]
     ops: frozenset[str]
 
     @classmethod
-    def of(cls, trial: Trial) -> "Profile":
+    def of(cls, trial: KernelTrial) -> "BugProfile":
         kernel = trial.kernel
-        return cls(signature(trial), kernel.corners, kernel.flaws, frozenset(map(family, kernel.ops)))
+        return cls(signature(trial), kernel.features, kernel.violations, frozenset(map(family, kernel.ops)))
 
-    def explains(self, other: "Profile") -> bool:
+    def is_likely_in(self, kernel: GeneratedKernel) -> bool:
+        """Whether a kernel has all that this failure, which is shrunk, needed."""
+        culprit = self.signature.culprit.partition("=")[0]
+        needed = {self.signature.op} if self.signature.op else self.ops
+        return (
+            any(name.startswith(culprit) for name in kernel.recipe.passes)
+            and self.features <= kernel.features
+            and self.violations <= kernel.violations
+            and needed <= set(map(family, kernel.ops))
+        )
+
+    def explains(self, other: "BugProfile") -> bool:
         """Whether this failure, which is shrunk, accounts for another."""
         old, new = self.signature, other.signature
-        if (old.kind, old.culprit) != (new.kind, new.culprit):
+        if (old.bug_class, old.culprit) != (new.bug_class, new.culprit):
             return False
-        if self.flaws:
-            return self.flaws <= other.flaws
-        has_its_corners = self.corners <= other.corners
-        if old.kind is Kind.MISCOMPILE:
-            # One fault shows different symptoms, depending on what uses the wrong value.
-            # With no corner to go by, only the symptom sets it apart from the op's other faults.
-            is_alike = bool(self.corners) or old.symptom == new.symptom
-            return (old.op == new.op and has_its_corners and is_alike) or old.symptom == new.symptom == "race"
+        if self.violations:
+            return self.violations <= other.violations
+        has_its_features = self.features <= other.features
+        if old.bug_class is BugClass.MISCOMPILE:
+            # One bug shows different symptoms, depending on what uses the wrong value.
+            # With no feature to go by, only the symptom sets it apart from the op's other bugs.
+            is_alike = bool(self.features) or old.symptom == new.symptom
+            return (
+                old.op == new.op and has_its_features and is_alike
+            ) or old.symptom == new.symptom == "race"
         if old.symptom == new.symptom and not old.symptom.startswith(_MUTE):
             return True
         # Where the verifier first objects to broken output, or where a crash ends, says little of the cause.
-        is_damage = old.kind is Kind.CRASH or (
+        is_damage = old.bug_class is BugClass.CRASH or (
             _BROKEN_OUTPUT in old.symptom and _BROKEN_OUTPUT in new.symptom
         )
-        return is_damage and has_its_corners and (bool(self.corners) or self.ops <= other.ops)
+        return is_damage and has_its_features and (bool(self.features) or self.ops <= other.ops)
 
 
-def is_explained(failure: Trial, known: Iterable[Profile]) -> bool:
-    profile = Profile.of(failure)
+def is_explained(failure: KernelTrial, known: Iterable[BugProfile]) -> bool:
+    profile = BugProfile.of(failure)
     return any(each.explains(profile) for each in known)
 
 
-class Ledger:
-    """The faults found so far, and the failures that none of them explains."""
+class BugBuckets:
+    """The bugs found so far, and the failures that none of them explains."""
 
     def __init__(self) -> None:
-        self.faults: list[Profile] = []
-        self._suspects: dict[Signature, Trial] = {}
-        self._seen: Counter[Signature] = Counter()
-        self._in_vain: Counter[Signature] = Counter()
+        self.bugs: list[BugProfile] = []
+        self._suspects: dict[BugSignature, KernelTrial] = {}
+        self._seen: Counter[BugSignature] = Counter()
+        self._in_vain: Counter[BugSignature] = Counter()
 
-    def suspect(self, failures: Iterable[Trial]) -> None:
-        """Keep the plainest failure of each signature. One that has led nowhere must come ever more often."""
+    def suspect(self, failures: Iterable[KernelTrial]) -> None:
+        """Keep the smallest failure of each signature. One that has led nowhere must come ever more often."""
         for failure in failures:
-            if not is_explained(failure, self.faults):
+            if not is_explained(failure, self.bugs):
                 key = signature(failure)
                 self._seen[key] += 1
                 if self._seen[key] > 2 ** self._in_vain[key] - 1:
                     rivals = (self._suspects.get(key, failure), failure)
                     self._suspects[key] = min(rivals, key=lambda each: each.kernel.size)
 
-    def waiting(self) -> list[Trial]:
+    def waiting(self) -> list[KernelTrial]:
         """The suspects: every miscompile first, and then the other classes by turns."""
-        self._suspects = {
-            k: each for k, each in self._suspects.items() if not is_explained(each, self.faults)
-        }
-        turns: Counter[Kind] = Counter()
+        self._suspects = {k: each for k, each in self._suspects.items() if not is_explained(each, self.bugs)}
+        turns: Counter[BugClass] = Counter()
 
-        def turn(key: Signature) -> int:
-            turns[key.kind] += key.kind is not Kind.MISCOMPILE
-            return turns[key.kind]
+        def turn(key: BugSignature) -> int:
+            if key.bug_class is not BugClass.MISCOMPILE:
+                turns[key.bug_class] += 1
+            return turns[key.bug_class]
 
         promising = sorted(self._suspects, key=lambda key: (self._in_vain[key], -self._seen[key]))
         return [self._suspects[key] for key in sorted(promising, key=turn)]
 
-    def settle(self, suspect: Trial, shrunk: Trial | None) -> bool:
-        """Record what a suspect shrank to, if anything. True if no fault so far explains that.
+    def settle(self, suspect: KernelTrial, shrunk: KernelTrial | None) -> bool:
+        """Record what a suspect shrank to, if anything. True if no bug so far explains that.
 
-        It then takes the place of every fault that it explains.
+        It then takes the place of every bug that it explains.
         """
         key = signature(suspect)
         self._suspects.pop(key, None)
-        if shrunk is None or is_explained(shrunk, self.faults):
+        if shrunk is None or is_explained(shrunk, self.bugs):
             self._in_vain[key] += 1
             return False
-        new = Profile.of(shrunk)
-        self.faults = [*(each for each in self.faults if not new.explains(each)), new]
+        new = BugProfile.of(shrunk)
+        self.bugs = [*(each for each in self.bugs if not new.explains(each)), new]
         return True
 
-    def is_novel(self, suspect: Trial) -> bool:
-        """Whether a failure is so unlike every fault that it is worth keeping with no shrinking."""
-        mine = Profile.of(suspect)
-        near = [each for each in self.faults if each.signature[:2] == mine.signature[:2]]
+    def is_novel(self, suspect: KernelTrial) -> bool:
+        """Whether a failure is so unlike every bug that it is worth keeping with no shrinking."""
+        mine = BugProfile.of(suspect)
+        near = [each for each in self.bugs if each.signature[:2] == mine.signature[:2]]
         if mine.signature.op and any(each.signature.op == mine.signature.op for each in near):
             return False
-        has_the_makings = any(each.corners <= mine.corners and each.signature.op in mine.ops for each in near)
+        has_the_makings = any(
+            each.features <= mine.features and each.signature.op in mine.ops for each in near
+        )
         return not (has_the_makings or self._in_vain[mine.signature] or is_explained(suspect, near))

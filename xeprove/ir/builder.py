@@ -191,19 +191,20 @@ class IRBuilder:
         result: Type,
         dims: Sequence[int] | None = None,
         in_bounds: Sequence[bool] | None = None,
+        padding: int = -1,
     ) -> Value:
-        """A load of the memref or vector dialect. Its mask is all true, and its padding is -1.
+        """A load of the memref or vector dialect. Its mask is all true.
 
         A transfer moves along `dims`, where a negative entry is a broadcast.
         """
         if name == "vector.transfer_read":
-            groups = [[memory], indices, [self.constant(result.scalar, -1)], []]
+            groups = [[memory], indices, [self.constant(result.scalar, padding)], []]
             return self.segmented(
                 name, groups, [result], **_transfer(memory, result, dims, in_bounds)
             ).results[0]
         if name == "vector.maskedload":
             mask = self.constant(types.vector(result.shape, "i1"), True)
-            return self.value(name, [memory, *indices, mask, self.constant(result, -1)], result)
+            return self.value(name, [memory, *indices, mask, self.constant(result, padding)], result)
         return self.value(name, [memory, *indices], result)
 
     def write(

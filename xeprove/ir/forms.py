@@ -31,3 +31,7 @@ class OpForms:
     has_implicit_dynamic_sizes: bool
     # `multi_reduction` may give a scalar, on which `convert_layout` puts a layout.
     has_scalar_layouts: bool
+    # A load with `array_length` may give its blocks one below another, in a vector of rank 2.
+    has_stacked_arrays: bool
+    # The verifier lets `vector.maskedload` and `maskedstore` have a last stride other than 1.
+    has_strided_masked_accesses: bool

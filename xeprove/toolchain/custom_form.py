@@ -16,7 +16,9 @@ def in_custom_form(tool: MlirOpt, texts: Sequence[str]) -> list[str]:
     """Each text keeps its leading comments. One that the compiler does not take stays as it is."""
     outcomes = tool.run_many(texts, generic=False)
     return [
-        _leading_comments(text) + tidied(outcome.output, text) if outcome.ok and outcome.output else text
+        _leading_comments(text) + tidied(outcome.output, _argument_names(text))
+        if outcome.ok and outcome.output
+        else text
         for text, outcome in zip(texts, outcomes)
     ]
 
@@ -26,11 +28,15 @@ def _leading_comments(text: str) -> str:
     return found[0] if found else ""
 
 
-def tidied(printed: str, generic: str) -> str:
-    """A printed module, with an alias for each layout, and the arguments' names of its generic form."""
-    text = _OUTER_MODULE.sub(lambda found: dedent(found[1]), printed).rstrip() + "\n"
+def _argument_names(generic: str) -> list[str]:
     arguments = _ARGUMENTS.search(generic)
-    names = dict(enumerate(re.findall(r"(%[a-z]\w*):", arguments[0]) if arguments else ()))
+    return re.findall(r"(%[a-z]\w*):", arguments[0]) if arguments else []
+
+
+def tidied(printed: str, arguments: Sequence[str]) -> str:
+    """A printed module of one function, with an alias for each layout, and with these names for arguments."""
+    text = _OUTER_MODULE.sub(lambda found: dedent(found[1]), printed).rstrip() + "\n"
+    names = dict(enumerate(arguments))
     text = re.sub(r"%arg(\d+)\b", lambda found: names.get(int(found[1]), found[0]), text)
     aliases: dict[str, str] = {}
     # Each round replaces the innermost layouts, so a slice comes after its parent.

@@ -96,6 +96,8 @@ LLVM_22 = Release(
         has_contiguity=False,
         has_implicit_dynamic_sizes=False,
         has_scalar_layouts=False,
+        has_stacked_arrays=False,
+        has_strided_masked_accesses=True,
     ),
 )
 LLVM_23 = replace(
@@ -120,6 +122,7 @@ LLVM_23 = replace(
         has_sliced_descriptors=True,
         has_contiguity=True,
         has_scalar_layouts=True,
+        has_stacked_arrays=True,
     ),
 )
 MAIN = replace(
@@ -134,6 +137,7 @@ MAIN = replace(
         has_dotted_enums=True,
         has_function_name_property=True,
         has_implicit_dynamic_sizes=True,
+        has_strided_masked_accesses=False,
     ),
 )
 

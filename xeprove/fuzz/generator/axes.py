@@ -9,10 +9,12 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import Any
 
+LANES = 16
+
 
 @dataclass(frozen=True)
 class Axis:
-    """One dimension, dealt in tiles to `grid` workers."""
+    """One dimension, distributed in tiles to `grid` workers."""
 
     extent: int
     tile: int
@@ -87,6 +89,17 @@ class Tiling:
         plain = Tiling(self.shown)
         return plain if plain.workers == self.workers else None
 
+    @property
+    def revealed(self) -> "Tiling":
+        """The parent of the slice."""
+        return Tiling(tuple(replace(axis, hidden=False) for axis in self.axes))
+
+    @property
+    def reordered(self) -> "Tiling":
+        """With the ids running through the axes in the opposite order."""
+        ranks = {place: rank for rank, place in enumerate(self.order)}
+        return Tiling(tuple(replace(axis, speed=ranks[place]) for place, axis in enumerate(self.axes)))
+
     def changed(self, dim: int, **fields: Any) -> "Tiling":
         return self.spliced(dim, replace(self.shown[dim], **fields))
 
@@ -99,7 +112,7 @@ class Tiling:
         moved = iter(self.shown[dim] for dim in dims)
         return Tiling(tuple(axis if axis.hidden else next(moved) for axis in self.axes))
 
-    def corners(self, has_lanes: bool) -> Iterator[str]:
+    def features(self, has_lanes: bool) -> Iterator[str]:
         """What is hard about it. Along an axis that lanes do not split, rounds mean nothing."""
         rounds = sum(axis.rounds > 1 and (axis.grid > 1 or not has_lanes) for axis in self.shown)
         found = {
@@ -112,6 +125,7 @@ class Tiling:
             "slice": self.unsliced is None,
             "not a power of two": any(n & (n - 1) for n in self.shape),
             "lane_data above 1": has_lanes and any(axis.tile > 1 for axis in self.shown),
+            "fewer than 16 lanes": has_lanes and self.workers < LANES,
             "lanes in two dims": has_lanes and sum(axis.grid > 1 for axis in self.axes) > 1,
         }
         return (name for name, holds in found.items() if holds)

@@ -4,115 +4,148 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from random import Random
 
-from xeprove.fuzz.choices import Chooser, Compiler, Recipe, Target
-from xeprove.fuzz.generator import accesses, compute_ops, matrices, shape_ops, views
+from xeprove.fuzz.choices import Chooser, CompilerFacts, Recipe, Scenario
+from xeprove.fuzz.generator import (
+    accesses,
+    compute_ops,
+    control_flow,
+    conversions,
+    matrices,
+    reductions,
+    shape_ops,
+    views,
+)
 from xeprove.fuzz.generator.axes import Tiling
-from xeprove.fuzz.generator.builder import STEP, Builder, Kernel
-from xeprove.fuzz.generator.compute_ops import Operand
+from xeprove.fuzz.generator.builder import STEP, Annotated, GeneratedKernel, KernelBuilder, Operand
 from xeprove.fuzz.generator.layouts import TILING, draw_tiling, spoiled
+from xeprove.ir.core import Value
+from xeprove.toolchain.release import Role
 
-Step = Callable[[Builder, Tiling, str, Operand], str | None]
+# A step is asked for a value of a given tiling and element type, and asks `operand` for its main operand.
+# If it cannot give such a value, it returns None and has written nothing.
+Step = Callable[[KernelBuilder, Tiling, str, Operand], Value | None]
 
 # Ops that move or combine elements have the most to get wrong, so they are drawn more often.
 _WEIGHTS: dict[Step, int] = {
     **dict.fromkeys((compute_ops.unary, compute_ops.binary), 2),
-    **dict.fromkeys(
-        (compute_ops.conversion, compute_ops.selection, compute_ops.branch, compute_ops.relayout), 1
-    ),
-    **dict.fromkeys(
-        (shape_ops.transpose, shape_ops.broadcast, shape_ops.shape_cast, compute_ops.reduction), 4
-    ),
-    **dict.fromkeys((compute_ops.dpas, compute_ops.loop), 3),
-    matrices.staged: 1,
+    **dict.fromkeys((compute_ops.conversion, compute_ops.selection, control_flow.branch, matrices.staged), 1),
+    **dict.fromkeys((shape_ops.transpose, shape_ops.broadcast, shape_ops.shape_cast), 4),
+    **dict.fromkeys((reductions.dpas, control_flow.loop, conversions.relayout), 3),
+    reductions.reduction: 6,
+    reductions.total: 2,
 }
-# The workgroup pass is meant for none of these.
+# The workgroup pass is meant for few of these.
 _BELOW_WORKGROUPS: tuple[Step, ...] = (
-    *(compute_ops.total, shape_ops.bitcast, shape_ops.extract_slice, shape_ops.insert_slice),
-    *(shape_ops.extract, shape_ops.insert, shape_ops.shuffle),
+    *(shape_ops.bitcast, shape_ops.extract_slice, shape_ops.insert_slice, shape_ops.extract),
+    *(shape_ops.insert, shape_ops.shuffle, shape_ops.interleave, shape_ops.deinterleave),
 )
 _STEPS = {step.__name__: step for step in (*_WEIGHTS, *_BELOW_WORKGROUPS)}
 
 
-def build(recipe: Recipe, chance: Random | None = None, prefix: str = "") -> Kernel:
+def build(recipe: Recipe, chance: Random | None = None, prefix: str = "") -> GeneratedKernel:
     """With `chance`, the choices that the recipe leaves open, and that have the prefix, are random."""
-    b = Builder(recipe, Chooser(recipe, chance, prefix))
-    if recipe.target in (Target.FOLD, Target.XEGPU_FOLD):
+    b = KernelBuilder(recipe, Chooser(recipe, chance, prefix))
+    if b.role in (Role.VIEW_FOLD, Role.DESCRIPTOR_FOLD, Role.FROM_VECTOR):
         views.write(b)
     else:
         _write_tiled(b)
     return b.finish()
 
 
-def generate(target: Target, compiler: Compiler, seed: str) -> Kernel:
+def generate(scenario: Scenario, compiler: CompilerFacts, seed: str) -> GeneratedKernel:
     chance = Random(seed)
     while True:
-        kernel = build(Recipe(target, compiler), chance)
+        kernel = build(Recipe(scenario, compiler), chance)
         if kernel.is_small:
             return kernel
 
 
-def _write_tiled(b: Builder) -> None:
-    is_workgroup = b.target is Target.WORKGROUP
+def _write_tiled(b: KernelBuilder) -> None:
+    is_workgroup = b.role is Role.WORKGROUP
+    b.annotated = _draw_annotation(b)
     steps = _draw_steps(b)
-    elements = ("i32", "i16") if "bitcast" in steps else ("f32", "i32", "i32", "f16", "i16", "bf16")
-    element = b.pick("element", elements[: 2 if "dpas" in steps else None], 0.4)
-    b.writes_orders = is_workgroup and ("transpose" in steps) != b.flip("orders", 0.05)
-    b.has_inner_level = is_workgroup and b.corner("inst_data", 0.08)
+    element = _draw_element(b, steps)
+    # A pass that is given every layout may transpose only under orders that are written out.
+    needs_orders = is_workgroup and "transpose" in steps and not b.forms.has_anchor_layouts_only
+    b.writes_orders = is_workgroup and needs_orders != b.feature("written default order", 0.05)
+    b.has_inner_level = is_workgroup and b.feature("inst_data", 0.08)
     tiling = spoiled(b, _draw_tiling(b, steps))
     b.subgroups = tiling.workers if is_workgroup else 1
     # A barrier must be reached by every subgroup.
-    has_range = is_workgroup and "staged" not in steps and b.corner("sg_id_range", 0.12)
+    has_range = b.scenario is Scenario.WORKGROUP and "staged" not in steps and b.feature("sg_id_range", 0.12)
     with _some_subgroups(b) if has_range else nullcontext():
-        if steps == ["unary"] and b.corner("update in place", 0.5):
-            cells = accesses.place(b, tiling, element, "dst", is_stored=True)
+        if steps == ["unary"] and b.feature("update in place", 0.5):
+            cells = accesses.location(b, tiling, element, "dst", is_stored=True)
             cells.store(compute_ops.unary(b, tiling, element, lambda *_: cells.load()))
-        else:
-            value = _value(b, steps, tiling, element)
-            accesses.place(b, tiling, element, "dst", is_stored=True).store(value)
+            return
+        value = _value(b, steps, tiling, element)
+        accesses.location(b, tiling, element, "dst", is_stored=True).store(value)
+        if not b.violations and b.feature("several users", 0.2 if b.scenario.is_propagated else 0.03):
+            # Only propagation resolves a conflict between the users of a value.
+            other = conversions.rearranged(b, tiling, "user") if b.scenario.is_propagated else tiling
+            accesses.location(b, other, element, "copy", is_stored=True).store(value)
 
 
-def _draw_steps(b: Builder) -> list[str]:
+def _draw_annotation(b: KernelBuilder) -> Annotated:
+    if not b.scenario.is_propagated:
+        return Annotated.ALL
+    if b.role is Role.WORKGROUP or (b.role is Role.LANE and b.feature("layouts on consumers", 0.35)):
+        return Annotated.CONSUMERS
+    return Annotated.NONE
+
+
+def _draw_steps(b: KernelBuilder) -> list[str]:
     steps = [step for step, weight in _WEIGHTS.items() for _ in range(weight)]
-    if b.target is not Target.WORKGROUP or b.flip("any step", 0.15):
-        steps += _BELOW_WORKGROUPS * 2
+    if b.role is not Role.WORKGROUP or b.flip("any step", 0.15):
+        steps += _BELOW_WORKGROUPS
     names = ("", *(step.__name__ for step in steps))
-    return list(filter(None, [b.pick(f"{STEP}{n}", names, odds) for n, odds in enumerate((0.9, 0.3, 0.15))]))
+    return list(filter(None, [b.pick(f"{STEP}{n}", names, odds) for n, odds in enumerate((0.9, 0.35, 0.15))]))
 
 
-def _draw_tiling(b: Builder, steps: Sequence[str]) -> Tiling:
+def _draw_element(b: KernelBuilder, steps: Sequence[str]) -> str:
+    if "dpas" in steps:
+        return b.pick("element", ("i32",) if "bitcast" in steps else ("f32", "i32"), 0.2)
+    if "bitcast" in steps:
+        return b.pick("element", ("i32", "i16", "i8"), 0.5)
+    # The peephole pass has most to do for narrow types.
+    odds = 0.8 if b.role is Role.PEEPHOLE else 0.4
+    return b.pick("element", ("f32", "i32", "i32", "f16", "f16", "i16", "bf16", "i8"), odds)
+
+
+def _draw_tiling(b: KernelBuilder, steps: Sequence[str]) -> Tiling:
     """One that the steps can give."""
-    may_slice = b.target is not Target.BLOCKING and not b.is_bare and "dpas" not in steps
-    is_sliced = "reduction" in steps or (may_slice and b.flip(f"{TILING}sliced", 0.06))
-    if {"dpas", "staged"}.intersection(steps):
+    may_slice = b.role is not Role.BLOCKING and not b.is_bare and "dpas" not in steps
+    # A broadcast hides an axis of its operand, which a reduction before it can then fill.
+    is_reduced = "reduction" in steps and "broadcast" not in steps[: steps.index("reduction")]
+    hidden = int(is_reduced or (may_slice and b.flip(f"{TILING}sliced", 0.06)))
+    if "dpas" in steps and b.forms.has_batch_dims and not hidden and b.flip(f"{TILING}batched", 0.25):
+        rank = 3
+    elif {"dpas", "staged"}.intersection(steps):
         rank = 2
-    elif not is_sliced and b.flip(f"{TILING}rank 3", 0.1 if "transpose" in steps else 0.03):
+    elif not hidden and b.flip(f"{TILING}rank 3", 0.12 if {"transpose", "shape_cast"} & {*steps} else 0.05):
         rank = 3
     elif "transpose" in steps:
         rank = 2
     else:
-        rank = b.pick(f"{TILING}rank", (1, 2), 0.3 if "reduction" in steps else 0.7)
-    return draw_tiling(b, rank, is_sliced)
+        rank = b.pick(f"{TILING}rank", (1, 2), 0.3 if is_reduced else 0.7)
+    if is_reduced and rank == 1 and b.flip(f"{TILING}two reduced dims", 0.15):
+        hidden = 2
+    return draw_tiling(b, rank, hidden, is_product="dpas" in steps)
 
 
-def _value(b: Builder, steps: Sequence[str], tiling: Tiling, element: str) -> str:
+def _value(b: KernelBuilder, steps: Sequence[str], tiling: Tiling, element: str) -> Value:
     if not steps:
         return accesses.source(b, tiling, element, "src")
 
-    def operand(tiling: Tiling, element: str) -> str:
+    def operand(tiling: Tiling, element: str) -> Value:
         return _value(b, steps[1:], tiling, element)
 
     return _STEPS[steps[0]](b, tiling, element, operand) or operand(tiling, element)
 
 
-def _some_subgroups(b: Builder) -> AbstractContextManager[None]:
+def _some_subgroups(b: KernelBuilder) -> AbstractContextManager[None]:
     """A region that only a range of the subgroups enters."""
     first = b.pick("first subgroup", (1, 2, 0), 0.3)
     end = first + b.subgroups
-    b.subgroups = end + (first == 0)
-    own = b.let("gpu.subgroup_id : index")
-    tests = [
-        b.let(f"arith.cmpi {how}, {own}, {b.index(bound)} : index")
-        for how, bound in (("sge", first), ("slt", end))
-    ]
-    inside = b.let(f"arith.andi {', '.join(tests)} : i1")
-    return b.region(f"scf.if {inside}", f" {{sg_id_range = #xegpu.range<[{first}, {end}]>}}")
+    b.subgroups = end if first else end + 1
+    return b.subgroup_range(first, end)

@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 from math import prod
 
-from xeprove.fuzz.choices import Compiler, Target
-from xeprove.fuzz.generator.axes import Axis, Tiling
-from xeprove.fuzz.generator.builder import LANES, Builder
+from xeprove.fuzz.choices import CompilerFacts, Scenario
+from xeprove.fuzz.generator.axes import LANES, Axis, Tiling
+from xeprove.fuzz.generator.builder import Annotated, KernelBuilder
 from xeprove.properties.layout.hooks import accepts
 from xeprove.rules.loader import DEFAULT, load_rules
 from xeprove.smt.logic import Bool, and_, lt, not_
 from xeprove.smt.solver import Prover, Sat
 from xeprove.smt.terms import variable
+from xeprove.toolchain.release import Release, Role
 from xeprove.xegpu.layout import Layout, Sizes
 
 # The names of the choices that make the tiling start with this.
@@ -22,17 +23,19 @@ UNEVEN = "a layout that does not divide its shape"
 _MAX_EXTENT = 12
 
 
-def know_compiler(rules: str, prover: Prover) -> Compiler:
-    """Ask the solver, for each small grid and tile, for the least extent that only `rules` accept."""
+def know_compiler(release: Release, prover: Prover) -> CompilerFacts:
+    """Ask the solver, for each small grid and tile, for the least extent that only this release accepts."""
     extent, found = variable("extent", 1, _MAX_EXTENT), []
     for grid, tile in product((2, 3, 4), (2, 4, 8)):
         layout = Layout(sg_layout=(grid,), sg_data=(tile,))
-        # accepts(rules) and not accepts(reference), with the tile on either side of the extent
-        doubtful = and_(_accepts(rules, layout, (extent,)), not_(_accepts(DEFAULT, layout, (extent,))))
+        # accepts(release) and not accepts(reference), with the tile on either side of the extent
+        doubtful = and_(
+            _accepts(release.rules, layout, (extent,)), not_(_accepts(DEFAULT, layout, (extent,)))
+        )
         for side in (lt(tile, extent), and_(lt(1, extent), lt(extent, tile))):
             if isinstance(answer := prover.smallest(and_(doubtful, side), [extent]), Sat):
                 found.append(Axis(answer.model[extent], tile, grid))
-    return Compiler(rules, tuple(found))
+    return CompilerFacts(release, tuple(found))
 
 
 @lru_cache(maxsize=4096)
@@ -40,76 +43,89 @@ def _accepts(rules: str, layout: Layout, shape: Sizes) -> Bool:
     return accepts(load_rules(rules), layout, shape).holds()
 
 
-def is_accepted(b: Builder, tiling: Tiling) -> bool:
+def is_accepted(b: KernelBuilder, tiling: Tiling) -> bool:
     """Whether the compiler's verifier lets this layout stand where it checks one."""
-    return b.is_bare or _accepts(b.recipe.compiler.rules, b.layout(tiling), tiling.shape) is True
+    # Neither the order of the dimensions nor that of the ids matters to it, and so more answers are reused.
+    axes = sorted((axis.extent, axis.tile, axis.grid) for axis in tiling.shown)
+    plain = Tiling(tuple(Axis(*each) for each in axes))
+    layout = replace(b.layout(plain), order=None)
+    return b.is_bare or _accepts(b.recipe.compiler.release.rules, layout, plain.shape) is True
 
 
-def draw_tiling(b: Builder, rank: int, is_sliced: bool) -> Tiling:
-    count = rank + is_sliced
-    hidden = b.pick(f"{TILING}sliced dim", range(count)) if is_sliced else None
+def draw_tiling(b: KernelBuilder, rank: int, hidden: int, is_product: bool) -> Tiling:
+    """With `is_product`, lanes hold it as they hold the result of a dpas."""
+    count = rank + hidden
+    sliced = b.pick(f"{TILING}sliced dims", list(combinations(range(count), hidden)))
     speeds = b.pick(f"{TILING}order", list(permutations(range(count))), 0.35)
-    if b.target.has_lanes:
-        axes = _lane_axes(b, count)
+    if b.scenario.has_lanes:
+        axes = _lane_axes(b, count, is_product)
     else:
         # Names count from the last axis, so that a lower rank keeps the choices of the inner ones.
         mood = b.pick(f"{TILING}mood", ("mixed", "many rounds", "many rounds", "alone"), 0.35)
         axes = [_tiled_axis(b, f"{TILING}axis {count - place}", mood) for place in range(count)]
-    return Tiling(tuple(replace(each, speed=speeds[n], hidden=n == hidden) for n, each in enumerate(axes)))
+    return Tiling(tuple(replace(each, speed=speeds[n], hidden=n in sliced) for n, each in enumerate(axes)))
 
 
-def _tiled_axis(b: Builder, name: str, mood: str) -> Axis:
-    """The mood sets the odds for all axes alike, as some corners need them to agree."""
+def _tiled_axis(b: KernelBuilder, name: str, mood: str) -> Axis:
+    """The mood sets the odds for all axes alike, as some features need them to agree."""
     tile = b.pick(f"{name}.tile", (2, 1, 4, 3), 0.4)
-    if b.target is Target.BLOCKING:
+    if b.role is Role.BLOCKING:
         return Axis(tile * b.pick(f"{name}.rounds", (1, 2, 3), 0.7), tile)
     grid = b.pick(f"{name}.grid", (1, 2, 2, 3, 4), 0 if mood == "alone" else 0.75)
-    sharing = [n for n in range(1, grid + 1) if grid % n == 0]
+    wrapped = {n: Axis(grid // n * tile, tile, grid) for n in range(2, grid + 1) if grid % n == 0}
+    sharing = [1, *(n for n, axis in wrapped.items() if is_accepted(b, Tiling((axis,))))]
     if (copies := b.pick(f"{name}.copies", sharing, 0.15)) > 1:
-        return Axis(grid // copies * tile, tile, grid)
-    return Axis(
-        grid * tile * b.pick(f"{name}.rounds", (1, 2, 2, 3), 0.85 if mood == "many rounds" else 0.12),
-        tile,
-        grid,
-    )
+        return wrapped[copies]
+    rounds = b.pick(f"{name}.rounds", (1, 2, 2, 3), 0.85 if mood == "many rounds" else 0.12)
+    return Axis(grid * tile * rounds, tile, grid)
 
 
-def _lane_axes(b: Builder, count: int) -> list[Axis]:
-    grids = [each for each in product((1, 2, 4, 8, 16), repeat=count) if prod(each) == LANES]
-    grids.sort(key=lambda each: LANES not in each)
+def _lane_axes(b: KernelBuilder, count: int, is_product: bool) -> list[Axis]:
+    is_usual = b.is_bare or is_product
+    lanes = LANES if is_usual else b.pick(f"{TILING}lane count", (LANES, 8), 0.06)
+    grids = [each for each in product((1, 2, 4, 8, 16), repeat=count) if prod(each) == lanes]
+    grids.sort(key=lambda each: lanes not in each)
+    # The peephole pass rewrites the loads that are transposed and packed, or wider than an instruction.
+    is_peephole = b.role is Role.PEEPHOLE
+    if is_peephole and count == 2 and not is_usual and b.flip(f"{TILING}lanes along rows", 0.45):
+        rows, pairs = (b.pick(f"{TILING}{name}", (1, 2), 0.3) for name in ("row rounds", "column rounds"))
+        return [Axis(LANES * rows, 1, LANES), Axis(16 * pairs, 2)]
     axes = []
-    for place, grid in enumerate(b.pick(f"{TILING}lanes", grids[:1] if b.is_bare else grids, 0.35)):
+    for place, grid in enumerate(b.pick(f"{TILING}lanes", grids[:1] if is_usual else grids, 0.35)):
         name = f"{TILING}axis {count - place}"
-        tile = 1 if b.is_bare else b.pick(f"{name}.tile", (1, 2), 0.08)
-        if grid == 1:
-            rounds = b.pick(f"{name}.rows", (2, 1, 4, 8, 16, 3), 0.6)
+        tile = 1 if is_usual else b.pick(f"{name}.tile", (1, 2), 0.12)
+        if grid > 1:
+            is_cut_later = is_peephole or b.role is Role.BLOCKING
+            rounds = b.pick(f"{name}.rounds", (1, 2), 0.6 if is_cut_later else 0 if is_product else 0.2)
+        elif place < count - 2:
+            rounds = b.pick(f"{name}.batches", (1, 2), 0.4)
         else:
-            rounds = b.pick(f"{name}.rounds", (1, 2), 0.2)
+            rounds = b.pick(f"{name}.rows", (8, 16) if b.role is Role.BLOCKING else (2, 1, 4, 8, 16, 3), 0.6)
         axes.append(Axis(grid * tile * rounds, tile, grid))
     return axes
 
 
-def spoiled(b: Builder, tiling: Tiling) -> Tiling:
+def spoiled(b: KernelBuilder, tiling: Tiling) -> Tiling:
     """Now and then, the tiling with a last dimension that the solver found, or that is ragged."""
-    if b.target not in (Target.WORKGROUP, Target.BLOCKING) or not b.flaw(UNEVEN, 0.06):
+    axes = list(b.recipe.compiler.doubtful) if b.scenario is Scenario.WORKGROUP else []
+    # Where only anchor ops have layouts, the verifier sees them all.
+    if b.scenario in (Scenario.WORKGROUP, Scenario.BLOCKING) and not b.forms.has_anchor_layouts_only:
+        axes.append(Axis(2 * tiling.shown[-1].grid * 2 + 1, 2, tiling.shown[-1].grid))
+    if not axes or not b.violation(UNEVEN, 0.06):
         return tiling
-    doubtful = b.recipe.compiler.doubtful if b.target is Target.WORKGROUP else ()
-    last = tiling.shown[-1]
-    ragged = Axis(2 * last.grid * 2 + 1, 2, last.grid)
-    axis = b.pick("uneven axis", (*doubtful, ragged))
+    axis = b.pick("uneven axis", axes)
     if axis.tile > axis.extent:
-        b.flaws = {"a tile that is larger than its shape"}
+        b.violations = {"a tile that is larger than its shape"}
     return tiling.changed(-1, extent=axis.extent, tile=axis.tile, grid=axis.grid)
 
 
-def strangers(op: str) -> str:
+def different_owners(op: str) -> str:
     return f"a {op} whose layouts give an element to different owners"
 
 
-def mismatched(b: Builder, tiling: Tiling, op: str) -> Tiling:
+def mismatched(b: KernelBuilder, tiling: Tiling, op: str) -> Tiling:
     """Now and then, an operand's tiling with its ids in another order, so that it no longer fits its op."""
-    other = Tiling(tuple(replace(axis, speed=-axis.speed) for axis in tiling.axes))
     split = [axis for axis in tiling.shown if axis.grid > 1 and not axis.wraps]
-    if len(split) > 1 and not b.is_bare and b.flaw(strangers(op), 0.2):
-        return other
+    if len(split) > 1 and b.annotated is Annotated.ALL and b.violation(different_owners(op), 0.15):
+        return tiling.reordered
     return tiling

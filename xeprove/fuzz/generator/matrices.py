@@ -1,59 +1,64 @@
 """Loads and stores of a tiled value through a matrix in shared memory."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Sequence
 
 from xeprove.fuzz.generator.axes import Tiling
-from xeprove.fuzz.generator.builder import BITS, Builder, Place, attributes, listed, shaped, vector
+from xeprove.fuzz.generator.builder import KernelBuilder, Location, Operand, bits, vector
+from xeprove.ir import types
+from xeprove.ir.attributes import scalar_type
+from xeprove.ir.core import Value
 
 
-def matrix(b: Builder, tiling: Tiling, element: str, scope: str) -> Place:
-    margin = 2 * b.corner("offsets", 0.25, scope)
+def has_matrix(b: KernelBuilder, tiling: Tiling) -> bool:
+    # Propagation knows the matrix ops in the releases that rely on anchor ops.
+    is_known = b.forms.has_anchor_layouts_only or not b.scenario.is_propagated
+    return is_known and (tiling.rank == 2 or b.forms.has_batch_dims)
+
+
+def matrix(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stored: bool) -> Location:
+    margin = 2 if b.feature("offsets", 0.25, scope) else 0
     sizes = [n + margin for n in tiling.shape]
-    strides = f", #xegpu.mem_layout<stride = [1, {sizes[0]}]>" if b.corner("column-major", 0.1, scope) else ""
-    kind = f"!xegpu.mem_desc<{shaped(sizes, element)}{strides}>"
-    return _in_matrix(b, tiling, element, b.argument(scope, kind), kind, (margin // 2, margin))
+    strides = (1, sizes[0]) if tiling.rank == 2 and b.feature("column-major", 0.1, scope) else ()
+    offsets = [*[margin // 2] * (tiling.rank - 1), margin]
+    return _in_matrix(b, tiling, b.argument(scope, types.mem_desc(sizes, element, strides)), offsets)
 
 
-def _in_matrix(
-    b: Builder, tiling: Tiling, element: str, base: str, kind: str, offsets: tuple[int, int] = (0, 0)
-) -> Place:
-    # Subgroup distribution takes offsets only as operands.
-    at = listed([b.index(each) for each in offsets] if b.target.has_lanes else offsets)
-    types = f"{kind}, index, index" if b.target.has_lanes else kind
-    operand = f"{base}{at}{attributes(b.entry('layout', tiling), inherent=True)}"
-    value = vector(tiling, element)
-    return Place(
-        lambda: b.let(f"xegpu.load_matrix {operand} : {types} -> {value}"),
-        lambda stored: b.do(f"xegpu.store_matrix {stored}, {operand} : {value}, {types}"),
+def _in_matrix(b: KernelBuilder, tiling: Tiling, base: Value, offsets: Sequence[int]) -> Location:
+    # A lane pass may take offsets only as operands.
+    at = [b.index(each) if b.scenario.has_lanes else each for each in offsets]
+    results = [vector(tiling, base.type.scalar.text)]
+    return Location(
+        lambda: b.at_offsets("xegpu.load_matrix", [base], at, results, layout=b.produced(tiling)).results[0],
+        lambda stored: b.at_offsets("xegpu.store_matrix", [stored, base], at, layout=b.consumed(tiling)),
     )
 
 
-def staged(b: Builder, tiling: Tiling, element: str, operand: Callable[[Tiling, str], str]) -> str | None:
-    """The value changes hands in shared memory, across a barrier."""
-    if tiling.rank != 2 or b.is_bare:
+def staged(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
+    """The value changes owners in shared memory, across a barrier."""
+    if tiling.rank != 2 or not has_matrix(b, tiling):
         return None
-    before = Tiling(tuple(replace(axis, speed=-axis.speed) for axis in tiling.axes))
-    before = before if b.flip("staged.reordered", 0.5) else tiling
+    before = tiling.reordered if b.flip("staged.reordered", 0.5) else tiling
     value = operand(before, element)
-    memory = f"memref<{tiling.count * BITS[element] // 8}xi8, 3>"
-    kind = f"!xegpu.mem_desc<{shaped(tiling.shape, element)}>"
-    room = b.let(f"{b.pick('staged.room', ('memref.alloca', 'memref.alloc'))}() : {memory}")
+    memory = types.memref([tiling.count * bits(element) // 8], "i8", space=types.SHARED)
+    room = b.segmented(b.pick("staged.room", ("memref.alloca", "memref.alloc")), [[], []], [memory]).results[
+        0
+    ]
     if b.flip("staged.view", 0.2):
-        room = b.let(f"memref.view {room}[{b.index(0)}][] : {memory} to {memory}")
-    shared = b.let(f"xegpu.create_mem_desc {room} : {memory} -> {kind}")
-    _in_matrix(b, before, element, shared, kind).store(value)
+        room = b.value("memref.view", [room, b.index(0)], memory)
+    shared = b.value("xegpu.create_mem_desc", [room], types.mem_desc(tiling.shape, element))
+    _in_matrix(b, before, shared, (0, 0)).store(value)
     if b.flip("staged.fence", 0.2):
-        b.do("xegpu.fence memory_kind = slm, fence_scope = workgroup")
+        space, scope = b.enum("xegpu", "memory_space", "slm"), b.enum("xegpu", "fence_scope", "workgroup")
+        b.op("xegpu.fence", memory_kind=space, fence_scope=scope)
     if b.flip("staged.named barrier", 0.15):
         _named_barrier(b)
-    b.do("gpu.barrier")
-    return _in_matrix(b, tiling, element, shared, kind).load()
+    b.barrier()
+    return _in_matrix(b, tiling, shared, (0, 0)).load()
 
 
-def _named_barrier(b: Builder) -> None:
-    b.do("xegpu.alloc_nbarrier 1")
-    number, count = (b.let(f"arith.constant {each} : i8") for each in (0, b.subgroups))
-    barrier = b.let(f"xegpu.init_nbarrier {number}, {count} : i8, i8 -> !xegpu.nbarrier")
+def _named_barrier(b: KernelBuilder) -> None:
+    b.op("xegpu.alloc_nbarrier", nbarrier_num=1)
+    number_and_count = [b.constant(scalar_type("i8"), each) for each in (0, b.subgroups)]
+    barrier = b.value("xegpu.init_nbarrier", number_and_count, types.NAMED_BARRIER)
     for verb in ("arrive", "wait"):
-        b.do(f"xegpu.nbarrier_{verb} {barrier} : !xegpu.nbarrier")
+        b.op(f"xegpu.nbarrier_{verb}", [barrier])

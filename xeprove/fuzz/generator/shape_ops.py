@@ -5,27 +5,34 @@ from itertools import permutations
 
 from xeprove.fuzz.generator import accesses
 from xeprove.fuzz.generator.axes import Axis, Tiling
-from xeprove.fuzz.generator.builder import BITS, Builder, attributes, listed, vector
-from xeprove.fuzz.generator.compute_ops import Operand
-from xeprove.fuzz.generator.layouts import mismatched, strangers
+from xeprove.fuzz.generator.builder import Annotated, KernelBuilder, Operand, bits, vector
+from xeprove.fuzz.generator.layouts import different_owners, mismatched
+from xeprove.ir.core import Opaque, Value
 
 
-def _from(b: Builder, head: str, source: Tiling, result: Tiling, element: str, operand: Operand) -> str:
-    """An op with one operand, for which `head` has a `{}`."""
-    value = operand(mismatched(b, source, head.split()[0]), element)
-    return b.op(head.format(value), result, f"{vector(source, element)} to {vector(result, element)}")
+def _from(
+    b: KernelBuilder,
+    name: str,
+    source: Tiling,
+    result: Tiling,
+    element: str,
+    operand: Operand,
+    **attributes: object,
+) -> Value:
+    """An op with one operand."""
+    return b.tiled(name, [operand(mismatched(b, source, name), element)], result, element, **attributes)
 
 
-def transpose(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def transpose(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     if tiling.rank < 2:
         return None
     order = b.pick("transpose.order", list(permutations(range(tiling.rank)))[1:])
     # result dim i is source dim order[i]
     source = tiling.permuted([order.index(dim) for dim in range(tiling.rank)])
-    return _from(b, f"vector.transpose {{}}, {listed(order)}", source, tiling, element, operand)
+    return _from(b, "vector.transpose", source, tiling, element, operand, permutation=order)
 
 
-def broadcast(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def broadcast(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     sources = {
         f"stretch {dim}": tiling.changed(dim, extent=1, tile=1)
         for dim in range(tiling.rank)
@@ -35,16 +42,19 @@ def broadcast(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str
         sources = {"new dim": tiling.changed(0, hidden=True), **sources}
     if not sources:
         return None
-    source = sources[b.pick("broadcast.how", list(sources))]
-    return _from(b, "vector.broadcast {}", source, tiling, element, operand)
+    how = b.pick("broadcast.how", list(sources), 0.6)
+    source = sources[how]
+    if how != "new dim":
+        b.features.add("stretched dim")
+    return _from(b, "vector.broadcast", source, tiling, element, operand)
 
 
-def shape_cast(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def shape_cast(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     sources: dict[str, Tiling] = {}
     for dim, axis in enumerate(tiling.shown):
         if axis.extent == 1 and tiling.rank > 1:
             sources[f"add unit {dim}"] = tiling.changed(dim, hidden=True)
-        if dim and (merged := _merged(tiling.shown[dim - 1], axis)):
+        if dim and (merged := _merged(b, tiling.shown[dim - 1], axis)):
             sources[f"split {dim}"] = tiling.spliced(dim).spliced(dim - 1, merged)
         if len(tiling.axes) < 3:
             unit = Axis(1, 1, speed=axis.speed)
@@ -60,100 +70,126 @@ def shape_cast(b: Builder, tiling: Tiling, element: str, operand: Operand) -> st
                 )
     if not sources:
         return None
-    source = sources[b.pick("shape_cast.how", list(sources))]
+    how = b.pick("shape_cast.how", list(sources))
+    source = sources[how]
+    if "unit" not in how:
+        b.features.add("split dim" if how.startswith("split") else "joined dims")
     if source.count > 1 and len(split := [each for each in source.shown if each.grid > 1]) == 1 < source.rank:
         # The same workers along another dimension.
         other = next(
             (n for n, each in enumerate(source.shown) if each.grid == 1 and each.extent % split[0].grid == 0),
             None,
         )
-        if other is not None and not b.is_bare and b.flaw(strangers("vector.shape_cast"), 0.2):
+        if (
+            other is not None
+            and b.annotated is Annotated.ALL
+            and b.violation(different_owners("vector.shape_cast"), 0.2)
+        ):
             whole = source.changed(source.shown.index(split[0]), grid=1, tile=split[0].extent)
             source = whole.changed(other, grid=split[0].grid, tile=source.shape[other] // split[0].grid)
-    return _from(b, "vector.shape_cast {}", source, tiling, element, operand)
+    return _from(b, "vector.shape_cast", source, tiling, element, operand)
 
 
-def _merged(outer: Axis, inner: Axis) -> Axis | None:
-    """One axis that deals out the elements of two as they do, in the same rounds."""
+def _merged(b: KernelBuilder, outer: Axis, inner: Axis) -> Axis | None:
+    """One axis that distributes the elements of two as they do, in the same rounds."""
     if inner.is_whole:
         return replace(outer, extent=outer.extent * inner.extent, tile=outer.tile * inner.extent)
     if outer.grid == outer.tile == 1 and not inner.wraps:
         return replace(inner, extent=outer.extent * inner.extent)
+    if b.annotated is Annotated.CONSUMERS and not (outer.wraps or inner.wraps):
+        # No such axis exists. Propagation has to find a layout and a conversion, or to give up.
+        return Axis(outer.extent * inner.extent, outer.tile * inner.tile, outer.grid * inner.grid)
     return None
 
 
-def bitcast(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
-    other, last = {"i32": "i16", "i16": "i32"}.get(element), tiling.shown[-1]
-    if other is None or any(n * BITS[element] % BITS[other] for n in (last.tile, last.extent)):
+def bitcast(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
+    other, last = {"i32": "i16", "i16": "i32", "i8": "i16"}.get(element), tiling.shown[-1]
+    if other is None or any(n * bits(element) % bits(other) for n in (last.tile, last.extent)):
         return None
-    extent, tile = (n * BITS[element] // BITS[other] for n in (last.extent, last.tile))
-    source = tiling.changed(-1, extent=extent, tile=tile)
-    types = f"{vector(source, other)} to {vector(tiling, element)}"
-    return b.op(f"vector.bitcast {operand(source, other)}", tiling, types)
+    extent, tile = (n * bits(element) // bits(other) for n in (last.extent, last.tile))
+    return b.tiled(
+        "vector.bitcast", [operand(tiling.changed(-1, extent=extent, tile=tile), other)], tiling, element
+    )
 
 
-def extract_slice(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def interleave(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
+    last = tiling.shown[-1]
+    if last.tile % 2 or last.extent % 2:
+        return None
+    half = tiling.changed(-1, extent=last.extent // 2, tile=last.tile // 2)
+    halves = [operand(half, element), accesses.source(b, half, element, "rhs")]
+    return b.tiled("vector.interleave", halves, tiling, element)
+
+
+def deinterleave(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value:
+    """The odd elements."""
+    last, layout = tiling.shown[-1], b.produced(tiling)
+    whole = operand(tiling.changed(-1, extent=2 * last.extent, tile=2 * last.tile), element)
+    halves = [vector(tiling, element)] * 2
+    return b.op(
+        "vector.deinterleave", [whole], halves, layout_result_0=layout, layout_result_1=layout
+    ).results[1]
+
+
+def _corner(b: KernelBuilder, rank: int, dim: int, offset: int) -> tuple[int, ...]:
+    """Where a slice starts: at the origin, or this far along one dimension."""
+    is_moved = b.feature("slice offset", 0.7)
+    return tuple(offset if is_moved and each == dim else 0 for each in range(rank))
+
+
+def extract_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     """Whole rounds of a longer value."""
     dim = b.pick("extract_slice.dim", range(tiling.rank))
     axis = tiling.shown[dim]
     if axis.wraps:
         return None
-    source = tiling.changed(dim, extent=axis.extent + axis.unit)
-    offsets = [axis.unit * (n == dim and b.corner("slice offset", 0.7)) for n in range(tiling.rank)]
-    where = (f"offsets = {offsets}", f"sizes = {listed(tiling.shape)}", f"strides = {[1] * tiling.rank}")
-    head = f"vector.extract_strided_slice {operand(source, element)}"
-    tags = attributes(*where, b.entry("layout_result_0", tiling))
-    return b.let(f"{head}{tags} : {vector(source, element)} to {vector(tiling, element)}")
+    source = operand(tiling.changed(dim, extent=axis.extent + axis.unit), element)
+    where = {"offsets": _corner(b, tiling.rank, dim, axis.unit), "sizes": tiling.shape}
+    return b.tiled(
+        "vector.extract_strided_slice", [source], tiling, element, strides=(1,) * tiling.rank, **where
+    )
 
 
-def insert_slice(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def insert_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     """One round, put into a value that has several."""
     dims = [dim for dim, axis in enumerate(tiling.shown) if axis.rounds > 1]
     if not dims:
         return None
     dim = b.pick("insert_slice.dim", dims)
     part = tiling.changed(dim, extent=tiling.shown[dim].unit)
-    offsets = [part.shape[dim] * (n == dim and b.corner("slice offset", 0.7)) for n in range(tiling.rank)]
-    head = (
-        f"vector.insert_strided_slice {operand(part, element)}, {accesses.source(b, tiling, element, 'acc')}"
-    )
-    tags = attributes(
-        f"offsets = {offsets}", f"strides = {[1] * tiling.rank}", b.entry("layout_result_0", tiling)
-    )
-    return b.let(f"{head}{tags} : {vector(part, element)} into {vector(tiling, element)}")
+    operands = [operand(part, element), accesses.source(b, tiling, element, "acc")]
+    where = {"offsets": _corner(b, tiling.rank, dim, part.shape[dim]), "strides": (1,) * tiling.rank}
+    return b.tiled("vector.insert_strided_slice", operands, tiling, element, **where)
 
 
-def extract(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def extract(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     """One row of a value whose rows no grid splits."""
     if len(tiling.axes) > 2:
         return None
-    source = Tiling((Axis(2, 1, speed=-1), *tiling.axes))
-    types = f"{vector(tiling, element)} from {vector(source, element)}"
-    return b.op(f"vector.extract {operand(source, element)}[1]", tiling, types)
+    source = operand(Tiling((Axis(2, 1, speed=-1), *tiling.axes)), element)
+    return b.tiled("vector.extract", [source], tiling, element, static_position=(1,))
 
 
-def insert(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def insert(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     if tiling.rank < 2 or tiling.shown[0].grid > 1:
         return None
-    row = tiling.spliced(0)
-    head = f"vector.insert {operand(row, element)}, {_background(b, tiling, element)} [{tiling.shape[0] - 1}]"
-    return b.op(head, tiling, f"{vector(row, element)} into {vector(tiling, element)}")
+    operands = [operand(tiling.spliced(0), element), _background(b, tiling, element)]
+    return b.tiled("vector.insert", operands, tiling, element, static_position=(tiling.shape[0] - 1,))
 
 
-def _background(b: Builder, tiling: Tiling, element: str) -> str:
+def _background(b: KernelBuilder, tiling: Tiling, element: str) -> Value:
     """What a row is put into. A value of one row is replaced whole, so it may start as poison."""
     if tiling.shape[0] == 1 and b.flip("insert.poison", 0.5):
-        return b.op("ub.poison", tiling, vector(tiling, element))
+        return b.tiled("ub.poison", (), tiling, element, value=Opaque("ub.poison", ""))
     return accesses.source(b, tiling, element, "acc")
 
 
-def shuffle(b: Builder, tiling: Tiling, element: str, operand: Operand) -> str | None:
+def shuffle(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     """The rows in reverse, where no grid splits them."""
     if tiling.shown[0].grid > 1:
         return None
-    value, kind, rows = operand(tiling, element), vector(tiling, element), range(tiling.shape[0])
+    value, rows = operand(tiling, element), tiling.shape[0]
     if tiling.rank == 1 and b.flip("shuffle.by elements", 0.5):
-        names = [b.name() for _ in rows]
-        b.do(f"{', '.join(names)} = vector.to_elements {value} : {kind}")
-        return b.op(f"vector.from_elements {', '.join(reversed(names))}", tiling, kind)
-    return b.op(f"vector.shuffle {value}, {value} {listed(rows[::-1])}", tiling, f"{kind}, {kind}")
+        elements = b.op("vector.to_elements", [value], [value.type.scalar] * rows).results
+        return b.tiled("vector.from_elements", elements[::-1], tiling, element)
+    return b.tiled("vector.shuffle", [value, value], tiling, element, mask=tuple(reversed(range(rows))))

@@ -1,207 +1,206 @@
-"""Kernels for the fold passes: an access through one or two views of a memref."""
+"""Kernels for the passes that look through views: an access through one or two views of a memref."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from math import prod
 
-from xeprove.fuzz.choices import Target
 from xeprove.fuzz.generator import scalars
-from xeprove.fuzz.generator.builder import Builder, attributes, listed, shaped
-from xeprove.xegpu.indices import row_major
+from xeprove.fuzz.generator.builder import KernelBuilder
+from xeprove.ir import types
+from xeprove.ir.core import Type, Value
+from xeprove.toolchain.release import Role
+from xeprove.xegpu.indices import Shape, row_major
 
 _ELEMENT = "i32"
-_ACCESSES = ("scalar", "transfer", "transfer", "masked")
+# For each kind of access, its load and its store.
+_ACCESSES = {
+    "vector": ("vector.load", "vector.store"),
+    "scalar": ("memref.load", "memref.store"),
+    "transfer": ("vector.transfer_read", "vector.transfer_write"),
+    "masked": ("vector.maskedload", "vector.maskedstore"),
+}
 
 
 @dataclass(frozen=True)
-class _View:
-    name: str
-    sizes: tuple[int, ...]
-    strides: tuple[int, ...]
+class _Geometry:
+    sizes: Shape
+    strides: Shape
     # None if it is known only at run time.
     offset: int | None = 0
     # Whether the type spells out its strides.
     is_strided: bool = False
 
     @property
-    def kind(self) -> str:
-        offset = "" if self.offset == 0 else f", offset: {'?' if self.offset is None else self.offset}"
-        layout = f", strided<{listed(self.strides)}{offset}>" if self.is_strided else ""
-        return f"memref<{shaped(self.sizes, _ELEMENT)}{layout}>"
+    def type(self) -> Type:
+        return types.memref(self.sizes, _ELEMENT, self.strides if self.is_strided else None, self.offset)
 
 
-def _derive(b: Builder, head: str, old: _View, word: str, *shape: object) -> _View:
-    new = _View(b.name(), *shape)  # type: ignore[arg-type]
-    b.do(f"{new.name} = {head} : {old.kind} {word} {new.kind}")
-    return new
+_View = tuple[Value, _Geometry]
 
 
-def _subview(b: Builder, view: _View, scope: str) -> _View:
+def _subview(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _View:
     rank = len(view.sizes)
     dropped = b.pick(f"{scope}.dropped", (None, *range(rank - 1)), 0.5)
-    stepped = b.pick(
-        f"{scope}.stepped", (None, *(n for n in range(rank) if view.sizes[n] > 2 and n != dropped)), 0.35
-    )
-    start = int(b.corner("offsets", 0.4, scope))
-    starts = [start * (size > 2) for size in view.sizes]
-    steps = [1 + (dim == stepped) for dim in range(rank)]
+    long_dims = [dim for dim in range(rank) if view.sizes[dim] > 2 and dim != dropped]
+    stepped = b.pick(f"{scope}.stepped", (None, *long_dims), 0.35)
+    starts = _starts(b, view, scope)
+    steps = [2 if dim == stepped else 1 for dim in range(rank)]
     sizes = [-((first - size) // step) for size, first, step in zip(view.sizes, starts, steps)]
-    if b.corner("short view", 0.4, scope):
+    if b.feature("short view", 0.4, scope):
         sizes = [max(2, size - 1) if size > 1 else 1 for size in sizes]
     sizes = [1 if dim == dropped else size for dim, size in enumerate(sizes)]
     offset = None if view.offset is None else view.offset + sum(map(int.__mul__, starts, view.strides))
-    at: list[int | str] = [*starts]
-    if starts[0] and b.corner("run-time offsets", 0.2, scope):
+    at: list[int | Value] = [*starts]
+    if starts[0] and b.feature("run-time offsets", 0.2, scope):
         at[0], offset = scalars.below(b, 2, scope), None
-    b.corners.update(["dropped dim"] * (dropped is not None) + ["strided view"] * (stepped is not None))
-    kept = [dim for dim in range(rank) if dim != dropped]
-    shape = tuple(sizes[dim] for dim in kept), tuple(view.strides[dim] * steps[dim] for dim in kept)
-    return _derive(
-        b, f"memref.subview {view.name}{listed(at)} {sizes} {steps}", view, "to", *shape, offset, True
+    b.features.update(
+        name for name, dim in (("dropped dim", dropped), ("strided view", stepped)) if dim is not None
     )
+    kept = [dim for dim in range(rank) if dim != dropped]
+    strides = tuple(view.strides[dim] * steps[dim] for dim in kept)
+    part = _Geometry(tuple(sizes[dim] for dim in kept), strides, offset, is_strided=True)
+    return b.strided_view("memref.subview", source, part.type, at, sizes, steps), part
 
 
-def _expand(b: Builder, view: _View, scope: str) -> _View:
+def _groups(rank: int, dim: int) -> list[list[int]]:
+    """The reassociation in which dimension `dim` of `rank` stands for two."""
+    return [[n] if n < dim else [n, n + 1] if n == dim else [n + 1] for n in range(rank)]
+
+
+def _expand(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _View:
     dims = [dim for dim, size in enumerate(view.sizes) if size % 2 == 0 and size > 2]
     if not dims or len(view.sizes) > 3:
-        return view
+        return source, view
     dim = b.pick(f"{scope}.dim", dims[::-1])
     inner = view.sizes[dim] // 2
     sizes = (*view.sizes[:dim], 2, inner, *view.sizes[dim + 1 :])
     strides = (*view.strides[:dim], view.strides[dim] * inner, *view.strides[dim:])
-    groups = [[n] if n < dim else [n, n + 1] if n == dim else [n + 1] for n in range(len(view.sizes))]
-    b.corners.add("expand_shape")
-    head = f"memref.expand_shape {view.name} {groups} output_shape {listed(sizes)}"
-    is_plain = view.offset == 0 and view.strides == (1,)
-    return _derive(b, head, view, "into", sizes, strides, view.offset, view.is_strided and not is_plain)
+    b.features.add("expand_shape")
+    is_identity = view.offset == 0 and view.strides == (1,)
+    new = _Geometry(sizes, strides, view.offset, view.is_strided and not is_identity)
+    return b.reshaped_view("memref.expand_shape", source, new.type, _groups(len(view.sizes), dim)), new
 
 
-def _collapse(b: Builder, view: _View, scope: str) -> _View:
+def _collapse(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _View:
     rank = len(view.sizes)
     dims = [n for n in range(rank - 1) if view.strides[n] == view.strides[n + 1] * view.sizes[n + 1]]
     if not dims:
-        return view
+        return source, view
     dim = b.pick(f"{scope}.dim", dims[::-1])
     sizes = (*view.sizes[:dim], prod(view.sizes[dim : dim + 2]), *view.sizes[dim + 2 :])
-    strides = (*view.strides[:dim], *view.strides[dim + 1 :])
-    groups = [[n] if n < dim else [n, n + 1] if n == dim else [n + 1] for n in range(rank - 1)]
-    b.corners.add("collapse_shape")
-    head = f"memref.collapse_shape {view.name} {groups}"
-    return _derive(b, head, view, "into", sizes, strides, view.offset, view.is_strided)
+    new = replace(view, sizes=sizes, strides=(*view.strides[:dim], *view.strides[dim + 1 :]))
+    b.features.add("collapse_shape")
+    return b.reshaped_view("memref.collapse_shape", source, new.type, _groups(rank - 1, dim)), new
 
 
-def _recast(b: Builder, view: _View, scope: str) -> _View:
+def _recast(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _View:
     """The same cells, under a type that says less or is put together anew."""
-    shape = view.sizes, view.strides
     if view.offset is None or b.flip(f"{scope}.cast", 0.5):
-        return _derive(b, f"memref.cast {view.name}", view, "to", *shape, None, True)
-    where = f"offset: [{view.offset}], sizes: {listed(view.sizes)}, strides: {listed(view.strides)}"
-    return _derive(
-        b, f"memref.reinterpret_cast {view.name} to {where}", view, "to", *shape, view.offset, True
-    )
+        new = replace(view, offset=None, is_strided=True)
+        return b.value("memref.cast", [source], new.type), new
+    new = replace(view, is_strided=True)
+    return b.strided_view(
+        "memref.reinterpret_cast", source, new.type, [view.offset], view.sizes, view.strides
+    ), new
 
 
 _VIEWS = {"subview": _subview, "expand": _expand, "collapse": _collapse, "recast": _recast}
 
 
-def write(b: Builder) -> None:
-    is_block = b.target is Target.XEGPU_FOLD
-    sizes = tuple(b.pick(f"size {n}", (4, 6, 8), 0.3) for n in range(b.pick("rank", (2, 3, 3, 3, 1), 0.6)))[
-        ::-1
-    ]
-    view = _View("", sizes, row_major(sizes))
-    view = _View(b.argument("mem", view.kind), sizes, view.strides)
-    for scope, names, odds in (
-        ("outer", ("", *_VIEWS), 0.25),
-        ("inner", list(_VIEWS)[: 1 if is_block else 3], None),
-    ):
+def write(b: KernelBuilder) -> None:
+    is_block = b.role is Role.DESCRIPTOR_FOLD
+    rank = b.pick("rank", (2, 3, 3, 3, 1), 0.6)
+    sizes = tuple(b.pick(f"size {n}", (4, 6, 8), 0.3) for n in range(rank))[::-1]
+    view = _Geometry(sizes, row_major(sizes))
+    source = b.argument("mem", view.type)
+    inner: tuple[str, ...] = ("subview",) if is_block else ("subview", "expand", "collapse")
+    # A conversion has work to do without any view.
+    if b.role is Role.FROM_VECTOR:
+        inner = ("", *inner)
+    for scope, names, odds in (("outer", ("", *_VIEWS), 0.25), ("inner", inner, None)):
         if name := b.pick(scope, names, odds):
-            view = _VIEWS[name](b, view, scope)
-    (_block if is_block else _access)(b, view, b.flip("stores", 0.5))
+            source, view = _VIEWS[name](b, source, view, scope)
+    (_block if is_block else _access)(b, source, view, b.flip("stores", 0.5))
 
 
-def _tile(b: Builder, view: _View, rank: int, may_overhang: bool) -> tuple[list[int], tuple[int, ...]]:
-    """The start and the shape of an access. It leaves the view only where that is defined."""
-    start = int(b.corner("offsets", 0.4, "access"))
-    starts = [start * (size > 2) for size in view.sizes]
-    shape = [min(2, size) for size in view.sizes[len(view.sizes) - rank :]]
-    if may_overhang and b.corner("padding", 0.4):
-        starts[-1] = view.sizes[-1] - 1
-    if rank > 1 and b.corner("unit dim", 0.15):
+def _starts(b: KernelBuilder, view: _Geometry, scope: str) -> list[int]:
+    start = 1 if b.feature("offsets", 0.4, scope) else 0
+    return [start if size > 2 else 0 for size in view.sizes]
+
+
+def _tile(
+    b: KernelBuilder, view: _Geometry, dims: Sequence[int], may_overhang: bool
+) -> tuple[list[int], Shape]:
+    """The start and the shape of an access along these dims. It overhangs only where that is defined."""
+    starts = _starts(b, view, "access")
+    shape = [min(2, view.sizes[dim]) for dim in dims]
+    if may_overhang and b.feature("padding", 0.4):
+        starts[dims[-1]] = view.sizes[dims[-1]] - 1
+    if len(dims) > 1 and b.feature("unit dim", 0.15):
         shape[0] = 1
-    if rank > 1 and shape[0] > 1:
-        b.corners.add("2-D access")
+    if (spanned := sum(extent > 1 for extent in shape)) > 1:
+        b.features.add(f"{spanned}-D access")
     return starts, tuple(shape)
 
 
-def _copy(b: Builder, shape: tuple[int, ...], load: str, store: str, is_stored: bool) -> None:
-    """Move a value between the view and a plain buffer. `store` has a `%%` for the value."""
-    memory, kind = f"memref<{shaped(shape, _ELEMENT)}>", f"vector<{shaped(shape, _ELEMENT)}>"
-    dialect, types = ("vector", f"{memory}, {kind}") if shape else ("memref", memory)
-    other = b.argument("src" if is_stored else "dst", memory) + listed([b.index(0) for _ in shape])
+def _copy(
+    b: KernelBuilder,
+    shape: Shape,
+    load: Callable[[Type], Value],
+    store: Callable[[Value], object],
+    is_stored: bool,
+) -> None:
+    """Move a value between the view and a plain buffer."""
+    plain_load, plain_store = _ACCESSES["vector" if shape else "scalar"]
+    other = b.argument("src" if is_stored else "dst", types.memref(shape, _ELEMENT))
+    type, origin = types.vector(shape, _ELEMENT) if shape else other.type.scalar, [b.index(0) for _ in shape]
     if is_stored:
-        b.do(store.replace("%%", b.let(f"{dialect}.load {other} : {types}")))
+        store(b.read(plain_load, other, origin, type))
     else:
-        b.do(f"{dialect}.store {b.let(load)}, {other} : {types}")
+        b.write(plain_store, load(type), other, origin)
 
 
-def _access(b: Builder, view: _View, is_stored: bool) -> None:
-    how = b.pick("access", ("vector",) * 3 * (view.strides[-1] == 1) + _ACCESSES)
-    if how == "masked" and view.strides[-1] != 1:
-        b.flaws.add("a masked access along a dimension whose stride is not 1")
-    most = {"scalar": 0, "masked": 1}.get(how, min(2, len(view.sizes)))
-    rank = b.pick("access rank", range(min(1, most), most + 1), 0.75)
-    starts, shape = _tile(b, view, rank, how == "transfer")
-    at, kind = (
-        f"{view.name}{listed([b.index(each) for each in starts])}",
-        f"vector<{shaped(shape, _ELEMENT)}>",
-    )
-    if how == "scalar":
-        load, store = f"memref.load {at} : {view.kind}", f"memref.store %%, {at} : {view.kind}"
-    elif how == "vector":
-        load, store = (f"vector.{verb} {at} : {view.kind}, {kind}" for verb in ("load", "store %%,"))
-    elif how == "masked":
-        masks = f"vector<{shape[0]}xi1>"
-        mask, types = (
-            b.let(f"vector.constant_mask {listed(shape)} : {masks}"),
-            f"{view.kind}, {masks}, {kind}",
-        )
-        rest = "" if is_stored else b.let(f"arith.constant dense<-1> : {kind}")
-        load, store = (
-            f"vector.maskedload {at}, {mask}, {rest} : {types} into {kind}",
-            f"vector.maskedstore {at}, {mask}, %% : {types}",
-        )
-    else:
-        tags = _transfer_attributes(b, view, rank)
-        padding = "" if is_stored else b.let(f"arith.constant -1 : {_ELEMENT}")
-        load = f"vector.transfer_read {at}, {padding}{tags} : {view.kind}, {kind}"
-        store = f"vector.transfer_write %%, {at}{tags} : {kind}, {view.kind}"
-    _copy(b, shape, load, store, is_stored)
-
-
-def _transfer_attributes(b: Builder, view: _View, rank: int) -> str:
-    dims = [f"d{dim}" for dim in range(len(view.sizes))]
-    moved = ""
-    if len(dims) > 1 and min(view.sizes) > 1 and b.corner("permutation map", 0.25):
-        order = dims[-2:-1] if rank == 1 else [dims[-1], dims[-2]]
-        moved = f"permutation_map = affine_map<({', '.join(dims)}) -> ({', '.join(order)})>"
-    is_inside = "padding" not in b.corners and not b.corner("bounds check", 0.3)
-    return attributes(f"in_bounds = {listed(['true'] * rank)}" * is_inside, moved)
-
-
-def _block(b: Builder, view: _View, is_stored: bool) -> None:
-    if view.strides[-1] != 1:
-        b.flaws.add("a block access along a dimension whose stride is not 1")
-    if len(view.sizes) > 2:
-        b.corners.add("rank 3")
-    starts, shape = _tile(b, view, min(2, len(view.sizes)), may_overhang=True)
-    kind, value = (f"{name}<{shaped(shape, _ELEMENT)}>" for name in ("!xegpu.tensor_desc", "vector"))
-    is_late = len(view.sizes) <= 2 and b.corner("offsets on the access", 0.05)
-    early, late = ("", listed(starts)) if is_late else (listed(starts), "")
-    at = b.let(f"xegpu.create_nd_tdesc {view.name}{early} : {view.kind} -> {kind}") + late
+def _access(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool) -> None:
+    is_contiguous, rank = view.strides[-1] == 1, len(view.sizes)
+    kinds = ["vector"] * 3 if is_contiguous else []
+    kinds += ["transfer"] * 6 if b.role is Role.FROM_VECTOR else ["scalar", "transfer", "transfer"]
+    if b.role is Role.VIEW_FOLD and (is_contiguous or b.forms.has_strided_masked_accesses):
+        kinds.append("masked")
+    how = b.pick("access", kinds)
+    if how == "masked" and not is_contiguous:
+        b.violations.add("a masked access along a dimension whose stride is not 1")
+    most = {"scalar": 0, "masked": 1, "transfer": min(3, rank)}.get(how, min(2, rank))
+    moved = b.pick("access rank", range(min(1, most), most + 1), 0.75)
+    dims = list(range(rank - moved, rank))
+    if how == "transfer" and rank > 1 and b.feature("permutation map", 0.25):
+        dims = [rank - 2] if moved == 1 else [*dims[1:], dims[0]]
+    starts, shape = _tile(b, view, dims, may_overhang=how == "transfer")
+    is_inside = how == "transfer" and "padding" not in b.features and not b.feature("bounds check", 0.3)
+    indices, in_bounds = [b.index(each) for each in starts], [is_inside for _ in dims]
+    padding = 0 if b.role is Role.FROM_VECTOR and not b.feature("padding other than 0", 0.3) else -1
+    load, store = _ACCESSES[how]
     _copy(
         b,
         shape,
-        f"xegpu.load_nd {at} : {kind} -> {value}",
-        f"xegpu.store_nd %%, {at} : {value}, {kind}",
+        lambda type: b.read(load, source, indices, type, dims, in_bounds, padding),
+        lambda value: b.write(store, value, source, indices, dims, in_bounds),
+        is_stored,
+    )
+
+
+def _block(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool) -> None:
+    rank = len(view.sizes)
+    if view.strides[-1] != 1:
+        b.violations.add("a block access along a dimension whose stride is not 1")
+    if rank > 2:
+        b.features.add("rank 3")
+    starts, shape = _tile(b, view, range(max(0, rank - 2), rank), may_overhang=True)
+    early, late = ([], starts) if rank <= 2 and b.feature("offsets on the access", 0.05) else (starts, [])
+    descriptor = b.create_descriptor(source, types.tensor_desc(shape, _ELEMENT), early)
+    _copy(
+        b,
+        shape,
+        lambda type: b.at_offsets("xegpu.load_nd", [descriptor], late, [type]).results[0],
+        lambda value: b.at_offsets("xegpu.store_nd", [value, descriptor], late),
         is_stored,
     )
