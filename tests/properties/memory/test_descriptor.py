@@ -34,9 +34,8 @@ def test_verdicts_agree_with_reading_the_tile(data, rules, rank):
     strides = [data.draw(st.sampled_from([1, 1, 1, 2]))]
     for size in reversed(sizes[1:]):
         strides.insert(0, strides[0] * size + data.draw(st.integers(0, 2)))
-    at = [data.draw(st.integers(0, n - 1)) for n in sizes[:-2]] + [
-        data.draw(st.integers(-1, 3)) for _ in "yx"
-    ]
+    at = [data.draw(st.sampled_from([*range(n), *range(-1, n + 1)])) for n in sizes[:-2]]
+    at += [data.draw(st.integers(-1, 3)) for _ in "yx"]
     tile = [data.draw(st.integers(1, 3)) for _ in "yx"]
 
     cells = {z: sum(a * b for a, b in zip(z, strides)) for z in product(*map(range, sizes))}
@@ -80,6 +79,22 @@ def test_without_a_boundary_check_only_elements_inside_count():
     spill = {**BATCH, "sizes": [2, 4, 16], "offsets": [0, 0, 0]}
     assert refuted(decide(spill, "llvm23-dev")) == {"padding"}
     assert not refuted(decide({**spill, "boundary_check": False}, "llvm23-dev"))
+
+
+@pytest.mark.parametrize("plane", [-1, 4, 9])
+@pytest.mark.parametrize(("rules", "faults"), [("reference", {"padding"}), ("llvm24-dev", set())])
+def test_a_leading_offset_outside_the_memory_asks_for_padding(plane, rules, faults):
+    findings = decide({**BATCH, "offsets": [plane, 0, 0]}, rules)
+    assert refuted(findings) == faults
+    assert not findings["padding"].assumptions
+    for name in faults:
+        assert_reproduces(findings[name])
+
+
+@pytest.mark.parametrize("keys", [{"boundary_check": False}, {"tile": [16]}])
+def test_a_tile_outside_the_memory_with_no_boundary_check_is_never_proved(keys):
+    findings = decide({**BATCH, "offsets": [4, 0, 0], **keys})
+    assert {each.verdict for each in findings.values()} == {Verdict.VACUOUS}
 
 
 def test_a_guarded_check_excuses_what_the_rule_set_refuses():

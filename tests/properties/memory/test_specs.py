@@ -48,7 +48,6 @@ def test_the_example_in_each_page_has_its_verdicts(cli, tmp_path, name):
         ({**SCATTER, "layout": {"lane_layout": [16], "order": [1]}}, "not a permutation"),
         ({**DESCRIPTOR, "strides": [16, 1]}, "'strides' has 2 entries, but the memory has rank 3"),
         ({**DESCRIPTOR, "sizes": [16]}, "the tile has rank 2"),
-        ({**DESCRIPTOR, "offsets": [4, 0, 0]}, "outside dimension 0"),
         ({**DESCRIPTOR, "op": "lod"}, "did you mean 'load'"),
         ({**FOLD, "view": {}}, "a mapping with one key"),
         ({**FOLD, "view": {"subview": {"sizes": [2]}}}, "has 1 entry, but its source has rank 2"),

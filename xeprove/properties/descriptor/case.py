@@ -104,13 +104,18 @@ class DescriptorCase:
             subject.valid(),
             subject.parameters.assumed,
             inside(self.element, subject.tile),
-            inside(self.index[:-2], subject.memory.sizes[:-2]),
+            all_of(
+                inside([z], [size])
+                for dim, (z, size) in enumerate(zip(self.index[:-2], subject.memory.sizes))
+                if dim not in subject.dims_past_end
+            ),
             self.guard.evaluation.holds() if subject.guarded else True,
         )
 
     @property
     def in_memory(self) -> Bool:
-        return inside(self.index[-2:], self.subject.memory.sizes[-2:])
+        spanned = 0 if self.subject.dims_past_end else -2
+        return inside(self.index[spanned:], self.subject.memory.sizes[spanned:])
 
     @property
     def on_surface(self) -> Bool:

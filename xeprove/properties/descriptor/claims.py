@@ -22,7 +22,7 @@ def decide(subject: DescriptorSubject, rules: RuleSet, prover: Prover) -> list[F
     free = DescriptorCase.of(replace(subject, guarded=False), rules)
     accepted = how_often(prover, free.given, free.guard.evaluation.holds())
     assumptions = []
-    if subject.memory.rank > 2:
+    if subject.memory.rank - len(subject.dims_past_end) > 2:
         assumptions.append("indices outside the last two dimensions are in range")
     if subject.offsets is None or None in subject.offsets:
         assumptions.append("offsets fit in i32")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from xeprove.results.errors import suggestion
 from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.logic import Bool, within
+from xeprove.smt.logic import Bool, settled, within
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int
 from xeprove.xegpu.element_types import Element
@@ -49,6 +49,14 @@ class DescriptorSubject:
         """What the unknown sizes must satisfy."""
         return required(self._requirements())
 
+    @property
+    def dims_past_end(self) -> tuple[int, ...]:
+        """The leading dimensions whose stated offset is outside the memory, where padding is expected."""
+        if len(self.tile) == 1 or not self.boundary_check:
+            return ()
+        stated = enumerate(zip((self.offsets or ())[:-2], self.memory.sizes))
+        return tuple(d for d, (x, size) in stated if x is not None and settled(within(x, 0, size)) is False)
+
     def _requirements(self) -> Iterator[Requirement]:
         rank, ops = self.memory.rank, {block.op for block in target_named(self.target).blocks}
         yield from self.memory.requirements()
@@ -62,9 +70,6 @@ class DescriptorSubject:
             yield len(self.tile) > 1, "'op' names a 2-D block operation, but the tile is 1-D"
         if self.offsets is not None:
             yield counted("'offsets'", self.offsets, rank, "the memory")
-            for dim, (offset, size) in enumerate(zip(self.offsets[:-2], self.memory.sizes)):
-                cause = f"the offset {offset} is outside dimension {dim}, and only the last two are padded"
-                yield offset is None or within(offset, 0, size), cause
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
         from xeprove.properties.descriptor.claims import decide
