@@ -8,7 +8,7 @@
 !b_tile = !xegpu.tensor_desc<128x32xf16, #b_stored>
 !c_tile = !xegpu.tensor_desc<128x128xf32, #c>
 
-gpu.module @kernels {
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
   gpu.func @gemm(%A: memref<1024x512xf16>, %B: memref<1024x512xf16>, %C: memref<1024x1024xf32>) kernel {
     %first = arith.constant 0 : index
     %step = arith.constant 32 : index

@@ -3,7 +3,7 @@
 #rows = #xegpu.slice<#block, dims = [1]>
 !tile = !xegpu.tensor_desc<64x32xf32, #block>
 
-gpu.module @kernels {
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
   gpu.func @row_sums(%in: memref<64x32xf32>, %out: memref<64xf32>) kernel {
     %tile = xegpu.create_nd_tdesc %in : memref<64x32xf32> -> !tile
     %block = xegpu.load_nd %tile[0, 0] <{layout = #block}> : !tile -> vector<64x32xf32>

@@ -1,40 +1,38 @@
 """Reads the kernels of an .mlir file, and their checks."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from xeprove.frontends.kernel.checks import KernelOptions, kernel_checks
 from xeprove.frontends.kernel.kernels import Kernel, kernels
 from xeprove.frontends.kernel.sites import has_temporary_layout
+from xeprove.ir import source
 from xeprove.ir.core import MalformedOpError
-from xeprove.ir.source import STDIN
 from xeprove.properties.claims import Check
 from xeprove.properties.descriptor.subject import DescriptorSubject
 from xeprove.properties.fold.subject import FoldSubject
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Finding, Report, Verdict
-from xeprove.runner.files import STANDARD_INPUT
 from xeprove.runner.settings import Settings
 from xeprove.toolchain import opt
-from xeprove.toolchain.reader import Reading, read_chunks, read_file
-from xeprove.toolchain.release import RELEASES, Release
-
-# The compiler gets at least this many seconds, however short the time for a proof is.
-_LEAST_COMPILE_TIME = 10.0
+from xeprove.toolchain.passes import steps_of
+from xeprove.toolchain.reader import Reading, read_chunks, read_file, read_with_any
+from xeprove.toolchain.release import LEVELS, RELEASES, Release, Role
+from xeprove.toolchain.run_line import Header, read_run_lines
 
 
 def require_compiler(settings: Settings) -> opt.MlirOpt:
-    return opt.require(settings.mlir_opt, max(settings.timeout, _LEAST_COMPILE_TIME))
-
-
-def _find_compiler(settings: Settings) -> opt.MlirOpt | None:
-    return opt.find(settings.mlir_opt, max(settings.timeout, _LEAST_COMPILE_TIME))
+    return opt.require(settings.mlir_opt, settings.timeout)
 
 
 def read_kernels(file: str, settings: Settings) -> tuple[list[Kernel], Report]:
     """The report has the chunks that could not be read, and the version of the tool that read the rest."""
-    tool = _find_compiler(settings)
-    readings = read_file(file, tool)
+    tool = opt.find(settings.mlir_opt, settings.timeout)
+    return _kernels(read_file(file, tool), tool)
+
+
+def _kernels(readings: list[Reading], tool: opt.MlirOpt | None) -> tuple[list[Kernel], Report]:
     report = Report(tools={"mlir-opt": tool.version} if tool else {})
     for number, reading in enumerate(readings):
         if reading.outcome and reading.outcome.status in (opt.Status.CRASHED, opt.Status.HUNG):
@@ -56,17 +54,24 @@ def _crash(reading: Reading) -> Finding:
 
 
 def read_kernel_checks(file: str, rules: str | None, settings: Settings) -> tuple[list[Check], Report]:
-    found, report = read_kernels(file, settings)
-    name = STDIN if file == STANDARD_INPUT else file
-    tool = _find_compiler(settings)
+    name, text = source.load(file)
+    if not (chunks := source.chunks(text, name)):
+        raise InputError("holds no MLIR", name)
+    default = opt.find(settings.mlir_opt, settings.timeout)
+    tool, readings = read_with_any(chunks, default)
+    found, report = _kernels(readings, tool)
+    notes = []
+    if tool and default and tool != default:
+        notes.append(f"{name}: read by {Path(tool.path).name}, since {Path(default.path).name} refuses it")
     options = _options(rules, tool.release if tool else None, settings.target)
+    if not options.reads_temporary_layouts:
+        options = replace(options, converts_layouts=_propagates_first(text, name))
     checks: list[Check] = []
     for kernel in found:
         try:
             checks += kernel_checks(kernel, options)
         except MalformedOpError as error:
             report += Report(errors=(InputError(str(error), name, error.op.line),))
-    notes = []
     if not (checks or report.errors or report.results):
         notes.append(f"{name} has no layout, scattered op, descriptor or access through a view")
     if rules is None and any(map(_depends_on_the_compiler, checks)):
@@ -91,6 +96,19 @@ def _options(rules: str | None, release: Release | None, target: str | None) -> 
         reads_temporary_layouts=passes is None or not passes.forms.has_anchor_layouts_only,
         target=target,
     )
+
+
+def _propagates_first(text: str, file: str) -> bool:
+    """Whether RUN lines propagate layouts, and none distributes before it does."""
+    try:
+        plans = [steps_of(run.passes) for run in read_run_lines(text, file) if isinstance(run, Header)]
+    except InputError:
+        return False
+    firsts = set()
+    for plan in plans:
+        roles = (Role.PROPAGATION if step.is_pipeline else step.role for step in plan.steps)
+        firsts.add(next((role for role in roles if role is Role.PROPAGATION or role in LEVELS), None))
+    return firsts - {None} == {Role.PROPAGATION}
 
 
 def _depends_on_the_compiler(check: Check) -> bool:

@@ -2,12 +2,12 @@ import pytest
 
 
 @pytest.fixture
-def check(cli, mlir_opt, tmp_path):
-    """Checks MLIR text, and gives the run."""
+def check(cli, compiler, tmp_path):
+    """Checks MLIR text with one release's mlir-opt, and gives the run."""
 
-    def run(text, *options):
+    def run(text, *options, release=22):
         path = tmp_path / "kernel.mlir"
         path.write_text(text)
-        return cli("check", path, "--format", "json", "--mlir-opt", mlir_opt, *options)
+        return cli("check", path, "--format", "json", "--mlir-opt", compiler(release), *options)
 
     return run

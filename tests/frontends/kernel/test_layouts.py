@@ -19,12 +19,14 @@ GENERIC = f"""
 """
 
 
-@pytest.mark.parametrize("rules", ["reference", "llvm22"])
+@pytest.mark.parametrize(
+    ("release", "rules"), [(22, "reference"), (22, "llvm22"), (23, "llvm23"), (24, "llvm24-dev")]
+)
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_the_examples_pass(check, path, rules):
-    run = check(path.read_text(), "--rules", rules)
+def test_the_examples_pass(check, path, release, rules):
+    run = check(path.read_text(), "--rules", rules, "--target", "pvc", release=release)
     assert run.code == 0
-    assert run.json["tools"]["mlir-opt"].startswith("22.")
+    assert run.json["tools"]["mlir-opt"].startswith(f"{release}.")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from xeprove.xegpu.layout import Layout
 LAYOUT = "layout: {sg_layout: [2, 2], sg_data: [8, 8]}\n"
 CLEAN = "shape: [16, 16]\n" + LAYOUT
 ATTRIBUTE = "#xegpu.layout<sg_layout = [2, 2], sg_data = [8, 8]>"
+TYPE = f"!xegpu.tensor_desc<16x16xf32, {ATTRIBUTE}>"
 BOMB = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1]\n" + "".join(
     f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 8)}]\n" for n in range(20)
 )
@@ -27,6 +28,10 @@ SAME = [
     "shape: 16x16\nlayout: >\n  #xegpu.layout<sg_data=[8,8],\n     sg_layout=[2,2]>\n",
     'shape: 16x16\nlayout: "#xegpu.layout<sg_layout = [2, 2],\n  sg_data = [8, 8]>"\n',
     "shape: 16x16\nlayout:  #xegpu.layout in the kernel\n  sg_layout: 2x2\n  sg_data:\n    - 8\n    - 8\n",
+    f"layout: '{TYPE}'\n",
+    f"layout: '%b = math.exp %a {{layout_result_0 = {ATTRIBUTE}}} : vector<16x16xf32>'\n",
+    CLEAN + "\t\n",
+    "shape: 16x16\n \t \nlayout:\n  sg_layout: [2, 2]\n\t# the tile\n\xa0\n  sg_data: [8, 2**3]\n",
     "version: '1'\n" + CLEAN,
     "---\n" + CLEAN + "---\n",
     "shape:\t[16,\t16]\n" + LAYOUT,
@@ -69,7 +74,7 @@ BAD = [
     ("shape: 4\nlayout: '#xegpu.layout<order = [0], order = [0]>'\n", 2, "twice"),
     ("shape: 4\nlayout: '#xegpu.slice<#a, dims = [0]>'\n", 2, "alias"),
     ("shape: 4\nlayout: {slice: {sg_layout: [2]}}\n", 2, "'slice' and 'dims'"),
-    ("shape: !xegpu.tensor_desc<4xf32> \n", 1, "YAML"),
+    ("shape: !xegpu.tensor_desc<4xf32> \n", 1, "as a tag"),
     ("shape: 4\nlayout:\n\tsg_layout: [2]\n", 3, "tab"),
     ("shape: [4\nlayout: x\n", 2, "not valid YAML"),
     ("shape: 4\nname: a\x01\n", 2, "control character"),
@@ -78,7 +83,14 @@ BAD = [
     ("```yaml\n" + CLEAN + "```\n", 1, "code fence"),
     ("shape: &a [*a]\n", 1, "alias"),
     (BOMB, 7, "aliases written out"),
-    ("shape: " + "[" * 100_000, 1, "nesting"),
+    # Some versions of libyaml meet a limit of their own first, and word it in their own way.
+    ("shape: " + "[" * 100_000, 1, ""),
+    ("shape: [2^4, 16]\n" + LAYOUT, 1, "as in '2**4'"),
+    ("shape: 16x16\nlayout: {sg_layout: [2, 2], sg_data: [2 ^ 3, 8]}\n", 2, "`**`"),
+    (CLEAN + "params: [n]\nassume: [n < 2^5]\n", 4, "as in 'n < 2**5'"),
+    (f"layout: {TYPE}\n", 1, "put it in quotes"),
+    (f"layout: '{TYPE.replace('16x16', '?x16')}'\n", 1, "`params`"),
+    (f"layout: '{TYPE}{' ' * 10_000}'\n", 1, "limit of 10,000"),
     ("shape: " + "[" * 70 + "]" * 70, 1, "nested deeper"),
     ("checks:\n" + "- 1\n" * 25_001, 2, "25,000 items"),
 ]
@@ -142,7 +154,7 @@ def test_rules_are_found_beside_the_spec_and_the_flag_wins(cli, tmp_path):
     (tmp_path / "spec.yaml").write_text("rules: none.py\n" + CLEAN)
     assert cli("check", tmp_path / "spec.yaml").code == 1
     assert cli("check", tmp_path / "spec.yaml", "--rules", "reference").code == 0
-    (tmp_path / "spec.yaml").write_text(CLEAN + "rules: llvm23\n")
+    (tmp_path / "spec.yaml").write_text(CLEAN + "rules: llvm9\n")
     assert "spec.yaml:3: " in cli("check", tmp_path / "spec.yaml").err
 
 

@@ -1,6 +1,7 @@
 """A kernel's integers as terms, followed back through its arithmetic to constants and unknowns.
 
-Wrap-around is ignored except in constants. It changes no remainder by a power of two.
+A term with a bounded range has wrapped around as the kernel's value would. In any other, wrap-around
+is ignored: it changes no remainder by a power of two.
 """
 
 import operator
@@ -44,7 +45,7 @@ _IDS = ("gpu.block_id", "gpu.thread_id", "gpu.subgroup_id", "gpu.lane_id")
 class Arithmetic(Numbers):
     """One value of the kernel is one term wherever it is used."""
 
-    def __init__(self, kernel: Kernel, alignment: int) -> None:
+    def __init__(self, kernel: Kernel, alignment: int = 1) -> None:
         """Each buffer is taken to start at a multiple of `alignment` bytes."""
         super().__init__()
         self._kernel, self._alignment, self._depth, self._count = kernel, alignment, 0, 0
@@ -80,7 +81,7 @@ class Arithmetic(Numbers):
                 found = None
             finally:
                 self._depth -= 1
-            self._terms[value] = self._unknown(-(2**63)) if found is None else found
+            self._terms[value] = self._unknown(-(2**63)) if found is None else _wrapped(found, value)
         return self._terms[value]
 
     def memory_of(self, memref: Value) -> Memory:
@@ -133,10 +134,9 @@ class Arithmetic(Numbers):
         if not op.operands:
             return None
         if op.name in _CASTS:
-            inner, bits = self.term(op.operands[0]), value.type.bits
-            if isinstance(inner, int) and bits:
-                return (inner + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
-            return inner
+            inner, bits = self.term(op.operands[0]), op.operands[0].type.bits
+            is_unsigned = op.name.endswith(("ui", "castu")) and bits and _is_bounded(inner)
+            return inner % (1 << bits) if is_unsigned else inner
         if (op.name in _RING or op.name in _BY_CONSTANT) and len(op.operands) == 2:
             return _applied(op.name, *map(self.term, op.operands))
         if op.name == "affine.apply" and isinstance(mapping := op.attributes.get("map"), AffineMap):
@@ -209,6 +209,18 @@ class Arithmetic(Numbers):
             else:
                 break
         return None
+
+
+def _is_bounded(term: Int) -> bool:
+    return all(isinstance(end, int) for end in range_of(term))
+
+
+def _wrapped(term: Int, value: Value) -> Int:
+    """As a signed number of the value's width."""
+    half, (low, high) = (1 << value.type.bits) // 2, range_of(term)
+    if not half or not _is_bounded(term) or (-half <= low and high < half):
+        return term
+    return (term + half) % (2 * half) - half
 
 
 def _position(op: Op) -> int | None:

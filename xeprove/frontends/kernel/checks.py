@@ -1,13 +1,14 @@
 """All the checks of one kernel. Equal ones are kept once, at the first line that gives rise to them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from xeprove.frontends.kernel import folds, memory
+from xeprove.frontends.kernel.arithmetic import Arithmetic
 from xeprove.frontends.kernel.hardware import hardware_subjects
 from xeprove.frontends.kernel.kernels import Kernel
-from xeprove.frontends.kernel.layout_conflicts import LayoutFlow
+from xeprove.frontends.kernel.layout_conflicts import LayoutFlow, Mismatch
 from xeprove.frontends.kernel.names import brief, distinct, extents
 from xeprove.frontends.kernel.sites import TYPE, Site, chunk_size, sites
 from xeprove.frontends.kernel.verifier import verify
@@ -38,6 +39,8 @@ class KernelOptions:
     verifies_anchors: bool = True
     # The compiler's passes read `layout_result_N` and `layout_operand_N`, and do not recompute them.
     reads_temporary_layouts: bool = True
+    # Layout propagation runs before distribution, and inserts a conversion where two anchors disagree.
+    converts_layouts: bool = False
     # The chip whose `hardware-limits` are checked.
     target: str | None = None
 
@@ -48,15 +51,23 @@ def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
     stated = sites(kernel)
     read = [site for site in stated if options.reads_temporary_layouts or not site.is_temporary]
     flow = LayoutFlow(kernel, read)
-    found = [*_layouts(stated, options.verifies_anchors), *_mismatches(flow), *_memory(kernel, flow)]
+    converted = [each for each in flow.mismatches if options.converts_layouts and each.is_convertible]
+    direct = [each for each in flow.mismatches if not (options.converts_layouts and each.is_convertible)]
+    found = [
+        *_layouts(stated, options.verifies_anchors),
+        *_mismatches(direct, is_converted=False),
+        *_mismatches(converted, is_converted=True),
+        *_memory(kernel, flow),
+    ]
     if not kernel.is_host:
-        found += [*_id_counts(read, flow), *_id_ranges(read)]
+        found += [*_id_counts(read, direct), *_id_ranges(read)]
     if options.target:
         limited = hardware_subjects(flow, options.target, is_blocked_later=False)
         found += [(name, op.line, subject) for name, op, subject in limited]
-    first: dict[Subject, Found] = {}
+    first: dict[object, Found] = {}
     for name, line, subject in sorted(found, key=lambda each: each[1]):
-        first.setdefault(subject.subject if isinstance(subject, Between) else subject, (name, line, subject))
+        key = (subject.subject, subject.is_converted) if isinstance(subject, Between) else subject
+        first.setdefault(key, (name, line, subject))
     file = kernel.root.file
     return list(distinct(Check(f"{kernel.name}: {n}", file, line, each) for n, line, each in first.values()))
 
@@ -87,19 +98,19 @@ def _layouts(stated: Sequence[Site], verifies_anchors: bool) -> Iterator[Found]:
             yield name, line, subject if (site.layout, site.shape) in verified else Unverified(subject)
 
 
-def _mismatches(flow: LayoutFlow) -> Iterator[Found]:
-    for each in flow.mismatches:
+def _mismatches(mismatches: Sequence[Mismatch], is_converted: bool) -> Iterator[Found]:
+    for each in mismatches:
         name = f"{brief(each.has)} to {brief(each.required)} on {extents(each.shape)}"
         if each.reshaped:
             name += f" as {extents(each.reshaped)}"
-        yield name, each.consumer.op.line, each.subject
+        yield name, each.consumer.op.line, replace(each.subject, is_converted=is_converted)
 
 
 def _well_formed(stated: Sequence[Site]) -> list[Site]:
     return [site for site in stated if _static(site) and not malformed(site.layout, _static(site))]
 
 
-def _id_counts(stated: Sequence[Site], flow: LayoutFlow) -> Iterator[Found]:
+def _id_counts(stated: Sequence[Site], mismatches: Sequence[Mismatch]) -> Iterator[Found]:
     levels = {
         "subgroup": [site for site in _well_formed(stated) if site.layout.sg_layout and None in site.ranges],
         "lane": [site for site in _well_formed(stated) if site.layout.lane_layout],
@@ -110,7 +121,7 @@ def _id_counts(stated: Sequence[Site], flow: LayoutFlow) -> Iterator[Found]:
         counts = sorted({id_count(site.layout, worker) for site in found})
         changes = [
             GridChange(each.subject, id_count(each.has, worker), id_count(each.required, worker))
-            for each in flow.mismatches
+            for each in mismatches
             if each.has.worker == worker and id_count(each.has, worker) != id_count(each.required, worker)
         ]
         line = changes[0].owners.consumer_line if changes else found[0].op.line
@@ -129,6 +140,7 @@ def _id_ranges(stated: Sequence[Site]) -> Iterator[Found]:
 
 
 def _memory(kernel: Kernel, flow: LayoutFlow) -> Iterator[Found]:
+    arithmetic = Arithmetic(kernel)
     accesses: dict[Op | None, list[BlockAccess | None]] = {}
     for block in (BlockAccess.of(op) for op in kernel.ops if op.name in BLOCK_ACCESSES):
         accesses.setdefault(block.descriptor.op, []).append(block)
@@ -141,7 +153,7 @@ def _memory(kernel: Kernel, flow: LayoutFlow) -> Iterator[Found]:
             made = CreateDescriptor.of(op)
             name = f"descriptor {extents(made.type.shape)}x{made.type.scalar} on {made.source.type}"
             for access in accesses.get(op, [None]):
-                yield from _attempt(name, op, partial(memory.descriptor, made, access))
+                yield from _attempt(name, op, partial(memory.descriptor, made, access, arithmetic))
         elif view := folds.viewed(op):
             name = f"{op.name} through {view.name.removeprefix('memref.')} of {view.operands[0].type}"
             yield from _attempt(name, op, partial(folds.fold, op, view))

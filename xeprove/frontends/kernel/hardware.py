@@ -201,7 +201,7 @@ class _HardwareUses:
         elif op.attributes.get("pack_register"):
             kind = PACKED_LOAD
         surface = BlockSurface(8 * base, 8 * width, height, 8 * pitch, bits * x)
-        return BlockUse((kind,), bits, (rows, columns), count, Tiling.EXACT, surface)
+        return BlockUse((kind,), bits, (rows, columns), count, Tiling.EXACT, surface, is_lowered=True)
 
     def _product(self, op: Op) -> ProductUse:
         dpas, lanes = Dpas.of(op), self.facts.subgroup_size

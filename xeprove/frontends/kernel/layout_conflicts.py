@@ -74,6 +74,8 @@ class Mismatch:
     is_direct: bool
     # The shape that `required` is on, if a shape_cast regroups the elements on the way.
     reshaped: Shape | None = None
+    # False if one op states both layouts, so that no conversion can stand between them.
+    is_convertible: bool = True
 
     @property
     def subject(self) -> Between:
@@ -196,7 +198,8 @@ class LayoutFlow:
                 made = self.assigned.get(operand)
                 producer = made.op if made and _subgroups(made.layout) == _subgroups(own) else op
                 stated = AssignedLayout(producer, own)
-                self.mismatches += _compared(stated, Consumer(op, operand), operand, required)
+                found = _compared(stated, Consumer(op, operand), operand, required)
+                self.mismatches += [replace(each, is_convertible=False) for each in found]
             else:
                 self._require(op, operand, required)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from xeprove.frontends.kernel.arithmetic import Arithmetic
 from xeprove.frontends.kernel.layout_conflicts import LayoutFlow, usable
 from xeprove.frontends.kernel.numbers import Numbers, constant
 from xeprove.frontends.kernel.sites import chunk_size
@@ -13,7 +14,7 @@ from xeprove.properties.kernel.plain import NoModelError
 from xeprove.properties.scatter.subject import ScatterSubject
 from xeprove.results.errors import InputError
 from xeprove.smt.logic import Bool, all_of, eq, lt
-from xeprove.smt.terms import Int, Term
+from xeprove.smt.terms import Int, Term, below, range_of
 from xeprove.xegpu.element_types import Element, element_type
 from xeprove.xegpu.layout import Layout, shape_text
 from xeprove.xegpu.memref import Memory
@@ -115,8 +116,14 @@ def _literal(value: Value | None, splat: bool = False) -> tuple[int, ...]:
     )
 
 
-def descriptor(made: CreateDescriptor, access: BlockAccess | None) -> DescriptorSubject:
-    """A create_nd_tdesc, as one access uses it. Offsets in the last two dimensions may be any."""
+def descriptor(
+    made: CreateDescriptor, access: BlockAccess | None, arithmetic: Arithmetic
+) -> DescriptorSubject:
+    """A create_nd_tdesc, as one access uses it.
+
+    Offsets in the last two dimensions may be any. But where there are several planes, rows that the
+    kernel keeps inside a plane stay there, since main's lowering pads no others.
+    """
     kind, numbers = made.type, Numbers()
     element, memory = element_of(kind), base_memory(made, numbers)
     if None in kind.shape:
@@ -128,11 +135,16 @@ def descriptor(made: CreateDescriptor, access: BlockAccess | None) -> Descriptor
     # An access with fewer offsets than the memory has dimensions leaves the leading ones at 0.
     given = access.offsets if access else ()
     if made.offsets and given:
-        offsets: list[int | None] = [None] * memory.rank
+        offsets: list[Int | None] = [None] * memory.rank
     else:
         written = (0,) * memory.rank + (given or made.offsets)
-        leading = [constant(each) if isinstance(each, Value) else each for each in written[-memory.rank :]]
-        offsets = [*leading[: -min(len(tile), 2)], None, None][: memory.rank]
+        leading = written[-memory.rank : -min(len(tile), 2)]
+        offsets = [constant(each) if isinstance(each, Value) else each for each in leading]
+        offsets += [None] * (memory.rank - len(leading))
+        if memory.rank > 2 and len(tile) > 1 and len(given) > 1 and isinstance(rows := memory.sizes[-2], int):
+            low, high = range_of(arithmetic.number(given[-2], "", -(2**63)))
+            if low >= 0 and high + kind.extents[-2] <= rows and isinstance(height := tile[-2], int):
+                offsets[-2] = below("row", rows - height + 1)
 
     parameters = Parameters()
     if numbers.unknowns:

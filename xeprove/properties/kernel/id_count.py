@@ -63,7 +63,7 @@ class IdCounts:
             smaller = " or ".join(map(str, self.counts[:-1]))
             message = (
                 f"the {_counted(self.counts[-1], self.worker)} repeat each grid of {smaller}, "
-                "and no value changes its owners between grids of different sizes"
+                "and no value changes its owners between grids of different sizes without a conversion"
             )
         return [Finding(SAME_IDS, Verdict.PROVED, message, method="evaluation", scope=scope)]
 

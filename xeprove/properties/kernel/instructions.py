@@ -119,6 +119,8 @@ class BlockUse:
     array_length: int
     tiling: Tiling
     surface: BlockSurface
+    # Whether this is an XeVM op, whose elements nothing will regroup into wider ones.
+    is_lowered: bool = False
 
     def limits(self, target: Target) -> Iterator[Limit]:
         known = [each for each in target.limits.block_instructions if each.op in self.ops]
@@ -145,6 +147,8 @@ class BlockUse:
 
     def _unit(self, op: str) -> int:
         """The width of the elements that the instruction moves."""
+        if self.is_lowered:
+            return self.bits
         if op in _LEAST_BITS:
             return max(self.bits, _LEAST_BITS[op])
         return _NIBBLE_UNIT if self.bits < _LEAST_PLAIN_BITS else self.bits

@@ -10,6 +10,8 @@ from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
 
+CONVERTED = "layout propagation inserts the conversion that this needs, which `validate` can check"
+
 _ROLES = {"layout": "the producer's layout", "other": "the consumer's layout"}
 
 
@@ -42,6 +44,8 @@ class Between:
     consumer_line: int
     # The consumer's value that is concerned, such as "operand A".
     operand: str
+    # Whether layout propagation is going to put a conversion between the two.
+    is_converted: bool = False
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
         return [self._told(each) for each in decided(self.subject, rules, prover)]
@@ -54,6 +58,17 @@ class Between:
             f"{self.operand} of {self.consumer} on line {self.consumer_line} "
             f"has its layout from {self.producer} on line {self.producer_line}"
         )
+        message = f"{where}, and {_in_roles(finding.message)}"
+        if self.is_converted:
+            claim = "the owners differ, and layout propagation is to convert between them"
+            return Finding(
+                finding.property,
+                Verdict.PROVED,
+                claim,
+                method=finding.method,
+                assumptions=(CONVERTED,),
+                warnings=(message,),
+            )
         ops = {"producer": self.producer, "consumer": self.consumer, "operand": self.operand}
         lines = {"producer_line": self.producer_line, "consumer_line": self.consumer_line}
         example = replace(
@@ -63,7 +78,7 @@ class Between:
             traces=tuple(replace(each, title=_in_roles(each.title)) for each in example.traces),
             maps=tuple(replace(each, title=_ROLES.get(each.title, each.title)) for each in example.maps),
         )
-        return replace(finding, message=f"{where}, and {_in_roles(finding.message)}", counterexample=example)
+        return replace(finding, message=message, counterexample=example)
 
 
 def _in_roles(text: str) -> str:
