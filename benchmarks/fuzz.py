@@ -1,12 +1,13 @@
-"""Feeds damaged input to the readers of attributes, expressions, rules and specs.
+"""Feeds damaged input to every reader, and counts the tracebacks and hangs.
 
-Usage: python benchmarks/fuzz.py [COUNT] [--seed N]
+Usage: python benchmarks/fuzz.py [COUNT] [--seed N] [--only READER...]
 """
 
 import sys
 import time
 import traceback
 from argparse import ArgumentParser
+from math import ceil
 from pathlib import Path
 
 BATCH = 250
@@ -19,11 +20,13 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", nargs="+", choices=[reader.__name__ for reader in READERS])
     arguments = parser.parse_args()
+    readers = [reader for reader in READERS if not arguments.only or reader.__name__ in arguments.only]
 
     failures = 0
-    for reader in READERS:
-        batches, slowest = arguments.count // len(READERS) // BATCH, 0.0
+    for reader in readers:
+        batches, slowest = ceil(arguments.count / len(readers) / BATCH), 0.0
         for batch in range(batches):
             start = time.process_time()
             try:
@@ -36,7 +39,7 @@ def main() -> int:
             f"{reader.__name__}: {batches * BATCH:,} inputs; the slowest {BATCH} took {slowest:.1f} s",
             flush=True,
         )
-    print(f"{failures} tracebacks")
+    print(f"{failures} tracebacks or hangs")
     return int(failures > 0)
 
 

@@ -1,10 +1,13 @@
-"""Damaged attributes, expressions, rule files and specs, and the readers that must survive them."""
+"""Damaged inputs of every kind, and the readers that must survive them."""
 
 import re
-from contextlib import suppress
+import signal
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from random import Random
 
+from tests.damaged_inputs import tool_output
 from tests.properties.layout.oracle import REFERENCE
 from tests.rules.test_meaning import BODIES, SEQUENCES
 from xeprove.frontends.spec.reader import read_spec
@@ -15,11 +18,14 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.syntax import parse_rules
 from xeprove.smt.terms import variable
 from xeprove.xegpu.layout import Layout
+from xeprove.xegpu.pasted import parse_pasted
 from xeprove.xegpu.shape import parse_shape
 from xeprove.xegpu.syntax import parse_layout
 
 SPECS = Path(__file__).parents[2] / "specs"
 N = variable("n", 1)
+# Seconds of processor time after which a reader counts as hung.
+HANG = 20
 
 _WORDS = "0 -1 1.5 0x10 1e9 '' True None ~ [] {} () [[ ]] ** // << &a *a 8x [:] [::0] yield for in if"
 ODD = [
@@ -41,6 +47,12 @@ def damaged(random, seeds):
             [[], [random.choice(ODD)], *[[random.choice(alike or ODD)]] * 2, tokens[at : at + 3] * 2]
         )
         tokens[at : at + random.choice([0, 1, 1, 1])] = change
+    # Now and then the text is cut short, or a piece is repeated until a slow pattern would show.
+    at, chance = random.randrange(len(tokens) + 1), random.random()
+    if chance < 0.03:
+        del tokens[at:]
+    elif chance < 0.04:
+        tokens[at:at] = "".join(tokens[at : at + random.randint(1, 6)])[:20] * random.choice([50, 400, 3000])
     return "".join(tokens)
 
 
@@ -48,6 +60,10 @@ def attribute(text):
     with suppress(InputError):
         parse_shape(text)
     str(parse_layout(text, 1))
+
+
+def pasted(text):
+    str(parse_pasted(text).layout)
 
 
 def expression(text):
@@ -74,6 +90,7 @@ def spec(text):
     assert all(error.file and error.line for error in errors)
 
 
+@cache
 def seeds():
     bodies = ["def f(a, b):\n    " + body.replace("\n", "\n    ") + "\n" for body in BODIES[:-5] + SEQUENCES]
     checks = [each for path in sorted(SPECS.glob("*.yaml")) for each in path.read_text().split("\n  - ")[1:]]
@@ -83,6 +100,18 @@ def seeds():
             "#a = #xegpu.sg_map<wi_layout = [1, 16], wi_data = [1, 1]>",
             "vector<8x16xf32>",
         ],
+        pasted: [
+            "!xegpu.tensor_desc<8x16xf16, #xegpu.block_tdesc_attr<array_length = 2 : i64, "
+            "boundary_check = false>, #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>>",
+            "#a = #xegpu.layout<sg_layout = [2, 4], sg_data = [8, 8]>\n#s = #xegpu.slice<#a, dims = [0]>\n"
+            "%r = vector.multi_reduction <add>, %v, %z {layout_result_0 = #s} [0] : vector<16x32xf32> "
+            "to vector<32xf32>",
+            "%v = xegpu.load_nd %t[0, %x] <{layout = #xegpu.layout<inst_data = [8, 16]>}> : "
+            "!xegpu.tensor_desc<32x32xf32> -> vector<32x32xf32>",
+        ],
+        tool_output.run_lines: tool_output.RUN_LINES,
+        tool_output.pass_list: tool_output.PASS_LISTS,
+        tool_output.dumps: tool_output.DUMPS,
         expression: [
             "n % 16 == 0 and 2 <= m < n",
             "max(n, 4) * 2 ** m if n in (1, 2) else [m, n][n % 2] // 3",
@@ -92,13 +121,28 @@ def seeds():
     }
 
 
+@contextmanager
+def _watched():
+    def hung(*_):
+        raise AssertionError(f"no answer in {HANG} s of processor time")
+
+    before = signal.signal(signal.SIGVTALRM, hung)
+    signal.setitimer(signal.ITIMER_VIRTUAL, HANG)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
 def survive(reader, count, seed=0):
     """How many of the damaged inputs were refused. Any other exception escapes, with its input."""
     random, texts, refused = Random(seed), seeds()[reader], 0
     for _ in range(count):
         text = damaged(random, texts)
         try:
-            reader(text)
+            with _watched():
+                reader(text)
         except InputError:
             refused += 1
         except Exception as error:
@@ -107,4 +151,4 @@ def survive(reader, count, seed=0):
     return refused
 
 
-READERS = (attribute, expression, rule, spec)
+READERS = tuple(seeds())

@@ -1,8 +1,43 @@
 import pytest
 
-from tests.damaged_inputs.inputs import READERS, survive
+from tests.damaged_inputs.inputs import READERS, pasted, seeds, survive
+from tests.damaged_inputs.tool_output import DUMPS, dumps, pass_list, run_lines
+from xeprove.results.errors import InputError
+from xeprove.toolchain import reader as ir_reader
 
 
 @pytest.mark.parametrize("reader", READERS)
 def test_damaged_input_is_read_or_refused(reader):
-    assert survive(reader, 1500) < 1500
+    assert 0 < survive(reader, 500) < 500
+
+
+@pytest.mark.parametrize("reader", [run_lines, pass_list, pasted])
+def test_the_inputs_are_sound_before_they_are_damaged(reader):
+    for text in seeds()[reader]:
+        reader(text)
+
+
+@pytest.mark.parametrize(
+    ("reader", "text"),
+    [
+        (run_lines, "// RUN: mlir-opt %s -cse\n" * 1000),
+        (run_lines, "// RUN: mlir-opt %s " + "-cse " * 10_000),
+        (
+            run_lines,
+            "".join(f"// DEFINE: %{{a{n + 1}}} = {f'%{{a{n}}}' * 9}\n" for n in range(30)) + "// RUN: %{a30}",
+        ),
+        (pass_list, "builtin.module(" * 1000),
+        (pasted, "vector<" * 10_000),
+    ],
+    ids=range(5),
+)
+def test_input_past_a_limit_is_refused_with_that_limit(reader, text):
+    with pytest.raises(InputError, match=r"limit of \d"):
+        reader(text)
+
+
+def test_a_dump_has_a_limit_on_its_ops(monkeypatch):
+    dumps(DUMPS[0])
+    monkeypatch.setattr(ir_reader, "MAX_OPS", 4)
+    with pytest.raises(InputError, match="limit of 4 ops"):
+        dumps(DUMPS[0].replace('"k"', '"other"'))
