@@ -88,6 +88,8 @@ def spec(text):
     checks, errors = read_spec(text, "spec.yaml")
     assert checks or errors
     assert all(error.file and error.line for error in errors)
+    if errors:
+        raise errors[0]
 
 
 @cache

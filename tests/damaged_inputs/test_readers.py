@@ -41,3 +41,10 @@ def test_a_dump_has_a_limit_on_its_ops(monkeypatch):
     monkeypatch.setattr(ir_reader, "MAX_OPS", 4)
     with pytest.raises(InputError, match="limit of 4 ops"):
         dumps(DUMPS[0].replace('"k"', '"other"'))
+
+
+@pytest.mark.parametrize("ending", ["", '\\q"'])
+def test_a_long_string_that_is_not_closed_is_refused_at_its_line(ending):
+    text = f'"builtin.module"() ({{\n"a.b"() {{name = "{"x" * 200}{ending}}} : () -> ()\n}}) : () -> ()\n'
+    (reading,) = ir_reader.read_text(text, "k.mlir", None)
+    assert (reading.error.line, "string is not closed" in reading.error.cause) == (2, True)

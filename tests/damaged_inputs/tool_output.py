@@ -13,7 +13,8 @@ from xeprove.toolchain.run_line import Header, read_ids, read_run_lines
 from xeprove.toolchain.stages import lower
 
 RUN_LINES = [
-    "// RUN: mlir-opt %s --xegpu-wg-to-sg-distribute -cse | FileCheck %s\n// IDS: subgroups=8 lanes=16 grid=4x2\n",
+    "// RUN: mlir-opt %s --xegpu-wg-to-sg-distribute -cse | FileCheck %s\n"
+    "// IDS: subgroups=8 lanes=16 grid=4x2\n",
     "// RUN: mlir-opt-23 -split-input-file -xevm-attach-target='chip=pvc' \\\n"
     '// RUN:   --xegpu-propagate-layout="layout-kind=inst" %s 2>&1 | mlir-opt -p "any(cse)" -o %t\n'
     "// RUN: cat %t | imex-opt --canonicalize > %t.2 && not mlir-opt < %t.2\n// IDS: level=subgroup\n",

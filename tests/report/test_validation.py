@@ -18,7 +18,12 @@ SUITE = Report(
         validated("untouched", "unchanged", "unchanged", "unchanged"),
         validated("wrong", "proved", "refuted"),
         validated("a", "proved", "unsupported", message="xegpu-blocking: foo.bar at line 3 has no model"),
-        validated("b", "proved", "unsupported", message="xegpu-blocking: foo.bar at line 9 has no model"),
+        validated(
+            "b",
+            "proved",
+            "unsupported",
+            message="xegpu-blocking: foo.bar has no model (line 9, in the input)",
+        ),
         validated("c", "unchanged", "unknown", "proved", message="xegpu-blocking: no answer in time"),
         validated("d", "compiler-crashed", message="it crashed"),
     )

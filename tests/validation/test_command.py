@@ -1,7 +1,7 @@
 import pytest
 
 from tests.validation.recording import DATA, TOOL
-from xeprove.commands.validate import validate_by_header
+from xeprove.commands.validate import validate_each
 from xeprove.results.errors import InputError
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
@@ -110,15 +110,15 @@ def test_a_reproducer_fails_again(cli, recorded, tmp_path):
 
 def test_a_timeout_is_unknown(validate):
     run = validate((DATA / "correct" / "gemm.mlir").read_text(), "--timeout", "0.0001")
-    assert (run.code, verdicts(run)) == (3, [("k", "unknown")])
+    assert (run.code, verdicts(run)[0]) == (3, ("k", "unknown"))
 
 
 def test_a_file_with_no_header(cli, recorded, tmp_path):
     path = tmp_path / "k.mlir"
     path.write_text("// RUN: mlir-opt %s | FileCheck %s\n" + HOST)
     with Workers(Settings()) as workers:
-        assert validate_by_header(path, workers) is None
-        assert validate_by_header(WRONG, workers).exit_code == 1
+        without, wrong = validate_each([str(path), str(WRONG)], (), workers)
+    assert (without.results, without.errors, wrong.exit_code) == ((), (), 1)
     run = cli("validate", path)
     assert (run.code, "--pass" in run.err) == (2, True)
 

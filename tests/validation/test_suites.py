@@ -1,6 +1,9 @@
 """`validate` over folders, RUN lines and pipelines, and with compilers that misbehave."""
 
+import errno
 import os
+import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -85,6 +88,16 @@ def test_a_folder_lists_all_that_is_not_validated(write, recorded):
         "b.mlir:2: this RUN line is not validated: it runs no pass",
         "d.mlir:1: this module is not validated: it expects an error",
     ]
+
+
+def test_a_pass_that_a_header_may_not_name_is_listed_and_stops_no_nightly_run(write, mlir_opt, tmp_path):
+    snapshot = f"// RUN: mlir-opt %s --snapshot-op-locations=filename={tmp_path}/out\n"
+    write(snapshot + RIGHT, "b.mlir")
+    folder = write(RUN + RIGHT, "a.mlir").parent
+    report = xeprove.validate(folder, mlir_opt=mlir_opt)
+    assert (verdicts(report), report.exit_code) == ([("a", "proved"), ("b", "unsupported")], 3)
+    assert xeprove.validate(folder, mlir_opt=mlir_opt, against=mlir_opt).exit_code == 0
+    assert not (tmp_path / "out").exists()
 
 
 def test_an_unusable_file_hides_no_other(write, recorded, tmp_path):
@@ -209,6 +222,24 @@ def test_a_compiler_that_dies_midway_proves_nothing(ending, write, mlir_opt, scr
     report = xeprove.validate(write(COPY), pipeline="workgroup", target="pvc", mlir_opt=dying)
     assert report.results
     assert "proved" not in {result.verdict for result in report.results}
+
+
+@pytest.mark.parametrize("fault", ["killed worker", "full disk"])
+def test_a_step_that_is_lost_midway_proves_nothing(fault, write, recorded, cli, tmp_path, monkeypatch):
+    prove, parent = StepProof.__call__, os.getpid()
+
+    def failing(proof, *arguments):
+        if proof.step.name != "xegpu-blocking":
+            return prove(proof, *arguments)
+        if fault == "killed worker" and os.getpid() != parent:
+            os.kill(os.getpid(), signal.SIGKILL)
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(StepProof, "__call__", failing)
+    # Only a fork inherits the fault, and workers are forked only while no other thread runs.
+    monkeypatch.setattr(threading, "active_count", lambda: 1)
+    run = cli("validate", write(COPY), "--pipeline=workgroup", "--jobs=2", "--cache", tmp_path / "cache")
+    assert (run.code, run.out) == (4 if fault == "killed worker" else 2, "")
 
 
 def test_a_second_run_proves_nothing_again_even_behind_a_script(

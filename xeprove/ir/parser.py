@@ -30,7 +30,7 @@ _DENSE = re.compile(r"dense\s*<([^<>]*)>\s*:")
 _FLOAT = re.compile(r"(-?(?:0x[0-9a-fA-F]+|\d+\.\d*(?:[eE][-+]?\d+)?))\s*:\s*([bt]?f\d+\w*)")
 _AFFINE_MAP = re.compile(r"affine_map\s*<\s*\(([^()]*)\)\s*(?:\[([^\]]*)\])?\s*->\s*\(([^<>]*)\)\s*>")
 _PLAIN_LOCATION = re.compile(r'loc\("<stdin>":(\d+):(\d+)\)')
-_ANY_LOCATION = re.compile(r'"<stdin>":(\d+):(\d+)')
+_ANY_LOCATION = re.compile(r'"<stdin>":(\d{1,9}):(\d+)')
 # Pieces of a line as mlir-opt prints it. The same few occur again and again.
 _SIGNATURE = re.compile(r"\([^\n]*?(?= loc\()")
 _ONE_LINE_OP = re.compile(

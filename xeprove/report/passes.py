@@ -12,7 +12,7 @@ from xeprove.results.verdict import PassResult, Result, Verdict
 _COLUMNS = (Verdict.PROVED, UNCHANGED, Verdict.REFUTED, Verdict.UNKNOWN, Verdict.UNSUPPORTED)
 _MAX_REASONS = 3
 # Without these, one cause reads the same in every function.
-_PARTICULARS = re.compile(r",? \(?(?:at |on )?line \d+\)?")
+_PARTICULARS = re.compile(r" \([^()]*\bline \d+[^()]*\)|,? (?:at |on )?line \d+")
 
 
 @dataclass

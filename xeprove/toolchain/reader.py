@@ -1,5 +1,6 @@
 """The one way into MLIR: mlir-opt prints generic form, and `generic` parses that."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,9 @@ from xeprove.results.errors import InputError
 from xeprove.toolchain.opt import HOW_TO_GET, MlirOpt, Outcome, Status, installed
 
 MAX_OPS = 200_000
+
+# Everything up to the first string that is not closed, on which xdsl's lexer would take exponential time.
+_CLOSED_STRINGS = re.compile(r"""(?:[^"]++|"(?:[^"\\\n\v\f]++|\\["nt\\]|\\[0-9A-Fa-f]{2})*+")*+""")
 
 
 @dataclass(frozen=True)
@@ -119,4 +123,7 @@ def _parse(text: str, chunk: Chunk, located: bool) -> Op:
         raise chunk.error(f"the module has more than the limit of {MAX_OPS:,} ops")
     if not text.strip():
         raise chunk.error("mlir-opt printed nothing for this module")
+    if (closed := _CLOSED_STRINGS.match(text)) and closed.end() < len(text):
+        line = None if located else text.count("\n", 0, closed.end()) + 1
+        raise chunk.error("a string is not closed on its line, or has an unknown escape", line)
     return parse_generic(text, chunk, located)

@@ -76,7 +76,7 @@ class Omission(Enum):
 
     # It runs no pass, or expects the compiler to fail.
     NOTHING_TO_VALIDATE = auto()
-    # It runs passes on something that we cannot obtain.
+    # It runs passes on something that we cannot obtain, or a pass that is not known to be harmless.
     UNSUPPORTED = auto()
     # It cannot be read, or asks for what a file may not ask for.
     UNUSABLE = auto()
@@ -195,7 +195,7 @@ class _CommandReader:
                     )
                 stream = None if earlier is None else earlier + passes
                 if stream and passes:
-                    _check_passes(stream, program)
+                    _check_passes(stream)
                     found = [run for run in found if run[1] != earlier] + [(program, stream)]
                 self._write(output, stream)
             self._write(command.redirects.get(">"), stream)
@@ -251,19 +251,16 @@ def _arguments(words: Sequence[str]) -> tuple[tuple[str, ...], list[str], str | 
                 raise InputError(f"a RUN line may not write to '{value[:80]}'; give the passes with --pass")
         elif not _WITHOUT_EFFECT.fullmatch(name):
             if _LOADS_OR_WRITES.search(name):
-                raise _not_allowed(name)
+                raise InputError(_not_allowed(name))
             passes.append(word.lstrip("-"))
     return tuple(passes), inputs, output
 
 
-def _check_passes(passes: Sequence[str], program: str) -> None:
+def _check_passes(passes: Sequence[str]) -> None:
     """Only the passes that will be run matter."""
     for step in steps_of(passes).steps:
         if not (_PASS_FAMILIES.fullmatch(step.name) or step.name in _PASSES):
-            if not program.startswith("mlir-opt"):
-                reason = f"'{step.name[:80]}' of {program[:80]} is not a pass that a RUN line may name"
-                raise _NotValidatedError(Omission.UNSUPPORTED, reason)
-            raise _not_allowed(step.name)
+            raise _NotValidatedError(Omission.UNSUPPORTED, _not_allowed(step.name))
         if not _has_plain_options(step):
             raise InputError(f"a RUN line may not give '{step.name}' the options '{step.options[:80]}'")
 
@@ -273,9 +270,8 @@ def _has_plain_options(step: PassStep) -> bool:
     return not re.search(r"[{}\"']", re.sub(r"\{[\w ,.-]*\}|\"[\w ,.*-]*\"|'[\w ,.*-]*'", "", step.options))
 
 
-def _not_allowed(name: str) -> InputError:
-    hint = suggestion(name, _PASSES) or "; give the passes with --pass"
-    return InputError(f"a RUN line may not name '{name[:80]}'{hint}")
+def _not_allowed(name: str) -> str:
+    return f"a RUN line may not name '{name[:80]}'{suggestion(name, _PASSES)}"
 
 
 def read_ids(text: str, file: str) -> Ids:

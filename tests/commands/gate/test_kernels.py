@@ -39,6 +39,17 @@ def test_a_kernel_is_checked_and_validated_if_it_names_a_pass_or_the_gate_does(p
     assert {"same-behaviour", "still-checked"} & properties(run) == {"still-checked"}
 
 
+def test_a_folder_of_kernels_is_validated_together_and_cached_apart(project):
+    project.write("specs/a.mlir", SOUND)
+    project.write("specs/b.mlir", MISCOMPILED)
+    (row,) = project.record("--cache", "cache", "--jobs", 2, "--format", "json").json["by_pass"]
+    assert (row["pass"], row["proved"], row["refuted"]) == (PASS, 1, 1)
+    project.write("specs/a.mlir", MISCOMPILED)
+    run = project.gate("--cache", "cache", "--format", "json")
+    refuted = [(each["file"], each["expected"]) for each in run.json["results"] if each["passes"]]
+    assert (run.code, refuted) == (1, [("specs/a.mlir", None), ("specs/b.mlir", "refuted")])
+
+
 def test_a_kernel_may_move_but_not_be_miscompiled(project):
     project.write("specs/k.mlir", SOUND)
     project.record("--cache", "cache")

@@ -149,8 +149,9 @@ def test_a_broken_chunk_does_not_hide_the_rest(check):
     ]
 
 
-def test_a_crash_while_parsing_is_a_verdict(check):
-    run = check(function(f"%t: !xegpu.tensor_desc<8xf32, {sg([0], [4])}>"))
+def test_a_crash_while_parsing_is_a_verdict(check, script):
+    crashing = script("crashing", "kill -s FPE $$")
+    run = check(function(f"%t: !xegpu.tensor_desc<8xf32, {sg([0], [4])}>"), "--mlir-opt", crashing)
     assert (run.code, [each["verdict"] for each in run.json["results"]]) == (1, ["compiler-crashed"])
 
 

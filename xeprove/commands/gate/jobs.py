@@ -1,6 +1,6 @@
 """Finds the gate's verdicts, before any is compared with the baseline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -35,7 +35,7 @@ class GateJobs:
         """Every verdict, and the rule sets that they are about."""
         jobs = [partial(check, inputs.specs, self._rules, self._settings)] if inputs.specs else []
         jobs += [partial(self._rule_set, name) for name in inputs.rules]
-        jobs += [partial(self._kernel, file) for file in inputs.kernels]
+        jobs += [partial(self._kernels, inputs.kernels)] if inputs.kernels else []
         report = inputs.remarks
         for job in jobs:
             report += _or_error(job)
@@ -47,20 +47,31 @@ class GateJobs:
         scope = self._scope.max_rank, self._scope.groups
         return self._cached(("rule set", rules, scope), partial(prove, name, *scope, self._settings))
 
-    def _kernel(self, file: str) -> Report:
+    def _kernels(self, files: Sequence[str]) -> Report:
+        """Those that the cache lacks are validated together, so that they share the workers."""
         rules, compiler = load_rules(self._rules or DEFAULT), opt.find(self._settings.mlir_opt)
-        return self._cached(
-            ("kernel", file, read_text(file), rules, self._scope.passes, compiler),
-            lambda: check([file], self._rules, self._settings) + _or_error(partial(self._validate, file)),
-        )
+        keys, reports = {}, {}
+        for file in files:
+            try:
+                inputs = ("kernel", file, read_text(file), rules, self._scope.passes, compiler)
+                keys[file] = self._cache.key(inputs)
+                reports[file] = self._cache.read(keys[file], self._is_known)
+            except InputError as error:
+                reports[file] = Report(errors=(error,))
+        missing = [file for file in files if not isinstance(reports[file], Report)]
+        for file, validated in zip(missing, self._validate(missing) if missing else ()):
+            reports[file] = _or_error(partial(check, [file], self._rules, self._settings)) + validated
+            self._cache.write(keys[file], reports[file])
+        return sum(reports.values(), Report())
 
-    def _validate(self, file: str) -> Report:
-        from xeprove.commands.validate import validate, validate_by_header
+    def _validate(self, files: Sequence[str]) -> list[Report]:
+        from xeprove.commands.validate import validate_each
 
-        if self._scope.passes:
-            return validate(file, self._settings, self._scope.passes)
-        with Workers(self._settings) as workers:
-            return validate_by_header(file, workers) or Report()
+        try:
+            with Workers(self._settings) as workers:
+                return validate_each(files, self._scope.passes, workers)
+        except InputError as error:
+            return [Report(errors=(error,))] * len(files)
 
     def _cached(self, inputs: object, job: Callable[[], Report]) -> Report:
         key = self._cache.key(inputs)

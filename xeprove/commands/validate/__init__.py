@@ -56,18 +56,19 @@ def validate(
         listed = [jobs_of(file, request) for file in files]
         if is_single:
             _check_usable(listed[0])
-        report = Report(errors=tuple(errors)) + _validate(listed, workers, against)
+        report = _joined([Report(errors=tuple(errors)), *_validate(listed, workers, against)])
     if is_single and not report.results and (error := next((e for e in report.errors if not e.file), None)):
         raise error
     return report
 
 
-def validate_by_header(path: str | Path, workers: Workers) -> Report | None:
-    """Validate a file as its `// RUN:` and `// IDS:` lines say. None if they name no pass of mlir-opt."""
-    listed = jobs_of(str(path), Request())
-    if not (listed.jobs or listed.remarks.errors or listed.remarks.results):
-        return None
-    return _validate([listed], workers, None) if listed.jobs else listed.remarks
+def validate_each(files: Sequence[str], passes: Sequence[str], workers: Workers) -> list[Report]:
+    """One report for each file. It has no result if no pass is given, and the file's header names none."""
+    request = Request.checked(passes)
+    listed = [jobs_of(file, request) for file in files]
+    with_jobs = [each for each in listed if each.jobs]
+    reports = iter(_validate(with_jobs, workers, None) if with_jobs else ())
+    return [next(reports) if each.jobs else each.remarks for each in listed]
 
 
 def _check_usable(listed: FileJobs) -> None:
@@ -81,7 +82,8 @@ def _check_usable(listed: FileJobs) -> None:
     raise InputError(f"{_NO_HEADER}; give --pass, --pipeline or --after", listed.file)
 
 
-def _validate(files: Sequence[FileJobs], workers: Workers, against: str | None) -> Report:
+def _validate(files: Sequence[FileJobs], workers: Workers, against: str | None) -> list[Report]:
+    """The report on each file."""
     settings = workers.settings
     tool = opt.require(settings.mlir_opt, settings.timeout)
     older = opt.named_tool(against, "--against", settings.timeout) if against else None
@@ -91,14 +93,14 @@ def _validate(files: Sequence[FileJobs], workers: Workers, against: str | None) 
         reports = list(map(_only_worse, reports, run_jobs(jobs, older, workers)))
     remaining, parts = iter(reports), []
     for listed in files:
-        compiled = sum((next(remaining) for _ in listed.jobs), Report())
+        compiled = _joined([next(remaining) for _ in listed.jobs])
         remarks = listed.remarks
         if not (compiled.results or compiled.errors or remarks.results or remarks.errors):
             reason = "nothing in it could be validated" if listed.jobs else f"it {_NO_HEADER}"
             remarks += Report((Finding(PROPERTY, Verdict.UNSUPPORTED, reason).at("(file)", listed.file, 1),))
         # What no compiler had a part in has not got worse.
         parts.append(compiled + (remarks.against(remarks) if older else remarks))
-    return _joined(parts, reports)
+    return parts
 
 
 def _only_worse(new: Report, old: Report) -> Report:
@@ -109,11 +111,11 @@ def _only_worse(new: Report, old: Report) -> Report:
     return replace(new.against(old), errors=errors, notes=new.notes + notes)
 
 
-def _joined(parts: Sequence[Report], by_job: Sequence[Report]) -> Report:
+def _joined(parts: Sequence[Report]) -> Report:
     """Each error and note once, and every version that took part."""
     versions: dict[str, dict[str, None]] = {}
-    for name, version in (entry for report in by_job for entry in report.tools.items()):
-        versions.setdefault(name, {})[version] = None
+    for name, version in (entry for part in parts for entry in part.tools.items()):
+        versions.setdefault(name, {}).update(dict.fromkeys(version.split(", ")))
     return Report(
         tuple(result for part in parts for result in part.results),
         tuple({str(error): error for part in parts for error in part.errors}.values()),

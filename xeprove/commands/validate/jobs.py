@@ -23,12 +23,12 @@ class Request:
     @staticmethod
     def checked(
         passes: Sequence[str],
-        pipeline: str | None,
-        subgroups: int | None,
-        lanes: int | None,
-        source_level: str | None,
-        target_level: str | None,
-        chip: str | None,
+        pipeline: str | None = None,
+        subgroups: int | None = None,
+        lanes: int | None = None,
+        source_level: str | None = None,
+        target_level: str | None = None,
+        chip: str | None = None,
     ) -> "Request":
         if any(not name.strip("- ") for name in passes):
             raise InputError("--pass needs the name of a pass")
