@@ -1,10 +1,16 @@
 """The manual's examples run, and print what it says they do."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+from xeprove.toolchain import opt
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,17 +23,23 @@ def blocks(page, language):
     return [body for _, kind, body in BLOCK.findall((ROOT / page).read_text()) if kind == language]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
-def test_commands_print_what_the_page_shows(cli, page, tmp_path, monkeypatch, request):
-    (tmp_path / "reports").symlink_to(ROOT / "reports")
+@pytest.mark.parametrize(
+    ("page", "major"), [("README.md", 22), ("README.md", 23), ("README.md", 24), ("docs/tutorial.md", 22)]
+)
+def test_commands_print_what_the_page_shows(cli, page, major, compiler, tmp_path, monkeypatch):
+    """With that release alone on PATH."""
+    for folder in ("reports", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.chdir(tmp_path)
     for name, kind, body in BLOCK.findall((ROOT / page).read_text()):
         if name:
             Path(name).write_text(body)
         for example in re.split(r"^\$ xeprove ", body, flags=re.MULTILINE)[1:] if kind == "console" else []:
             command, _, shown = example.partition("\n")
-            if ".mlir" in command:
-                request.getfixturevalue("mlir_opt")
+            if ".mlir" in command and not Path(f"mlir-opt-{major}").exists():
+                Path(f"mlir-opt-{major}").symlink_to(compiler(major))
+                monkeypatch.setenv("PATH", str(tmp_path))
+                monkeypatch.delenv(opt.VARIABLE, raising=False)
             run = cli(*shlex.split(command))
             pattern = "".join(
                 "(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in shown.splitlines()
@@ -51,6 +63,26 @@ def test_the_examples_of_the_references(cli, tmp_path, monkeypatch, capsys):
     assert cli("prove", tmp_path / "rules.py", "--only", "layout", "--max-rank", 1).code == 0
     exec(blocks("docs/commands.md", "python")[0], {})
     assert "in-bounds [12]" in capsys.readouterr().out
+
+
+def test_the_nightly_job_fails_only_on_what_got_worse(compiler, script, tmp_path):
+    (job,) = (block for block in blocks("docs/commands.md", "sh") if "ninja" in block)
+    for folder in re.findall(r"mlir/test/\S+", job):
+        (tmp_path / "llvm" / folder).mkdir(parents=True)
+        shutil.copy(ROOT / "reports/inputs/transpose.mlir", tmp_path / "llvm" / folder)
+    for folder, end in (("good/bin", ""), ("llvm/build/bin", "# rebuilt")):
+        (tmp_path / folder).mkdir(parents=True)
+        script(f"{folder}/mlir-opt", f'exec {compiler(23)} "$@" {end}')
+    for tool in ("git", "cmake", "ninja"):
+        script(tool, "")
+    script("xeprove", f'PYTHONPATH={ROOT} exec {sys.executable} -m xeprove "$@"')
+    environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    run = subprocess.run(
+        job, shell=True, cwd=tmp_path / "llvm", env=environment, capture_output=True, text=True
+    )
+    assert (run.returncode, "already failing" in run.stdout) == (0, True), run.stderr
+    assert "rebuilt" in (tmp_path / "good/bin/mlir-opt").read_text()
+    assert len(job.splitlines()) <= 10
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
