@@ -1,11 +1,12 @@
-"""Times xeprove, as whole processes, beside islpy and numpy on the same layouts.
+"""Times xeprove as whole processes, beside an earlier commit and beside islpy and numpy.
 
-Usage: python benchmarks/speed.py [SECTION...]    with sections: peers scaling start prove
+Usage: python benchmarks/speed.py [SECTION...]    with sections: peers scaling start mappings prove
 """
 
 import compileall
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -13,8 +14,12 @@ import time
 from math import prod
 from pathlib import Path
 from random import Random
+from statistics import median
 
-HERE = Path(__file__).parent
+import xeprove
+
+EARLIER = "9dac655"
+HERE = Path(__file__).absolute().parent
 XEPROVE = (sys.executable, "-m", "xeprove")
 
 
@@ -43,14 +48,45 @@ def timed(label: str, *command: object, runs: int = 1) -> float:
     samples = []
     for _ in range(runs):
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{label} failed")
+        usage = run(command, HERE.parent)
         samples.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
     seconds, megabytes = min(samples)
     print(f"{label:58}{seconds:7.2f} s{megabytes:6.0f} MB", flush=True)
     return seconds
+
+
+def run(command: tuple, tree: Path) -> resource.struct_rusage:
+    """`python -m xeprove` takes the package from the folder in which it runs."""
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, cwd=tree)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return usage
+
+
+def earlier_tree(folder: Path) -> Path:
+    tree = folder / EARLIER
+    if not tree.exists():
+        tree.mkdir()
+        archive = subprocess.check_output(["git", "archive", EARLIER, "xeprove"], cwd=HERE.parent)
+        subprocess.run(["tar", "-x"], input=archive, cwd=tree, check=True)
+        compileall.compile_dir(tree, quiet=1)
+    return tree
+
+
+def compared(title: str, path: Path, others: dict[str, tuple], runs: int) -> float:
+    """The median CPU time of checking a spec, beside other commands. They take turns, to share any load."""
+    check = (*XEPROVE, "check", path)
+    commands = {"xeprove": (check, HERE.parent), f"xeprove at {EARLIER}": (check, earlier_tree(path.parent))}
+    commands |= {name: (command, HERE.parent) for name, command in others.items()}
+    rounds = [[run(*each) for each in commands.values()] for _ in range(runs)]
+    seconds = [median(usage.ru_utime + usage.ru_stime for usage in samples) for samples in zip(*rounds)]
+    for name, own, usage in zip(commands, seconds, rounds[0]):
+        figures = (
+            f"{own:7.2f} s{usage.ru_maxrss / 1024:6.0f} MB; xeprove takes {seconds[0] / own:.2f} of that"
+        )
+        print(f"{f'{title}: {name}':58}{figures}", flush=True)
+    return seconds[0]
 
 
 def ratio(label: str, value: float) -> None:
@@ -58,34 +94,35 @@ def ratio(label: str, value: float) -> None:
 
 
 def peers(folder: Path) -> None:
-    path = spec(folder, layouts(400))
-    ours = timed("400 layouts: xeprove, nine properties", *XEPROVE, "check", path, runs=3)
-    for peer in ("islpy", "numpy"):
-        theirs = timed(
-            f"400 layouts: {peer}, three properties", sys.executable, HERE / "peers.py", peer, path
-        )
-        ratio(f"xeprove / {peer}", ours / theirs)
-    larger = timed(
-        "400 layouts, extents x4096: xeprove", *XEPROVE, "check", spec(folder, layouts(400, 4096)), runs=3
-    )
-    ratio("x4096 / x1", larger / ours)
-    path = spec(folder, layouts(10))
-    timed("10 layouts: xeprove", *XEPROVE, "check", path, runs=3)
-    for peer in ("islpy", "numpy"):
-        timed(f"10 layouts: {peer}", sys.executable, HERE / "peers.py", peer, path, runs=3)
+    for count in (10, 400):
+        path = spec(folder, layouts(count))
+        others = {peer: (sys.executable, HERE / "peers.py", peer, path) for peer in ("numpy", "islpy")}
+        compared(f"{count} layouts", path, others, runs=5)
+    compared("400 layouts, extents x4096", spec(folder, layouts(400, 4096)), {}, runs=3)
 
 
 def scaling(folder: Path) -> None:
-    few, many = (
-        timed(f"{n:,} layouts", *XEPROVE, "check", spec(folder, layouts(n))) for n in (1_000, 10_000)
-    )
+    few, many = (compared(f"{n:,} layouts", spec(folder, layouts(n)), {}, runs=1) for n in (1_000, 10_000))
     ratio("10,000 / 1,000", many / few)
 
 
 def start(folder: Path) -> None:
     path = spec(folder, [{"shape": [16, 16], "layout": {"sg_layout": [2, 2], "sg_data": [8, 8]}}])
-    floor = timed("import z3, rich.console", sys.executable, "-c", "import z3, rich.console", runs=9)
-    ratio("check / import", timed("one small check", *XEPROVE, "check", path, runs=9) / floor)
+    floor = {"import z3, rich.console": (sys.executable, "-c", "import z3, rich.console")}
+    compared("one small check", path, floor, runs=15)
+
+
+def mappings(folder: Path) -> None:
+    """As an autotuner asks: in one process, with new layouts each time."""
+    everything, seconds = layouts(6_000), []
+    for first in range(0, len(everything), 1_000):
+        before = time.process_time()
+        report = xeprove.check({"checks": everything[first : first + 1_000]})
+        seconds.append(time.process_time() - before)
+        if report.exit_code:
+            sys.exit("a sound layout was not proved")
+    print(f"{'1,000 layouts from mappings: the first call':58}{seconds[0]:7.2f} s")
+    print(f"{'1,000 layouts from mappings: later calls':58}{median(seconds[1:]):7.2f} s")
 
 
 def prove(folder: Path) -> None:
@@ -100,6 +137,6 @@ def prove(folder: Path) -> None:
 if __name__ == "__main__":
     compileall.compile_dir(HERE.parent / "xeprove", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        for section in (peers, scaling, start, prove):
+        for section in (peers, scaling, start, mappings, prove):
             if section.__name__ in sys.argv or len(sys.argv) == 1:
                 section(Path(scratch))

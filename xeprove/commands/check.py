@@ -11,7 +11,6 @@ from xeprove.results.verdict import Report
 from xeprove.runner.files import KERNELS, SPECS, STANDARD_INPUT, find_files
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
-from xeprove.xegpu.uarch import target_named
 
 
 def check(
@@ -19,6 +18,8 @@ def check(
 ) -> Report:
     """A mapping in place of a path is a spec."""
     if settings.target is not None:
+        from xeprove.xegpu.uarch import target_named
+
         settings = replace(settings, target=target_named(settings.target).name)
     given = list(paths)
     files, errors = find_files([each for each in given if not isinstance(each, Mapping)], SPECS + KERNELS)

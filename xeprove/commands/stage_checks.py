@@ -8,17 +8,16 @@ from time import perf_counter
 from xeprove.frontends.kernel.hardware import hardware_subjects
 from xeprove.frontends.kernel.kernels import kernels_of
 from xeprove.frontends.kernel.layout_conflicts import LayoutFlow
-from xeprove.frontends.kernel.propagation import CONSISTENT_LAYOUTS, compare_layouts
+from xeprove.frontends.kernel.propagation import compare_layouts
 from xeprove.frontends.kernel.sites import sites
 from xeprove.frontends.kernel.verifier import verify
 from xeprove.ir.core import MalformedOpError, Op, functions, layouts
-from xeprove.properties.kernel.hardware import HARDWARE_LIMITS, HardwareSubject
+from xeprove.properties.kernel.hardware import HardwareSubject
+from xeprove.properties.kernel.names import CONSISTENT_LAYOUTS, HARDWARE_LIMITS
 from xeprove.results.verdict import SEVERITY, Finding, Verdict
 from xeprove.rules.loader import DEFAULT, load_rules
 from xeprove.smt.solver import Prover
 from xeprove.toolchain.release import Release
-
-__all__ = ["CONSISTENT_LAYOUTS", "HARDWARE_LIMITS", "consistent_layouts", "hardware_limits"]
 
 
 def consistent_layouts(

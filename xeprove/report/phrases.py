@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from xeprove.results.counterexample import Cell
@@ -28,6 +28,7 @@ _PREDICATES = {
     Verdict.COMPILER_REFUSED: "is not proved (compiler-refused)",
     Verdict.COMPILER_CRASHED: "fails (compiler-crashed)",
 }
+_POSITIONS = {verdict: position for position, verdict in enumerate(Verdict)}
 # A key of the scope is summed up for a whole run only if it takes this few values.
 _MAX_SCOPE_VALUES = 4
 
@@ -106,7 +107,7 @@ def outcome(report: Report) -> str:
 
 def tally(results: Iterable[Result]) -> str:
     """Such as "8 proved, 1 refuted, 2 refuted as expected"."""
-    counts = Counter((list(Verdict).index(result.verdict), _standing(result)) for result in results)
+    counts = Counter((_POSITIONS[result.verdict], _standing(result)) for result in results)
     return ", ".join(f"{count} {standing}" for (_, standing), count in sorted(counts.items()))
 
 
@@ -171,8 +172,8 @@ def basis(results: Sequence[Result], stated: Collection[str] = ()) -> list[tuple
     The assumptions in `stated` are left out.
     """
     scopes: dict[str, dict[str, None]] = {}
-    for result in results:
-        for key, value in result.scope.items():
+    for result_scope, _ in groupby(result.scope for result in results):
+        for key, value in result_scope.items():
             # What is particular to one property would mislead in a summary of several.
             if len(results) == 1 or not (key == "hooks" or isinstance(value, Mapping)):
                 scopes.setdefault(key, {})[_value(value)] = None

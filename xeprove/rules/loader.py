@@ -62,7 +62,7 @@ def load_rules(name: str | Path = DEFAULT) -> RuleSet:
 
 @cache
 def _load_shipped(name: str) -> RuleSet:
-    return RuleSet(name, _layers(name, shipped=True), hooks())
+    return RuleSet(name, _layers(name, shipped=True), hooks(), shipped=True)
 
 
 def _layers(name: str, shipped: bool, depth: int = 0) -> list[tuple[RuleFile, ...]]:

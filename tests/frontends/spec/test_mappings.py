@@ -41,6 +41,16 @@ def test_many_mappings_are_told_apart_and_judged_as_each_alone():
     assert outline(together) == [line for spec in specs for line in outline(xeprove.check(spec))]
 
 
+def test_what_was_proved_of_one_rule_file_is_not_kept_for_its_next_version(tmp_path):
+    specs = {
+        "checks": [{"shape": [2 * n], "layout": {"sg_layout": [2], "sg_data": [n]}} for n in range(1, 41)]
+    }
+    rules = tmp_path / "rules.py"
+    for place, code in (("id % grid[0]", 0), ("0", 1)):
+        rules.write_text(f"def delinearize(id, grid, order):\n    return [{place}]\n")
+        assert xeprove.check(specs, rules=rules).exit_code == code
+
+
 CIRCULAR: dict = {}
 CIRCULAR["layout"] = CIRCULAR
 

@@ -9,13 +9,12 @@ from xeprove.frontends.kernel.names import extents
 from xeprove.frontends.kernel.sites import Site, sites
 from xeprove.frontends.kernel.verifier import terminators, verify
 from xeprove.ir.core import Op
+from xeprove.properties.kernel.names import CONSISTENT_LAYOUTS
 from xeprove.properties.layout.levels import malformed
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
-
-CONSISTENT_LAYOUTS = "consistent-layouts"
 
 
 def compare_layouts(

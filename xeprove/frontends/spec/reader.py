@@ -12,11 +12,10 @@ from xeprove.frontends.spec.mapping import from_mapping
 from xeprove.frontends.spec.schema import FILE_KEYS, VERSION, validate
 from xeprove.frontends.spec.values import Values
 from xeprove.properties.claims import Check
-from xeprove.properties.kernel.hardware import HARDWARE_LIMITS
+from xeprove.properties.kernel.names import HARDWARE_LIMITS
 from xeprove.results.errors import InputError, suggestion
 from xeprove.results.verdict import Verdict
 from xeprove.rules.loader import resolve
-from xeprove.xegpu.uarch import target_named
 
 MAX_SPEC_BYTES = 4 * 2**20
 MAX_CHECKS = MAX_ITEMS
@@ -135,10 +134,14 @@ def _check_nodes(document: Node) -> list[Node]:
 
 def _target(node: Node, document: Node) -> str | None:
     written = node.entries.get("target") or document.entries.get("target")
+    if written is None:
+        return None
+    from xeprove.xegpu.uarch import target_named
+
     try:
-        return target_named(written.text).name if written else None
+        return target_named(written.text).name
     except InputError as error:
-        raise (written or node).error(error.cause) from None
+        raise written.error(error.cause) from None
 
 
 def _with_limits(check: Check, target: str | None) -> list[Check]:

@@ -1,6 +1,7 @@
 """The JSON Schema of specs, and its complaints in the user's terms."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from typing import Any
@@ -10,7 +11,7 @@ import fastjsonschema
 from xeprove.frontends.spec.document import Node
 from xeprove.frontends.spec.kinds import KINDS, load_kind
 from xeprove.frontends.spec.types import DEFINITIONS, INTEGER, Schema, mapping, one_or_more
-from xeprove.properties.kernel.hardware import HARDWARE_LIMITS
+from xeprove.properties.kernel.names import HARDWARE_LIMITS
 from xeprove.results.errors import InputError, suggestion
 from xeprove.results.verdict import Verdict
 
@@ -31,7 +32,7 @@ def _check_schema(kind: str, top_level: bool) -> Schema:
     keys: dict[str, Schema] = {
         **(FILE_KEYS if top_level else {}),
         "name": {"type": ["string", "number", "boolean"], "title": "a name"},
-        "kind": {"const": kind},
+        "kind": {"enum": [kind]},
         "target": _TARGET,
         "params": one_or_more({"type": ["string", "boolean"], "title": "a name"}, "a list of names"),
         "assume": one_or_more(
@@ -78,16 +79,21 @@ def spec_schema() -> Schema:
 
 
 @cache
-def _validator(kind: str | None, top_level: bool) -> Callable[[object], object]:
+def _validator(kind: str | None, top_level: bool, explains: bool) -> Callable[[object], object]:
     schema = _file_schema({}) if kind is None else _check_schema(kind, top_level)
-    compiled: Callable[[object], object] = fastjsonschema.compile(deepcopy({**schema, "$defs": DEFINITIONS}))
+    whole = deepcopy({**schema, "$defs": DEFINITIONS})
+    compiled: Callable[[object], object] = fastjsonschema.compile(whole, detailed_exceptions=explains)
     return compiled
 
 
 def validate(node: Node, kind: str | None, top_level: bool = False) -> None:
     """Raise the first complaint about a check of this kind, or with None about a file's own keys."""
+    # A validator that explains is slow to compile, so it is made only for a spec that needs it.
+    with suppress(fastjsonschema.JsonSchemaValueException):
+        _validator(kind, top_level, explains=False)(node.value)
+        return
     try:
-        _validator(kind, top_level)(node.value)
+        _validator(kind, top_level, explains=True)(node.value)
     except fastjsonschema.JsonSchemaValueException as error:
         raise _explain(error, node, ["checks"] if top_level else []) from None
 

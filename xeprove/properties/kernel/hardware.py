@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Protocol
 
+from xeprove.properties.kernel.names import HARDWARE_LIMITS
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.deadline import within_budget
 from xeprove.results.errors import InternalError
@@ -20,8 +21,6 @@ from xeprove.smt.solver import GaveUp, Prover, Sat, Unsat
 from xeprove.smt.terms import Int
 from xeprove.xegpu.parameters import Parameters
 from xeprove.xegpu.uarch import Target, target_named
-
-HARDWARE_LIMITS = "hardware-limits"
 
 
 class Unchecked(Enum):

@@ -6,6 +6,7 @@ difference is refuted only where a value passes between two such grids and chang
 
 from dataclasses import dataclass, replace
 
+from xeprove.properties.kernel.names import SAME_IDS
 from xeprove.properties.kernel.placed import Between
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.verdict import Finding, Verdict
@@ -13,8 +14,6 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import product
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
-
-SAME_IDS = "same-id-count"
 
 
 def id_count(layout: Layout, worker: str) -> int:

@@ -4,27 +4,43 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
+from typing import NamedTuple
 
 from xeprove.properties.claims import Subject
 from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.one_level import SIZE_LIMIT
 from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.structures import unknown_layout, unknown_sizes
+from xeprove.properties.layout.structures import Chain, orders, unknown_layout, unknown_sizes
 from xeprove.properties.layout.subject import LayoutSubject, scope_of
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.rewrite import Model
+from xeprove.smt.compiled import Function, compiled
+from xeprove.smt.rewrite import variables
 from xeprove.smt.solver import OutOfTimeError, Prover
 from xeprove.smt.terms import TooLargeError
-from xeprove.xegpu.layout import Layout
 
 METHOD = "instance of a proof for all sizes, normaliser, Z3"
 
 # A theorem costs a few checks, and the first one a few dozen.
 _LEAST_IN_ALL, _LEAST_ALIKE, _MAX_RANK = 32, 3, 4
 _THEOREM_LIMIT = 5.0
+_MAX_KEPT = 1024
+
+
+class _Form(NamedTuple):
+    """All of a layout but its sizes."""
+
+    levels: tuple[str, ...]
+    rank: int
+    # None only if it is left out, and the rule set can tell that from the default written out.
+    order: tuple[int, ...] | None
+    slices: Chain
+
+
+# The theorems that this process has proved, by the digest of their rule set. An autotuner calls many times.
+_PRECONDITIONS: dict[tuple[str, _Form], Function] = {}
 
 
 def sharing_theorems(subjects: Sequence[Subject]) -> dict[Subject, Subject]:
@@ -67,24 +83,32 @@ def _is_covered(scene: Scene) -> bool:
         not isinstance(size, int) or size >= SIZE_LIMIT for size in scene.small_quantities
     ):
         return False
-    form = unknown_layout(
-        layout.rank, [each.name for each in scene.levels], layout.effective_order, layout.slices
-    )
-    if hooks.sees_written_order(rules, *hooks.LAYOUT_HOOKS):
-        form = replace(form, order=layout.order)
-    general = prover.remember(("form", rules.digest, form), lambda: _theorem(prover, rules, form))
-    if general is None:
+    order = layout.order if hooks.sees_written_order(rules, *hooks.LAYOUT_HOOKS) else layout.effective_order
+    form = _Form(tuple(each.name for each in scene.levels), layout.rank, order, layout.slices)
+    key = (rules.digest, form)
+    # A run that writes its queries out must ask them all.
+    precondition = None if prover.emit else _PRECONDITIONS.get(key)
+    precondition = precondition or prover.remember(key, lambda: _theorem(prover, rules, form))
+    if precondition is None:
         return False
-    values = zip((*form.sizes, *general.shape), (*layout.sizes, *scene.shape))
-    return bool(Model(dict(values))[general.assumed])  # type: ignore[arg-type]
+    if len(_PRECONDITIONS) < _MAX_KEPT:
+        _PRECONDITIONS[key] = precondition
+    return bool(precondition(*layout.sizes, *scene.shape)[0])
 
 
-def _theorem(prover: Prover, rules: RuleSet, form: Layout) -> Scene | None:
-    """The form under `accepts`, if it has every property for all sizes."""
+def _theorem(prover: Prover, rules: RuleSet, form: _Form) -> Function | None:
+    """`accepts` as a function of the sizes and the shape, if it gives the form every property."""
+    layout = unknown_layout(form.rank, form.levels, form.order or orders(form.rank)[0], form.slices)
+    if hooks.sees_written_order(rules, *hooks.LAYOUT_HOOKS):
+        layout = replace(layout, order=form.order)
+    shape = unknown_sizes("S", layout.kept)
     try:
         with prover.budget(min(_THEOREM_LIMIT, prover.timeout)):
-            scene = Scene(prover, rules, form, unknown_sizes("S", form.kept))
+            scene = Scene(prover, rules, layout, shape)
             scene.assumed = scene.accepted()
-            return None if any(scene.decide(name) for name in names.PROPERTIES[2:]) else scene
+            if any(scene.decide(name) for name in names.PROPERTIES[2:]):
+                return None
     except (OutOfTimeError, TooLargeError, InputError):
         return None
+    unknowns = variables(*layout.sizes, *shape)
+    return compiled([scene.assumed], unknowns) if set(variables(scene.assumed)) <= set(unknowns) else None

@@ -27,8 +27,13 @@ class RuleSet:
     """`layers` runs from the base to the user's file. `hooks` gives each hook's parameters."""
 
     def __init__(
-        self, name: str, layers: Sequence[Sequence[RuleFile]], hooks: Mapping[str, Sequence[str]]
+        self,
+        name: str,
+        layers: Sequence[Sequence[RuleFile]],
+        hooks: Mapping[str, Sequence[str]],
+        shipped: bool = False,
     ) -> None:
+        """A shipped set is known to be sound in form, and start-up is spared the checks."""
         self.name = name
         self.layers = layers
         self._calls: Known = {}
@@ -37,6 +42,8 @@ class RuleSet:
         for layer in layers:
             self.definitions |= {name: each for part in layer for name, each in part.definitions.items()}
         self._lines = {part.file: part.text.split("\n") for layer in layers for part in layer}
+        if shipped:
+            return
         self._check_hooks(hooks)
         self._check_reach(hooks)
         # The shipped files, and the texts in a baseline, were accepted when they were written.

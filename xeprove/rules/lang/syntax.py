@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from xeprove import lang
 from xeprove.results.errors import InputError, suggestion
@@ -47,10 +47,32 @@ class Definition:
     file: str
     line: int
     node: ast.FunctionDef | ast.expr
-    yields: bool
-    # The functions it calls and the constants it reads, each with its first line.
-    calls: dict[str, int]
-    reads: dict[str, int]
+
+    @cached_property
+    def yields(self) -> bool:
+        return any(isinstance(each, ast.Yield | ast.YieldFrom) for each in self._nodes)
+
+    @cached_property
+    def calls(self) -> dict[str, int]:
+        """The functions of the rule set that it calls, each with its first line."""
+        return {name: line for name, line in self._first_uses(is_call=True).items() if name not in FUNCTIONS}
+
+    @cached_property
+    def reads(self) -> dict[str, int]:
+        """The constants that it reads, each with its first line."""
+        return self._first_uses(is_call=False)
+
+    @cached_property
+    def _nodes(self) -> list[ast.AST]:
+        return [each for root in _roots(self.node) for each in ast.walk(root)]
+
+    def _first_uses(self, is_call: bool) -> dict[str, int]:
+        called = {each.func for each in self._nodes if isinstance(each, ast.Call)}
+        uses: dict[str, int] = {}
+        for each in free_names(self.node):
+            if (each in called) == is_call:
+                uses.setdefault(each.id, each.lineno)
+        return uses
 
 
 @dataclass(frozen=True)
@@ -183,28 +205,23 @@ def _check_annotations(statement: ast.stmt, file: str) -> None:
 
 
 def _define(name: str, file: str, node: ast.FunctionDef | ast.expr, shipped: bool = False) -> Definition:
-    roots: list[ast.AST] = [node]
+    definition = Definition(name, file, node.lineno, node)
+    if shipped:
+        return definition
     if isinstance(node, ast.FunctionDef):
         spec = node.args
         if node.decorator_list or spec.vararg or spec.kwarg or spec.kwonlyargs or spec.posonlyargs:
             raise InputError("a function takes plain parameters, and has no decorator", file, node.lineno)
-        roots = [*spec.defaults, *node.body]
-    walks = (
-        ast.walk(root) if shipped else _checked(root, node, file, node.lineno, 0, False) for root in roots
-    )
-    nodes = [each for walk in walks for each in walk]
-    free = dict.fromkeys(free_names(node))
-    called = dict.fromkeys(each.func for each in nodes if isinstance(each, ast.Call))
-    for each in called:
+    nodes = [each for root in _roots(node) for each in _checked(root, node, file, node.lineno, 0, False)]
+    free = set(free_names(node))
+    for each in (call.func for call in nodes if isinstance(call, ast.Call)):
         if isinstance(each, ast.Name) and each not in free:
             raise InputError(f"'{each.id}' is a variable here, so it cannot be called", file, each.lineno)
-    calls: dict[str, int] = {}
-    reads: dict[str, int] = {}
-    for each in free:
-        if not (each in called and each.id in FUNCTIONS):
-            (calls if each in called else reads).setdefault(each.id, each.lineno)
-    yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in nodes)
-    return Definition(name, file, node.lineno, node, yields, calls, reads)
+    return definition
+
+
+def _roots(node: ast.FunctionDef | ast.expr) -> list[ast.AST]:
+    return [*node.args.defaults, *node.body] if isinstance(node, ast.FunctionDef) else [node]
 
 
 def _read_too_early(node: ast.ListComp | ast.GeneratorExp) -> str | None:
