@@ -7,6 +7,7 @@ import socket
 import pytest
 
 from tests.runner.tasks import Echo, Fail, Identify
+from xeprove import time_limits
 from xeprove.results.errors import InputError, InternalError
 from xeprove.runner import cluster
 from xeprove.runner.settings import Settings
@@ -67,7 +68,7 @@ def test_a_killed_worker_is_no_proof(address):
 
 
 def test_a_cluster_without_workers_is_not_waited_on_for_ever(monkeypatch):
-    monkeypatch.setattr(cluster, "WORKER_TIMEOUT", 0.5)
+    monkeypatch.setattr(time_limits, "CLUSTER_WITHOUT_WORKERS", 0.5)
     with (
         local_cluster(0) as empty,
         pytest.raises(InputError, match="no workers"),
@@ -77,7 +78,7 @@ def test_a_cluster_without_workers_is_not_waited_on_for_ever(monkeypatch):
 
 
 def test_an_address_where_nothing_answers(monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_TIMEOUT", 0.3)
+    monkeypatch.setattr(time_limits, "CLUSTER_CONNECTION", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         settings = Settings(scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")

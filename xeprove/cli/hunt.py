@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from xeprove import time_limits
 from xeprove.cli.failures import complain
 from xeprove.cli.options import add_common, deliver
-from xeprove.commands.hunt import DEFAULT_SECONDS, DEFAULT_TIMEOUT, Hunt
+from xeprove.commands.hunt import Hunt
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
         "--seconds",
         type=float,
         metavar="N",
-        help=f"stop after this time (default: {DEFAULT_SECONDS:g}, or none with --kernels)",
+        help=f"stop after this time (default: {time_limits.HUNT:g}, or none with --kernels)",
     )
     add(
         "--kernels",
@@ -25,7 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="the seed of the generator (default: 0)")
     add("--against", metavar="MLIR_OPT", help="keep only the bugs that this older mlir-opt does not have")
     add_common(parser)
-    parser.set_defaults(timeout=DEFAULT_TIMEOUT)
+    parser.set_defaults(timeout=time_limits.HUNT_PROOF)
 
 
 def run(arguments: Namespace) -> int:

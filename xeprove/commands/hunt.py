@@ -9,13 +9,14 @@ from math import inf, isfinite
 from pathlib import Path
 from time import time
 
+from xeprove import time_limits
 from xeprove.fuzz.choices import Scenario
 from xeprove.fuzz.generator.layouts import know_compiler
 from xeprove.fuzz.reproducers import TITLES, Reproducer, file_name
 from xeprove.fuzz.steering import Combination
 from xeprove.fuzz.tally import KernelTally
 from xeprove.fuzz.tasks import Reduced, ReduceTask, Searched, SearchTask
-from xeprove.fuzz.timed_opt import HANG, confined
+from xeprove.fuzz.timed_opt import confined
 from xeprove.fuzz.triage import BugBuckets, BugProfile, signature
 from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
 from xeprove.results.errors import InputError
@@ -27,10 +28,6 @@ from xeprove.smt.solver import Prover
 from xeprove.toolchain import opt
 from xeprove.validation.driver import PROPERTY
 
-DEFAULT_SECONDS = 60.0
-# Seconds for the proof of one kernel. They are small, so more time is better spent on others.
-DEFAULT_TIMEOUT = 3.0
-
 # The scenarios of the batches, in turn. Each has one, and then the passes with more patterns get more.
 _TURNS = (
     *Scenario,
@@ -39,8 +36,6 @@ _TURNS = (
 )
 _BATCH = 24
 _MAX_REASONS = 5
-# Seconds, after the limit or an interrupt, for writing up failures that were not shrunk.
-_GRACE = 1.0
 # A round of work starts with this many batches, and doubles up to the most.
 _FIRST_ROUND, _LARGEST_ROUND = 6, 96
 
@@ -63,7 +58,7 @@ class Hunt:
         """`against` names an older mlir-opt. Only what has got worse since then counts as a bug."""
         self.against = against
         self.out, self.seed, self.kernels, self.announce = Path(out), seed, kernels, announce
-        self.seconds = seconds if seconds is not None else inf if kernels is not None else DEFAULT_SECONDS
+        self.seconds = seconds if seconds is not None else inf if kernels is not None else time_limits.HUNT
         if seconds is not None and not (seconds > 0 and isfinite(seconds)):
             raise InputError(f"--seconds must be a positive number, not {seconds:g}")
         if kernels is not None and kernels < 1:
@@ -79,7 +74,9 @@ class Hunt:
     def run(self, settings: Settings) -> Report:
         """An interrupt ends the search, and the report has what was found until then."""
         tool = opt.require(settings.mlir_opt)
-        older = opt.named_tool(self.against, "--against", HANG) if self.against else None
+        older = (
+            opt.named_tool(self.against, "--against", time_limits.HUNT_COMPILATION) if self.against else None
+        )
         scenarios, about = _scenarios(tool)
         if older:
             _scenarios(older)
@@ -91,7 +88,10 @@ class Hunt:
                 self._search(harness.until(self._start + self.seconds), scenarios, settings)
             except KeyboardInterrupt:
                 self.was_interrupted = True
-            self._write_up_the_rest(harness.until(time() + _GRACE), Prover(min(settings.timeout, _GRACE)))
+            self._write_up_the_rest(
+                harness.until(time() + time_limits.HUNT_WRITE_UP),
+                Prover(min(settings.timeout, time_limits.HUNT_WRITE_UP)),
+            )
         except KeyboardInterrupt:
             self.was_interrupted = True
         return opt.report_on(tool) + about + self._report()
@@ -244,7 +244,7 @@ def _scenarios(tool: opt.MlirOpt) -> tuple[list[Scenario], Report]:
     for role in dict.fromkeys(role for scenario in wanted for role in scenario.roles):
         try:
             # A pass that crashes or hangs is for the hunt to find.
-            replace(tool, timeout=HANG).run("module {}", [release.passes[role]])
+            replace(tool, timeout=time_limits.HUNT_COMPILATION).run("module {}", [release.passes[role]])
         except InputError:
             lacking[role] = (
                 f"{tool.path} lacks --{release.passes[role]}, which {release.name} has, so it is not hunted"

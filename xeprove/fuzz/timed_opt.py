@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from math import inf
 from time import time
 
+from xeprove import time_limits
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status
-
-# Seconds without an answer after which mlir-opt counts as hung. A batch takes it a tenth of one.
-HANG = 3.0
 
 _MEMORY_KIB = 2**20
 # The parts of a crash's message that change from run to run, once memory is damaged.
@@ -48,7 +46,7 @@ class TimedOpt(MlirOpt):
 
 def confined(tool: MlirOpt) -> TimedOpt:
     """A build with a sanitizer cannot start under a memory limit, and not every system has setarch."""
-    plain = TimedOpt(tool.path, HANG)
+    plain = TimedOpt(tool.path, time_limits.HUNT_COMPILATION)
     limited = replace(plain, memory=_MEMORY_KIB)
     return next(
         (each for each in (replace(limited, is_steady=True), limited) if each.run("module {}").ok), plain

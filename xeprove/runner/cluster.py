@@ -7,14 +7,11 @@ from time import monotonic
 from typing import Any
 from uuid import uuid4
 
+from xeprove import time_limits
 from xeprove.results.errors import InputError, InternalError
 from xeprove.runner.keys import engine_key
 from xeprove.runner.tasks import ProverOptions, run_batch
 from xeprove.smt.solver import Prover
-
-# Seconds to wait for the scheduler, and for a cluster that has no workers to gain one.
-CONNECT_TIMEOUT = 10.0
-WORKER_TIMEOUT = 120.0
 
 # Z3's context, and the table of terms, serve one thread at a time.
 _ONE_AT_A_TIME = Lock()
@@ -28,7 +25,7 @@ class _Batch:
         from distributed import KilledWorker
 
         staffed = monotonic()
-        while monotonic() - staffed < WORKER_TIMEOUT:
+        while monotonic() - staffed < time_limits.CLUSTER_WITHOUT_WORKERS:
             try:
                 return bytes(self.future.result(timeout=1))
             except TimeoutError:
@@ -39,7 +36,7 @@ class _Batch:
                 raise
             except Exception as error:
                 raise InternalError(f"the Dask cluster failed: {type(error).__name__}: {error}") from None
-        raise InputError(f"the Dask cluster has had no workers for {WORKER_TIMEOUT:g} s")
+        raise InputError(f"the Dask cluster has had no workers for {time_limits.CLUSTER_WITHOUT_WORKERS:g} s")
 
     def cancel(self) -> None:
         self.future.release()
@@ -52,7 +49,7 @@ class Cluster:
         except ImportError:
             raise InputError("--scheduler needs Dask: install xeprove with its extra, `dask`") from None
         try:
-            self._client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+            self._client = Client(address, timeout=time_limits.CLUSTER_CONNECTION, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler answers at '{address}': {error}") from None
         self._options = options

@@ -12,6 +12,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from xeprove import time_limits
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import z3_version
 from xeprove.smt.terms import Term
@@ -106,7 +107,7 @@ def _program(path: str) -> list[tuple[str, int, int]]:
             listing = [loader, "--library-path", folders, "--list", path] if loader else ["ldd", path]
         if not all(_head(file).startswith(b"\x7fELF") for file in files[1:] or files):
             raise NoKeyError("any other script may run any compiler")
-        linked = subprocess.run(listing, capture_output=True, timeout=20).stdout
+        linked = subprocess.run(listing, capture_output=True, timeout=time_limits.PROGRAM_INQUIRY).stdout
         files = [
             *map(os.path.realpath, files),
             *re.findall(r"(/.*) \(0x", os.fsdecode(linked).replace("=>", "\n")),

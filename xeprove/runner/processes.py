@@ -17,12 +17,10 @@ from multiprocessing.process import BaseProcess
 from time import monotonic
 from typing import Any
 
+from xeprove import time_limits
 from xeprove.results.errors import InternalError
 from xeprove.runner.tasks import ProverOptions, run_batch
 from xeprove.smt.interrupts import interruptible
-
-# Seconds that an interrupted worker has to end the compiler that it started.
-_GRACE = 0.5
 
 
 @dataclass(eq=False)
@@ -48,7 +46,7 @@ class _Worker:
     batch: _Batch | None = None
 
     def lost(self) -> InternalError:
-        self.process.join(_GRACE)
+        self.process.join(time_limits.WORKER_EXIT)
         code = self.process.exitcode or 0
         how = f"was killed ({signal.strsignal(-code)})" if code < 0 else f"ended with exit code {code}"
         return InternalError(
@@ -89,7 +87,7 @@ class Processes:
                 os.kill(worker.process.pid, signal.SIGINT)
             else:
                 worker.process.kill()
-        deadline = monotonic() + _GRACE
+        deadline = monotonic() + time_limits.WORKER_EXIT
         try:
             for worker in self._workers:
                 worker.process.join(max(0, deadline - monotonic()))
@@ -152,5 +150,5 @@ def _end_with_parent() -> None:
     assert parent
     parent.join()
     os.kill(os.getpid(), signal.SIGINT)
-    threading.Event().wait(_GRACE)
+    threading.Event().wait(time_limits.WORKER_EXIT)
     os._exit(1)

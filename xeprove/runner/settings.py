@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from xeprove import time_limits
 from xeprove.results.errors import InputError
 
 MAX_JOBS = 512
@@ -16,7 +17,7 @@ def _quiet(label: str, done: int, total: int) -> None:
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     # Seconds for each property.
-    timeout: float = 60.0
+    timeout: float = time_limits.PROPERTY
     jobs: int = 1
     cache: str | Path | None = None
     emit_smt: str | Path | None = None

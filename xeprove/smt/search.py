@@ -12,6 +12,7 @@ from itertools import chain, islice
 from random import Random
 from typing import TypeVar
 
+from xeprove import time_limits
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool
 from xeprove.smt.nonlinear.case_split import Case, comparisons, linked, project, split_cases
@@ -25,7 +26,6 @@ _KEPT, _LOOKED_AT = 60, 400
 # With more cases than this many steps reach, the sizes are tried as they are.
 _CASE_STEPS = 100
 _LARGE = (2**7, 2**11 + 1, 2**17 + 1, 2**25, 2**30 + 1, 2**34, 2**48)
-_FIRST_TRY, _Z3_LIMIT = 1.0, 3.0
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ def prove_or_refute(
     A false claim mostly fails on tiny sizes, while its proof can take long to give up. So a proof
     that is not quick waits for a small search, and half of the time is kept back for the full one.
     """
-    for seconds, then in ((_FIRST_TRY, Effort.SMALLEST), (prover.time_left / 2, effort)):
+    for seconds, then in ((time_limits.FIRST_PROOF, Effort.SMALLEST), (prover.time_left / 2, effort)):
         with suppress(OutOfTimeError, TooLargeError), prover.budget(seconds):
             if prove():
                 return True
@@ -139,7 +139,9 @@ class Search:
                     for each in islice(tries, max(_LOOKED_AT // len(cases), 12))
                     if (s := _from_case(case, each, len(group)))
                 ]
-                if not made and isinstance(answer := self.prover.solve(*case.facts, limit=1), Sat):
+                if not made and isinstance(
+                    answer := self.prover.solve(*case.facts, limit=time_limits.SIDE_QUERY), Sat
+                ):
                     made = [
                         s for s in [_from_case(case, {x: answer.model[x] for x in free}, len(group))] if s
                     ]
@@ -218,8 +220,10 @@ class Search:
     def _solved(self, suspects: Iterable[Bool]) -> Iterator[_Instance]:
         for suspect in suspects:
             formula = logic.and_(self.hypothesis, suspect)
-            with self.prover.budget(4 * _Z3_LIMIT):
-                answer = self.prover.smallest(formula, [terms.total(self.sizes)], limit=_Z3_LIMIT)
+            with self.prover.budget(4 * time_limits.SEARCH_QUERY):
+                answer = self.prover.smallest(
+                    formula, [terms.total(self.sizes)], limit=time_limits.SEARCH_QUERY
+                )
             if isinstance(answer, Sat):
                 yield tuple(_Setting(tuple(answer.model.evaluate(group))) for group in self.groups)
 

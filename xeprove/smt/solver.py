@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 from math import inf
 from pathlib import Path
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any, TypeVar
 
 import z3
 
+from xeprove import time_limits
 from xeprove.smt import smtlib
 from xeprove.smt.logic import Bool, all_of, eq, le, not_
 from xeprove.smt.rewrite import Model, rebuild, subterms, transform
@@ -19,8 +20,8 @@ from xeprove.smt.terms import Int, Term, range_of
 T = TypeVar("T")
 
 _MAX_REMEMBERED = 50_000
-# Seconds for making a model smaller, once there is one.
-_SHRINK_LIMIT = 10.0
+# Work that ran out of time was disturbed if it had the processor for less than this share of that time.
+UNDISTURBED = 0.8
 
 
 @dataclass(frozen=True)
@@ -56,32 +57,43 @@ class Prover:
     the top, and the others under `unproved/`.
     """
 
-    def __init__(self, timeout: float = 60.0, emit: Path | None = None) -> None:
+    def __init__(self, timeout: float = time_limits.PROPERTY, emit: Path | None = None) -> None:
         self.timeout = timeout
         self.emit = emit
         # How many answers of Z3's have been relied on, remembered ones included.
         self.answers = 0
-        self._deadline = inf
+        self._deadline = self._processor_deadline = inf
+        # Until this time by the clock, neither deadline can have passed.
+        self._safe_until = inf
         self._remembered: dict[Hashable, tuple[Any, int]] = {}
 
     @contextmanager
     def budget(self, seconds: float | None = None) -> Iterator[None]:
-        """Limit the enclosed work to `seconds`, by default one property's timeout. Budgets nest."""
-        outer = self._deadline
-        self._deadline = min(outer, monotonic() + (self.timeout if seconds is None else seconds))
+        """Limit the enclosed work to one property's timeout, or to `seconds` of processor time.
+
+        Budgets nest. On a busy machine, `seconds` stretch to at most half of the time that is left.
+        """
+        outer, now = (self._deadline, self._processor_deadline), monotonic()
+        by_clock = self.timeout
+        if seconds is not None:
+            by_clock = max(seconds, min(self._deadline - now, self.timeout) / 2) if seconds > 0 else 0
+            self._processor_deadline = min(self._processor_deadline, thread_time() + seconds)
+        self._deadline, self._safe_until = min(self._deadline, now + by_clock), now
         try:
             yield
         finally:
-            self._deadline = outer
+            self._deadline, self._processor_deadline = outer
 
     @property
     def time_left(self) -> float:
-        return self._deadline - monotonic()
+        return min(self._deadline - monotonic(), self._processor_deadline - thread_time())
 
     def tick(self) -> None:
         """Raise OutOfTimeError once the budget is spent. Long loops call this."""
-        if self.time_left <= 0:
-            raise OutOfTimeError
+        if (now := monotonic()) >= self._safe_until:
+            if (left := self.time_left) <= 0:
+                raise OutOfTimeError
+            self._safe_until = now + left
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, done once for each key. A result cut short by the budget is not kept."""
@@ -116,7 +128,7 @@ class Prover:
         When time runs out, the best model so far is returned.
         """
         best = self.solve(formula, limit=limit)
-        with self.budget(_SHRINK_LIMIT):
+        with self.budget(time_limits.SHRINK_MODEL):
             return self._shrunk(formula, best, measures, limit)
 
     def _shrunk(self, formula: Bool, best: Answer, measures: Sequence[Int], limit: float) -> Answer:
@@ -150,18 +162,35 @@ class Prover:
         if has_bits and (width := smtlib.bit_width(formula)):
             attempts.append((lambda f: smtlib.over_bit_vectors(f, width), lambda: z3.SolverFor("QF_BV"), inf))
         if divides:
-            attempts.append((smtlib.over_congruence, z3.SimpleSolver, 0.25))
-        attempts.append((smtlib.over_integers, z3.SimpleSolver, 1.0 if nonlinear else 2.0))
+            attempts.append((smtlib.over_congruence, z3.SimpleSolver, time_limits.CONGRUENCE_ATTEMPT))
+        brief = time_limits.NONLINEAR_ATTEMPT if nonlinear else time_limits.LINEAR_ATTEMPT
+        attempts.append((smtlib.over_integers, z3.SimpleSolver, brief))
         attempts.append((smtlib.over_integers, z3.Solver, inf))
 
         answer: Answer = GaveUp("timeout")
         for encode, solver, seconds in attempts:
             if self.time_left <= 0:
                 return GaveUp("timeout")
-            answer = self._ask(formula, encode(formula), solver(), min(seconds, self.time_left))
+            answer = self._attempt(formula, encode(formula), solver, min(seconds, self.time_left))
             if not isinstance(answer, GaveUp):
                 self.answers += 1
                 break
+        return answer
+
+    def _attempt(
+        self, formula: Term, query: smtlib.Query, solver: Callable[[], Any], seconds: float
+    ) -> Answer:
+        """Z3's timeout goes by the clock, so a query that had too little of the processor is asked again.
+
+        Its resource limit is no substitute, since the units that it counts in a second vary sixfold.
+        """
+        started = thread_time()
+        answer = self._ask(formula, query, solver(), seconds)
+        used = thread_time() - started
+        if answer == GaveUp("timeout") and 0 < used < UNDISTURBED * seconds:
+            stretched = min(seconds * seconds / used, self._deadline - monotonic())
+            if stretched > seconds:
+                return self._ask(formula, query, solver(), stretched)
         return answer
 
     def _ask(self, formula: Term, query: smtlib.Query, solver: Any, seconds: float) -> Answer:

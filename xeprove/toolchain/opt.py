@@ -10,6 +10,7 @@ from enum import Enum
 from functools import cache
 from itertools import accumulate
 
+from xeprove import time_limits
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Report
 from xeprove.toolchain.process import MAX_OUTPUT_BYTES, MEMORY_VARIABLE, Ending, FinishedProcess, execute
@@ -20,8 +21,6 @@ HOW_TO_GET = (
     "install it (`tools/get-mlir DIR 23` in the repository of xeprove, or `apt install mlir-22-tools`), "
     f"or name yours with --mlir-opt or {VARIABLE}"
 )
-# The compiler gets at least this many seconds, however short the time for a proof is.
-LEAST_COMPILE_TIME = 10.0
 
 # The latest release comes first, since main moves.
 _PREFERRED = (LLVM_23, MAIN, LLVM_22)
@@ -78,7 +77,7 @@ class Outcome:
 class MlirOpt:
     path: str
     # Seconds for one process.
-    timeout: float = 60.0
+    timeout: float = time_limits.PROPERTY
     # Whether xeprove picked it from PATH, since the user named none.
     is_default: bool = field(default=False, kw_only=True)
 
@@ -153,15 +152,15 @@ def flag(name: str) -> str:
     return f"--{name.lstrip('-')}"
 
 
-def find(path: str | None = None, timeout: float = 60.0) -> MlirOpt | None:
+def find(path: str | None = None, timeout: float = time_limits.PROPERTY) -> MlirOpt | None:
     """The tool that `path` or the environment names, else the first that is `installed`, else None."""
-    timeout = max(timeout, LEAST_COMPILE_TIME)
+    timeout = max(timeout, time_limits.LEAST_COMPILATION)
     if named := path or os.environ.get(VARIABLE):
         return named_tool(named, "--mlir-opt" if path else VARIABLE, timeout)
     return next(installed(timeout), None)
 
 
-def require(path: str | None = None, timeout: float = 60.0) -> MlirOpt:
+def require(path: str | None = None, timeout: float = time_limits.PROPERTY) -> MlirOpt:
     tool = find(path, timeout)
     if tool is None:
         raise InputError(f"mlir-opt was not found; {HOW_TO_GET}")
@@ -172,7 +171,7 @@ def named_tool(name: str, origin: str, timeout: float) -> MlirOpt:
     found = shutil.which(os.path.expanduser(name))
     if found is None:
         raise InputError(f"{origin} names '{name}', which is not a program that can be run")
-    return MlirOpt(found, max(timeout, LEAST_COMPILE_TIME))
+    return MlirOpt(found, max(timeout, time_limits.LEAST_COMPILATION))
 
 
 def installed(timeout: float) -> Iterator[MlirOpt]:
@@ -203,7 +202,9 @@ def first_error(diagnostics: str) -> Outcome | None:
 
 @cache
 def _version(path: str) -> str:
-    found = re.search(r"LLVM version (\S+)", execute([path, "--version"], "", 20).output)
+    found = re.search(
+        r"LLVM version (\S+)", execute([path, "--version"], "", time_limits.PROGRAM_INQUIRY).output
+    )
     return found[1] if found else "unknown"
 
 

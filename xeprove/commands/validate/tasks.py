@@ -10,15 +10,12 @@ from xeprove.ir.source import Chunk
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Verdict
 from xeprove.runner.cache import Rated, keep_also
-from xeprove.smt.solver import Prover
+from xeprove.smt.solver import UNDISTURBED, Prover
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status, UnknownPassError, installed
 from xeprove.toolchain.passes import PassPlan, PassStep
 from xeprove.toolchain.stages import Lowering, lower
 from xeprove.validation.history import FunctionFacts, History, survey
 from xeprove.validation.pipeline import StepProof, StepResult
-
-# A proof that ran out of time is kept only if it had the processor for this share of that time.
-_UNDISTURBED = 0.8
 
 
 @dataclass(frozen=True)
@@ -106,6 +103,4 @@ class StepTask:
         started, used = perf_counter(), process_time()
         results = self.proof(prover)
         is_decided = all(result.finding.verdict is not Verdict.UNKNOWN for result in results.values())
-        return Rated(
-            results, is_decided or process_time() - used >= _UNDISTURBED * (perf_counter() - started)
-        )
+        return Rated(results, is_decided or process_time() - used >= UNDISTURBED * (perf_counter() - started))

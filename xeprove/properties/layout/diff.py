@@ -1,5 +1,6 @@
 """The claims of `diff` about layouts: two rule sets accept alike, and place alike."""
 
+from xeprove import time_limits
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.faults import Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
@@ -34,7 +35,7 @@ def claims(old: RuleSet) -> list[Claim]:
             always(scene.prover, after, {}, before) and always(scene.prover, before, {}, after)
         ):
             return None
-        if scene.prover.proves(agree(scene), limit=2):
+        if scene.prover.proves(agree(scene), limit=time_limits.QUICK_QUERY):
             return None
         return Open("the two conditions could not be shown equal", (not_(agree(scene)),))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
+from xeprove import time_limits
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.parts import Family, Tiling
 from xeprove.smt import terms
@@ -17,8 +18,6 @@ from xeprove.smt.terms import Int, Term, variable
 
 # The most settings of digits that are written out in one query.
 _MAX_EXPANSION = 4096
-# Seconds for making a witness smaller, once there is one.
-_SHRINK_LIMIT = 2.0
 
 
 def _present(family: Family) -> Bool:
@@ -53,7 +52,7 @@ def uncovered(prover: Prover, tiling: Tiling) -> tuple[int, ...] | Unsat | GaveU
 
     found = search(lambda: prover.solve(*open_))
     if isinstance(found, tuple):
-        with suppress(OutOfTimeError), prover.budget(_SHRINK_LIMIT):
+        with suppress(OutOfTimeError), prover.budget(time_limits.SHRINK_WITNESS):
             first = search(lambda: prover.smallest(all_of(open_), element))
             return min(first, found) if isinstance(first, tuple) else found
     return found
@@ -136,7 +135,7 @@ def heaviest(prover: Prover, tiling: Tiling) -> Heaviest:
         most, best = answer.model[count], answer
     if most == 0:
         return Heaviest(clash or (0,) * len(target), 0 if isinstance(answer, Unsat) else None)
-    with prover.budget(_SHRINK_LIMIT):
+    with prover.budget(time_limits.SHRINK_WITNESS):
         first = prover.smallest(lt(most - 1, count), target)
     model = (first if isinstance(first, Sat) else best).model
     return Heaviest(tuple(model.evaluate(target)), most if isinstance(answer, Unsat) else None)

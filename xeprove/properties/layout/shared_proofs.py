@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
+from xeprove import time_limits
 from xeprove.properties.claims import Subject
 from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.levels import malformed
@@ -25,7 +26,6 @@ METHOD = "instance of a proof for all sizes, normaliser, Z3"
 
 # A theorem costs a few checks, and the first one a few dozen.
 _LEAST_IN_ALL, _LEAST_ALIKE, _MAX_RANK = 32, 3, 4
-_THEOREM_LIMIT = 5.0
 _MAX_KEPT = 1024
 
 
@@ -103,7 +103,7 @@ def _theorem(prover: Prover, rules: RuleSet, form: _Form) -> Function | None:
         layout = replace(layout, order=form.order)
     shape = unknown_sizes("S", layout.kept)
     try:
-        with prover.budget(min(_THEOREM_LIMIT, prover.timeout)):
+        with prover.budget(min(time_limits.SHARED_THEOREM, prover.timeout)):
             scene = Scene(prover, rules, layout, shape)
             scene.assumed = scene.accepted()
             if any(scene.decide(name) for name in names.PROPERTIES[2:]):

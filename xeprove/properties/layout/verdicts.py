@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from xeprove import time_limits
 from xeprove.properties.layout import explain, names
 from xeprove.properties.layout.faults import Fault, Open, Outcome
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
@@ -27,8 +28,6 @@ SEARCHED = "search over sizes, then replayed on plain integers"
 
 _UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"
 
-# Seconds for deciding one instance during a search.
-_INSTANCE_LIMIT = 3.0
 
 HOOKS = {
     names.ACCEPTED: ["accepts"],
@@ -150,7 +149,7 @@ def _for_any_sizes(
 
 def _story(instance: Scene, claim: Claim) -> Story | None:
     try:
-        with instance.prover.budget(_INSTANCE_LIMIT):
+        with instance.prover.budget(time_limits.SEARCH_INSTANCE):
             fault = claim.decide(instance) if claim.applies(instance) else None
             return claim.replay(instance, fault) if isinstance(fault, Fault) else None
     except (OutOfTimeError, TooLargeError):
@@ -161,7 +160,7 @@ def admits_something(prover: Prover, hypothesis: Bool) -> bool | None:
     """None when Z3 cannot tell."""
     if Model()[hypothesis]:
         return True
-    answer = prover.solve(hypothesis, limit=2)
+    answer = prover.solve(hypothesis, limit=time_limits.QUICK_QUERY)
     return None if isinstance(answer, GaveUp) else isinstance(answer, Sat)
 
 

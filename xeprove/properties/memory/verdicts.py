@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any, Generic
 
+from xeprove import time_limits
 from xeprove.properties.memory.cases import Case, Fault
-from xeprove.properties.memory.witnesses import QUICK_SECONDS, C, Witness, look_for, plainest, shrink
+from xeprove.properties.memory.witnesses import C, Witness, look_for, plainest, shrink
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.smt.logic import Bool, and_, not_
@@ -51,7 +52,7 @@ def _judge(prover: Prover, claim: Claim[C], cases: Sequence[C], context: Context
     waiting = [(state, number) for number in range(len(cases)) for state in claim.faults]
     reason = ""
     # One hard case must not use up the time in which a later one would be refuted.
-    for limit in (QUICK_SECONDS, inf):
+    for limit in (time_limits.QUICK_QUERY, inf):
         undecided = []
         for state, number in waiting:
             prover.tick()
@@ -84,7 +85,9 @@ def holds_of(prover: Prover, claim: Claim[C], case: C) -> bool:
     """True only if it is quickly shown that none of the claim's faults occurs."""
     faults = (state(case) for state in claim.faults)
     return all(
-        isinstance(satisfy(prover, and_(case.given, fault.where), fault.occurs, 4 * QUICK_SECONDS), Unsat)
+        isinstance(
+            satisfy(prover, and_(case.given, fault.where), fault.occurs, 4 * time_limits.QUICK_QUERY), Unsat
+        )
         for fault in faults
     )
 
@@ -93,7 +96,7 @@ def admits(prover: Prover, cases: Iterable[Case]) -> bool | None:
     """Whether some input meets what is given in some case. None if that is not known."""
     known: bool | None = False
     for case in cases:
-        answer = satisfy(prover, case.given, True, 5 * QUICK_SECONDS)
+        answer = satisfy(prover, case.given, True, 5 * time_limits.QUICK_QUERY)
         if isinstance(answer, Sat):
             return True
         if isinstance(answer, GaveUp):
@@ -104,7 +107,7 @@ def admits(prover: Prover, cases: Iterable[Case]) -> bool | None:
 def how_often(prover: Prover, given: Bool, holds: Bool) -> str:
     """ "always" or "never" where that is proved, and else "sometimes"."""
     for word, exception in (("always", not_(holds)), ("never", holds)):
-        if isinstance(satisfy(prover, given, exception, QUICK_SECONDS), Unsat):
+        if isinstance(satisfy(prover, given, exception, time_limits.QUICK_QUERY), Unsat):
             return word
     return "sometimes"
 

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import yaml
 
+from xeprove import time_limits
 from xeprove.properties.memory.cases import Case, Fault, grounded, terms_in, unknowns
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InternalError
@@ -18,8 +19,6 @@ from xeprove.smt.solver import Answer, GaveUp, Prover, Sat, Unsat
 from xeprove.xegpu.parameters import Parameters
 
 C = TypeVar("C", bound=Case)
-
-QUICK_SECONDS = 2.0
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def look_for(prover: Prover, case: Case, fault: Fault, also: Bool = True) -> Ans
     """A quick search for the fault."""
     if fault.occurs is False:
         return Unsat()
-    return satisfy(prover, and_(case.given, fault.where), and_(fault.occurs, also), QUICK_SECONDS)
+    return satisfy(prover, and_(case.given, fault.where), and_(fault.occurs, also), time_limits.QUICK_QUERY)
 
 
 def plainest(prover: Prover, cases: Sequence[C], state: Callable[[C], Fault], found: Model) -> Witness[C]:
@@ -85,7 +84,7 @@ def shrink(prover: Prover, case: C, state: Callable[[C], Fault], also: Bool = Tr
     fault = state(case)
     premise, wanted = and_(case.given, fault.where), and_(fault.occurs, also)
     for wish in fault.prefer:
-        if isinstance(satisfy(prover, premise, and_(wanted, wish), QUICK_SECONDS), Sat):
+        if isinstance(satisfy(prover, premise, and_(wanted, wish), time_limits.QUICK_QUERY), Sat):
             wanted = and_(wanted, wish)
     free = [term for term in terms_in(list(fault.values.values())) if term.op == "apply"]
     answer = least(prover, premise, wanted, [*unknowns(case), *free])

@@ -9,6 +9,7 @@ from math import gcd, inf
 from random import Random
 from typing import Any
 
+from xeprove import time_limits
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool
 from xeprove.smt.rewrite import Model, rebuild, transform, variables
@@ -17,10 +18,6 @@ from xeprove.smt.terms import Int, Monomial, Polynomial, Term, from_polynomial, 
 
 Box = Mapping[Term, Int]
 
-# Seconds for Z3 to confirm a side condition, to derive one from facts, and to close a goal.
-_CONFIRM_LIMIT = 0.1
-_SIDE_LIMIT = 0.5
-_GOAL_LIMIT = 3.0
 _SAMPLES = 48
 
 
@@ -106,7 +103,9 @@ class Frame:
         if rest is True:
             return True
         known = logic.and_(inside(self.box, rest), *self.facts)
-        return not self._plainly_false(rest, known) and self.prover.proves(rest, known, limit=_GOAL_LIMIT)
+        return not self._plainly_false(rest, known) and self.prover.proves(
+            rest, known, limit=time_limits.CLOSE_GOAL
+        )
 
     def _plainly_false(self, goal: Bool, known: Bool) -> bool:
         """It fails at one of a few small points, which Z3 can be slow to find."""
@@ -141,10 +140,12 @@ class Frame:
             # Z3 is asked to confirm. Only its disagreement stops the step.
             return not self.prover.remember(
                 ("disputed", opposite),
-                lambda: isinstance(self.prover.solve(opposite, limit=_CONFIRM_LIMIT), Sat),
-            ) or self.prover.proves(logic.not_(opposite), *self._inequalities, limit=_SIDE_LIMIT)
+                lambda: isinstance(self.prover.solve(opposite, limit=time_limits.CONFIRM_CONDITION), Sat),
+            ) or self.prover.proves(
+                logic.not_(opposite), *self._inequalities, limit=time_limits.DERIVE_CONDITION
+            )
         return bool(self._inequalities) and self.prover.proves(
-            logic.not_(opposite), *self._inequalities, limit=_SIDE_LIMIT
+            logic.not_(opposite), *self._inequalities, limit=time_limits.DERIVE_CONDITION
         )
 
     def ceiling(self, value: Int) -> Int | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import inf
 
+from xeprove import time_limits
 from xeprove.smt.logic import (
     Bool,
     all_of,
@@ -32,8 +33,6 @@ from xeprove.smt.solver import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsa
 from xeprove.smt.terms import Int, Term, div, polynomial, range_of, variable
 
 _MAX_SPLITS = 4
-_SIDE_SECONDS = 1.0
-_SHRINK_SECONDS = 5.0
 # Witnesses are looked for with every unknown this small, in turn.
 _BOXES = (2, 4, 16, 256)
 
@@ -129,12 +128,12 @@ def _floor(value: Int) -> int:
 
 def _shrunk(prover: Prover, formula: Bool, measures: Sequence[Int]) -> Answer:
     for bound in _BOXES:
-        if isinstance(prover.solve(formula, _box(measures, bound), limit=_SHRINK_SECONDS), Sat):
+        if isinstance(prover.solve(formula, _box(measures, bound), limit=time_limits.SHRINK_BOUND), Sat):
             formula = and_(formula, _box(measures, bound))
             break
     # 0, 1, -1, 2, -2, ...
     distances = [ite(le(0, value), 2 * value, 1 - 2 * value) for value in measures]
-    return prover.smallest(formula, distances, _SHRINK_SECONDS)
+    return prover.smallest(formula, distances, time_limits.SHRINK_BOUND)
 
 
 def _branches(premise: Bool, solved: dict[Term, Int], splits: int) -> Iterator[_Branch]:
@@ -190,7 +189,7 @@ def _simplified(prover: Prover, premise: Bool, fault: Bool) -> Bool:
     """A formula that equals `fault` wherever the premise holds."""
 
     def follows(fact: Bool) -> bool:
-        return prover.proves(fact, premise, limit=_SIDE_SECONDS)
+        return prover.proves(fact, premise, limit=time_limits.SIDE_QUERY)
 
     def choices(term: Term, args: list[Int]) -> Int:
         new = rebuild(term, args)

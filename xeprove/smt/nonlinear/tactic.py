@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
+from xeprove import time_limits
 from xeprove.smt.logic import Bool, all_of, conjuncts
 from xeprove.smt.nonlinear.case_split import comparisons, linked, project, project_closely, split_cases
 from xeprove.smt.nonlinear.digits import is_concrete, refine
@@ -105,7 +106,7 @@ def in_every_case(
                 frame = Frame(prover, dict(zip(box, case.terms)), case.facts)
                 if (result := attempt(*refine(frame, case.terms[len(box) :]))) is not None:
                     results.append(result)
-                elif not isinstance(prover.solve(*case.facts, limit=1), Unsat):
+                elif not isinstance(prover.solve(*case.facts, limit=time_limits.SIDE_QUERY), Unsat):
                     return None
         except TooLargeError:
             return None

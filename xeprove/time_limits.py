@@ -1,0 +1,48 @@
+"""Every time limit, in seconds. Running out of one can lose a proof, but never make one."""
+
+# Time by the clock.
+
+# The default of --timeout, for one property.
+PROPERTY = 60.0
+# The compiler gets at least this, however short the time for a proof is.
+LEAST_COMPILATION = 10.0
+# For asking a program its version or its libraries.
+PROGRAM_INQUIRY = 20.0
+# For an interrupted worker to end the compiler that it started.
+WORKER_EXIT = 0.5
+# For a Dask scheduler to answer, and for a cluster that has no workers to gain one.
+CLUSTER_CONNECTION = 10.0
+CLUSTER_WITHOUT_WORKERS = 120.0
+# The defaults of a hunt, and of the proof of one of its kernels, which are small.
+HUNT = 60.0
+HUNT_PROOF = 3.0
+# In a hunt, a compiler that takes longer than this has hung.
+HUNT_COMPILATION = 3.0
+# After a hunt has ended, for writing up the failures that were not shrunk.
+HUNT_WRITE_UP = 1.0
+
+# Processor time, for the parts of one property. A busy machine therefore does not cut them short.
+
+# For each of the cheaper encodings of a query, before the full solver gets it.
+CONGRUENCE_ATTEMPT = 0.25
+NONLINEAR_ATTEMPT = 1.0
+LINEAR_ATTEMPT = 2.0
+# For the normaliser to confirm a side condition, to derive one from facts, and to close a goal.
+CONFIRM_CONDITION = 0.1
+DERIVE_CONDITION = 0.5
+CLOSE_GOAL = 3.0
+# For a fact that would simplify a query, or a case that may be impossible.
+SIDE_QUERY = 1.0
+# For a proof before any search for a counterexample.
+FIRST_PROOF = 1.0
+# For a query that is tried before a slower method, or whose answer only improves a report.
+QUICK_QUERY = 2.0
+# For one query of a search over sizes, and for one instance that it tries.
+SEARCH_QUERY = 3.0
+SEARCH_INSTANCE = 3.0
+# For a theorem that would settle many checks at once.
+SHARED_THEOREM = 5.0
+# For making a counterexample smaller: any model, a layout's witness, and one bound on a nonlinear model.
+SHRINK_MODEL = 10.0
+SHRINK_WITNESS = 2.0
+SHRINK_BOUND = 5.0
