@@ -15,7 +15,7 @@ from typing import TypeVar
 from xeprove import time_limits
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool
-from xeprove.smt.nonlinear.case_split import Case, comparisons, linked, project, split_cases
+from xeprove.smt.nonlinear.case_split import SizeCase, comparisons, linked, project, split_cases
 from xeprove.smt.rewrite import Model, subterms, variables
 from xeprove.smt.solver import OutOfTimeError, Prover, Sat
 from xeprove.smt.terms import Int, Term, TooLargeError
@@ -64,7 +64,7 @@ class _Setting:
     """Values for one group of sizes, and the case and free values that they came from."""
 
     values: tuple[int, ...]
-    case: Case | None = None
+    case: SizeCase | None = None
     free: tuple[tuple[Term, int], ...] = ()
 
     @property
@@ -90,7 +90,7 @@ def ascending(length: int, bounds: Sequence[int] | None = None) -> Iterator[tupl
         yield from summing(total, 0)
 
 
-def _from_case(case: Case, free: dict[Term, int], width: int) -> _Setting | None:
+def _from_case(case: SizeCase, free: dict[Term, int], width: int) -> _Setting | None:
     model = Model(free)
     if any(not each.range[0] <= value <= each.range[1] for each, value in free.items()):
         return None
@@ -116,18 +116,18 @@ class Search:
         self._cases = [self._cases_of(group, tests) for group in self.groups]
         self._small = [self._settings(group, cases) for group, cases in zip(self.groups, self._cases)]
 
-    def _cases_of(self, group: list[Term], tests: list[Term]) -> list[Case]:
+    def _cases_of(self, group: list[Term], tests: list[Term]) -> list[SizeCase]:
         known = project(self.hypothesis, group)
         choices = [logic.ite(test, 1, 0) for test in tests if variables(test)[0] in group][:4]
 
-        def compute() -> list[Case]:
+        def compute() -> list[SizeCase]:
             with suppress(TooLargeError):
                 return split_cases(self.prover, known, [*group, *choices], steps=_CASE_STEPS)
-            return [Case(tuple(group), (known,))]
+            return [SizeCase(tuple(group), (known,))]
 
         return self.prover.remember(("search cases", known, tuple(group), tuple(choices)), compute)
 
-    def _settings(self, group: list[Term], cases: list[Case]) -> list[_Setting]:
+    def _settings(self, group: list[Term], cases: list[SizeCase]) -> list[_Setting]:
         def compute() -> list[_Setting]:
             found: dict[tuple[int, ...], _Setting] = {}
             firsts: list[_Setting] = []
@@ -187,7 +187,7 @@ class Search:
         instances.sort(key=lambda instance: sum(each.size[0] for each in instance))
         yield from islice((each for each in instances if self._model(each)[self.hypothesis]), _SMALLEST)
 
-    def _varied(self, group: int, case: Case, amount: Callable[[Term], int]) -> _Setting | None:
+    def _varied(self, group: int, case: SizeCase, amount: Callable[[Term], int]) -> _Setting | None:
         width = len(self.groups[group])
         free = {x: max(Model()[x], amount(x)) for x in variables(*case.terms[:width], *case.facts)}
         return _from_case(case, free, width)

@@ -13,7 +13,7 @@ DEFAULT_TARGET = "pvc"
 
 
 @dataclass(frozen=True)
-class Block:
+class BlockShape:
     """A shape that one 2-D block instruction moves."""
 
     op: str
@@ -72,7 +72,7 @@ class Target:
     subgroup_size: int
     packing_bits: int
     max_chunk: int
-    blocks: tuple[Block, ...] = field(repr=False)
+    blocks: tuple[BlockShape, ...] = field(repr=False)
     limits: HardwareLimits = field(compare=False, repr=False)
 
 
@@ -86,7 +86,7 @@ def targets() -> dict[str, Target]:
     found = {}
     for name, each in facts.items():
         blocks = tuple(
-            Block(op, bits, height, width)
+            BlockShape(op, bits, height, width)
             for op, by_bits in each["blocks"].items()
             for bits, (widths, heights) in by_bits.items()
             for height in heights

@@ -1,6 +1,7 @@
 """The layout properties by brute force. CPython runs the rule files; nothing of the prover is used."""
 
 import ast
+import re
 from collections import Counter
 from itertools import product
 from math import prod
@@ -54,8 +55,14 @@ def run_rules(*texts):
     return SimpleNamespace(**names)
 
 
+def with_parents(text):
+    """The texts of the shipped sets that a rule file extends, and then its own."""
+    parent = re.search(r'^extends = "(.*)"', text, re.MULTILINE)
+    return [*with_parents((RULESETS / parent[1] / "layout.py").read_text()), text] if parent else [text]
+
+
 def shipped(name):
-    return run_rules((RULESETS / name / "layout.py").read_text())
+    return run_rules(*with_parents((RULESETS / name / "layout.py").read_text()))
 
 
 def kept(layout):

@@ -9,7 +9,7 @@ import pytest
 
 import xeprove
 from tests.properties.layout import agreement, oracle, variants
-from xeprove.properties.layout import counts, exact
+from xeprove.properties.layout import counts, known_sizes
 from xeprove.properties.layout.names import PROPERTIES
 from xeprove.results.errors import InternalError
 from xeprove.rules.loader import SHIPPED, load_rules
@@ -188,7 +188,7 @@ def test_no_time_is_unknown(cli, tmp_path):
 
 def test_a_counterexample_that_does_not_replay_is_our_fault(check, monkeypatch):
     monkeypatch.setattr(counts, "covered", lambda *arguments, **keywords: False)
-    monkeypatch.setattr(exact, "uncovered", lambda *arguments: (1,))
+    monkeypatch.setattr(known_sizes, "uncovered", lambda *arguments: (1,))
     with pytest.raises(InternalError):
         check([8], {"sg_layout": [2], "sg_data": [4]})
 

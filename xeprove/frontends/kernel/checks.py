@@ -21,9 +21,9 @@ from xeprove.ir.xegpu import (
     ScatteredAccess,
 )
 from xeprove.properties.claims import Check, Subject
+from xeprove.properties.kernel.context import Between, Unverified
 from xeprove.properties.kernel.id_count import GridChange, IdCounts, IdRange, id_count
-from xeprove.properties.kernel.placed import Between, Unverified
-from xeprove.properties.kernel.plain import IllFormed, NoModelError, Unmodelled
+from xeprove.properties.kernel.op_errors import IllFormed, NoModelError, Unmodelled
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.subject import LayoutSubject
 from xeprove.results.errors import InputError

@@ -28,12 +28,12 @@ from xeprove.properties.kernel.instructions import (
     TRANSPOSED_LOAD,
     BlockSurface,
     BlockUse,
+    InstructionTiling,
     LaneUse,
     ProductUse,
     SharedMemoryUse,
-    Tiling,
 )
-from xeprove.properties.kernel.plain import NoModelError
+from xeprove.properties.kernel.op_errors import NoModelError
 from xeprove.smt.terms import Int, ceil_div, product, total
 from xeprove.xegpu.layout import Layout
 from xeprove.xegpu.memref import Memory
@@ -57,7 +57,9 @@ def hardware_subjects(
     be so in any kernel whose layouts have subgroups or an inst_data.
     """
     is_blocked_later |= any(each.sg_layout or each.inst_data for each in flow.written.values())
-    uses = _HardwareUses(flow, target, Tiling.CUT_LATER if is_blocked_later else Tiling.UNSTATED)
+    uses = _HardwareUses(
+        flow, target, InstructionTiling.CUT_LATER if is_blocked_later else InstructionTiling.UNSTATED
+    )
     for op in flow.kernel.ops:
         try:
             yield from ((name, op, subject) for name, subject in uses.of(op))
@@ -75,7 +77,7 @@ def hardware_subjects(
 
 
 class _HardwareUses:
-    def __init__(self, flow: LayoutFlow, target: str, unstated: Tiling) -> None:
+    def __init__(self, flow: LayoutFlow, target: str, unstated: InstructionTiling) -> None:
         self.flow, self.target, self.unstated = flow, target, unstated
         self.facts = target_named(target)
         self.numbers = Arithmetic(flow.kernel, self.facts.limits.surface.base_alignment)
@@ -117,14 +119,21 @@ class _HardwareUses:
         counters = () if op in self.guarded else self.numbers.counters(vars(surface).values())
         return HardwareSubject(replace(use, surface=surface), self.target, Parameters(counters), assumptions)
 
-    def _tile(self, shape: tuple[int, ...], layout: Layout | None) -> tuple[tuple[int, ...], Tiling]:
+    def _tile(
+        self, shape: tuple[int, ...], layout: Layout | None
+    ) -> tuple[tuple[int, ...], InstructionTiling]:
         """What one instruction takes of a value, as far as its layout tells."""
         layout = layout and usable(layout, shape)
         if layout is None:
             return shape, self.unstated
         stated = layout.inst_data or layout.sg_data
         tile = tuple(size for size in layout.keep(stated) if isinstance(size, int)) if stated else shape
-        return tile, Tiling.CUT_LATER if layout.sg_layout and not layout.inst_data else Tiling.INSTRUCTION
+        return (
+            tile,
+            InstructionTiling.CUT_LATER
+            if layout.sg_layout and not layout.inst_data
+            else InstructionTiling.INSTRUCTION,
+        )
 
     def _block(self, op: Op, access: BlockAccess) -> BlockUse:
         kind, value = access.descriptor.type, access.value
@@ -136,7 +145,7 @@ class _HardwareUses:
         tile, tiling = self._tile(kind.extents, layout)
         is_per_lane = value is not None and len(value.type.shape) == 1
         if is_per_lane:
-            tile, tiling = kind.extents, Tiling.EXACT
+            tile, tiling = kind.extents, InstructionTiling.EXACT
         ops: tuple[str, ...] = (STORE,) if op.name == "xegpu.store_nd" else (PREFETCH,)
         if op.name == "xegpu.load_nd":
             ops = _load_kinds(op, access, layout and usable(layout, kind.shape), is_per_lane, bits)
@@ -201,7 +210,9 @@ class _HardwareUses:
         elif op.attributes.get("pack_register"):
             kind = PACKED_LOAD
         surface = BlockSurface(8 * base, 8 * width, height, 8 * pitch, bits * x)
-        return BlockUse((kind,), bits, (rows, columns), count, Tiling.EXACT, surface, is_lowered=True)
+        return BlockUse(
+            (kind,), bits, (rows, columns), count, InstructionTiling.EXACT, surface, is_lowered=True
+        )
 
     def _product(self, op: Op) -> ProductUse:
         dpas, lanes = Dpas.of(op), self.facts.subgroup_size
@@ -213,13 +224,16 @@ class _HardwareUses:
             # A lane holds one column of B and of the result, and its share of A.
             m, k = result.count, b.count
             tiles = ((m, a.count * lanes // m), (k, lanes), (m, lanes))
-            return ProductUse(*names, tiles, is_scaled, Tiling.EXACT)
+            return ProductUse(*names, tiles, is_scaled, InstructionTiling.EXACT)
         rank = len(result.shape)
         layouts = (dpas.layout_a, dpas.layout_b, dpas.layout_cd)
         shapes = (_unpacked(a, rank, -1), _unpacked(b, rank, -2), result.extents)
         cut = [self._tile(shape, layout) for shape, layout in zip(shapes, layouts)]
         first, second, third = ((tile[-2], tile[-1]) for tile, _ in cut)
-        tiling = next((each for _, each in cut if each is not Tiling.INSTRUCTION), Tiling.INSTRUCTION)
+        tiling = next(
+            (each for _, each in cut if each is not InstructionTiling.INSTRUCTION),
+            InstructionTiling.INSTRUCTION,
+        )
         return ProductUse(*names, (first, second, third), is_scaled, tiling)
 
     def shared_memory(self) -> Iterator[tuple[str, Op, HardwareSubject]]:
@@ -290,4 +304,6 @@ def _xevm_product(op: Op) -> ProductUse:
         raise MalformedOpError(op, "lacks its shape or its types")
     m, n, k = (int(fields[key]) for key in "mnk")
     a, b, result = (_XEVM_TYPES.get(fields[key], fields[key]) for key in "abd")
-    return ProductUse(a, b, result, ((m, k), (k, n), (m, n)), op.name == "xevm.mma_mx", Tiling.EXACT)
+    return ProductUse(
+        a, b, result, ((m, k), (k, n), (m, n)), op.name == "xevm.mma_mx", InstructionTiling.EXACT
+    )

@@ -21,7 +21,7 @@ from xeprove.frontends.kernel.sites import Site, dpas_operands, has_layout_of, i
 from xeprove.frontends.kernel.verifier import terminators
 from xeprove.ir.core import Dense, Op, Value
 from xeprove.ir.xegpu import PRODUCTS, SCATTERED_ACCESSES, ScatteredAccess
-from xeprove.properties.kernel.placed import Between
+from xeprove.properties.kernel.context import Between
 from xeprove.properties.kernel.reshape import ReshapeSubject
 from xeprove.properties.layout.levels import completed, levels, malformed
 from xeprove.properties.relations.equivalent import EquivalentSubject

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from xeprove.ir.core import Type, Value
-from xeprove.properties.kernel.plain import NoModelError
+from xeprove.properties.kernel.op_errors import NoModelError
 from xeprove.smt.terms import Int, Term, variable
 from xeprove.xegpu.layout import Sizes
 from xeprove.xegpu.memref import Memory, row_major

@@ -11,6 +11,7 @@ from xeprove.frontends.kernel.verifier import terminators, verify
 from xeprove.ir.core import Op
 from xeprove.properties.kernel.names import CONSISTENT_LAYOUTS
 from xeprove.properties.layout.levels import malformed
+from xeprove.properties.obligation import Claim, established
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -54,16 +55,13 @@ def compare_layouts(
                 undecided.append(replace(finding, property=CONSISTENT_LAYOUTS))
     if undecided:
         return undecided[0]
-    return Finding(
+    claim = Claim(
         CONSISTENT_LAYOUTS,
-        Verdict.PROVED,
         "each value has the owners that its uses require"
         + (", wherever it had in the input" if inherited else ""),
-        method="layout inference",
-        scope={"values": count},
         assumptions=tuple(f"{name} accepts its operands in any layout" for name in sorted(unfollowed)),
-        warnings=tuple(inherited[:1]),
     )
+    return replace(established(claim, "layout inference", {"values": count}), warnings=tuple(inherited[:1]))
 
 
 def _unproved(

@@ -8,8 +8,8 @@ from xeprove.properties.kernel.instructions import (
     BLOCK_OPS,
     BlockSurface,
     BlockUse,
+    InstructionTiling,
     LaneUse,
-    Tiling,
 )
 from xeprove.properties.layout.subject import LayoutSubject
 from xeprove.properties.scatter.subject import ScatterSubject
@@ -38,5 +38,5 @@ def _block(subject: DescriptorSubject, target: str) -> HardwareSubject:
     )
     ops = (subject.op,) if subject.op else BLOCK_OPS
     aligned = ALIGNED_BUFFERS.format(target_named(target).limits.surface.base_alignment)
-    use = BlockUse(ops, bits, subject.tile[-2:], 1, Tiling.CUT_LATER, surface)
+    use = BlockUse(ops, bits, subject.tile[-2:], 1, InstructionTiling.CUT_LATER, surface)
     return HardwareSubject(use, target, subject.parameters, (aligned,))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from xeprove.properties.descriptor.subject import DescriptorSubject
 from xeprove.properties.memory.cases import Call
-from xeprove.properties.memory.diff import Outcome
+from xeprove.properties.memory.diff import Observable
 from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record, as_data
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, eq, ite, le, lt, within
@@ -139,10 +139,10 @@ class DescriptorCase:
         address, within_element = divmod(bit, self.subject.element.bits)  # type: ignore[operator]
         return f"address {address}" + (f" plus {within_element} bits" if within_element else "")
 
-    def outcomes(self) -> Sequence[Outcome]:
+    def observables(self) -> Sequence[Observable]:
         numbers = [ite(self.on_surface, 1, 0), ite(self.on_surface, self.bit_read, 0)]
         return [
-            Outcome(
+            Observable(
                 f"tile element {list(self.element)}",
                 numbers,
                 [self.lowering],
@@ -151,7 +151,7 @@ class DescriptorCase:
         ]
 
     @property
-    def plainer(self) -> Sequence[Bool]:
+    def simple_inputs(self) -> Sequence[Bool]:
         memory = self.subject.memory
         # An overflow that the lowering brings about says more than a plane that is simply too large.
         small = all_of(lt(n * self.subject.element.bits, I32) for n in (*memory.sizes, *memory.strides[-2:]))

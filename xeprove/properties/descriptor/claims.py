@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from xeprove.properties.descriptor.case import DescriptorCase
-from xeprove.properties.descriptor.faults import ADDRESS, BLOCK_SHAPE, FITS, PADDING
+from xeprove.properties.descriptor.conditions import ADDRESS, BLOCK_SHAPE, FITS, PADDING
 from xeprove.properties.descriptor.subject import DescriptorSubject
-from xeprove.properties.memory.verdicts import Context, admits, how_often, judge, remarked
+from xeprove.properties.memory.claims import Context, admits, decide_claim, how_often, remarked
 from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
@@ -35,4 +35,4 @@ def decide(subject: DescriptorSubject, rules: RuleSet, prover: Prover) -> list[F
         context = replace(context, if_empty=None)
     claims = [ADDRESS, PADDING, FITS, *([BLOCK_SHAPE] if subject.op else [])]
     remark = _REMARKS[accepted].format(rules.name)
-    return [remarked(judge(prover, claim, [case], context), remark) for claim in claims]
+    return [remarked(decide_claim(prover, claim, [case], context), remark) for claim in claims]

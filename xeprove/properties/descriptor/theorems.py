@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.descriptor.case import GUARD, POINTER, SURFACE, DescriptorCase
-from xeprove.properties.descriptor.faults import ADDRESS, FITS, NOTHING_LOST, PADDING
+from xeprove.properties.descriptor.conditions import ADDRESS, FITS, NOTHING_LOST, PADDING
 from xeprove.properties.descriptor.subject import DescriptorSubject
-from xeprove.properties.memory.diff import Difference
-from xeprove.properties.memory.verdicts import Context, judge
+from xeprove.properties.memory.claims import Context, decide_claim
+from xeprove.properties.memory.diff import SameBehaviour
 from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
@@ -17,7 +17,7 @@ from xeprove.xegpu.element_types import ONE_OF_EACH_WIDTH
 from xeprove.xegpu.memref import Memory
 
 _STRIDED_ROWS = replace(
-    ADDRESS, name="address/strided-rows", holds="a last stride above 1 is refused, or lowered rightly"
+    ADDRESS, name="address/strided-rows", statement="a last stride above 1 is refused, or lowered rightly"
 )
 _ASSUMED = (
     "sizes and strides are positive",
@@ -39,7 +39,7 @@ def _cases(rules: RuleSet, max_rank: int, last_stride: Int, guarded: bool) -> li
 
 
 @dataclass(frozen=True)
-class Lowering:
+class LoweredRightly:
     max_rank: int
     rank: int = 1
 
@@ -49,14 +49,17 @@ class Lowering:
         usual, strided = (_cases(rules, self.max_rank, stride, True) for stride in (1, variable("step", 2)))
         # A stride that the hardware lacks is told apart, or its counterexample would hide the others.
         return [
-            judge(prover, ADDRESS, usual, context),
-            judge(prover, _STRIDED_ROWS, strided, replace(context, if_empty=None)),
-            *(judge(prover, claim, usual + strided, context) for claim in (PADDING, NOTHING_LOST, FITS)),
+            decide_claim(prover, ADDRESS, usual, context),
+            decide_claim(prover, _STRIDED_ROWS, strided, replace(context, if_empty=None)),
+            *(
+                decide_claim(prover, claim, usual + strided, context)
+                for claim in (PADDING, NOTHING_LOST, FITS)
+            ),
         ]
 
 
 def theorems(max_rank: int) -> Sequence[Theorem]:
-    return [Lowering(max_rank)]
+    return [LoweredRightly(max_rank)]
 
 
 def _every_case(rules: RuleSet, max_rank: int) -> list[DescriptorCase]:
@@ -64,4 +67,4 @@ def _every_case(rules: RuleSet, max_rank: int) -> list[DescriptorCase]:
 
 
 def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
-    return [Difference(old, (GUARD,), (SURFACE, POINTER), _every_case, max_rank)]
+    return [SameBehaviour(old, (GUARD,), (SURFACE, POINTER), _every_case, max_rank)]

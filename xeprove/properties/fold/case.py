@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from xeprove.properties.memory.cases import Call
-from xeprove.properties.memory.diff import Outcome
+from xeprove.properties.memory.diff import Observable
 from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record
 from xeprove.smt.logic import (
@@ -195,10 +195,10 @@ class FoldCase:
     def given(self) -> Bool:
         return and_(self.folds, self.possible) if self.guarded else self.possible
 
-    def outcomes(self) -> Sequence[Outcome]:
+    def observables(self) -> Sequence[Observable]:
         return [
-            Outcome("the start in the source", self.new_indices, self.calls[:1]),
-            Outcome("the new permutation map", self.new_dims, self.calls[1:]),
+            Observable("the start in the source", self.new_indices, self.calls[:1]),
+            Observable("the new permutation map", self.new_dims, self.calls[1:]),
         ]
 
     @cached_property
@@ -211,7 +211,7 @@ class FoldCase:
         )
 
     @cached_property
-    def plainer(self) -> Sequence[Bool]:
+    def simple_inputs(self) -> Sequence[Bool]:
         sizes, strides = self.source.sizes, self.source.strides
         usual = and_(self.fits, inside(self.indices, self.viewed.sizes))
         dense = and_(usual, all_equal(strides, row_major(sizes)))

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from xeprove.properties.fold.case import FoldCase
-from xeprove.properties.fold.faults import ADDRESSES, PADDING, runs_past
+from xeprove.properties.fold.conditions import ADDRESSES, PADDING, runs_past
 from xeprove.properties.fold.subject import FoldSubject
-from xeprove.properties.memory.verdicts import Context, admits, example, how_often, judge, remarked
+from xeprove.properties.memory.claims import Context, admits, decide_claim, example, how_often, remarked
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import and_
@@ -36,7 +36,7 @@ def decide(subject: FoldSubject, rules: RuleSet, prover: Prover) -> list[Finding
     context = Context({"folds": folds}, assumptions, subject.parameters, empty)
     if subject.guarded and admits(prover, [free]):
         context = replace(context, if_empty=None)
-    addresses, padding = (judge(prover, claim, [case], context) for claim in (ADDRESSES, PADDING))
+    addresses, padding = (decide_claim(prover, claim, [case], context) for claim in (ADDRESSES, PADDING))
     sound = addresses.verdict is Verdict.PROVED and isinstance(subject.view, Collapse)
     if sound and (past := example(prover, [case], runs_past)):
         remark = f"it is formally out of bounds, though: from {list(past.case.indices)} {past.sentences()[0]}"

@@ -25,7 +25,7 @@ class FoldSubject:
     source: Memory
     view: View
     access: Access
-    # Judge the fold only where the rule set makes it, so that one it declines is no fault.
+    # Judge the fold only where the rule set makes it, so that one it declines is no error.
     guarded: bool = False
     parameters: Parameters = field(default_factory=Parameters)
 

@@ -6,8 +6,7 @@ from itertools import product
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.fold.case import DIMS, GUARD, INDICES, FoldCase
-from xeprove.properties.fold.families import ACCESSES, VIEWS, cases
-from xeprove.properties.fold.faults import (
+from xeprove.properties.fold.conditions import (
     ADDRESSES,
     PADDING,
     VERIFIES,
@@ -16,9 +15,10 @@ from xeprove.properties.fold.faults import (
     runs_past,
     strides_agree,
 )
-from xeprove.properties.memory.cases import Fault
-from xeprove.properties.memory.diff import Difference
-from xeprove.properties.memory.verdicts import Claim, Context, admits, example, judge, remarked
+from xeprove.properties.fold.families import ACCESSES, VIEWS, cases
+from xeprove.properties.memory.cases import ErrorCondition
+from xeprove.properties.memory.claims import AccessClaim, Context, admits, decide_claim, example, remarked
+from xeprove.properties.memory.diff import SameBehaviour
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import and_
@@ -32,12 +32,12 @@ _ASSUMED = (
 
 def _folds_anything(rules: RuleSet, prover: Prover, max_rank: int) -> bool:
     every = (case for family in product(ACCESSES, VIEWS) for case in cases(rules, *family, max_rank, True))
-    return prover.remember(("folds", rules.digest, max_rank), lambda: admits(prover, every)) is True
+    return prover.remember(("folds", rules.digest, max_rank), lambda: admits(prover, every))
 
 
 @dataclass(frozen=True)
 class Sound:
-    """One family of accesses through one family of views, so that each fault is shown on its own."""
+    """One family of accesses through one family of views, so that each bug is shown on its own."""
 
     access: str
     view: str
@@ -54,7 +54,7 @@ class Sound:
         context = Context({}, _ASSUMED, if_empty=empty)
         claims = [ADDRESSES, PADDING] if self.access == "transfer" else [ADDRESSES]
         named = [replace(claim, name=f"{claim.name}/{self.access}-{self.view}") for claim in claims]
-        addresses, *others = (judge(prover, claim, made, context) for claim in named)
+        addresses, *others = (decide_claim(prover, claim, made, context) for claim in named)
 
         merges = addresses.verdict is Verdict.PROVED and self.view == "collapse"
         if merges and (past := example(prover, made, runs_past)):
@@ -63,12 +63,12 @@ class Sound:
         if legal := example(prover, (case.unguarded() for case in every), declined):
             remark = f"{rules.name} declines legal folds here, such as {legal.case}"
             addresses = remarked(addresses, remark, declines=str(legal.case))
-        return [addresses, *others, judge(prover, VERIFIES, made, context)]
+        return [addresses, *others, decide_claim(prover, VERIFIES, made, context)]
 
 
-def _moved_though_strides_agree(case: FoldCase) -> Fault:
-    fault = moved(case)
-    return replace(fault, where=and_(fault.where, strides_agree(case)))
+def _moved_though_strides_agree(case: FoldCase) -> ErrorCondition:
+    error = moved(case)
+    return replace(error, where=and_(error.where, strides_agree(case)))
 
 
 @dataclass(frozen=True)
@@ -82,10 +82,10 @@ class UnitDimensions:
         holds = (
             "a dimension of extent 1 imposes nothing on a fold, so leading unit dimensions may be stripped"
         )
-        claim = Claim("unit-dimensions", holds, [_moved_though_strides_agree], [INDICES])
+        claim = AccessClaim("unit-dimensions", holds, [_moved_though_strides_agree], [INDICES])
         every = [case for view in VIEWS for case in cases(rules, "load", view, self.max_rank, guarded=False)]
         loads = [replace(case, verified=False) for case in every if case.op == "vector.load"]
-        return [judge(prover, claim, loads, Context())]
+        return [decide_claim(prover, claim, loads, Context())]
 
 
 def theorems(max_rank: int) -> Sequence[Theorem]:
@@ -97,4 +97,4 @@ def _every_case(rules: RuleSet, max_rank: int) -> list[FoldCase]:
 
 
 def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
-    return [Difference(old, (GUARD,), (INDICES, DIMS), _every_case, max_rank)]
+    return [SameBehaviour(old, (GUARD,), (INDICES, DIMS), _every_case, max_rank)]

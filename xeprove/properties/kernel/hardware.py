@@ -5,13 +5,14 @@ time becomes a printed assumption, unless it holds or fails whatever that value 
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import partial
 from typing import Protocol
 
 from xeprove.properties.kernel.names import HARDWARE_LIMITS
+from xeprove.properties.obligation import Claim, Proved, Refuted, Unknown, conclude
 from xeprove.results.counterexample import Counterexample
-from xeprove.results.deadline import within_budget
 from xeprove.results.errors import InternalError
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -69,16 +70,22 @@ class HardwareSubject:
         return [self.finding(prover)]
 
     def finding(self, prover: Prover) -> Finding:
-        return within_budget(HARDWARE_LIMITS, prover, lambda: self._decide(prover))
+        assumed = [*self.parameters.texts, *self.assumptions]
+        statement = f"it is within the limits of {self.target}"
+        claim = Claim(HARDWARE_LIMITS, statement, if_vacuous="no sizes meet the assumptions")
+        finding = conclude(prover, claim, self._outcomes(prover, assumed))
+        assumptions = tuple(assumed) if finding.verdict is Verdict.PROVED else ()
+        return replace(finding, scope={"target": self.target}, assumptions=assumptions)
 
-    def _decide(self, prover: Prover) -> Finding:
-        given, scope = self.parameters.assumed, {"target": self.target}
+    def _outcomes(self, prover: Prover, assumed: list[str]) -> Iterator[Proved | Refuted | Unknown]:
+        """The limits that are neither proved nor refuted here are added to `assumed`."""
+        given = self.parameters.assumed
+        yield Proved(partial(prover.solve, given))
         if isinstance(prover.solve(given), Unsat):
-            return Finding(HARDWARE_LIMITS, Verdict.VACUOUS, "no sizes meet the assumptions", scope=scope)
-        answers, assumed, undecided = prover.answers, [*self.parameters.texts, *self.assumptions], []
+            return
         for limit in self.instruction.limits(target_named(self.target)):
             if limit.holds is Unchecked.UNKNOWN:
-                undecided.append(f"it is not known whether {limit.rule}")
+                yield Unknown(f"it is not known whether {limit.rule}")
             elif limit.holds is Unchecked.ASSUMED:
                 assumed.append(limit.rule)
             elif settled(limit.holds) is not True:
@@ -86,18 +93,13 @@ class HardwareSubject:
                 is_static = set(unknowns) <= set(self.parameters.unknowns)
                 answer = prover.smallest(and_(given, not_(limit.holds)), unknowns if is_static else [])
                 if isinstance(answer, GaveUp):
-                    undecided.append(f"Z3 could not tell whether {limit.rule}: {answer.reason}")
+                    yield Unknown(f"Z3 could not tell whether {limit.rule}: {answer.reason}")
                 elif isinstance(answer, Sat):
                     if is_static or isinstance(prover.solve(given, limit.holds), Unsat):
-                        return self._refuted(limit, limit.holds, answer.model)
+                        yield self._refuted(limit, limit.holds, answer.model)
                     assumed.append(f"at run time, {limit.rule}")
-        method = "Z3" if prover.answers > answers else "evaluation"
-        if undecided:
-            return Finding(HARDWARE_LIMITS, Verdict.UNKNOWN, undecided[0], method=method, scope=scope)
-        message = f"it is within the limits of {self.target}"
-        return Finding(HARDWARE_LIMITS, Verdict.PROVED, message, None, method, scope, tuple(assumed))
 
-    def _refuted(self, limit: Limit, holds: Bool, model: Model) -> Finding:
+    def _refuted(self, limit: Limit, holds: Bool, model: Model) -> Refuted:
         if model[holds]:
             raise InternalError(f"the counterexample to {HARDWARE_LIMITS} for {self} does not replay")
         numbers = {name: model[value] for name, value in limit.values.items()}
@@ -109,6 +111,4 @@ class HardwareSubject:
             str(self.instruction), {**values, "params": where} if where else values, notes
         )
         message = f"{limit.breach.format(**numbers)}, but {self.target} demands that {limit.rule}"
-        return Finding(
-            HARDWARE_LIMITS, Verdict.REFUTED, message, example, "evaluation", {"target": self.target}
-        )
+        return Refuted(message, example, "evaluation")

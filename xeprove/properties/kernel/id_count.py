@@ -6,8 +6,9 @@ difference is refuted only where a value passes between two such grids and chang
 
 from dataclasses import dataclass, replace
 
+from xeprove.properties.kernel.context import Between
 from xeprove.properties.kernel.names import SAME_IDS
-from xeprove.properties.kernel.placed import Between
+from xeprove.properties.obligation import Claim, established
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -56,7 +57,7 @@ class IdCounts:
         ]
         if unproved:
             change, finding = min(unproved, key=lambda each: each[1].verdict is not Verdict.REFUTED)
-            return [replace(self._told(change, finding), property=SAME_IDS, scope=scope)]
+            return [replace(self._reworded(change, finding), property=SAME_IDS, scope=scope)]
         message = f"every layout has {_counted(self.counts[-1], self.worker)}"
         if len(self.counts) > 1:
             smaller = " or ".join(map(str, self.counts[:-1]))
@@ -64,9 +65,9 @@ class IdCounts:
                 f"the {_counted(self.counts[-1], self.worker)} repeat each grid of {smaller}, "
                 "and no value changes its owners between grids of different sizes without a conversion"
             )
-        return [Finding(SAME_IDS, Verdict.PROVED, message, method="evaluation", scope=scope)]
+        return [established(Claim(SAME_IDS, message), "evaluation", scope)]
 
-    def _told(self, change: GridChange, finding: Finding) -> Finding:
+    def _reworded(self, change: GridChange, finding: Finding) -> Finding:
         example = finding.counterexample
         if example is None:
             return finding
@@ -104,4 +105,4 @@ class IdRange:
                 example = Counterexample(f"{layout} on {shape_text(shape)}", values)
                 return [Finding(SAME_IDS, Verdict.REFUTED, message, example, "evaluation", scope)]
         message = f"every layout has {_counted(expected, 'subgroup')}"
-        return [Finding(SAME_IDS, Verdict.PROVED, message, method="evaluation", scope=scope)]
+        return [established(Claim(SAME_IDS, message), "evaluation", scope)]

@@ -29,7 +29,7 @@ _LEAST_PLAIN_BITS = 8
 _NIBBLE_UNIT = 16
 
 
-class Tiling(Enum):
+class InstructionTiling(Enum):
     """How a tile relates to the instructions that it will become."""
 
     # It is the instruction's own block.
@@ -43,14 +43,14 @@ class Tiling(Enum):
 
 
 def _tile_limit(
-    tiling: Tiling, is_one: Bool, is_many: Bool, rule: str, breach: str, **values: Int
+    tiling: InstructionTiling, is_one: Bool, is_many: Bool, rule: str, breach: str, **values: Int
 ) -> Iterator[Limit]:
     """`is_one`: the tile is that of an instruction. `is_many`: it can be cut into such tiles."""
-    if tiling in (Tiling.EXACT, Tiling.INSTRUCTION):
+    if tiling in (InstructionTiling.EXACT, InstructionTiling.INSTRUCTION):
         yield Limit(is_one, f"it is {rule}", breach, values)
         return
     yield Limit(is_many, f"it can be cut into tiles of {rule}", breach, values)
-    if is_one is not True and tiling is Tiling.CUT_LATER:
+    if is_one is not True and tiling is InstructionTiling.CUT_LATER:
         yield Limit(
             Unchecked.ASSUMED, "the compiler cuts each tile with no inst_data into instructions that exist"
         )
@@ -117,7 +117,7 @@ class BlockUse:
     # Rows and columns, as they lie in memory.
     tile: Sizes
     array_length: int
-    tiling: Tiling
+    tiling: InstructionTiling
     surface: BlockSurface
     # Whether this is an XeVM op, whose elements nothing will regroup into wider ones.
     is_lowered: bool = False
@@ -158,7 +158,7 @@ class BlockUse:
 
     def _is_one(self, block: BlockInstruction) -> Bool:
         (height, width), columns = self.tile, self._columns(block)
-        if self.tiling is Tiling.EXACT:
+        if self.tiling is InstructionTiling.EXACT:
             fits = self.array_length in block.counts and eq(width, columns)
         else:
             fits = any_of(eq(width * self.array_length, columns * count) for count in block.counts)
@@ -184,7 +184,7 @@ class ProductUse:
     # The rows and columns of A, of B and of the result.
     tiles: tuple[tuple[int, int], tuple[int, int], tuple[int, int]]
     is_scaled: bool
-    tiling: Tiling
+    tiling: InstructionTiling
 
     def limits(self, target: Target) -> Iterator[Limit]:
         a, b, result = (re.sub(r"^[su]i", "i", each) for each in (self.a, self.b, self.result))

@@ -7,6 +7,7 @@ from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.starts import starts
+from xeprove.properties.obligation import Claim, established
 from xeprove.properties.relations.equivalent import SAME_OWNERS
 from xeprove.properties.relations.ownership import Holding, free_rounds
 from xeprove.results.counterexample import Counterexample
@@ -65,7 +66,7 @@ class ReshapeSubject:
             if isinstance(answer, Sat):
                 return self._refuted(rules, prover, levels, has, lacks, *answer.model.evaluate([id, number]))
         message = "both layouts give every element, counted row-major, to the same workers"
-        return Finding(SAME_OWNERS, Verdict.PROVED, message, method="Z3", scope={"workers": [worker]})
+        return established(Claim(SAME_OWNERS, message), "Z3", {"workers": [worker]})
 
     def _refuted(
         self,

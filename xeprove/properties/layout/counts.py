@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from xeprove.properties.layout.goals import covers, twin
-from xeprove.properties.layout.parts import Tiling
+from xeprove.properties.layout.goals import covers, primed
+from xeprove.properties.layout.parts import Projection
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_equal, all_of, conjuncts, eq, implies, le, lt
 from xeprove.smt.nonlinear.digits import (
@@ -28,32 +28,32 @@ Terms = list[Any]
 
 def _cases(
     prover: Prover,
-    tiling: Tiling,
+    projection: Projection,
     hypothesis: Bool,
     attempt: Callable[[Frame, Terms, Terms, Terms, Terms], T | None],
     *extra: Int,
 ) -> list[T] | None:
-    if (family := tiling.plain) is None:
+    if (family := projection.plain) is None:
         return None
-    rank = len(tiling.dims)
+    rank = len(projection.dims)
 
     def unpack(frame: Frame, roots: Terms) -> T | None:
         start, tile, shape = (roots[rank * i : rank * (i + 1)] for i in range(3))
         return attempt(frame, straighten(frame, start), tile, shape, roots[3 * rank :])
 
-    roots = [*family.start, *tiling.tile, *tiling.shape, *extra]
+    roots = [*family.start, *projection.tile, *projection.shape, *extra]
     return in_every_case(prover, (attempt.__name__, rank), unpack, family.box, roots, hypothesis)
 
 
-def covered(prover: Prover, tiling: Tiling, hypothesis: Bool) -> bool:
-    return _cases(prover, tiling, hypothesis, _covered) is not None
+def covered(prover: Prover, projection: Projection, hypothesis: Bool) -> bool:
+    return _cases(prover, projection, hypothesis, _covered) is not None
 
 
-def copies(prover: Prover, tiling: Tiling, hypothesis: Bool, allowance: Int) -> Int | None:
+def copies(prover: Prover, projection: Projection, hypothesis: Bool, allowance: Int) -> Int | None:
     """A bound on how often one tile is held: a constant if there is one, or else the allowance."""
-    if not tiling.dims and tiling.plain:
-        return terms.product(tiling.plain.box.values())
-    found = _cases(prover, tiling, hypothesis, _copies, allowance)
+    if not projection.dims and projection.plain:
+        return terms.product(projection.plain.box.values())
+    found = _cases(prover, projection, hypothesis, _copies, allowance)
     if found is None:
         return None
     return 1 if all(each is True for each in found) else allowance
@@ -74,7 +74,7 @@ def _injective(frame: Frame, start: Terms, tile: Terms) -> bool:
     if not digits:
         return True
     rest = {each: box[each] for each in digits}
-    copy: dict[Term, Any] = dict(zip(digits, twin([], rest)[1]))
+    copy: dict[Term, Any] = dict(zip(digits, primed([], rest)[1]))
     same = implies(all_equal(start, substitute_all(start, copy)), all_equal(digits, list(copy.values())))
     return Frame(frame.prover, {**box, **{copy[each]: box[each] for each in digits}}, frame.facts).proves(
         same

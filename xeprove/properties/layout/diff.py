@@ -2,14 +2,15 @@
 
 from xeprove import time_limits
 from xeprove.properties.layout import hooks
-from xeprove.properties.layout.faults import Fault, Open, Outcome, first_failure
+from xeprove.properties.layout.claims import LayoutClaim
+from xeprove.properties.layout.explanation import Explanation, checked
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
 from xeprove.properties.layout.levels import Level, as_written
+from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.placement import Placement
-from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import Story, checked
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.two_lists import lists_differ
-from xeprove.properties.layout.verdicts import Claim
+from xeprove.properties.obligation import Unknown
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.trace import trace
 from xeprove.smt.logic import Bool, and_, iff, not_
@@ -20,78 +21,84 @@ SAME_ACCEPTS = "same-accepts"
 SAME_PLACEMENT = "same-placement"
 
 
-def claims(old: RuleSet) -> list[Claim]:
-    def agree(scene: Scene) -> Bool:
-        return iff(scene.accepted(old), scene.accepted())
+def claims(old: RuleSet) -> list[LayoutClaim]:
+    def agree(problem: LayoutProblem) -> Bool:
+        return iff(problem.accepted(old), problem.accepted())
 
-    def both(scene: Scene) -> Bool:
-        return and_(scene.accepted(old), scene.accepted())
+    def both(problem: LayoutProblem) -> Bool:
+        return and_(problem.accepted(old), problem.accepted())
 
-    def accept_alike(scene: Scene) -> Outcome:
-        before, after = scene.accepted(old), scene.accepted()
-        if not scene.unknowns:
-            return None if before == after else Fault()
+    def accept_alike(problem: LayoutProblem) -> Outcome:
+        before, after = problem.accepted(old), problem.accepted()
+        if not problem.unknowns:
+            return PROVED if before == after else Violation()
         if before is after or (
-            always(scene.prover, after, {}, before) and always(scene.prover, before, {}, after)
+            always(problem.prover, after, {}, before) and always(problem.prover, before, {}, after)
         ):
-            return None
-        if scene.prover.proves(agree(scene), limit=time_limits.QUICK_QUERY):
-            return None
-        return Open("the two conditions could not be shown equal", (not_(agree(scene)),))
+            return PROVED
+        if problem.prover.proves(agree(problem), limit=time_limits.QUICK_QUERY):
+            return PROVED
+        return Unknown("the two conditions could not be shown equal", (not_(agree(problem)),))
 
-    def tell_acceptance(scene: Scene, fault: Fault) -> Story | None:
-        sides = {"old": old, "new": scene.rules}
-        found = {side: hooks.accepts(rules, scene.layout, scene.shape) for side, rules in sides.items()}
+    def explain_acceptance(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+        sides = {"old": old, "new": problem.rules}
+        found = {side: hooks.accepts(rules, problem.layout, problem.shape) for side, rules in sides.items()}
         answers = {
-            side: and_(hooks.accepts_spelling(sides[side], scene.written), each.holds())
+            side: and_(hooks.accepts_spelling(sides[side], problem.written), each.holds())
             for side, each in found.items()
         }
-        yes, no = (old, scene.rules) if answers["old"] else (scene.rules, old)
-        story = Story(
-            f"{yes.name} accepts this layout on {shape_text(scene.shape)}, and {no.name} does not",
+        yes, no = (old, problem.rules) if answers["old"] else (problem.rules, old)
+        explanation = Explanation(
+            f"{yes.name} accepts this layout on {shape_text(problem.shape)}, and {no.name} does not",
             dict(answers),
             traces=[trace(rules, f"accepts, in {rules.name}", found[side]) for side, rules in sides.items()],
         )
-        return checked(story if answers["old"] != answers["new"] else None, scene, SAME_ACCEPTS, fault)
+        return checked(
+            explanation if answers["old"] != answers["new"] else None, problem, SAME_ACCEPTS, violation
+        )
 
-    def place_alike(scene: Scene) -> Outcome:
+    def place_alike(problem: LayoutProblem) -> Outcome:
         def on(level: Level, path: str) -> Outcome:
-            outcome = scene.settler.same_lists(
-                scene.starts(path, level, old), scene.starts(path, level), both(scene)
+            outcome = problem.goal_prover.same_lists(
+                problem.starts(path, level, old), problem.starts(path, level), both(problem)
             )
             return (
-                Fault(level, outcome.where, path, sure=outcome.sure)
-                if isinstance(outcome, Fault)
+                Violation(level, outcome.where, path, is_certain=outcome.is_certain)
+                if isinstance(outcome, Violation)
                 else outcome
             )
 
-        levels = [*scene.levels, *filter(None, [as_written(scene.layout, scene.shape)])]
+        levels = [*problem.levels, *filter(None, [as_written(problem.layout, problem.shape)])]
         return first_failure(on(level, path) for level in levels for path in (DYNAMIC, STATIC))
 
-    def tell_placement(scene: Scene, fault: Fault) -> Story | None:
-        assert fault.level is not None
+    def explain_placement(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+        assert violation.level is not None
         sides = {
-            f"the {side} {PATH_NAMES[fault.path]}": Placement(scene.prover, rules, fault.path, fault.level)
-            for side, rules in (("old", old), ("new", scene.rules))
+            f"the {side} {PATH_NAMES[violation.path]}": Placement(
+                problem.prover, rules, violation.path, violation.level
+            )
+            for side, rules in (("old", old), ("new", problem.rules))
         }
-        story = checked(lists_differ(sides, ("old", "new"), fault), scene, SAME_PLACEMENT, fault)
-        if story:
-            story.values["path"] = fault.path
-        return story
+        explanation = checked(
+            lists_differ(sides, ("old", "new"), violation), problem, SAME_PLACEMENT, violation
+        )
+        if explanation:
+            explanation.values["path"] = violation.path
+        return explanation
 
     return [
-        Claim(
+        LayoutClaim(
             SAME_ACCEPTS,
             "both accept the same layouts",
             accept_alike,
-            tell_acceptance,
+            explain_acceptance,
             hooks=["accepts", hooks.MISSING_DATA],
         ),
-        Claim(
+        LayoutClaim(
             SAME_PLACEMENT,
             "where both accept, each path gives each id the same starts in both",
             place_alike,
-            tell_placement,
+            explain_placement,
             premise=both,
             hooks=[DYNAMIC, STATIC],
         ),

@@ -1,13 +1,14 @@
-"""Settles goals: a proof, or for known sizes a fault, or else an open question."""
+"""Decides goals. For known sizes, one that fails gives a violation."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from xeprove.properties.layout import goals
-from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.outcomes import PROVED, STUCK, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts
+from xeprove.properties.obligation import Unknown
 from xeprove.smt.logic import Bool, all_of, and_, conjuncts, not_
 from xeprove.smt.nonlinear.normalise import inside
 from xeprove.smt.nonlinear.tactic import always
@@ -15,7 +16,7 @@ from xeprove.smt.solver import GaveUp, Prover, Sat
 
 
 @dataclass(frozen=True)
-class Settler:
+class GoalProver:
     prover: Prover
     # Some sizes are unknown, so a failed proof says nothing yet.
     symbolic: bool
@@ -25,41 +26,46 @@ class Settler:
             always(self.prover, each.formula, each.box, and_(hypothesis, each.given)) for each in claims
         )
 
-    def settle(
+    def decide(
         self, claims: Iterable[Goal], hypothesis: Bool, level: Level | None, path: str = ""
     ) -> Outcome:
-        outcomes = (self._settle(goal, hypothesis, level, path) for goal in claims)
-        return next(filter(None, outcomes), None) if self.symbolic else first_failure(outcomes)
+        outcomes = (self._decide(goal, hypothesis, level, path) for goal in claims)
+        if self.symbolic:
+            return next((outcome for outcome in outcomes if outcome != PROVED), PROVED)
+        return first_failure(outcomes)
 
-    def _settle(self, goal: Goal, hypothesis: Bool, level: Level | None, path: str) -> Outcome:
+    def _decide(self, goal: Goal, hypothesis: Bool, level: Level | None, path: str) -> Outcome:
         if self.shows([goal], hypothesis):
-            return None
+            return PROVED
         violated = and_(not_(goal.formula), inside(goal.box), goal.given, hypothesis)
         if self.symbolic:
-            return Open(STUCK, (violated,))
+            return Unknown(STUCK, (violated,))
         answer = self.prover.smallest(violated, goal.where)
         if isinstance(answer, Sat):
-            return Fault(level, tuple(answer.model.evaluate(goal.where)), path)
-        return Open(f"Z3 gave up: {answer.reason}") if isinstance(answer, GaveUp) else None
+            return Violation(level, tuple(answer.model.evaluate(goal.where)), path)
+        return Unknown(f"Z3 gave up: {answer.reason}") if isinstance(answer, GaveUp) else PROVED
 
     def same_lists(self, a: Starts, b: Starts, hypothesis: Bool, defined: bool = False) -> Outcome:
         """Both are undefined, or both give each id the same starts. `defined` takes both to be so."""
         for this, other in ((a, b), (b, a)):
             known = conjuncts(this.usable)
             missing = all_of(each for each in conjuncts(other.usable) if each not in known)
-            if outcome := self.settle([Goal(missing, {}, (0,), this.usable)], hypothesis, a.level):
+            outcome = self.decide([Goal(missing, {}, (0,), this.usable)], hypothesis, a.level)
+            if outcome != PROVED:
                 return outcome
         hypothesis = and_(hypothesis, a.usable, b.usable)
         for this, other in () if defined else ((a, b), (b, a)):
             shared = conjuncts(this.evaluation.safe)
             own = all_of(each for each in conjuncts(other.evaluation.safe) if each not in shared)
-            outcome = self.settle([Goal(own, goals.rounds_box(other), (other.id,))], hypothesis, a.level)
-            if outcome:
-                return replace(outcome, sure=False) if isinstance(outcome, Fault) else outcome
+            outcome = self.decide([Goal(own, goals.rounds_box(other), (other.id,))], hypothesis, a.level)
+            if outcome != PROVED:
+                return replace(outcome, is_certain=False) if isinstance(outcome, Violation) else outcome
         alike = goals.alike_in_form(a, b)
         if hypothesis is False or (alike is not None and self.shows(alike, hypothesis)):
-            return None
+            return PROVED
         if (claims := goals.same_lists(a, b)) is not None:
-            return self.settle(claims, hypothesis, a.level)
-        outcome = self.settle(alike or [Goal(False, {}, (0,))], hypothesis, a.level)
-        return Fault(a.level, outcome.where, sure=False) if isinstance(outcome, Fault) else outcome
+            return self.decide(claims, hypothesis, a.level)
+        outcome = self.decide(alike or [Goal(False, {}, (0,))], hypothesis, a.level)
+        return (
+            Violation(a.level, outcome.where, is_certain=False) if isinstance(outcome, Violation) else outcome
+        )

@@ -37,7 +37,7 @@ def covers(start: Sizes, tile: Sizes, element: Sizes) -> Bool:
     return all_of(and_(le(s, x), lt(x, s + t)) for s, t, x in zip(start, tile, element))
 
 
-def twin(roots: list[Int], box: Box) -> tuple[list[Any], Box]:
+def primed(roots: list[Int], box: Box) -> tuple[list[Any], Box]:
     """The same terms over a second copy of the digits."""
     digits = {each: None for each in (*box, *variables(*roots)) if is_digit(each)}
     copies = {each: variable(f"{each.data[0]}'", *each.range) for each in digits}
@@ -100,7 +100,7 @@ def identical_or_disjoint(starts: Starts) -> Iterator[Goal]:
             box, present = starts.domain(first)
             for second in pieces[position:]:
                 other_box, other_present = starts.domain(second)
-                (also, *other), other_box = twin([other_present, *second.value], other_box)
+                (also, *other), other_box = primed([other_present, *second.value], other_box)
                 both = and_(
                     present, also, covers(first.value, tile, element), covers(tuple(other), tile, element)
                 )

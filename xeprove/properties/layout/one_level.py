@@ -4,14 +4,15 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from xeprove.properties.layout import counts, exact, goals, names
-from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
-from xeprove.properties.layout.goal_prover import Settler
+from xeprove.properties.layout import counts, goals, known_sizes, names
+from xeprove.properties.layout.goal_prover import GoalProver
 from xeprove.properties.layout.goals import INDEX_LIMIT, Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written
-from xeprove.properties.layout.parts import tilings
+from xeprove.properties.layout.outcomes import PROVED, STUCK, Outcome, Violation, first_failure
+from xeprove.properties.layout.parts import projections
 from xeprove.properties.layout.starts import Starts, starts
+from xeprove.properties.obligation import Unknown
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool, and_, not_
@@ -27,7 +28,7 @@ SIZE_LIMIT = 2**31
 
 @dataclass(frozen=True)
 class OneLevel:
-    settler: Settler
+    goal_prover: GoalProver
     rules: RuleSet
     level: Level
     hypothesis: Bool
@@ -35,11 +36,11 @@ class OneLevel:
 
     @cached_property
     def dynamic(self) -> Starts:
-        return starts(self.settler.prover, self.rules, DYNAMIC, self.level)
+        return starts(self.goal_prover.prover, self.rules, DYNAMIC, self.level)
 
     @cached_property
     def static(self) -> Starts:
-        return starts(self.settler.prover, self.rules, STATIC, self.level)
+        return starts(self.goal_prover.prover, self.rules, STATIC, self.level)
 
     @cached_property
     def _where_defined(self) -> Bool:
@@ -54,7 +55,7 @@ class OneLevel:
         """`defined` speaks of the levels, and not of the attribute as written."""
         return as_written(self.level.layout, self.level.shape) is None
 
-    def problem(self, name: str) -> Hashable:
+    def proof_key(self, name: str) -> Hashable:
         """Equal for two levels on which a proof of this property would be the same proof."""
         level, layout = self.level, self.level.layout
         sizes = (name, layout.grid, level.tile, level.shape, layout.kept, self.hypothesis, self.exclusive)
@@ -67,33 +68,34 @@ class OneLevel:
             case names.DEFINED:
                 return first_failure(map(self._defined, (self.dynamic, self.static)))
             case names.ORDER:
-                return self.settler.settle(
+                return self.goal_prover.decide(
                     [goals.inverts_order(self.rules, self.level)], self.hypothesis, self.level
                 )
             case names.COVERAGE:
                 return self._coverage()
             case names.IN_BOUNDS:
-                return self.settler.settle(goals.in_bounds(self.dynamic), self._where_defined, self.level)
+                return self.goal_prover.decide(goals.in_bounds(self.dynamic), self._where_defined, self.level)
             case names.NON_OVERLAP:
                 return self._non_overlap()
         assert name == names.SAME_PATHS
-        return self.settler.same_lists(self.dynamic, self.static, self.hypothesis, self._is_a_level)
+        return self.goal_prover.same_lists(self.dynamic, self.static, self.hypothesis, self._is_a_level)
 
     def _defined(self, found: Starts) -> Outcome:
         box, evaluation = goals.rounds_box(found), found.evaluation
         safe = Goal(evaluation.safe, box, (found.id,))
-        if outcome := self.settler.settle([safe], self.hypothesis, self.level, found.path):
+        outcome = self.goal_prover.decide([safe], self.hypothesis, self.level, found.path)
+        if outcome != PROVED:
             return outcome
-        if self.settler.symbolic and self._in_range(found):
-            return None
+        if self.goal_prover.symbolic and self._in_range(found):
+            return PROVED
         in_range = Goal(goals.in_range(evaluation), box, (found.id,))
-        if not self.settler.symbolic:
-            return self.settler.settle([in_range], True, self.level, found.path)
+        if not self.goal_prover.symbolic:
+            return self.goal_prover.decide([in_range], True, self.level, found.path)
         small = logic.all_of(logic.lt(size, SIZE_LIMIT) for size in self.small)
-        return Open(STUCK, (and_(not_(in_range.formula), inside(box), small),))
+        return Unknown(STUCK, (and_(not_(in_range.formula), inside(box), small),))
 
     def _in_range(self, found: Starts) -> bool:
-        prover, hypothesis = self.settler.prover, and_(self.hypothesis, found.usable)
+        prover, hypothesis = self.goal_prover.prover, and_(self.hypothesis, found.usable)
         steps = list({(each.guard, each.result): None for each in found.evaluation.operations})
         box = goals.rounds_box(found)
         signs = (logic.implies(guard, logic.le(0, x)) for guard, x in steps if terms.range_of(x)[0] < 0)
@@ -104,60 +106,60 @@ class OneLevel:
 
     def _coverage(self) -> Outcome:
         # forall element < shape.  exists id, round.  covers(start(id, round), element)
-        prover = self.settler.prover
+        prover = self.goal_prover.prover
         for when, pieces in self.dynamic.alternatives:
             covered = partial(counts.covered, prover, hypothesis=and_(self._where_defined, when))
             if len(pieces) > 1 and any(
-                all(map(covered, tilings(prover, self.dynamic, [x]))) for x in pieces[:4]
+                all(map(covered, projections(prover, self.dynamic, [x]))) for x in pieces[:4]
             ):
                 continue
-            for tiling in tilings(prover, self.dynamic, pieces):
-                if covered(tiling):
+            for projection in projections(prover, self.dynamic, pieces):
+                if covered(projection):
                     continue
-                if self.settler.symbolic:
-                    return Open(STUCK, tuple(self._suspects()))
-                missed = exact.uncovered(prover, tiling)
+                if self.goal_prover.symbolic:
+                    return Unknown(STUCK, tuple(self._suspects()))
+                missed = known_sizes.uncovered(prover, projection)
                 if isinstance(missed, GaveUp):
-                    return Open(f"Z3 gave up: {missed.reason}")
+                    return Unknown(f"Z3 gave up: {missed.reason}")
                 if isinstance(missed, tuple):
-                    element = dict(zip(tiling.dims, missed))
-                    return Fault(
+                    element = dict(zip(projection.dims, missed))
+                    return Violation(
                         self.level, tuple(element.get(dim, 0) for dim in range(len(self.level.shape)))
                     )
-        return None
+        return PROVED
 
     def _non_overlap(self) -> Outcome:
-        outcome = None
-        if not self.settler.shows(goals.aligned(self.dynamic), self._where_defined):
-            outcome = self.settler.settle(
+        outcome: Outcome = PROVED
+        if not self.goal_prover.shows(goals.aligned(self.dynamic), self._where_defined):
+            outcome = self.goal_prover.decide(
                 goals.identical_or_disjoint(self.dynamic), self._where_defined, self.level
             )
-        if isinstance(outcome, Fault):
+        if isinstance(outcome, Violation):
             return outcome
-        if outcome and self.settler.symbolic:
-            return Open(STUCK, (*outcome.suspects, *self._suspects()))
+        if isinstance(outcome, Unknown) and self.goal_prover.symbolic:
+            return Unknown(STUCK, (*outcome.suspects, *self._suspects()))
         return first_failure([self._copies(), outcome])
 
     def _copies(self) -> Outcome:
         # copies <= (sliced grid) * product of ceil(grid * tile / extent), or 1 if exclusive
-        prover, level = self.settler.prover, self.level
+        prover, level = self.goal_prover.prover, self.level
         sides = zip(level.layout.keep(level.layout.grid), level.tile, level.shape)
         wraps = [1 if self.exclusive else terms.ceil_div(grid * tile, extent) for grid, tile, extent in sides]
         allowed = terms.product(wraps) * (1 if self.exclusive else level.sliced_grid)
         for when, pieces in self.dynamic.alternatives:
             hypothesis = and_(self._where_defined, when)
             # Leaving out the condition on a `yield` only adds holders.
-            parts = tilings(prover, self.dynamic, [replace(piece, guard=True) for piece in pieces])
+            parts = projections(prover, self.dynamic, [replace(piece, guard=True) for piece in pieces])
             allowances = [terms.product(wraps[dim] for dim in part.dims) for part in parts]
             bounds = [counts.copies(prover, part, hypothesis, n) for part, n in zip(parts, allowances)]
             if self._within(bounds, allowances, allowed, hypothesis):
                 continue
-            if self.settler.symbolic:
-                return Open(STUCK, tuple(self._suspects()))
+            if self.goal_prover.symbolic:
+                return Unknown(STUCK, tuple(self._suspects()))
             if any(piece.guard is not True for piece in pieces):
-                parts = tilings(prover, self.dynamic, pieces)
+                parts = projections(prover, self.dynamic, pieces)
             heaviest = [
-                exact.heaviest(prover, part) if part.dims or not part.plain else None for part in parts
+                known_sizes.heaviest(prover, part) if part.dims or not part.plain else None for part in parts
             ]
             most = [
                 each.most if each else counts.copies(prover, part, True, 1)
@@ -172,8 +174,8 @@ class OneLevel:
                 }
                 assert isinstance(allowed, int)
                 where = tuple(x for _, x in sorted(start.items()))
-                return Fault(level, where, allowed=allowed, sure=None not in most)
-        return None
+                return Violation(level, where, allowed=allowed, is_certain=None not in most)
+        return PROVED
 
     def _within(
         self, bounds: Sequence[Int | None], allowances: Sequence[Int], allowed: Int, hypothesis: Bool
@@ -184,7 +186,7 @@ class OneLevel:
         # A part that is held once may as well use up its allowance, which is at least 1.
         if allowed == terms.product(n if bound == 1 else bound for bound, n in zip(known, allowances)):
             return True
-        return always(self.settler.prover, logic.le(terms.product(known), allowed), {}, hypothesis)
+        return always(self.goal_prover.prover, logic.le(terms.product(known), allowed), {}, hypothesis)
 
     def _suspects(self) -> Iterator[Bool]:
         """Signs of a gap or of too many copies: a tile astray, absent, or held twice with no wrap."""
@@ -195,7 +197,7 @@ class OneLevel:
         )
         for piece in found.pieces[:2]:
             box, present = found.domain(piece)
-            (also, *other), other_box = goals.twin([present, *piece.value], box)
+            (also, *other), other_box = goals.primed([present, *piece.value], box)
             twice = and_(
                 logic.all_equal(piece.value, other), not_(logic.all_equal(list(box), list(other_box)))
             )

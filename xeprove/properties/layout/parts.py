@@ -14,7 +14,7 @@ from xeprove.xegpu.layout import Sizes
 
 
 @dataclass(frozen=True)
-class Family:
+class TileFamily:
     """A tile start for each setting of the digits where `present` holds."""
 
     box: Box
@@ -23,32 +23,32 @@ class Family:
 
 
 @dataclass(frozen=True)
-class Tiling:
+class Projection:
     """The tiles of a level, seen along some of its dimensions, which may be none."""
 
     dims: tuple[int, ...]
-    families: tuple[Family, ...]
+    families: tuple[TileFamily, ...]
     tile: Sizes
     shape: Sizes
 
     @property
-    def plain(self) -> Family | None:
+    def plain(self) -> TileFamily | None:
         """The only family, if it is present throughout its box."""
         return self.families[0] if len(self.families) == 1 and self.families[0].present is True else None
 
 
-def tilings(prover: Prover, starts: Starts, pieces: list[Piece]) -> list[Tiling]:
+def projections(prover: Prover, starts: Starts, pieces: list[Piece]) -> list[Projection]:
     """Tilings whose product is the level's: a tile is one choice from each.
 
-    A digit that no coordinate mentions makes a tiling with no dimensions. It only multiplies copies.
+    A digit that no coordinate mentions makes a projection with no dimensions. It only multiplies copies.
     """
     level = starts.level
     families = []
     for piece in pieces:
         box, present = starts.domain(piece)
         box, (present, *start) = refined(prover, box, [present, *piece.value])
-        families.append(Family(box, tuple(start), present))
-    whole = Tiling(tuple(range(len(level.shape))), tuple(families), level.tile, level.shape)
+        families.append(TileFamily(box, tuple(start), present))
+    whole = Projection(tuple(range(len(level.shape))), tuple(families), level.tile, level.shape)
     if (family := whole.plain) is None:
         return [whole]
 
@@ -62,5 +62,5 @@ def tilings(prover: Prover, starts: Starts, pieces: list[Piece]) -> list[Tiling]
             tuple(each[dim] for dim in dims) for each in (family.start, level.tile, level.shape)
         )
         box = {each: bound for each, bound in family.box.items() if each in members}
-        parts.append(Tiling(dims, (Family(box, starts_at),), tile, shape))
+        parts.append(Projection(dims, (TileFamily(box, starts_at),), tile, shape))
     return parts

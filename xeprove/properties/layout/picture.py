@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from xeprove.properties.layout import explain, names
-from xeprove.properties.layout.faults import Fault
+from xeprove.properties.layout import names
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.maps import ownership_map
+from xeprove.properties.layout.outcomes import Violation
 from xeprove.properties.layout.placement import Placement
-from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.problem import LayoutProblem
+from xeprove.properties.layout.replay import replay
 from xeprove.properties.layout.starts import Starts
 from xeprove.results.errors import InputError
 from xeprove.results.picture import Drawing
@@ -23,15 +24,15 @@ _CELLS = (32, 16)
 def draw(layout: Layout, shape: tuple[int, ...], rules: RuleSet, prover: Prover) -> Drawing:
     if cause := malformed(layout, shape):
         raise InputError(f"the layout is not well-formed: {cause}")
-    scene = Scene(prover, rules, layout, shape)
-    fault = scene.decide(names.DEFINED)
-    if isinstance(fault, Fault) and (story := explain.replay(scene, names.DEFINED, fault)):
-        raise InputError(f"the layout is not defined on {shape_text(shape)}: {story.message}")
+    problem = LayoutProblem(prover, rules, layout, shape)
+    violation = problem.decide(names.DEFINED)
+    if isinstance(violation, Violation) and (explanation := replay(problem, names.DEFINED, violation)):
+        raise InputError(f"the layout is not defined on {shape_text(shape)}: {explanation.message}")
     notes = (
-        [] if scene.accepted() else [f"{rules.name} does not accept this layout; `xeprove check` says more"]
+        [] if problem.accepted() else [f"{rules.name} does not accept this layout; `xeprove check` says more"]
     )
     maps = []
-    for level in [each for each in scene.levels if each.name != "instruction"] or scene.levels:
+    for level in [each for each in problem.levels if each.name != "instruction"] or problem.levels:
         part = "" if level.shape == shape else f" in each tile of {shape_text(level.shape)}"
         title = f"{level.name}s{part}"
         placement = Placement(prover, rules, DYNAMIC, level)
@@ -41,7 +42,7 @@ def draw(layout: Layout, shape: tuple[int, ...], rules: RuleSet, prover: Prover)
             maps.append(found)
         elif shape:
             notes.append(f"there are too many {title} to draw")
-    formula = [line for level in scene.levels for line in _formula(scene.starts(DYNAMIC, level))]
+    formula = [line for level in problem.levels for line in _formula(problem.starts(DYNAMIC, level))]
     return Drawing(str(layout), shape, tuple(maps), tuple(formula), tuple(notes))
 
 

@@ -11,11 +11,12 @@ from xeprove.properties.claims import Subject
 from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.one_level import SIZE_LIMIT
-from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.structures import Chain, orders, unknown_layout, unknown_sizes
 from xeprove.properties.layout.subject import LayoutSubject, scope_of
+from xeprove.properties.obligation import Claim, established
 from xeprove.results.errors import InputError
-from xeprove.results.verdict import Finding, Verdict
+from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.compiled import Function, compiled
 from xeprove.smt.rewrite import variables
@@ -27,6 +28,7 @@ METHOD = "instance of a proof for all sizes, normaliser, Z3"
 # A theorem costs a few checks, and the first one a few dozen.
 _LEAST_IN_ALL, _LEAST_ALIKE, _MAX_RANK = 32, 3, 4
 _MAX_KEPT = 1024
+_CLAIMS = [Claim(name, statement) for name, statement in names.CLAIMS.items()]
 
 
 class _Form(NamedTuple):
@@ -65,26 +67,23 @@ class Instance:
         start = perf_counter()
         layout, shape = self.subject.layout, self.subject.shape
         if malformed(layout, shape) is None:
-            scene = Scene(prover, rules, layout, shape)
-            if _is_covered(scene):
-                seconds, scope = (perf_counter() - start) / len(names.CLAIMS), scope_of(scene)
-                return [
-                    Finding(name, Verdict.PROVED, claim, method=METHOD, scope=scope, seconds=seconds)
-                    for name, claim in names.CLAIMS.items()
-                ]
+            problem = LayoutProblem(prover, rules, layout, shape)
+            if _is_covered(problem):
+                seconds, scope = (perf_counter() - start) / len(names.CLAIMS), scope_of(problem)
+                return [established(claim, METHOD, scope, seconds) for claim in _CLAIMS]
         return self.subject.decide(rules, prover)
 
 
-def _is_covered(scene: Scene) -> bool:
-    layout, prover, rules = scene.layout, scene.prover, scene.rules
-    if not hooks.accepts_spelling(rules, scene.written):
+def _is_covered(problem: LayoutProblem) -> bool:
+    layout, prover, rules = problem.layout, problem.prover, problem.rules
+    if not hooks.accepts_spelling(rules, problem.written):
         return False
-    if not scene.whole or any(
-        not isinstance(size, int) or size >= SIZE_LIMIT for size in scene.small_quantities
+    if not problem.whole or any(
+        not isinstance(size, int) or size >= SIZE_LIMIT for size in problem.small_quantities
     ):
         return False
     order = layout.order if hooks.sees_written_order(rules, *hooks.LAYOUT_HOOKS) else layout.effective_order
-    form = _Form(tuple(each.name for each in scene.levels), layout.rank, order, layout.slices)
+    form = _Form(tuple(each.name for each in problem.levels), layout.rank, order, layout.slices)
     key = (rules.digest, form)
     # A run that writes its queries out must ask them all.
     precondition = None if prover.emit else _PRECONDITIONS.get(key)
@@ -93,7 +92,7 @@ def _is_covered(scene: Scene) -> bool:
         return False
     if len(_PRECONDITIONS) < _MAX_KEPT:
         _PRECONDITIONS[key] = precondition
-    return bool(precondition(*layout.sizes, *scene.shape)[0])
+    return bool(precondition(*layout.sizes, *problem.shape)[0])
 
 
 def _theorem(prover: Prover, rules: RuleSet, form: _Form) -> Function | None:
@@ -104,11 +103,11 @@ def _theorem(prover: Prover, rules: RuleSet, form: _Form) -> Function | None:
     shape = unknown_sizes("S", layout.kept)
     try:
         with prover.budget(min(time_limits.SHARED_THEOREM, prover.timeout)):
-            scene = Scene(prover, rules, layout, shape)
-            scene.assumed = scene.accepted()
-            if any(scene.decide(name) for name in names.PROPERTIES[2:]):
+            problem = LayoutProblem(prover, rules, layout, shape)
+            problem.assumed = problem.accepted()
+            if not all(map(problem.proves, names.PROPERTIES[2:])):
                 return None
     except (OutOfTimeError, TooLargeError, InputError):
         return None
     unknowns = variables(*layout.sizes, *shape)
-    return compiled([scene.assumed], unknowns) if set(variables(scene.assumed)) <= set(unknowns) else None
+    return compiled([problem.assumed], unknowns) if set(variables(problem.assumed)) <= set(unknowns) else None

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from xeprove.properties.layout import names
+from xeprove.properties.layout.claims import decide_claim, layout_claim
+from xeprove.properties.layout.explanation import Explanation, counterexample
 from xeprove.properties.layout.levels import malformed
-from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import Story, counterexample
-from xeprove.properties.layout.verdicts import judge, layout_claim, method
+from xeprove.properties.layout.problem import LayoutProblem
+from xeprove.properties.obligation import Claim, established
 from xeprove.results.deadline import within_budget
 from xeprove.results.errors import InternalError
 from xeprove.results.verdict import Finding, Verdict
@@ -38,25 +39,25 @@ class LayoutSubject:
         if form.verdict is not Verdict.PROVED:
             return [form]
 
-        scene = Scene(prover, rules, self.layout, self.shape, assumed, self.exclusive)
+        problem = LayoutProblem(prover, rules, self.layout, self.shape, assumed, self.exclusive)
         findings = {form.property: form}
         for name, claim in _CLAIMS.items():
             if name in names.OF_TILES and findings[names.DEFINED].verdict is Verdict.REFUTED:
                 break
-            findings[name] = within_budget(name, prover, lambda: judge(scene, claim, self.parameters))  # noqa: B023
+            findings[name] = decide_claim(problem, claim, self.parameters)
             if name in names.OF_TILES and findings[names.DEFINED].verdict is not Verdict.PROVED:
                 findings[name] = replace(findings[name], assumptions=claim.assumptions)
         stated = self.parameters.texts
         return [
-            replace(each, scope=scope_of(scene), assumptions=stated + each.assumptions)
+            replace(each, scope=scope_of(problem), assumptions=stated + each.assumptions)
             for each in findings.values()
         ]
 
 
-def scope_of(scene: Scene) -> dict[str, object]:
-    counts = {each.name: each.ids for each in scene.levels if each.name != "instruction"}
+def scope_of(problem: LayoutProblem) -> dict[str, object]:
+    counts = {each.name: each.ids for each in problem.levels if each.name != "instruction"}
     return {
-        "rank": len(scene.shape),
+        "rank": len(problem.shape),
         "ids": {name: n if isinstance(n, int) else str(n) for name, n in counts.items()},
     }
 
@@ -84,11 +85,11 @@ def well_formed(subject: LayoutSubject, rules: RuleSet, prover: Prover) -> Findi
     if isinstance(answer, GaveUp):
         return Finding(names.WELL_FORMED, Verdict.UNKNOWN, f"Z3 gave up: {answer.reason}")
     if not isinstance(answer, Sat):
-        how = method(True) if prover.answers > before else "evaluation"
-        return Finding(names.WELL_FORMED, Verdict.PROVED, names.CLAIMS[names.WELL_FORMED], method=how)
+        how = "normaliser, Z3" if prover.answers > before else "evaluation"
+        return established(Claim(names.WELL_FORMED, names.CLAIMS[names.WELL_FORMED]), how, {})
     layout, shape = layout.map_sizes(answer.model.__getitem__), tuple(answer.model.evaluate(shape))
     if (message := malformed(layout, shape)) is None:
         raise InternalError(f"the counterexample to well-formed for {subject} does not replay")
-    story = Story(message, {"params": parameters.values(answer.model)} if unknowns else {})
-    example = counterexample(layout, shape, story, rules)
+    explanation = Explanation(message, {"params": parameters.values(answer.model)} if unknowns else {})
+    example = counterexample(layout, shape, explanation, rules)
     return Finding(names.WELL_FORMED, Verdict.REFUTED, message, example, "evaluation")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout import diff, names
+from xeprove.properties.layout.claims import LayoutClaim, layout_claim, outcome_of
 from xeprove.properties.layout.hooks import LAYOUT_HOOKS, accepts_spelling, sees_written_order
-from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.structures import (
     LEVELS,
     SLICES,
@@ -17,12 +17,10 @@ from xeprove.properties.layout.structures import (
     unknown_layout,
     unknown_sizes,
 )
-from xeprove.properties.layout.verdicts import Claim, admits_something, judge, layout_claim
-from xeprove.results.deadline import within_budget
+from xeprove.properties.obligation import Proved, Refuted, Unknown, conclude, established
 from xeprove.results.errors import InputError
-from xeprove.results.verdict import Finding, Verdict
+from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.logic import and_
 from xeprove.smt.search import Effort
 from xeprove.smt.solver import Prover
 from xeprove.xegpu.layout import Layout
@@ -31,6 +29,7 @@ from xeprove.xegpu.layout import Layout
 _PROVED = names.PROPERTIES[2:]
 # After this many forms in one share stay open, the rest are not tried.
 _MAX_OPEN = 4
+_VACUOUS = "no layout is accepted on which this is claimed"
 
 
 def theorems(max_rank: int) -> Sequence[Theorem]:
@@ -50,25 +49,29 @@ class Forms:
     old: RuleSet | None = None
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
-        scenes: dict[Layout, Scene] = {}
+        problems: dict[Layout, LayoutProblem] = {}
 
-        def each_scene() -> Iterator[Scene]:
+        def each_problem() -> Iterator[LayoutProblem]:
             for layout in self._layouts(rules, prover):
-                if layout not in scenes:
-                    scenes[layout] = self._scene(rules, prover, layout)
-                yield scenes[layout]
+                if layout not in problems:
+                    problems[layout] = self._problem(rules, prover, layout)
+                yield problems[layout]
 
         findings: list[Finding] = []
         for claim in diff.claims(self.old) if self.old else map(layout_claim, _PROVED):
             if claim.name in settled:
                 continue
-            doomed = names.DEFINED in settled or any(
+            is_undefined = names.DEFINED in settled or any(
                 x.property == names.DEFINED and x.counterexample for x in findings
             )
             if self.old and self.old.fingerprint(*claim.hooks) == rules.fingerprint(*claim.hooks):
-                finding = Finding(claim.name, Verdict.PROVED, claim.statement, method="identical text")
+                finding = established(claim, "identical text", {})
             else:
-                finding = within_budget(claim.name, prover, partial(for_all, claim, each_scene(), doomed))
+                finding = conclude(
+                    prover,
+                    replace(claim, if_vacuous=_VACUOUS),
+                    _outcomes(claim, each_problem(), is_undefined),
+                )
             scope = {"hooks": claim.hooks, "sizes": "unbounded", "orders": "all", "slices": SLICES}
             findings.append(replace(finding, scope=scope))
         return findings
@@ -86,45 +89,28 @@ class Forms:
                 if self.old and accepts_spelling(self.old, bare) != accepts_spelling(rules, bare):
                     yield bare
 
-    def _scene(self, rules: RuleSet, prover: Prover, layout: Layout) -> Scene:
-        scene = Scene(prover, rules, layout, unknown_sizes("S", layout.kept))
+    def _problem(self, rules: RuleSet, prover: Prover, layout: Layout) -> LayoutProblem:
+        problem = LayoutProblem(prover, rules, layout, unknown_sizes("S", layout.kept))
         if self.old is None:
             try:
-                scene.assumed = scene.accepted()
+                problem.assumed = problem.accepted()
             except InputError as error:
-                scene.excuse(names.ACCEPTED, error)
-        return scene
+                problem.blame_flatten(error)
+        return problem
 
 
-def for_all(claim: Claim, scenes: Iterable[Scene], doomed: bool) -> Finding:
-    """The claim on each scene in turn, up to the first refutation.
-
-    A rule set that is `doomed` is not even defined everywhere, so only small instances are searched.
-    """
-    undecided: list[Finding] = []
-    proofs: list[Finding] = []
-    admitted: set[bool | None] = set()
-    for scene in scenes:
-        scene.prover.tick()
-        finding = judge(
-            scene, claim, effort=Effort.QUICK if undecided else Effort.SMALL if doomed else Effort.FULL
-        )
-        if finding.verdict is Verdict.REFUTED:
-            return finding
-        if finding.verdict is not Verdict.PROVED:
-            undecided.append(
-                replace(finding, message=f"{finding.message} (for layouts like {scene.written})")
-            )
-            if doomed or len(undecided) >= _MAX_OPEN:
-                break
+def _outcomes(
+    claim: LayoutClaim, problems: Iterable[LayoutProblem], is_undefined: bool
+) -> Iterator[Proved | Refuted | Unknown]:
+    """The claim on each form. Where the rule set is not even defined, only small instances are searched."""
+    effort, unknown = Effort.SMALL if is_undefined else Effort.FULL, 0
+    for problem in problems:
+        problem.prover.tick()
+        outcome = outcome_of(problem, claim, effort)
+        if not isinstance(outcome, Unknown):
+            yield outcome
             continue
-        proofs.append(finding)
-        if True not in admitted:
-            admitted.add(admits_something(scene.prover, and_(scene.assumed, claim.premise(scene))))
-    if undecided:
-        return undecided[0]
-    if True in admitted:
-        return max(proofs, key=lambda each: len(each.method))
-    if None in admitted:
-        return Finding(claim.name, Verdict.UNKNOWN, "Z3 could not tell whether any layout is accepted")
-    return Finding(claim.name, Verdict.VACUOUS, "no layout is accepted on which this is claimed", method="Z3")
+        yield replace(outcome, reason=f"{outcome.reason} (for layouts like {problem.written})")
+        effort, unknown = Effort.QUICK, unknown + 1
+        if is_undefined or unknown >= _MAX_OPEN:
+            return

@@ -1,23 +1,25 @@
-"""Replays and tells a difference between two lists of tile starts."""
+"""Replays and explains a difference between two lists of tile starts."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from xeprove.properties.layout.faults import Fault
+from xeprove.properties.layout.explanation import SHOWN, Explanation, listing, point, traced, undefined
 from xeprove.properties.layout.maps import ownership_maps
+from xeprove.properties.layout.outcomes import Violation
 from xeprove.properties.layout.placement import Held, Placement, Point
-from xeprove.properties.layout.story import SHOWN, Story, listing, point, traced, undefined
 
 
-def lists_differ(sides: dict[str, Placement], keys: Sequence[str], fault: Fault) -> Story | None:
+def lists_differ(
+    sides: dict[str, Placement], keys: Sequence[str], violation: Violation
+) -> Explanation | None:
     """Two placements, by title, give an id different starts. `keys` name their lists in JSON."""
-    assert fault.level is not None
-    level, (id, *position) = fault.level, fault.where
+    assert violation.level is not None
+    level, (id, *position) = violation.level, violation.where
     reasons = {title: undefined(each, id, overflow=False) for title, each in sides.items()}
     if broken := [(title, reason) for title, reason in reasons.items() if reason]:
         title, (cause, steps) = broken[0]
         message = f"only {title} is undefined for {level.who(id)}: {cause}"
-        return Story(message, {"id": id}, traces=[steps]) if len(broken) == 1 else None
+        return Explanation(message, {"id": id}, traces=[steps]) if len(broken) == 1 else None
 
     lengths = [each.of(id).length for each in sides.values()]
     known = [n for n in lengths if isinstance(n, int)]
@@ -33,17 +35,17 @@ def lists_differ(sides: dict[str, Placement], keys: Sequence[str], fault: Fault)
 
 def _difference(
     sides: dict[str, Placement], keys: Sequence[str], id: int, index: int, pair: Sequence[Held | None]
-) -> Story:
+) -> Explanation:
     level = next(iter(sides.values())).level
     tile: Point = level.tile  # type: ignore[assignment]
-    told = [
+    places = [
         f"{'at ' + point(held.start) if held else 'nowhere'} by {title}" for title, held in zip(sides, pair)
     ]
     lists = [[held.start for held in each.listed(id, 0, SHOWN + 1)] for each in sides.values()]
     element = next(held.start for held in pair if held)
     marked = [(held.start, tile) for held in pair if held]
-    return Story(
-        f"tile {index} of {level.who(id)} starts {told[0]}, but {told[1]}",
+    return Explanation(
+        f"tile {index} of {level.who(id)} starts {places[0]}, but {places[1]}",
         {
             "id": id,
             "round": index,

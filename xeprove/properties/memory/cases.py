@@ -1,4 +1,4 @@
-"""Cases and faults. One piece of code states a fault over unknowns and replays it on integers."""
+"""Cases and errors. One piece of code states an error over unknowns and replays it on integers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
@@ -14,7 +14,7 @@ from xeprove.smt.terms import Int, Term, apply
 T = TypeVar("T")
 
 
-class Case(Protocol):
+class AccessCase(Protocol):
     """A frozen dataclass: a rule set, an input, and one element of the access. Numbers may be unknown."""
 
     @property
@@ -25,7 +25,7 @@ class Case(Protocol):
         """What is assumed of the unknowns."""
 
     @property
-    def plainer(self) -> Sequence[Bool]:
+    def simple_inputs(self) -> Sequence[Bool]:
         """Kinds of input that make a counterexample easy to read, the best first."""
 
     def spec(self) -> dict[str, Any]:
@@ -50,13 +50,13 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Fault:
+class ErrorCondition:
     """One way in which a property fails."""
 
     wrong: Bool
     # The message and then any notes. It is called only on a case with no unknowns.
-    tell: Callable[[], Sequence[str]]
-    # The calls that `wrong` rests on. It is also a fault if one of them is undefined.
+    explain: Callable[[], Sequence[str]]
+    # The calls that `wrong` rests on. It is also an error if one of them is undefined.
     calls: Sequence[Call] = ()
     # A further premise. It must not rest on `calls`.
     where: Bool = True

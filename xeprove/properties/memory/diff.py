@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol, Self
 
-from xeprove.properties.memory.cases import Call, Case, Fault
-from xeprove.properties.memory.verdicts import Claim, Context, judge
-from xeprove.results.verdict import Finding, Verdict
+from xeprove.properties.memory.cases import AccessCase, Call, ErrorCondition
+from xeprove.properties.memory.claims import AccessClaim, Context, decide_claim
+from xeprove.properties.obligation import Claim, established
+from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, iff, not_, or_
 from xeprove.smt.solver import Prover
@@ -15,7 +16,7 @@ from xeprove.smt.terms import Int
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Observable:
     """One thing that a rule set does with an input."""
 
     what: str
@@ -34,19 +35,19 @@ class Outcome:
         return self.spell(self.numbers) if self.safe else "undefined"
 
 
-class Comparable(Case, Protocol):
+class Comparable(AccessCase, Protocol):
     """A case whose `given` does not depend on the rule set."""
 
     @property
     def guard(self) -> Call: ...
 
-    def outcomes(self) -> Sequence[Outcome]: ...
+    def observables(self) -> Sequence[Observable]: ...
 
     def under(self, rules: RuleSet) -> Self: ...
 
 
 @dataclass(frozen=True)
-class Pair:
+class CasePair:
     new: Comparable
     old_rules: RuleSet
 
@@ -55,8 +56,8 @@ class Pair:
         return self.new.under(self.old_rules)
 
     @cached_property
-    def outcomes(self) -> list[tuple[Outcome, Outcome]]:
-        return list(zip(self.old.outcomes(), self.new.outcomes(), strict=True))
+    def observables(self) -> list[tuple[Observable, Observable]]:
+        return list(zip(self.old.observables(), self.new.observables(), strict=True))
 
     @property
     def rules(self) -> RuleSet:
@@ -67,8 +68,8 @@ class Pair:
         return self.new.given
 
     @property
-    def plainer(self) -> Sequence[Bool]:
-        return self.new.plainer
+    def simple_inputs(self) -> Sequence[Bool]:
+        return self.new.simple_inputs
 
     def spec(self) -> dict[str, Any]:
         return self.new.spec()
@@ -83,24 +84,24 @@ def _named(calls: Sequence[Call]) -> list[Call]:
     return [replace(call, title=f"{call.rules.name}: {call.title}") for call in defined]
 
 
-def _accepts_differently(pair: Pair) -> Fault:
+def _accepts_differently(pair: CasePair) -> ErrorCondition:
     old, new = pair.old.guard.evaluation.holds(), pair.new.guard.evaluation.holds()
 
-    def tell() -> list[str]:
+    def explain() -> list[str]:
         yes, no = (pair.old_rules, pair.rules) if old else (pair.rules, pair.old_rules)
         return [f"{yes.name} accepts this, and {no.name} does not"]
 
-    return Fault(not_(iff(old, new)), tell, _named([pair.old.guard, pair.new.guard]))
+    return ErrorCondition(not_(iff(old, new)), explain, _named([pair.old.guard, pair.new.guard]))
 
 
-def _differs(number: int) -> Callable[[Pair], Fault]:
-    def state(pair: Pair) -> Fault:
-        old, new = pair.outcomes[number]
+def _differs(number: int) -> Callable[[CasePair], ErrorCondition]:
+    def state(pair: CasePair) -> ErrorCondition:
+        old, new = pair.observables[number]
         unlike = and_(old.safe, new.safe, not_(all_equal(old.numbers, new.numbers)))
         wrong = or_(not_(iff(old.safe, new.safe)), unlike)
         if wrong is False:
-            return Fault(False, list)
-        return Fault(
+            return ErrorCondition(False, list)
+        return ErrorCondition(
             wrong,
             lambda: [f"{new.what} is {old} in {pair.old_rules.name}, but {new} in {pair.rules.name}"],
             _named([*old.calls, *new.calls]),
@@ -111,7 +112,7 @@ def _differs(number: int) -> Callable[[Pair], Fault]:
 
 
 @dataclass(frozen=True)
-class Difference:
+class SameBehaviour:
     """The theorem that `diff` proves for one group."""
 
     old: RuleSet
@@ -124,19 +125,19 @@ class Difference:
     rank: int = 1
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
-        pairs: list[Pair] = []
+        pairs: list[CasePair] = []
         findings = []
         for name, holds, hooks in (
             ("same-accepts", "both rule sets accept the same inputs", self.guards),
             ("same-placement", "where both accept an input, they give the same accesses", self.hooks),
         ):
             if self.old.fingerprint(*hooks) == rules.fingerprint(*hooks):
-                findings.append(
-                    Finding(name, Verdict.PROVED, holds, None, "identical text", {"hooks": list(hooks)})
-                )
+                findings.append(established(Claim(name, holds), "identical text", {"hooks": list(hooks)}))
                 continue
-            pairs = pairs or [Pair(case, self.old) for case in self.cases(rules, self.max_rank)]
-            faults = [_differs(number) for number in range(len(pairs[0].outcomes))]
-            claim = Claim(name, holds, [_accepts_differently] if hooks is self.guards else faults, hooks)
-            findings.append(judge(prover, claim, pairs, Context()))
+            pairs = pairs or [CasePair(case, self.old) for case in self.cases(rules, self.max_rank)]
+            errors = [_differs(number) for number in range(len(pairs[0].observables))]
+            claim = AccessClaim(
+                name, holds, [_accepts_differently] if hooks is self.guards else errors, hooks
+            )
+            findings.append(decide_claim(prover, claim, pairs, Context()))
         return findings

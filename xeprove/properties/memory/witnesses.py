@@ -1,4 +1,4 @@
-"""Finds the smallest case with a fault, replays it on integers and tells it."""
+"""Finds the smallest case with an error, replays it on integers and tells it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import yaml
 
 from xeprove import time_limits
-from xeprove.properties.memory.cases import Case, Fault, grounded, terms_in, unknowns
+from xeprove.properties.memory.cases import AccessCase, ErrorCondition, grounded, terms_in, unknowns
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InternalError
 from xeprove.rules.lang.trace import spell_hazard, trace
@@ -18,32 +18,32 @@ from xeprove.smt.rewrite import Model
 from xeprove.smt.solver import Answer, GaveUp, Prover, Sat, Unsat
 from xeprove.xegpu.parameters import Parameters
 
-C = TypeVar("C", bound=Case)
+C = TypeVar("C", bound=AccessCase)
 
 
 @dataclass(frozen=True)
 class Witness(Generic[C]):
-    """A case with no unknowns, in which the fault has been seen to occur."""
+    """A case with no unknowns, in which the error has been seen to occur."""
 
     case: C
-    fault: Fault
+    error: ErrorCondition
     model: Model
 
     def sentences(self) -> Sequence[str]:
-        for call in self.fault.calls:
+        for call in self.error.calls:
             for hazard in call.evaluation.hazards:
                 if not hazard.safe:
                     return [f"{call.evaluation.name} is undefined here: {spell_hazard(hazard, Model())}"]
-        return self.fault.tell()
+        return self.error.explain()
 
     def counterexample(self, parameters: Parameters) -> Counterexample:
         spec, name = self.case.spec(), self.case.rules.name
-        values = {key: value for key, value in spec.items() if key != "kind"} | _plain(self.fault.values)
+        values = {key: value for key, value in spec.items() if key != "kind"} | _plain(self.error.values)
         notes = list(self.sentences()[1:])
         if named := parameters.values(self.model):
             values["params"] = named
             notes.insert(0, "with " + ", ".join(f"{key} = {value}" for key, value in named.items()))
-        traces = [trace(call.rules, call.title, call.evaluation) for call in self.fault.calls]
+        traces = [trace(call.rules, call.title, call.evaluation) for call in self.error.calls]
         document = {"rules": name, **spec}
         text = yaml.safe_dump(_plain(document), sort_keys=False, default_flow_style=None, width=1000)
         shown = tuple(each for each in dict.fromkeys(traces) if each.steps)
@@ -59,42 +59,46 @@ def _plain(value: Any) -> Any:
     return int(value) if isinstance(value, int) and not isinstance(value, bool) else value
 
 
-def look_for(prover: Prover, case: Case, fault: Fault, also: Bool = True) -> Answer:
-    """A quick search for the fault."""
-    if fault.occurs is False:
+def look_for(prover: Prover, case: AccessCase, error: ErrorCondition, also: Bool = True) -> Answer:
+    """A quick search for the error."""
+    if error.occurs is False:
         return Unsat()
-    return satisfy(prover, and_(case.given, fault.where), and_(fault.occurs, also), time_limits.QUICK_QUERY)
+    return satisfy(prover, and_(case.given, error.where), and_(error.occurs, also), time_limits.QUICK_QUERY)
 
 
-def plainest(prover: Prover, cases: Sequence[C], state: Callable[[C], Fault], found: Model) -> Witness[C]:
-    """The first case has the fault, at `found`. A later one is shown only if it is of a plainer kind."""
-    fault_in = cache(lambda number: state(cases[number]))
-    for kind in range(len(cases[0].plainer)):
+def simplest(
+    prover: Prover, cases: Sequence[C], state: Callable[[C], ErrorCondition], found: Model
+) -> Witness[C]:
+    """The first case has the error, at `found`. A later one is shown only if it is of a simpler kind."""
+    error_in = cache(lambda number: state(cases[number]))
+    for kind in range(len(cases[0].simple_inputs)):
         for number, case in enumerate(cases):
-            answer = look_for(prover, case, fault_in(number), case.plainer[kind])
+            answer = look_for(prover, case, error_in(number), case.simple_inputs[kind])
             if isinstance(answer, GaveUp):
                 break
-            if isinstance(answer, Sat) and (witness := shrink(prover, case, state, case.plainer[kind])):
+            if isinstance(answer, Sat) and (witness := shrink(prover, case, state, case.simple_inputs[kind])):
                 return witness
     return shrink(prover, cases[0], state) or replay(cases[0], state, found)
 
 
-def shrink(prover: Prover, case: C, state: Callable[[C], Fault], also: Bool = True) -> Witness[C] | None:
+def shrink(
+    prover: Prover, case: C, state: Callable[[C], ErrorCondition], also: Bool = True
+) -> Witness[C] | None:
     """None if time runs out first."""
-    fault = state(case)
-    premise, wanted = and_(case.given, fault.where), and_(fault.occurs, also)
-    for wish in fault.prefer:
+    error = state(case)
+    premise, wanted = and_(case.given, error.where), and_(error.occurs, also)
+    for wish in error.prefer:
         if isinstance(satisfy(prover, premise, and_(wanted, wish), time_limits.QUICK_QUERY), Sat):
             wanted = and_(wanted, wish)
-    free = [term for term in terms_in(list(fault.values.values())) if term.op == "apply"]
+    free = [term for term in terms_in(list(error.values.values())) if term.op == "apply"]
     answer = least(prover, premise, wanted, [*unknowns(case), *free])
     return replay(case, state, answer.model) if isinstance(answer, Sat) else None
 
 
-def replay(case: C, state: Callable[[C], Fault], model: Model) -> Witness[C]:
+def replay(case: C, state: Callable[[C], ErrorCondition], model: Model) -> Witness[C]:
     """Runs the rules again, on plain integers."""
     plain = grounded(case, model)
-    fault = state(plain)
-    if and_(plain.given, fault.where, fault.occurs) is not True:
+    error = state(plain)
+    if and_(plain.given, error.where, error.occurs) is not True:
         raise InternalError(f"the counterexample does not replay: {plain}")
-    return Witness(plain, fault, model)
+    return Witness(plain, error, model)

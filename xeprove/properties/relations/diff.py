@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import sees_written_order
-from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import Story
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.relations.answers import (
     Answer,
     answers,
@@ -26,7 +26,7 @@ def _accepted(prover: Prover, old: RuleSet, new: RuleSet, question: Question) ->
         (question.layout, question.shape),
         *([(question.other, question.other_shape)] if question.other else []),
     ]
-    accepted = (Scene(prover, rules, *each).accepted() for each in given for rules in (old, new))
+    accepted = (LayoutProblem(prover, rules, *each).accepted() for each in given for rules in (old, new))
     return and_(*accepted, question.precondition)
 
 
@@ -63,7 +63,7 @@ def answer_alike(
             yield sizes, lambda: always(prover, matched, {}, sizes)  # noqa: B023
 
 
-def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Story | None:
+def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Explanation | None:
     evaluations = [ask(rules, question) for rules in (old, new)]
     found = [_answers(old, new, question), _answers(new, old, question)]
     is_same = found[0] == found[1] and (not found[0] or _compare_alike(old, new, question))
@@ -79,7 +79,7 @@ def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Questio
     before, after = map(told, (old, new), found)
     given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in question.arguments.items()}
     given |= {"other": str(question.other)} if question.other else {}
-    return Story(
+    return Explanation(
         f"{question.hook} gives {before} in {old.name}, but {after} in {new.name}",
         {"hook": question.hook, **given, "old": before, "new": after},
         [", ".join(f"{name} = {value}" for name, value in given.items())],

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from xeprove.properties.layout import names
-from xeprove.properties.layout.faults import STUCK, Fault, Open, Outcome, first_failure
+from xeprove.properties.layout.claims import LayoutClaim, decide_claim, layout_claim
+from xeprove.properties.layout.explanation import Explanation, point, traced
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.maps import ownership_maps
+from xeprove.properties.layout.outcomes import STUCK, Outcome, Violation, first_failure
 from xeprove.properties.layout.placement import Held, Placement, Point
-from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import Story, point, traced
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
-from xeprove.properties.layout.verdicts import Claim, judge, layout_claim
+from xeprove.properties.obligation import Unknown
 from xeprove.properties.relations.ownership import Holding, escape, shown_included
 from xeprove.results.deadline import within_budget
 from xeprove.results.errors import InternalError
@@ -55,7 +56,9 @@ class EquivalentSubject:
                 LayoutSubject(layout, self.shape, parameters=self.parameters), rules, prover
             )
             if finding.verdict is Verdict.PROVED:
-                finding = judge(Scene(prover, rules, layout, self.shape, assumed), _DEFINED, self.parameters)
+                finding = decide_claim(
+                    LayoutProblem(prover, rules, layout, self.shape, assumed), _DEFINED, self.parameters
+                )
             if finding.verdict is not Verdict.PROVED:
                 return finding
         pair = Pair(prover, rules, self.layout, self.other, self.shape, assumed)
@@ -63,11 +66,11 @@ class EquivalentSubject:
             message = "the two layouts have no kind of worker in common at their outermost level"
             return Finding(SAME_OWNERS, Verdict.UNSUPPORTED, message)
         statement = f"both layouts give every element to the same {' and '.join(pair.workers)}"
-        finding = judge(pair, replace(_CLAIM, statement=statement), self.parameters)
+        finding = decide_claim(pair, replace(_CLAIM, statement=statement), self.parameters)
         return replace(finding, scope={"workers": pair.workers})
 
 
-class Pair(Scene):
+class Pair(LayoutProblem):
     """A scene with a second layout."""
 
     def __init__(
@@ -80,7 +83,7 @@ class Pair(Scene):
         assumed: Bool = True,
     ) -> None:
         super().__init__(prover, rules, layout, shape, assumed)
-        self.second = Scene(prover, rules, other, shape, assumed)
+        self.second = LayoutProblem(prover, rules, other, shape, assumed)
         self.unknowns = variables(*self.unknowns, *self.second.unknowns)
 
     def instance(self, model: Model) -> "Pair":
@@ -103,7 +106,7 @@ class Pair(Scene):
         ]
 
 
-def _same_owners(pair: Scene) -> Outcome:
+def _same_owners(pair: LayoutProblem) -> Outcome:
     assert isinstance(pair, Pair)
     return first_failure(outcome for worker in pair.workers for outcome in _compare(pair, worker))
 
@@ -133,9 +136,9 @@ def _compare(pair: Pair, worker: str) -> Iterator[Outcome]:
             continue
         found = None if pair.unknowns else escape(pair.prover, a, b, ids, pair.shape)
         if pair.unknowns or isinstance(found, GaveUp):
-            yield Open(STUCK)
+            yield Unknown(STUCK)
         elif found is not None:
-            yield Fault(a.levels[-1].level, found, side)
+            yield Violation(a.levels[-1].level, found, side)
 
 
 def _alike(a: Holding, b: Holding) -> bool:
@@ -158,7 +161,7 @@ def _tile_with(pair: Pair, levels: list[Level], ids: dict[str, int], element: Po
     return None
 
 
-def _tell(pair: Scene, fault: Fault) -> Story:
+def _tell(pair: LayoutProblem, fault: Violation) -> Explanation:
     assert isinstance(pair, Pair) and fault.level is not None
     sides = dict(zip(("layout", "other"), pair.down_to(fault.level.name)))
     has, lacks = fault.path, next(side for side in sides if side != fault.path)
@@ -173,7 +176,7 @@ def _tell(pair: Scene, fault: Fault) -> Story:
         side: Placement(pair.prover, pair.rules, DYNAMIC, levels[0]) for side, levels in sides.items()
     }
     flat = all(len(levels) == 1 for levels in sides.values())
-    return Story(
+    return Explanation(
         f"{who} holds element {point(element)} under `{has}`, but not under `{lacks}`",
         {
             "other": str(written["other"]),
@@ -188,7 +191,7 @@ def _tell(pair: Scene, fault: Fault) -> Story:
 
 
 _DEFINED = layout_claim(names.DEFINED)
-_CLAIM = Claim(
+_CLAIM = LayoutClaim(
     SAME_OWNERS,
     "both layouts give every element to the same workers",
     _same_owners,

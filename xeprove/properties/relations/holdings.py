@@ -7,9 +7,9 @@ from itertools import product
 from math import prod
 from operator import mul
 
+from xeprove.properties.layout.explanation import extent, point
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.placement import Point
-from xeprove.properties.layout.story import extent, point
 from xeprove.properties.relations.questions import Question
 from xeprove.xegpu.layout import Sizes
 

@@ -5,12 +5,12 @@ from itertools import product
 from typing import Any
 
 from xeprove.properties.layout import hooks
+from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written, malformed
 from xeprove.properties.layout.maps import ownership_map
 from xeprove.properties.layout.placement import Placement, Point
-from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import Story
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.relations import holdings
 from xeprove.properties.relations.answers import Answer, answers, ask, compares_elements, repeats_source_tiles
 from xeprove.properties.relations.holdings import Disagreement, Holdings, known
@@ -28,7 +28,7 @@ WOULD_ASSERT = "this is the answer of a release build; one with assertions would
 _MAX_COMPARED_IDS = 4096
 
 
-def _starts(scene: Scene, level: Level, id: int, path: str = DYNAMIC) -> list[Point] | None:
+def _starts(scene: LayoutProblem, level: Level, id: int, path: str = DYNAMIC) -> list[Point] | None:
     """None where the path is undefined."""
     rules, who = scene.rules, id % level.ids
 
@@ -40,7 +40,7 @@ def _starts(scene: Scene, level: Level, id: int, path: str = DYNAMIC) -> list[Po
     return scene.prover.remember(("listed", rules.digest, path, level, who), listed)
 
 
-def _holdings(scene: Scene, question: Question, index: int, ids: int) -> Holdings | None:
+def _holdings(scene: LayoutProblem, question: Question, index: int, ids: int) -> Holdings | None:
     starts = []
     for id in range(ids):
         lists = [each for level in scene.levels if (each := _starts(scene, level, id)) is not None]
@@ -63,26 +63,26 @@ def _remarks(answer: Answer) -> list[str]:
     return [WOULD_ASSERT] if answer.would_assert else []
 
 
-def invalid(prover: Prover, rules: RuleSet, question: Question) -> Story | None:
+def invalid(prover: Prover, rules: RuleSet, question: Question) -> Explanation | None:
     """A transform of an accepted layout is undefined, or gives one that is not accepted."""
-    if not Scene(prover, rules, question.layout, question.shape).accepted():
+    if not LayoutProblem(prover, rules, question.layout, question.shape).accepted():
         return None
     evaluation = ask(rules, question)
     values, steps = _call(rules, question)
     call = f"{question.hook} with {arguments_text(question)}"
     for hazard in evaluation.hazards:
-        return Story(f"{call} is undefined: {spell_hazard(hazard, Model())}", values, traces=[steps])
+        return Explanation(f"{call} is undefined: {spell_hazard(hazard, Model())}", values, traces=[steps])
     for answer in answers(question, evaluation):
         cause = malformed(answer.other, question.other_shape)
         if cause or not (
-            question.reduced or Scene(prover, rules, answer.other, question.other_shape).accepted()
+            question.reduced or LayoutProblem(prover, rules, answer.other, question.other_shape).accepted()
         ):
             why = (
                 f"is not well-formed: {cause}"
                 if cause
                 else f"is not accepted on {shape_text(question.other_shape)}"
             )
-            return Story(
+            return Explanation(
                 f"{call} gives {answer.other}, which {why}",
                 {**values, "other": str(answer.other)},
                 _remarks(answer),
@@ -91,13 +91,13 @@ def invalid(prover: Prover, rules: RuleSet, question: Question) -> Story | None:
     return None
 
 
-def exchange(prover: Prover, rules: RuleSet, question: Question, in_order: bool) -> Story | None:
+def exchange(prover: Prover, rules: RuleSet, question: Question, in_order: bool) -> Explanation | None:
     """Some worker holds data on one side of the hook's claim that it lacks on the other."""
     for answer in answers(question, ask(rules, question)):
         if malformed(answer.other, question.other_shape):
             return None
         sides = ((question.layout, question.shape), (answer.other, question.other_shape))
-        scenes = [Scene(prover, rules, *side) for side in sides]
+        scenes = [LayoutProblem(prover, rules, *side) for side in sides]
         if not all(scene.accepted() for scene in scenes):
             return None
         last = [scene.levels[-1] for scene in scenes]
@@ -114,7 +114,7 @@ def exchange(prover: Prover, rules: RuleSet, question: Question, in_order: bool)
         if found:
             story = _story(scenes, found)
         elif not in_order and (twice := holdings.counted_twice(there)):
-            story = Story(twice[1], {"dim": twice[0]})
+            story = Explanation(twice[1], {"dim": twice[0]})
         else:
             return None
         values, steps = _call(rules, question)
@@ -131,13 +131,13 @@ def claim_text(question: Question, other: Layout) -> str:
     return f"{question.hook}{given} {verb} {other} on {shape_text(question.other_shape)}"
 
 
-def same_starts(scenes: Sequence[Scene], question: Question, answer: Answer) -> bool:
+def same_starts(scenes: Sequence[LayoutProblem], question: Question, answer: Answer) -> bool:
     """The static starts that the answer asks to be compared, if any, are defined and equal."""
     if answer.compared is None:
         return True
     by_elements = compares_elements(scenes[0].rules, question)
 
-    def compared(scene: Scene, id: int) -> list[Point] | None:
+    def compared(scene: LayoutProblem, id: int) -> list[Point] | None:
         level = as_written(scene.layout, scene.shape) or scene.levels[0]
         starts = _starts(scene, level, id, STATIC)
         if starts is None or not by_elements:
@@ -149,7 +149,7 @@ def same_starts(scenes: Sequence[Scene], question: Question, answer: Answer) -> 
     return all(a is not None and a == b for a, b in pairs)
 
 
-def _story(scenes: Sequence[Scene], found: Disagreement) -> Story:
+def _story(scenes: Sequence[LayoutProblem], found: Disagreement) -> Explanation:
     def maps() -> Iterator[OwnershipMap | None]:
         for index, (scene, title) in enumerate(zip(scenes, holdings.SIDES)):
             if len(scene.levels) == 1:
@@ -157,4 +157,4 @@ def _story(scenes: Sequence[Scene], found: Disagreement) -> Story:
                 marked = [(found.element, (1,) * len(found.element))] if index == found.side else []
                 yield ownership_map(placement, title, marked, (8, 8))
 
-    return Story(found.message, found.values, maps=maps)
+    return Explanation(found.message, found.values, maps=maps)

@@ -8,7 +8,7 @@ from xeprove.properties.layout import names
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import malformed
-from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.starts import Starts
 from xeprove.properties.relations.answers import Answer, repeats_source_tiles
 from xeprove.properties.relations.questions import Question
@@ -29,11 +29,11 @@ from xeprove.xegpu.layout import Sizes
 _MAX_STEPS = 24
 
 
-def scenes(prover: Prover, rules: RuleSet, question: Question) -> tuple[Scene, Scene]:
+def scenes(prover: Prover, rules: RuleSet, question: Question) -> tuple[LayoutProblem, LayoutProblem]:
     assert question.other is not None
     return (
-        Scene(prover, rules, question.layout, question.shape),
-        Scene(prover, rules, question.other, question.other_shape),
+        LayoutProblem(prover, rules, question.layout, question.shape),
+        LayoutProblem(prover, rules, question.other, question.other_shape),
     )
 
 
@@ -84,7 +84,7 @@ def _is_simple(condition: Bool) -> bool:
     return len(disjuncts(condition)) == 1 or all(plain)
 
 
-def _same_by_starts(here: Scene, there: Scene, answer: Answer) -> bool:
+def _same_by_starts(here: LayoutProblem, there: LayoutProblem, answer: Answer) -> bool:
     # Equal static starts for every id, equal tiles, and static = dynamic on both sides.
     assert answer.compared is not None
     if len(here.levels) > 1:
@@ -94,13 +94,13 @@ def _same_by_starts(here: Scene, there: Scene, answer: Answer) -> bool:
     return always(here.prover, every_id, {}, answer.when) and all(map(_paths_agree, (here, there)))
 
 
-def _paths_agree(scene: Scene) -> bool:
+def _paths_agree(scene: LayoutProblem) -> bool:
     def compute() -> bool:
         # The shape's own names would make equal problems look different.
         shape = tuple(terms.variable(f"S{dim}", 1) for dim in scene.layout.kept)
-        general = Scene(scene.prover, scene.rules, scene.layout, shape)
+        general = LayoutProblem(scene.prover, scene.rules, scene.layout, shape)
         general.assumed = general.accepted()
-        return general.decide(names.SAME_PATHS) is None
+        return general.proves(names.SAME_PATHS)
 
     return scene.prover.remember(("paths agree", scene.rules.digest, scene.layout), compute)
 

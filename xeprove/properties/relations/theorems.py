@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from xeprove.properties.claims import Theorem
-from xeprove.properties.layout.faults import STUCK
+from xeprove.properties.layout.claims import SEARCHED, admits_something, method
+from xeprove.properties.layout.explanation import Explanation, counterexample
 from xeprove.properties.layout.hooks import LAYOUT_HOOKS, sees_written_order
 from xeprove.properties.layout.levels import malformed
-from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import Story, counterexample
-from xeprove.properties.layout.verdicts import SEARCHED, admits_something, method
+from xeprove.properties.layout.outcomes import STUCK
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.relations import instances, proofs
 from xeprove.properties.relations.answers import BY_ELEMENTS, Answer, answers, ask
 from xeprove.properties.relations.diff import answer_alike, answers_differ
@@ -63,7 +63,7 @@ class Claim:
     statement: str
     levels: Sequence[tuple[str, ...]]
     attempts: Callable[[Question], Iterator[Attempt]]
-    fails: Callable[[Question], Story | None]
+    fails: Callable[[Question], Explanation | None]
     assumptions: tuple[str, ...] = ()
 
 
@@ -159,7 +159,9 @@ def _same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Ans
 
 
 def _validity(prover: Prover, rules: RuleSet, question: Question) -> Iterator[Attempt]:
-    accepted = and_(Scene(prover, rules, question.layout, question.shape).accepted(), question.precondition)
+    accepted = and_(
+        LayoutProblem(prover, rules, question.layout, question.shape).accepted(), question.precondition
+    )
     safe, found = _asked(prover, rules, question)
     if safe is not True:
         yield accepted, partial(always, prover, safe, {}, accepted)
@@ -204,7 +206,7 @@ def _shown(prover: Prover, prove: Callable[[], bool], sizes: Bool) -> bool:
 def _refuted(
     claim: Claim, question: Question, sizes: Bool, rules: RuleSet, prover: Prover, effort: Effort
 ) -> Finding | None:
-    def story(model: Model) -> Story | None:
+    def story(model: Model) -> Explanation | None:
         try:
             return claim.fails(question.map_sizes(model.__getitem__))
         except TooLargeError:

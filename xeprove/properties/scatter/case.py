@@ -7,8 +7,8 @@ from math import inf
 from typing import Any, NamedTuple, Self
 
 from xeprove.properties.memory.cases import Arbitrary, Call
-from xeprove.properties.memory.diff import Outcome
-from xeprove.properties.scatter.levels import LANE, Level, Split, instruction_shape, levels
+from xeprove.properties.memory.diff import Observable
+from xeprove.properties.scatter.levels import LANE, ScatterLevel, Split, instruction_shape, levels
 from xeprove.properties.scatter.subject import ScatterSubject
 from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record, as_data
@@ -85,11 +85,11 @@ class ScatterCase:
         return replace(self, rules=rules)
 
     @cached_property
-    def levels(self) -> list[Level]:
+    def levels(self) -> list[ScatterLevel]:
         return levels(self.subject)
 
     @property
-    def level(self) -> Level:
+    def level(self) -> ScatterLevel:
         return self.levels[self.depth]
 
     @property
@@ -235,18 +235,20 @@ class ScatterCase:
         place, slot = zip(*(call.evaluation.numbers(2) for call in calls))
         return place, slot, calls
 
-    def outcomes(self) -> Sequence[Outcome]:
+    def observables(self) -> Sequence[Observable]:
         place, slot, calls = self.holder(self.element)
         what = f"slot {self.access} of lane {self.worker}"
         in_value = inside(self.element, self.level.value.extents)
         return [
-            Outcome(
+            Observable(
                 "the limit on bytes", [self.limit[0]], self.limit[1], spell=lambda n: str(n[0] or "none")
             ),
-            Outcome("the shape of a lane's value", *self.slots(self.level.value)),
-            Outcome(f"the element in {what}", *self.filled, self.exists),
-            Outcome(f"the place and slot of element {list(self.element)}", (*place, *slot), calls, in_value),
-            Outcome(
+            Observable("the shape of a lane's value", *self.slots(self.level.value)),
+            Observable(f"the element in {what}", *self.filled, self.exists),
+            Observable(
+                f"the place and slot of element {list(self.element)}", (*place, *slot), calls, in_value
+            ),
+            Observable(
                 f"the access in {what}",
                 *self.used,
                 self.exists,
@@ -255,7 +257,7 @@ class ScatterCase:
         ]
 
     @property
-    def plainer(self) -> Sequence[Bool]:
+    def simple_inputs(self) -> Sequence[Bool]:
         if not self.has_lanes:
             return []
         lanes = self.levels[-1].value

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from xeprove.properties.memory.verdicts import Context, how_often, judge, remarked
+from xeprove.properties.memory.claims import Context, decide_claim, how_often, remarked
 from xeprove.properties.scatter.case import ScatterCase
 from xeprove.properties.scatter.equivalence import EQUIVALENCE, takes_literals
 from xeprove.properties.scatter.levels import INSTRUCTION
@@ -31,7 +31,8 @@ def decide(subject: ScatterSubject, rules: RuleSet, prover: Prover) -> list[Find
         else f"one instruction moves at most {limit} bytes"
     )
     findings = [
-        judge(prover, claim, [whole], context) for claim in (PACKING, replace(TOTAL_SIZE, holds=holds))
+        decide_claim(prover, claim, [whole], context)
+        for claim in (PACKING, replace(TOTAL_SIZE, statement=holds))
     ]
     if any(level.name != INSTRUCTION for level in whole.levels):
         equivalence = EQUIVALENCE
@@ -41,12 +42,12 @@ def decide(subject: ScatterSubject, rules: RuleSet, prover: Prover) -> list[Find
             )
             equivalence = replace(equivalence, assumptions=(*equivalence.assumptions, arbitrary))
         findings = [
-            judge(prover, OWNERSHIP, cases, context),
+            decide_claim(prover, OWNERSHIP, cases, context),
             *findings,
-            judge(prover, equivalence, cases, context),
+            decide_claim(prover, equivalence, cases, context),
         ]
     if subject.offsets is not None and subject.stores:
-        findings.append(judge(prover, DISJOINT, [whole], context))
+        findings.append(decide_claim(prover, DISJOINT, [whole], context))
     if not whole.has_lanes:
         return findings
     accepted = how_often(prover, whole.given, whole.guard.evaluation.holds())

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from xeprove.properties.memory.cases import Arbitrary, Fault
-from xeprove.properties.memory.verdicts import Claim
+from xeprove.properties.memory.cases import Arbitrary, ErrorCondition
+from xeprove.properties.memory.claims import AccessClaim
 from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, MASK, OFFSET, SLOTS, ScatterCase
 from xeprove.properties.scatter.ownership import badly_cut, miscounted, strays, unheld
 from xeprove.smt.logic import Bool, all_of, and_, eq, implies, ne, not_, or_, within
@@ -33,7 +33,7 @@ def _shown(vector: Arbitrary, count: Int, positions: Sequence[Int]) -> list[Int]
     return [vector(position) for position in positions]
 
 
-def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Bool]) -> Fault:
+def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Bool]) -> ErrorCondition:
     """`wrong` takes whether the element is meant to be accessed and where, then whether it is and where."""
     *index, step = case.filled.numbers
     meant = case.position(tuple(index))
@@ -44,7 +44,7 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
     offsets = _shown(case.offset_at, count, (meant, offset))
     mask = _shown(case.mask_at, count, (meant, bit))
 
-    def tell() -> list[str]:
+    def explain() -> list[str]:
         element = f"value{case.written(case.filled.numbers)}"
         if not accesses:
             message = f"{who} skips {element}, at address {address}, although mask[{meant}] is set"
@@ -61,9 +61,9 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
         ]
 
     usual = [(case.offset_at, meant), (case.offset_at, offset), (case.mask_at, meant), (case.mask_at, bit)]
-    return Fault(
+    return ErrorCondition(
         wrong(active, address, accesses, reached),
-        tell,
+        explain,
         [*case.filled.calls, *case.own["offsets"].calls, *case.own["mask"].calls, *case.used.calls],
         and_(case.exists, _literals(case)),
         [eq(at(position), at.usual(position)) for at, position in usual],
@@ -71,17 +71,17 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
     )
 
 
-def no_such_position(case: ScatterCase) -> Fault:
+def no_such_position(case: ScatterCase) -> ErrorCondition:
     offset, _, bit = case.used.numbers
     count = product(case.level.offsets.extents)
     own = [case.position(found.numbers) for found in case.own.values()]
     # A worker's own positions are known to exist by now.
     wrong = not_(all_of(position in own or within(position, 0, count) for position in (offset, bit)))
     message = f"uses offsets[{offset}] and mask[{bit}], but there are {count} of each"
-    return Fault(wrong, lambda: [f"lane {case.worker} {message}"], case.used.calls, case.exists)
+    return ErrorCondition(wrong, lambda: [f"lane {case.worker} {message}"], case.used.calls, case.exists)
 
 
-def wrong_value(case: ScatterCase) -> Fault:
+def wrong_value(case: ScatterCase) -> ErrorCondition:
     # m[i]  =>  m[pos_m]  and  Mem[o[pos_o] + c] = Mem[o[i] + c']
     def wrong(active: Bool, address: Int, accesses: Bool, reached: Int) -> Bool:
         return not_(implies(active, and_(accesses, eq(case.memory_at(reached), case.memory_at(address)))))
@@ -89,7 +89,7 @@ def wrong_value(case: ScatterCase) -> Fault:
     return _about_access(case, wrong)
 
 
-def wrong_footprint(case: ScatterCase) -> Fault:
+def wrong_footprint(case: ScatterCase) -> ErrorCondition:
     # m[pos_m]  =>  m[i]  and  o[pos_o] + c = o[i] + c'.  A store writes value[i][c'] there.
     def wrong(active: Bool, address: Int, accesses: Bool, reached: Int) -> Bool:
         return and_(accesses, or_(not_(active), ne(reached, address)))
@@ -97,16 +97,16 @@ def wrong_footprint(case: ScatterCase) -> Fault:
     return _about_access(case, wrong)
 
 
-def _undefined_slots(case: ScatterCase) -> Fault:
+def _undefined_slots(case: ScatterCase) -> ErrorCondition:
     return replace(miscounted(case), wrong=False)
 
 
 # Each slot does what its element should, the slots are all used, and every element has one. So the
 # lanes' accesses and writes, taken together, are exactly those of the subgroup.
-EQUIVALENCE = Claim(
+EQUIVALENCE = AccessClaim(
     "lane-equivalence",
     "the lanes load the same values, touch the same addresses and make the same writes as the subgroup",
     [_undefined_slots, strays, no_such_position, wrong_value, wrong_footprint, badly_cut, miscounted, unheld],
     (OFFSET, MASK, GUARD, COORDINATE, HOLDING, SLOTS),
-    ("active stores of one op do not overlap, or are compared as a set of writes",),
+    assumptions=("active stores of one op do not overlap, or are compared as a set of writes",),
 )

@@ -45,7 +45,7 @@ class Split:
 
 
 @dataclass(frozen=True)
-class Level:
+class ScatterLevel:
     """The value always has the chunk as its last dimension, even a chunk of 1."""
 
     name: str
@@ -86,7 +86,7 @@ def _split(layout: Layout | None, name: str, extents: Sizes, needs: list[Bool]) 
     return Split(extents, own, grid, layout.effective_order, layout.kept)
 
 
-def levels(subject: ScatterSubject) -> list[Level]:
+def levels(subject: ScatterSubject) -> list[ScatterLevel]:
     """Outermost first, each on what the one above leaves. A level that the value lacks is left out."""
     found = []
     extents = (*subject.shape, subject.chunk_size)
@@ -97,7 +97,7 @@ def levels(subject: ScatterSubject) -> list[Level]:
                 _split(layout, name, extents[:-1], needs) or value.without_chunk()
                 for layout in (subject.offsets_layout, subject.mask_layout)
             )
-            found.append(Level(name, value, offsets, mask, all_of(needs)))
+            found.append(ScatterLevel(name, value, offsets, mask, all_of(needs)))
             extents = value.tile
     return found
 

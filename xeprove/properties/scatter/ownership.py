@@ -1,7 +1,7 @@
 """Who holds a chunk: one lane holds all of it, in order, together with its offset and its mask bit."""
 
-from xeprove.properties.memory.cases import Fault
-from xeprove.properties.memory.verdicts import Claim
+from xeprove.properties.memory.cases import ErrorCondition
+from xeprove.properties.memory.claims import AccessClaim
 from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, SLOTS, ScatterCase
 from xeprove.properties.scatter.levels import INSTRUCTION, LANE, SUBGROUP
 from xeprove.smt.logic import all_equal, all_of, and_, eq, lt, ne, not_, or_
@@ -9,16 +9,16 @@ from xeprove.smt.terms import product
 from xeprove.xegpu.layout import shape_text
 from xeprove.xegpu.memref import inside
 
-NONE = Fault(False, list)
+NONE = ErrorCondition(False, list)
 
 
-def spread(case: ScatterCase) -> Fault:
+def spread(case: ScatterCase) -> ErrorCondition:
     # for all i, c:  lane(i, c) = lane(i, 0)
     value, worker = case.level.value, case.level.name
     first = (*case.element[:-1], 0)
     (here, _, calls), (there, _, more) = case.holder(case.element), case.holder(first)
     holders = value.worker_at(there, value.kept), value.worker_at(here, value.kept)
-    return Fault(
+    return ErrorCondition(
         ne(here[-1], there[-1]),
         lambda: [
             f"one chunk is spread over {worker}s: element {list(first)} is held by {worker} {holders[0]}, "
@@ -30,7 +30,7 @@ def spread(case: ScatterCase) -> Fault:
     )
 
 
-def badly_cut(case: ScatterCase) -> Fault:
+def badly_cut(case: ScatterCase) -> ErrorCondition:
     """Above the lanes, each tile becomes an op of its own. Only blocking can cut a chunk in pieces."""
     level, value = case.level, case.level.value
     if level.name == LANE:
@@ -45,12 +45,12 @@ def badly_cut(case: ScatterCase) -> Fault:
         own, chunks = shape_text(split.tile), shape_text(value.tile[:-1])
         cause = f"each {level.name} has {own} of the {name} for {chunks} chunks"
         needs[cause] = all_equal(split.tile, value.tile[:-1])
-    return Fault(
+    return ErrorCondition(
         not_(all_of(needs.values())), lambda: [next(cause for cause, met in needs.items() if not met)]
     )
 
 
-def unheld(case: ScatterCase) -> Fault:
+def unheld(case: ScatterCase) -> ErrorCondition:
     # for all x, some (place, slot) has coordinate(place, slot) = x; lane_holding says which
     value, worker = case.level.value, case.level.name
     place, slot, calls = case.holder(case.element)
@@ -58,7 +58,7 @@ def unheld(case: ScatterCase) -> Fault:
     there = tuple(call.number for call in back)
     exists = and_(inside(place, value.grid), inside(slot, slots.numbers))
 
-    def tell() -> list[str]:
+    def explain() -> list[str]:
         element, has = case.written(case.element), shape_text(case.written(slots.numbers))
         where = f"slot {case.written(slot)} of {worker} {value.worker_at(place, value.kept)}"
         if exists:
@@ -66,21 +66,21 @@ def unheld(case: ScatterCase) -> Fault:
         grid = f"the grid is {case.written(value.grid)}, and each {worker}'s slots have the shape {has}"
         return [f"no {worker} holds element {element}", f"it would be in {where}, but {grid}"]
 
-    return Fault(
+    return ErrorCondition(
         not_(and_(exists, all_equal(there, case.element))),
-        tell,
+        explain,
         [*calls, *slots.calls, *back],
         inside(case.element, value.extents),
         values={"index": case.written(case.element)},
     )
 
 
-def miscounted(case: ScatterCase) -> Fault:
+def miscounted(case: ScatterCase) -> ErrorCondition:
     # A worker has one mask bit for each offset, and C elements of the value.
     level = case.level
     found = [case.slots(split) for split in (level.value, level.offsets, level.mask)]
     elements, offsets, bits = (product(each.numbers) for each in found)
-    return Fault(
+    return ErrorCondition(
         or_(ne(bits, offsets), ne(elements, offsets * case.chunk)),
         lambda: [
             f"a {level.name}'s shares do not match: {offsets} of the offsets and {bits} of the mask, "
@@ -90,7 +90,7 @@ def miscounted(case: ScatterCase) -> Fault:
     )
 
 
-def strays(case: ScatterCase) -> Fault:
+def strays(case: ScatterCase) -> ErrorCondition:
     level = case.level
     held = {
         "value": (case.filled, level.value),
@@ -98,23 +98,25 @@ def strays(case: ScatterCase) -> Fault:
     }
     fits = {name: inside(found.numbers, split.extents) for name, (found, split) in held.items()}
 
-    def tell() -> list[str]:
+    def explain() -> list[str]:
         name = next(name for name in fits if not fits[name])
         index, extents = case.written(held[name][0].numbers), case.written(held[name][1].extents)
         return [f"{level.name} {case.worker} holds {index} of the {name}, outside {shape_text(extents)}"]
 
     calls = [call for found, _ in held.values() for call in found.calls]
-    return Fault(not_(all_of(fits.values())), tell, calls, case.exists, values={"id": case.worker})
+    return ErrorCondition(
+        not_(all_of(fits.values())), explain, calls, case.exists, values={"id": case.worker}
+    )
 
 
-def unpaired(case: ScatterCase) -> Fault:
+def unpaired(case: ScatterCase) -> ErrorCondition:
     # pos_v(l, k*C + c) = (pos_o(l, k), c)  and  pos_m(l, k) = pos_o(l, k)
     offset, mask, index = case.own["offsets"], case.own["mask"], case.filled
     paired = and_(
         all_equal(index.numbers, (*offset.numbers, case.step)), all_equal(mask.numbers, offset.numbers)
     )
 
-    def tell() -> list[str]:
+    def explain() -> list[str]:
         element = case.written(index.numbers)
         plus = f" + {case.step}" if case.chunk != 1 else ""
         return [
@@ -123,16 +125,18 @@ def unpaired(case: ScatterCase) -> Fault:
         ]
 
     calls = [*index.calls, *offset.calls, *mask.calls]
-    return Fault(not_(paired), tell, calls, case.exists, values={"id": case.worker, "slot": case.access})
+    return ErrorCondition(
+        not_(paired), explain, calls, case.exists, values={"id": case.worker, "slot": case.access}
+    )
 
 
-def held_twice(case: ScatterCase) -> Fault:
+def held_twice(case: ScatterCase) -> ErrorCondition:
     # Every element is held, so each is held once exactly when lanes * slots = elements.
     value = case.level.value
     if case.level.name != LANE:
         return NONE
     held, elements = product(value.grid) * product(case.slots(value).numbers), product(value.extents)
-    return Fault(
+    return ErrorCondition(
         and_(lt(1, case.chunk), lt(elements, held)),
         lambda: [
             f"some chunk belongs to two lanes: the {product(value.grid)} lanes hold {held // case.chunk} "
@@ -141,7 +145,7 @@ def held_twice(case: ScatterCase) -> Fault:
     )
 
 
-OWNERSHIP = Claim(
+OWNERSHIP = AccessClaim(
     "chunk-ownership",
     "each chunk lies whole and in order with the lane that holds its offset and its mask bit",
     [spread, badly_cut, unheld, miscounted, strays, unpaired, held_twice],

@@ -5,9 +5,17 @@ from dataclasses import dataclass, replace
 from itertools import permutations, product
 
 from xeprove.properties.claims import Theorem
-from xeprove.properties.memory.cases import Fault
-from xeprove.properties.memory.diff import Difference
-from xeprove.properties.memory.verdicts import Claim, Context, admits, example, holds_of, judge, remarked
+from xeprove.properties.memory.cases import ErrorCondition
+from xeprove.properties.memory.claims import (
+    AccessClaim,
+    Context,
+    admits,
+    decide_claim,
+    example,
+    holds_of,
+    remarked,
+)
+from xeprove.properties.memory.diff import SameBehaviour
 from xeprove.properties.scatter.case import (
     COORDINATE,
     GUARD,
@@ -70,7 +78,9 @@ def _variants(rules: RuleSet, shape: Sizes, chunk: Int, layout: Layout) -> list[
     ]
 
 
-def _condensed(prover: Prover, claim: Claim[ScatterCase], variants: list[ScatterCase]) -> list[ScatterCase]:
+def _condensed(
+    prover: Prover, claim: AccessClaim[ScatterCase], variants: list[ScatterCase]
+) -> list[ScatterCase]:
     """One case in place of all, if the claim follows from what the guard asks of every variant."""
     if (
         len({(case.used.numbers, *(call.evaluation.safe for call in case.used.calls)) for case in variants})
@@ -84,32 +94,34 @@ def _condensed(prover: Prover, claim: Claim[ScatterCase], variants: list[Scatter
 
 
 def _distributed(
-    prover: Prover, claim: Claim[ScatterCase], forms: list[list[ScatterCase]], context: Context
+    prover: Prover, claim: AccessClaim[ScatterCase], forms: list[list[ScatterCase]], context: Context
 ) -> Finding:
     def decide() -> Finding:
         if not admits(prover, every := [case for form in forms for case in form]):
-            return judge(prover, claim, every, context)
+            return decide_claim(prover, claim, every, context)
         admitting = replace(context, if_empty=None)
-        small = judge(prover, claim, list(_instances(every[0].rules)), admitting)
+        small = decide_claim(prover, claim, list(_instances(every[0].rules)), admitting)
         if small.verdict is Verdict.REFUTED:
             return small
         proved: list[ScatterCase] = []
         for number, form in enumerate(forms):
             fewer = _condensed(prover, claim, form)
             # Stop at the first form that fails, before time goes into proving the rest.
-            if fewer is form and judge(prover, claim, form, admitting).verdict is not Verdict.PROVED:
-                return judge(prover, claim, [case for rest in forms[number:] for case in rest], admitting)
+            if fewer is form and decide_claim(prover, claim, form, admitting).verdict is not Verdict.PROVED:
+                return decide_claim(
+                    prover, claim, [case for rest in forms[number:] for case in rest], admitting
+                )
             proved += fewer
-        return judge(prover, claim, proved, admitting)
+        return decide_claim(prover, claim, proved, admitting)
 
     return within_budget(claim.name, prover, decide)
 
 
-def _refused(case: ScatterCase) -> Fault:
-    """No fault: one chunk to a lane, within the hardware's limits, and yet not accepted."""
+def _refused(case: ScatterCase) -> ErrorCondition:
+    """No error: one chunk to a lane, within the hardware's limits, and yet not accepted."""
     whole_units = eq(case.chunk % case.level.value.tile[-1], 0)
     sound = and_(whole_units, not_(unpacked(case).wrong), not_(too_large(case).wrong))
-    return Fault(not_(case.guard.evaluation.holds()), list, where=sound)
+    return ErrorCondition(not_(case.guard.evaluation.holds()), list, where=sound)
 
 
 def _with_refusals(finding: Finding, rules: RuleSet, prover: Prover) -> Finding:
@@ -146,12 +158,12 @@ class Accepted:
 
         limited = any(case.limit[0] != 0 for case in every)
         total_size = (
-            TOTAL_SIZE if limited else replace(TOTAL_SIZE, holds=f"{rules.name} sets no limit on bytes")
+            TOTAL_SIZE if limited else replace(TOTAL_SIZE, statement=f"{rules.name} sets no limit on bytes")
         )
         return [
             _distributed(prover, OWNERSHIP, forms, context),
-            _with_refusals(judge(prover, PACKING, every, context), rules, prover),
-            judge(prover, total_size, every, context),
+            _with_refusals(decide_claim(prover, PACKING, every, context), rules, prover),
+            decide_claim(prover, total_size, every, context),
             _distributed(prover, EQUIVALENCE, forms, context),
         ]
 
@@ -166,7 +178,7 @@ def _every_case(rules: RuleSet, max_rank: int) -> list[ScatterCase]:
 
 def differences(old: RuleSet, max_rank: int) -> Sequence[Theorem]:
     return [
-        Difference(
+        SameBehaviour(
             old, (GUARD, LIMIT), (OFFSET, MASK, COORDINATE, HOLDING, SLOTS, LIMIT), _every_case, max_rank
         )
     ]

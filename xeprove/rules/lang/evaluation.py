@@ -15,13 +15,13 @@ from xeprove.rules.lang.syntax import Definition, parse_expression
 from xeprove.rules.lang.values import (
     NEVER_CHANGES,
     Datum,
-    FaultError,
     Loop,
     Place,
     ReadOnly,
     Record,
     RefusedError,
     Rounds,
+    RuleError,
     Value,
     is_number,
 )
@@ -131,7 +131,7 @@ def _evaluate(definition: Definition, machine: Machine, body: Callable[[], Value
     place = machine.place = Place(definition.file, definition.line)
     try:
         paths = tuple((when, _outward(machine, outcome.value)) for when, outcome in machine.paths(body))
-    except (FaultError, RefusedError, TooLargeError) as error:
+    except (RuleError, RefusedError, TooLargeError) as error:
         raise InputError(str(error), *machine.place) from None
     except RecursionError:
         raise InputError("calls, conditions or lists are nested too deeply", *machine.place) from None

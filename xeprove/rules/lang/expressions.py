@@ -12,16 +12,16 @@ from xeprove.rules.lang.machine import Machine
 from xeprove.rules.lang.operators import SYMBOLS, binary, known, logged, number, sequence, stored, truth
 from xeprove.rules.lang.syntax import free_names
 from xeprove.rules.lang.values import (
-    FaultError,
     Loop,
+    Namespace,
     Place,
     Range,
     Record,
     RefusedError,
     Rounds,
-    Scope,
+    RuleError,
+    RuleValueError,
     Value,
-    ValueFaultError,
     is_iterator,
     kind,
 )
@@ -32,7 +32,7 @@ from xeprove.smt.terms import Term
 _SPENT = object()
 
 
-def _owner(name: str, scope: Scope | None) -> Scope | None:
+def _owner(name: str, scope: Namespace | None) -> Namespace | None:
     while scope is not None and name not in scope:
         scope = scope.parent
     return scope
@@ -44,7 +44,7 @@ class Expressions(ABC):
         self.file = ""
 
     @abstractmethod
-    def lookup(self, name: str, scope: Scope) -> Value: ...
+    def lookup(self, name: str, scope: Namespace) -> Value: ...
 
     @abstractmethod
     def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value: ...
@@ -52,7 +52,7 @@ class Expressions(ABC):
     def at(self, node: ast.expr | ast.stmt) -> None:
         self.machine.place = Place(self.file, node.lineno)
 
-    def value(self, node: ast.expr, scope: Scope) -> Value:
+    def value(self, node: ast.expr, scope: Namespace) -> Value:
         self.machine.spend()
         return getattr(self, f"_{type(node).__name__}")(node, scope)
 
@@ -65,10 +65,10 @@ class Expressions(ABC):
             try:
                 signature(function).bind(self.machine, *arguments, **keywords)
             except TypeError as error:
-                raise FaultError(f"{name}(): {error}") from None
+                raise RuleError(f"{name}(): {error}") from None
             raise
 
-    def assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
+    def assign(self, target: ast.expr, value: Value, scope: Namespace) -> None:
         self.at(target)
         refresh(value)
         if isinstance(target, ast.Name):
@@ -80,7 +80,7 @@ class Expressions(ABC):
             assert isinstance(target, ast.Tuple | ast.List)
             self._unpack(target.elts, list(sequence(value)), scope)
 
-    def subscript(self, node: ast.Subscript, scope: Scope) -> Value:
+    def subscript(self, node: ast.Subscript, scope: Namespace) -> Value:
         """What stands in the brackets: a number or a slice."""
         index = (
             self._span(node.slice, scope)
@@ -107,15 +107,15 @@ class Expressions(ABC):
         try:
             changing(self.machine, items, len(new))[index] = new
         except ValueError as error:
-            raise FaultError(str(error)) from None
+            raise RuleError(str(error)) from None
 
-    def _unpack(self, targets: list[ast.expr], items: list[Value], scope: Scope) -> None:
+    def _unpack(self, targets: list[ast.expr], items: list[Value], scope: Namespace) -> None:
         for star, target in enumerate(targets):
             if isinstance(target, ast.Starred) and len(items) >= len(targets) - 1:
                 end = len(items) - (len(targets) - star - 1)
                 items[star:end] = [self.machine.new_list(items[star:end])]
         if len(items) != len(targets):
-            raise ValueFaultError(f"cannot unpack {len(items)} values into {len(targets)} names")
+            raise RuleValueError(f"cannot unpack {len(items)} values into {len(targets)} names")
         for target, item in zip(targets, items):
             self.assign(target.value if isinstance(target, ast.Starred) else target, item, scope)
 
@@ -124,10 +124,10 @@ class Expressions(ABC):
             return then() if condition else otherwise()
         return self.machine.merged(lambda: then() if self.machine.decide(condition) else otherwise())
 
-    def _Constant(self, node: ast.Constant, scope: Scope) -> Value:
+    def _Constant(self, node: ast.Constant, scope: Namespace) -> Value:
         return node.value
 
-    def _Name(self, node: ast.Name, scope: Scope) -> Value:
+    def _Name(self, node: ast.Name, scope: Namespace) -> Value:
         self.at(node)
         owner = _owner(node.id, scope)
         value = self.lookup(node.id, scope) if owner is None else owner[node.id]
@@ -143,7 +143,7 @@ class Expressions(ABC):
             owner[node.id] = _SPENT
         return value
 
-    def _items(self, nodes: list[ast.expr], scope: Scope) -> list[Value]:
+    def _items(self, nodes: list[ast.expr], scope: Namespace) -> list[Value]:
         items: list[Value] = []
         for node in nodes:
             if isinstance(node, ast.Starred):
@@ -153,18 +153,18 @@ class Expressions(ABC):
                 items.append(self.value(node, scope))
         return items
 
-    def _List(self, node: ast.List, scope: Scope) -> Value:
+    def _List(self, node: ast.List, scope: Namespace) -> Value:
         return self.machine.new_list(self._items(node.elts, scope))
 
-    def _Tuple(self, node: ast.Tuple, scope: Scope) -> Value:
+    def _Tuple(self, node: ast.Tuple, scope: Namespace) -> Value:
         return tuple(self._items(node.elts, scope))
 
-    def _BinOp(self, node: ast.BinOp, scope: Scope) -> Value:
+    def _BinOp(self, node: ast.BinOp, scope: Namespace) -> Value:
         left, right = self.value(node.left, scope), self.value(node.right, scope)
         self.at(node)
         return binary(self.machine, SYMBOLS[type(node.op)], left, right)
 
-    def _UnaryOp(self, node: ast.UnaryOp, scope: Scope) -> Value:
+    def _UnaryOp(self, node: ast.UnaryOp, scope: Namespace) -> Value:
         operand = self.value(node.operand, scope)
         self.at(node)
         if isinstance(node.op, ast.Not):
@@ -175,7 +175,7 @@ class Expressions(ABC):
         template, result = ("-({})", -x) if isinstance(node.op, ast.USub) else ("~{}", -x - 1)
         return logged(self.machine, template, (x,), result)
 
-    def _BoolOp(self, node: ast.BoolOp, scope: Scope, first: int = 0) -> Value:
+    def _BoolOp(self, node: ast.BoolOp, scope: Namespace, first: int = 0) -> Value:
         left = self.value(node.values[first], scope)
         if first == len(node.values) - 1:
             return left
@@ -184,7 +184,7 @@ class Expressions(ABC):
         result = stop_on if logic.is_formula(left) else left
         return self._either(stops, lambda: result, lambda: self._BoolOp(node, scope, first + 1))
 
-    def _Compare(self, node: ast.Compare, scope: Scope) -> Value:
+    def _Compare(self, node: ast.Compare, scope: Namespace) -> Value:
         def chain(left: Value, link: int) -> Value:
             right = self.value(node.comparators[link], scope)
             self.at(node)
@@ -195,33 +195,33 @@ class Expressions(ABC):
 
         return chain(self.value(node.left, scope), 0)
 
-    def _IfExp(self, node: ast.IfExp, scope: Scope) -> Value:
+    def _IfExp(self, node: ast.IfExp, scope: Namespace) -> Value:
         condition = truth(self.value(node.test, scope))
         return self._either(
             condition, lambda: self.value(node.body, scope), lambda: self.value(node.orelse, scope)
         )
 
-    def _Attribute(self, node: ast.Attribute, scope: Scope) -> Value:
+    def _Attribute(self, node: ast.Attribute, scope: Namespace) -> Value:
         record = self.value(node.value, scope)
         self.at(node)
         if not isinstance(record, Record):
-            raise FaultError(f"{kind(record)} has no field '{node.attr}'")
+            raise RuleError(f"{kind(record)} has no field '{node.attr}'")
         self.machine.reads.add(node.attr)
         return field(record, node.attr)
 
-    def _span(self, node: ast.Slice, scope: Scope) -> slice:
+    def _span(self, node: ast.Slice, scope: Namespace) -> slice:
         ends = (
             None if end is None else self.value(end, scope) for end in (node.lower, node.upper, node.step)
         )
         span = slice(*(None if end is None else known(end, "the end of this slice") for end in ends))
         if span.step == 0:
-            raise FaultError("the step of a slice is zero")
+            raise RuleError("the step of a slice is zero")
         return span
 
-    def _Subscript(self, node: ast.Subscript, scope: Scope) -> Value:
+    def _Subscript(self, node: ast.Subscript, scope: Namespace) -> Value:
         return self.load(self.value(node.value, scope), self.subscript(node, scope))
 
-    def _Call(self, node: ast.Call, scope: Scope) -> Value:
+    def _Call(self, node: ast.Call, scope: Namespace) -> Value:
         if isinstance(node.func, ast.Attribute):
             arguments = self._items([node.func.value, *node.args], scope)
             self.at(node)
@@ -238,8 +238,8 @@ class Expressions(ABC):
         return self.call(name, arguments, keywords)
 
     def _bindings(
-        self, clauses: list[ast.comprehension], scope: Scope
-    ) -> Iterator[tuple[Scope, list[ast.expr]]]:
+        self, clauses: list[ast.comprehension], scope: Namespace
+    ) -> Iterator[tuple[Namespace, list[ast.expr]]]:
         """The scope of each item of a generator expression, and the conditions still to test."""
         first, *rest = clauses
         for item in sequence(self.value(first.iter, scope)):
@@ -250,15 +250,15 @@ class Expressions(ABC):
             elif self._passes(first.ifs, inner):
                 yield from self._bindings(rest, inner)
 
-    def _passes(self, conditions: list[ast.expr], scope: Scope) -> bool:
+    def _passes(self, conditions: list[ast.expr], scope: Namespace) -> bool:
         return all(self.machine.decide(truth(self.value(each, scope))) for each in conditions)
 
-    def _short_circuit(self, node: ast.GeneratorExp, scope: Scope, stop_on: bool) -> Bool:
+    def _short_circuit(self, node: ast.GeneratorExp, scope: Namespace, stop_on: bool) -> Bool:
         """`all` or `any`: an item is evaluated only where the ones before it left the answer open."""
         still_open: Bool = True
         for inner, conditions in self._bindings(node.generators, scope):
 
-            def goes_on(inner: Scope = inner, conditions: list[ast.expr] = conditions) -> Bool:
+            def goes_on(inner: Namespace = inner, conditions: list[ast.expr] = conditions) -> Bool:
                 if not self._passes(conditions, inner):
                     return True
                 holds = truth(self.value(node.elt, inner))
@@ -269,7 +269,7 @@ class Expressions(ABC):
                 break
         return logic.not_(still_open) if stop_on else still_open
 
-    def _comprehend(self, node: ast.ListComp | ast.GeneratorExp, depth: int, scope: Scope) -> list[Value]:
+    def _comprehend(self, node: ast.ListComp | ast.GeneratorExp, depth: int, scope: Namespace) -> list[Value]:
         if depth == len(node.generators):
             return [self.value(node.elt, scope)]
         clause = node.generators[depth]
@@ -284,13 +284,13 @@ class Expressions(ABC):
             return [each for item in source.items for each in rounds.visit(self.machine, item, body, {})]
         return [each for item in sequence(source) for each in body(item)]
 
-    def _ListComp(self, node: ast.ListComp, scope: Scope) -> Value:
+    def _ListComp(self, node: ast.ListComp, scope: Namespace) -> Value:
         items = self._comprehend(node, 0, scope)
         if any(isinstance(item, Loop) for item in items):
             return Rounds(tuple(items), iterator=False)
         return self.machine.new_list(items)
 
-    def _GeneratorExp(self, node: ast.GeneratorExp, scope: Scope) -> Value:
+    def _GeneratorExp(self, node: ast.GeneratorExp, scope: Namespace) -> Value:
         def read(name: ast.Name) -> Value:
             owner = _owner(name.id, scope)
             value = None if owner is None else owner[name.id]

@@ -19,13 +19,13 @@ from xeprove.rules.lang.operators import (
     truth,
 )
 from xeprove.rules.lang.values import (
-    FaultError,
     List,
     Record,
     RefusedError,
     Rounds,
+    RuleError,
+    RuleValueError,
     Value,
-    ValueFaultError,
     as_data,
     current,
 )
@@ -43,14 +43,14 @@ def _range(machine: Machine, first: Value, second: Value = None, step: Value = 1
     given = (0, first, step) if second is None else (first, second, step)
     start, stop, stride = (known(each, "the length of this range") for each in given)
     if stride == 0:
-        raise FaultError("the step of a range is zero")
+        raise RuleError("the step of a range is zero")
     machine.make_room(-((start - stop) // stride))
     return machine.new_range(range(start, stop, stride))
 
 
 def _zip(machine: Machine, *lists: Value, strict: Value = False) -> Value:
     if len({len(sequence(each)) for each in lists}) > 1 and strict is not False:
-        raise ValueFaultError("the lists of a strict zip differ in length")
+        raise RuleValueError("the lists of a strict zip differ in length")
     return machine.new_iterator(lambda: zip(*map(current, lists)))
 
 
@@ -94,7 +94,7 @@ def _extreme(name: str, pick: Callable[[Int, Int], Int]) -> Callable[..., Value]
     def function(machine: Machine, first: Value, *rest: Value) -> Value:
         items = [number(item) for item in ((first, *rest) if rest else sequence(first))]
         if not items:
-            raise ValueFaultError(f"{name} of an empty list")
+            raise RuleValueError(f"{name} of an empty list")
         machine.spend(len(items))
         return reduce(lambda a, b: logged(machine, name + "({}, {})", (a, b), pick(a, b)), items)
 
@@ -123,7 +123,7 @@ def _abs(machine: Machine, value: Value) -> Value:
 
 def _replace(machine: Machine, record: Value, /, **changes: Value) -> Value:
     if not isinstance(record, Record):
-        raise FaultError("replace takes a record, such as a layout")
+        raise RuleError("replace takes a record, such as a layout")
     for name in changes:
         field(record, name)
     return Record(record.name, {**record.fields, **changes})
@@ -131,7 +131,7 @@ def _replace(machine: Machine, record: Value, /, **changes: Value) -> Value:
 
 def field(record: Record, name: str) -> Value:
     if name not in record.fields:
-        raise FaultError(f"a {record.name} has no field '{name}'{suggestion(name, record.fields)}")
+        raise RuleError(f"a {record.name} has no field '{name}'{suggestion(name, record.fields)}")
     return record.fields[name]
 
 
@@ -162,7 +162,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
 def changing(machine: Machine, items: Value, more: int = 0) -> List:
     """A list that is about to change, and to grow by `more` items."""
     if not isinstance(stored(items), List):
-        raise FaultError("a tuple cannot be changed")
+        raise RuleError("a tuple cannot be changed")
     machine.make_room(len(items) + more)
     machine.spend(more)
     machine.touch(items)
@@ -174,7 +174,7 @@ def _index(machine: Machine, items: Value, wanted: Value) -> Value:
     for index, item in enumerate(stored(items)):
         if machine.decide(equal(machine, item, wanted)):
             return index
-    raise ValueFaultError("the item is not in the list")
+    raise RuleValueError("the item is not in the list")
 
 
 def _count(machine: Machine, items: Value, wanted: Value) -> Value:

@@ -13,14 +13,14 @@ from xeprove.rules.lang.memo import Known, Memo
 from xeprove.rules.lang.operators import SYMBOLS, binary, sequence, truth
 from xeprove.rules.lang.syntax import Definition, assigned_names
 from xeprove.rules.lang.values import (
-    FaultError,
     List,
     Loop,
+    Namespace,
     RefusedError,
     Rounds,
-    Scope,
+    RuleError,
+    RuleValueError,
     Value,
-    ValueFaultError,
     current,
     read_only,
 )
@@ -29,7 +29,7 @@ from xeprove.smt.logic import Bool
 # How a block ended: None, "break", "continue", or ("return", value).
 Signal = str | tuple[str, Value] | None
 
-# Scope entries that no identifier can clash with: what has been yielded, and the names whose value
+# Namespace entries that no identifier can clash with: what has been yielded, and the names whose value
 # differs from round to round.
 _YIELDED = "<yielded>"
 _VARYING = "<varying>"
@@ -45,8 +45,8 @@ class Interpreter(Expressions):
         self.definitions = definitions
         self.memo = Memo(machine, lasting)
 
-    def lookup(self, name: str, scope: Scope) -> Value:
-        outer: Scope | None = scope
+    def lookup(self, name: str, scope: Namespace) -> Value:
+        outer: Namespace | None = scope
         while outer is not None:
             if name in outer.get(_VARYING, ()):
                 raise RefusedError(
@@ -54,11 +54,11 @@ class Interpreter(Expressions):
                     "compute it from the origin, or use enumerate"
                 )
             if name in outer.get(_LOCAL, ()):
-                raise ValueFaultError(f"'{name}' has no value here")
+                raise RuleValueError(f"'{name}' has no value here")
             outer = outer.parent
         definition = self.definitions.get(name)
         if definition is None or isinstance(definition.node, ast.FunctionDef):
-            raise ValueFaultError(f"'{name}' has no value here")
+            raise RuleValueError(f"'{name}' has no value here")
         return read_only(self.call(name, [], {}))
 
     def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -88,12 +88,12 @@ class Interpreter(Expressions):
         finally:
             self.file = caller
 
-    def _yielded(self, function: ast.FunctionDef, scope: Scope) -> list[Value]:
+    def _yielded(self, function: ast.FunctionDef, scope: Namespace) -> list[Value]:
         scope[_YIELDED] = self.machine.new_list()
         self._block(function.body, scope)
         return list(scope[_YIELDED])
 
-    def _block(self, statements: list[ast.stmt], scope: Scope) -> Signal:
+    def _block(self, statements: list[ast.stmt], scope: Namespace) -> Signal:
         for statement in statements:
             self.at(statement)
             self.machine.spend()
@@ -102,23 +102,23 @@ class Interpreter(Expressions):
                 return signal
         return None
 
-    def _Assign(self, node: ast.Assign, scope: Scope) -> None:
+    def _Assign(self, node: ast.Assign, scope: Namespace) -> None:
         value = self.value(node.value, scope)
         for target in node.targets:
             self.assign(target, value, scope)
 
-    def _AnnAssign(self, node: ast.AnnAssign, scope: Scope) -> None:
+    def _AnnAssign(self, node: ast.AnnAssign, scope: Namespace) -> None:
         if node.value is not None:
             self.assign(node.target, self.value(node.value, scope), scope)
 
-    def _AugAssign(self, node: ast.AugAssign, scope: Scope) -> None:
+    def _AugAssign(self, node: ast.AugAssign, scope: Namespace) -> None:
         if isinstance(node.target, ast.Subscript):
             items, index = self.value(node.target.value, scope), self.subscript(node.target, scope)
             self.store(items, index, self._updated(self.load(items, index), node, scope))
         else:
             self.assign(node.target, self._updated(self.value(node.target, scope), node, scope), scope)
 
-    def _updated(self, old: Value, node: ast.AugAssign, scope: Scope) -> Value:
+    def _updated(self, old: Value, node: ast.AugAssign, scope: Namespace) -> Value:
         """A list is changed in place."""
         operand = self.value(node.value, scope)
         self.at(node)
@@ -130,48 +130,48 @@ class Interpreter(Expressions):
         changing(self.machine, old)[:] = new
         return old
 
-    def _Expr(self, node: ast.Expr, scope: Scope) -> None:
+    def _Expr(self, node: ast.Expr, scope: Namespace) -> None:
         refresh(self.value(node.value, scope))
 
-    def _emit(self, items: list[Value], scope: Scope) -> None:
+    def _emit(self, items: list[Value], scope: Namespace) -> None:
         copies = [
             each if isinstance(each, Loop) else rounds.renamed(self.machine, each, {}) for each in items
         ]
         changing(self.machine, scope[_YIELDED], len(copies)).extend(copies)
 
-    def _Yield(self, node: ast.Yield, scope: Scope) -> None:
+    def _Yield(self, node: ast.Yield, scope: Namespace) -> None:
         self._emit([node.value and self.value(node.value, scope)], scope)
 
-    def _YieldFrom(self, node: ast.YieldFrom, scope: Scope) -> None:
+    def _YieldFrom(self, node: ast.YieldFrom, scope: Namespace) -> None:
         source = self.value(node.value, scope)
         for item in source.items if isinstance(source, Rounds) else list(sequence(source)):
             self._emit(rounds.visit(self.machine, item, lambda value: [value], {}), scope)
 
-    def _Return(self, node: ast.Return, scope: Scope) -> Signal:
+    def _Return(self, node: ast.Return, scope: Namespace) -> Signal:
         return "return", node.value and self.value(node.value, scope)
 
-    def _Assert(self, node: ast.Assert, scope: Scope) -> None:
+    def _Assert(self, node: ast.Assert, scope: Namespace) -> None:
         holds = truth(self.value(node.test, scope))
         self.at(node)
         self.machine.require(holds, "the assertion fails")
 
-    def _Pass(self, node: ast.Pass, scope: Scope) -> None:
+    def _Pass(self, node: ast.Pass, scope: Namespace) -> None:
         return None
 
-    def _Break(self, node: ast.Break, scope: Scope) -> Signal:
+    def _Break(self, node: ast.Break, scope: Namespace) -> Signal:
         return "break"
 
-    def _Continue(self, node: ast.Continue, scope: Scope) -> Signal:
+    def _Continue(self, node: ast.Continue, scope: Namespace) -> Signal:
         return "continue"
 
-    def _If(self, node: ast.If, scope: Scope) -> Signal:
+    def _If(self, node: ast.If, scope: Namespace) -> Signal:
         condition: Bool = truth(self.value(node.test, scope))
         signal: Signal = self._either(
             condition, lambda: self._block(node.body, scope), lambda: self._block(node.orelse, scope)
         )
         return signal
 
-    def _For(self, node: ast.For, scope: Scope) -> Signal:
+    def _For(self, node: ast.For, scope: Namespace) -> Signal:
         source = self.value(node.iter, scope)
         self.at(node)
         if isinstance(source, Rounds):
@@ -192,7 +192,7 @@ class Interpreter(Expressions):
                 return signal
         return None
 
-    def _for_rounds(self, node: ast.For, source: Rounds, scope: Scope) -> None:
+    def _for_rounds(self, node: ast.For, source: Rounds, scope: Namespace) -> None:
         # One run of the body stands for every round, so nothing may pass from one round to the next.
         varying = assigned_names(node)
         self.machine.touch(scope)
@@ -219,5 +219,5 @@ def _bind(function: ast.FunctionDef, arguments: list[Value], keywords: dict[str,
     given = dict(zip(names, arguments)) | keywords
     needed = names[: len(names) - len(function.args.defaults)]
     if len(given) != len(arguments) + len(keywords) or not set(needed) <= given.keys() <= set(names):
-        raise FaultError(f"these arguments do not fit {function.name}({', '.join(names)})")
+        raise RuleError(f"these arguments do not fit {function.name}({', '.join(names)})")
     return given

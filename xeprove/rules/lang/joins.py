@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from xeprove.rules.lang.values import (
     List,
     Loop,
+    Namespace,
     Range,
     Record,
     Rounds,
-    Scope,
     Value,
     as_data,
     is_data,
@@ -17,7 +17,7 @@ from xeprove.rules.lang.values import (
 )
 from xeprove.smt.logic import Bool, choose, is_formula, ite
 
-Mutable = List | Scope
+Mutable = List | Namespace
 # The contents that a path gave to lists and scopes older than itself, by identity.
 Writes = dict[int, tuple[Mutable, Value]]
 
@@ -27,7 +27,7 @@ class UnmergeableError(Exception):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PathState:
     value: Value
     writes: Writes
 
@@ -47,12 +47,12 @@ class Merger:
         self.new_list = new_list
         self._lists: dict[int, tuple[List, List, List]] = {}
 
-    def outcomes(self, left: Outcome, right: Outcome) -> Outcome:
+    def outcomes(self, left: PathState, right: PathState) -> PathState:
         writes: Writes = {}
         for key, (target, _) in (left.writes | right.writes).items():
             a, b = (side.writes.get(key, (target, target))[1] for side in (left, right))
-            writes[key] = target, (self._fields(a, b) if isinstance(target, Scope) else self._items(a, b))
-        return Outcome(self.values(left.value, right.value), writes)
+            writes[key] = target, (self._fields(a, b) if isinstance(target, Namespace) else self._items(a, b))
+        return PathState(self.values(left.value, right.value), writes)
 
     def values(self, a: Value, b: Value) -> Value:
         if a is b:

@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from xeprove.rules.lang.joins import Merger, Mutable, Outcome, UnmergeableError, Writes
+from xeprove.rules.lang.joins import Merger, Mutable, PathState, UnmergeableError, Writes
 from xeprove.rules.lang.values import (
     NEVER_CHANGES,
     List,
+    Namespace,
     Place,
     Range,
     RefusedError,
-    Scope,
+    RuleValueError,
     Value,
-    ValueFaultError,
 )
 from xeprove.smt.logic import Bool, and_, choose, implies, not_, settled
 from xeprove.smt.terms import Int, Term
@@ -58,12 +58,12 @@ class _Region:
     undo: Writes = field(default_factory=dict)
 
 
-Paths = list[tuple[Bool, Outcome]]
+Paths = list[tuple[Bool, PathState]]
 
 
 def _restore(target: Mutable, contents: Value) -> None:
     target.clear()
-    if isinstance(target, Scope):
+    if isinstance(target, Namespace):
         target.update(contents)
     else:
         target.extend(contents)
@@ -114,8 +114,8 @@ class Machine:
         made.current = items
         return made
 
-    def new_scope(self, parent: Scope | None = None) -> Scope:
-        scope = Scope()
+    def new_scope(self, parent: Namespace | None = None) -> Namespace:
+        scope = Namespace()
         scope.parent = parent
         self.clock = scope.born = self.clock + 1
         return scope
@@ -190,14 +190,14 @@ class Machine:
         try:
             value = body()
             writes = {key: (target, target.copy()) for key, (target, _) in region.undo.items()}
-            return [(True, Outcome(value, writes))]
+            return [(True, PathState(value, writes))]
         except UndefinedError:
             return []
-        except ValueFaultError as fault:
+        except RuleValueError as error:
             # Under an unknown condition the line may never run, so it is a hazard and not an error.
             if not any(each.trail for each in self._regions):
                 raise
-            what = str(fault).replace("{", "{{").replace("}", "}}")
+            what = str(error).replace("{", "{{").replace("}", "}}")
             self.hazards[Hazard(not_(self.guard), self.place, what, ())] = None
             return []
         finally:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any
 
-from xeprove.rules.lang.joins import Outcome
+from xeprove.rules.lang.joins import PathState
 from xeprove.rules.lang.machine import Machine, Paths
 from xeprove.rules.lang.values import List, Range, Record, Rounds, Value
 
@@ -98,4 +98,4 @@ class Memo:
                 return Record(value.name, {name: copy(item) for name, item in value.fields.items()})
             return tuple(map(copy, value)) if isinstance(value, tuple) else value
 
-        return [(when, Outcome(copy(outcome.value), {})) for when, outcome in paths]
+        return [(when, PathState(copy(outcome.value), {})) for when, outcome in paths]

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from xeprove.rules.lang.joins import Merger, UnmergeableError, as_int
 from xeprove.rules.lang.machine import Machine, Operation
 from xeprove.rules.lang.values import (
-    FaultError,
     List,
     Range,
     Record,
     RefusedError,
     Rounds,
+    RuleError,
+    RuleValueError,
     Value,
-    ValueFaultError,
     as_data,
     is_data,
     is_iterator,
@@ -66,7 +66,7 @@ _TOO_LARGE = f"an integer grows past the limit of {MAX_BITS} bits"
 
 def number(value: Value) -> Int:
     if not is_number(value):
-        raise FaultError(f"expected a number, but this is {kind(value)}")
+        raise RuleError(f"expected a number, but this is {kind(value)}")
     result: Int = as_int(value)
     return result
 
@@ -83,7 +83,7 @@ def sequence(value: Value) -> list[Value] | tuple[Value, ...]:
     if isinstance(value, Rounds):
         raise RefusedError("rounds are never unrolled; visit them with `for` or a comprehension")
     if not isinstance(value, List | tuple):
-        raise FaultError(f"expected a list, but this is {kind(value)}")
+        raise RuleError(f"expected a list, but this is {kind(value)}")
     return value
 
 
@@ -91,7 +91,7 @@ def stored(value: Value) -> list[Value] | tuple[Value, ...]:
     """A sequence with a length and positions, which an iterator lacks."""
     items = sequence(value)
     if is_iterator(items):
-        raise FaultError("expected a list, but this is an iterator; wrap it in list()")
+        raise RuleError("expected a list, but this is an iterator; wrap it in list()")
     return items
 
 
@@ -151,7 +151,7 @@ def _on_sequences(machine: Machine, symbol: str, left: Value, right: Value) -> V
     if symbol == "*" and is_number(left):
         left, right = right, left
     if is_iterator(left) or is_iterator(right) or Range in (type(left), type(right)):
-        raise FaultError(f"`{symbol}` does not apply to {kind(left)} and {kind(right)}; wrap it in list()")
+        raise RuleError(f"`{symbol}` does not apply to {kind(left)} and {kind(right)}; wrap it in list()")
     if isinstance(left, List | tuple):
         build = machine.new_list if isinstance(left, List) else tuple
         if symbol == "+" and type(left) is type(right):
@@ -161,7 +161,7 @@ def _on_sequences(machine: Machine, symbol: str, left: Value, right: Value) -> V
             times = max(0, known(right, "the length of this list")) if left else 0
             machine.make_room(len(left) * times)
             return build(list(left) * times)
-    raise FaultError(f"`{symbol}` does not apply to {kind(left)} and {kind(right)}")
+    raise RuleError(f"`{symbol}` does not apply to {kind(left)} and {kind(right)}")
 
 
 def equal(machine: Machine, a: Value, b: Value) -> Bool:
@@ -199,7 +199,7 @@ def position(machine: Machine, items: Value, index: Value) -> int:
     size, at = len(sequence(items)), number(index)
     if not isinstance(at, Term):
         if not -size <= at < size:
-            raise ValueFaultError(f"index {at} is out of range for a list of {size}")
+            raise RuleValueError(f"index {at} is out of range for a list of {size}")
         return at % size
     machine.require(size > 0 and logic.within(at, -size, size), f"index {{}} is out of range for {size}", at)
     return next((i for i in range(size - 1) if machine.decide(logic.eq(at % size, i))), size - 1)

@@ -9,11 +9,11 @@ from xeprove.rules.lang.machine import Machine
 from xeprove.rules.lang.operators import number, sequence
 from xeprove.rules.lang.values import (
     Datum,
-    FaultError,
     List,
     Loop,
     RefusedError,
     Rounds,
+    RuleError,
     Value,
     as_data,
     is_number,
@@ -32,7 +32,7 @@ def tile_offsets(machine: Machine, shape: Value, unit: Value) -> Value:
     machine.tilings += 1
     extents, sizes = ([number(size) for size in sequence(each)] for each in (shape, unit))
     if len(extents) != len(sizes):
-        raise FaultError(f"tile_offsets got a shape of rank {len(extents)} and a unit of rank {len(sizes)}")
+        raise RuleError(f"tile_offsets got a shape of rank {len(extents)} and a unit of rank {len(sizes)}")
     for extent, size in zip(extents, sizes):
         divides = and_(settled(le(1, size)), settled(le(0, extent)), eq(terms.mod(extent, size), 0))
         machine.require(divides, "the unit {} does not divide the extent {}", size, extent)

@@ -15,11 +15,11 @@ class Place(NamedTuple):
     line: int
 
 
-class FaultError(Exception):
+class RuleError(Exception):
     """The rule is wrong as written: a wrong type, an unknown field, arguments that do not fit."""
 
 
-class ValueFaultError(FaultError):
+class RuleValueError(RuleError):
     """Python would raise here too, but perhaps for other values only: a bad index, an unset name."""
 
 
@@ -86,12 +86,12 @@ def current(items: Value) -> Value:
     return list(items.current()) if isinstance(items, List) and items.current else items
 
 
-class Scope(dict[str, Value]):
+class Namespace(dict[str, Value]):
     """The variables of one call or comprehension."""
 
     __slots__ = ("born", "parent")
     born: int
-    parent: "Scope | None"
+    parent: "Namespace | None"
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ Substitution = dict[Term, Int]
 
 
 @dataclass(frozen=True)
-class Case:
+class SizeCase:
     # The terms that were given, over the sizes of this case.
     terms: tuple[Any, ...]
     # What is known besides.
@@ -121,19 +121,19 @@ def split_cases(
     roots: Sequence[Int],
     digits: Collection[Term] = (),
     steps: int = MAX_STEPS,
-) -> list[Case]:
+) -> list[SizeCase]:
     """Cases that cover the hypothesis, in none of which a choice in the roots depends on sizes alone.
 
     Raises TooLargeError when there are too many.
     """
-    found: dict[Case, None] = {}
+    found: dict[SizeCase, None] = {}
     waiting = [([hypothesis], list(roots))]
     for _ in range(steps):
         if not waiting:
             return list(found)
         prover.tick()
         step = _step(prover, *waiting.pop(), digits)
-        if isinstance(step, Case):
+        if isinstance(step, SizeCase):
             found[step] = None
         else:
             waiting += reversed(step)
@@ -145,7 +145,7 @@ State = tuple[list[Any], list[Any]]
 
 def _step(
     prover: Prover, pending: list[Bool], roots: list[Int], digits: Collection[Term]
-) -> Case | list[State]:
+) -> SizeCase | list[State]:
     facts = conjuncts(logic.all_of(Frame(prover, {}).normal(pending)))
     inequalities = [fact for fact in facts if is_inequality(fact)]
     if inequalities:
@@ -176,7 +176,7 @@ def _step(
                     return [
                         ([side, *substitute_all(facts, to)], substitute_all(roots, to)) for side, to in sides
                     ]
-    return Case(tuple(roots), tuple(facts))
+    return SizeCase(tuple(roots), tuple(facts))
 
 
 def _substituted(change: Substitution, facts: list[Bool], roots: list[Int]) -> State:

@@ -1,4 +1,4 @@
-"""Decides `premise and fault` over unknown sizes, by first using the premise to simplify the fault.
+"""Decides `premise and query` over unknown sizes, by first using the premise to simplify the query.
 
 Z3 seldom gets far with division by an unknown. So the premise's equations and divisibilities become
 substitutions, and then each quotient, remainder and choice that Z3 can settle alone is taken out.
@@ -45,7 +45,7 @@ class _Branch:
     solved: dict[Term, Int]
 
 
-def satisfy(prover: Prover, premise: Bool, fault: Bool, limit: float = inf) -> Answer:
+def satisfy(prover: Prover, premise: Bool, query: Bool, limit: float = inf) -> Answer:
     """Can both hold? Takes at most `limit` seconds, within the budget."""
 
     def solve(formula: Bool, branch: _Branch) -> Answer:
@@ -56,27 +56,27 @@ def satisfy(prover: Prover, premise: Bool, fault: Bool, limit: float = inf) -> A
         return answer
 
     with prover.budget(min(limit, prover.timeout)):
-        return _search(prover, premise, fault, solve)
+        return _search(prover, premise, query, solve)
 
 
-def least(prover: Prover, premise: Bool, fault: Bool, measures: Sequence[Int]) -> Answer:
+def least(prover: Prover, premise: Bool, query: Bool, measures: Sequence[Int]) -> Answer:
     """A model in the smallest box that has one, with each measure in turn nearest to 0."""
 
     def solve(formula: Bool, branch: _Branch) -> Answer:
         return _shrunk(prover, formula, substitute_all(measures, branch.solved))
 
     with prover.budget():
-        return _search(prover, premise, fault, solve)
+        return _search(prover, premise, query, solve)
 
 
-def _search(prover: Prover, premise: Bool, fault: Bool, solve: Callable[[Bool, _Branch], Answer]) -> Answer:
+def _search(prover: Prover, premise: Bool, query: Bool, solve: Callable[[Bool, _Branch], Answer]) -> Answer:
     outcome: Answer = Unsat()
-    if and_(premise, fault) is False:
+    if and_(premise, query) is False:
         return outcome
     for branch in prover.remember(("branches", premise), lambda: list(_branches(premise, {}, 0))):
         try:
             formula = prover.remember(
-                (branch.premise, *branch.solved.items(), fault), partial(_reduced, prover, branch, fault)
+                (branch.premise, *branch.solved.items(), query), partial(_reduced, prover, branch, query)
             )
         except OutOfTimeError:
             return GaveUp("timeout")
@@ -89,11 +89,11 @@ def _search(prover: Prover, premise: Bool, fault: Bool, solve: Callable[[Bool, _
     return outcome
 
 
-def _reduced(prover: Prover, branch: _Branch, fault: Bool) -> Bool:
+def _reduced(prover: Prover, branch: _Branch, query: Bool) -> Bool:
     facts = conjuncts(branch.premise)
     plain = all_of(fact for fact in facts if not _divides(fact))
     premise = all_of(_simplified(prover, plain, fact) for fact in facts)
-    simpler = _simplified(prover, premise, substitute(fault, branch.solved))
+    simpler = _simplified(prover, premise, substitute(query, branch.solved))
     if _divides(simpler):
         box, hypothesis = _digits(premise)
         simpler = any_of(
@@ -185,8 +185,8 @@ def _divides(formula: Bool) -> bool:
     return any(map(_by_unknown, subterms(formula)))
 
 
-def _simplified(prover: Prover, premise: Bool, fault: Bool) -> Bool:
-    """A formula that equals `fault` wherever the premise holds."""
+def _simplified(prover: Prover, premise: Bool, query: Bool) -> Bool:
+    """A formula that equals `query` wherever the premise holds."""
 
     def follows(fact: Bool) -> bool:
         return prover.proves(fact, premise, limit=time_limits.SIDE_QUERY)
@@ -212,12 +212,12 @@ def _simplified(prover: Prover, premise: Bool, fault: Bool) -> Bool:
         ]
         return substitute(new, {atom: atom.args[0] if atom.op == "mod" else 0 for atom in small})
 
-    if any(term.op == "mod" for term in subterms(fault)):
-        (fault,) = transform([fault], lambda term, args: _recombined(rebuild(term, args)))
+    if any(term.op == "mod" for term in subterms(query)):
+        (query,) = transform([query], lambda term, args: _recombined(rebuild(term, args)))
     for visit in (choices, divisions):
-        if _divides(fault):
-            (fault,) = transform([fault], visit)
-    return fault
+        if _divides(query):
+            (query,) = transform([query], visit)
+    return query
 
 
 def _recombined(value: Int) -> Int:

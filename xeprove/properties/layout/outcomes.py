@@ -1,14 +1,14 @@
-"""What deciding a property can come to, short of a proof."""
+"""What deciding a property of one layout can come to, before any counterexample is replayed."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xeprove.properties.layout.levels import Level
-from xeprove.smt.logic import Bool
+from xeprove.properties.obligation import Proved, Unknown
 
 
 @dataclass(frozen=True)
-class Fault:
+class Violation:
     """Where a property fails for known sizes. It is replayed before it is shown."""
 
     level: Level | None = None
@@ -19,28 +19,21 @@ class Fault:
     # For non-overlap: a tile is held more often than this, rather than overlapping another.
     allowed: int | None = None
     # False for a guess, which the replay may turn down without that being a contradiction.
-    sure: bool = True
+    is_certain: bool = True
 
 
-@dataclass(frozen=True)
-class Open:
-    """Neither proved nor refuted."""
+Outcome = Proved | Violation | Unknown
 
-    reason: str
-    # Formulas whose models may be sizes at which the property fails.
-    suspects: tuple[Bool, ...] = ()
-
-
-Outcome = Fault | Open | None
-
+PROVED = Proved()
 STUCK = "the normaliser and Z3 found no proof"
 
 
 def first_failure(outcomes: Iterable[Outcome]) -> Outcome:
-    """The first fault, or else the first open question."""
-    found: Outcome = None
+    """The first violation, or else the first that is unknown."""
+    found: Outcome = PROVED
     for outcome in outcomes:
-        if isinstance(outcome, Fault):
+        if isinstance(outcome, Violation):
             return outcome
-        found = found or outcome
+        if found == PROVED:
+            found = outcome
     return found

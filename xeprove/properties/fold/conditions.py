@@ -3,8 +3,8 @@
 from itertools import combinations
 
 from xeprove.properties.fold.case import DIMS, GUARD, INDICES, FoldCase, along
-from xeprove.properties.memory.cases import Fault
-from xeprove.properties.memory.verdicts import Claim
+from xeprove.properties.memory.cases import ErrorCondition
+from xeprove.properties.memory.claims import AccessClaim
 from xeprove.smt.logic import (
     Bool,
     all_equal,
@@ -43,12 +43,12 @@ def _has_dims(case: FoldCase) -> Bool:
     )
 
 
-def moved(case: FoldCase) -> Fault:
+def moved(case: FoldCase) -> ErrorCondition:
     # for all i, t:  address_view(i + t) = address_source(phi(i) + t)
     before, after = case.viewed.address(case.old_index), case.source.address(case.new_index)
     accessed = case.unpadded(case.old_index, case.viewed.sizes, case.dims)
 
-    def tell() -> list[str]:
+    def explain() -> list[str]:
         what = f"element {list(case.element)}" if case.element else "the element"
         notes = [_route(case)]
         if not _has_dims(case):
@@ -57,9 +57,9 @@ def moved(case: FoldCase) -> Fault:
             notes.append("the element is past the end of the view")
         return [f"{what} is at address {before}, but at {after} after the fold", *notes]
 
-    return Fault(
+    return ErrorCondition(
         ne(before, after),
-        tell,
+        explain,
         case.calls,
         # A theorem leaves a fold that gives invalid IR to `still-verifies`.
         and_(accessed, not case.verified or _has_dims(case)),
@@ -68,22 +68,22 @@ def moved(case: FoldCase) -> Fault:
     )
 
 
-def padded_differently(case: FoldCase) -> Fault:
+def padded_differently(case: FoldCase) -> ErrorCondition:
     # for all i, t:  i + t is in the view  <=>  phi(i) + t is in the source
     before = case.unpadded(case.old_index, case.viewed.sizes, case.dims)
     after = case.unpadded(case.new_index, case.source.sizes, case.new_dims)
 
-    def tell() -> list[str]:
+    def explain() -> list[str]:
         skipped = "is padding" if case.op.endswith("read") else "is not written"
         old, new = case.viewed.address(case.old_index), case.source.address(case.new_index)
         change = f"is at address {old}, but {skipped}" if before else f"{skipped}, but is at address {new}"
         return [f"element {list(case.element)} {change} after the fold", _route(case)]
 
     prefer = [inside(case.new_index, case.source.sizes)]
-    return Fault(not_(iff(before, after)), tell, case.calls, prefer=prefer, values=_values(case))
+    return ErrorCondition(not_(iff(before, after)), explain, case.calls, prefer=prefer, values=_values(case))
 
 
-def invalid_result(case: FoldCase) -> Fault:
+def invalid_result(case: FoldCase) -> ErrorCondition:
     rank, dims = case.source.rank, case.new_dims
     lowest = 0 if case.op == "vector.transfer_write" else BROADCAST
     permutes = and_(
@@ -97,22 +97,22 @@ def invalid_result(case: FoldCase) -> Fault:
         ),
         f"the dimensions {list(dims)} are no permutation map for it": case.kind != TRANSFER or permutes,
     }
-    return Fault(
+    return ErrorCondition(
         not_(all_of(needs.values())),
         lambda: [f"the folded op does not verify: {next(cause for cause, met in needs.items() if not met)}"],
         case.calls,
     )
 
 
-def runs_past(case: FoldCase) -> Fault:
-    """No fault of addresses: an element that is in the view is past the end of a source dimension."""
+def runs_past(case: FoldCase) -> ErrorCondition:
+    """No error of addresses: an element that is in the view is past the end of a source dimension."""
     kept = eq(case.viewed.address(case.old_index), case.source.address(case.new_index))
     leaves = and_(kept, not_(inside(case.new_index, case.source.sizes)))
-    return Fault(
+    return ErrorCondition(
         and_(leaves, case.unpadded(case.new_index, case.source.sizes, case.new_dims)),
         lambda: [f"it reaches {list(case.new_index)} of the source"],
         where=inside(case.old_index, case.viewed.sizes),
-        prefer=case.plainer,
+        prefer=case.simple_inputs,
     )
 
 
@@ -126,19 +126,19 @@ def strides_agree(case: FoldCase) -> Bool:
     )
 
 
-def declined(case: FoldCase) -> Fault:
-    """No fault at all: the fold is legal, and the rule set does not make it."""
+def declined(case: FoldCase) -> ErrorCondition:
+    """No error at all: the fold is legal, and the rule set does not make it."""
     # Transfers that may need padding are left out, since agreeing strides do not make those legal.
     refused = and_(*case.in_bounds, not_(case.folds))
     if refused is False:
-        return Fault(False, list)
+        return ErrorCondition(False, list)
     starts = eq(case.viewed.address(case.indices), case.source.address(case.new_indices))
     legal = and_(starts, strides_agree(case), not_(invalid_result(case).occurs))
-    return Fault(and_(legal, refused), list, where=case.fits, prefer=case.plainer)
+    return ErrorCondition(and_(legal, refused), list, where=case.fits, prefer=case.simple_inputs)
 
 
 _HOOKS = (GUARD, INDICES, DIMS)
 
-ADDRESSES = Claim("same-addresses", "the fold keeps the address of every element", [moved], _HOOKS)
-PADDING = Claim("same-padding", "the fold pads the same elements", [padded_differently], _HOOKS)
-VERIFIES = Claim("still-verifies", "every folded op is valid IR", [invalid_result], _HOOKS)
+ADDRESSES = AccessClaim("same-addresses", "the fold keeps the address of every element", [moved], _HOOKS)
+PADDING = AccessClaim("same-padding", "the fold pads the same elements", [padded_differently], _HOOKS)
+VERIFIES = AccessClaim("still-verifies", "every folded op is valid IR", [invalid_result], _HOOKS)

@@ -1,4 +1,4 @@
-"""A replayed fault as it is told, and the phrases and traces that go into it."""
+"""The explanation of a replayed violation, and the phrases and traces that go into it."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from xeprove.properties.layout import goals
-from xeprove.properties.layout.faults import Fault
 from xeprove.properties.layout.hooks import PATH_NAMES
+from xeprove.properties.layout.outcomes import Violation
 from xeprove.properties.layout.placement import Held, Placement, Point
-from xeprove.properties.layout.scene import Scene
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.results.counterexample import Counterexample, OwnershipMap, Trace
 from xeprove.results.errors import InternalError
 from xeprove.rules.lang.ruleset import RuleSet
@@ -24,8 +24,8 @@ SHOWN = 6
 
 
 @dataclass
-class Story:
-    """A fault that has replayed. Maps are drawn only if the story gets told."""
+class Explanation:
+    """A violation that has replayed. Maps are drawn only if the explanation is shown."""
 
     message: str
     values: dict[str, Any] = field(default_factory=dict)
@@ -35,32 +35,34 @@ class Story:
 
 
 def counterexample(
-    layout: Layout, shape: Sizes, story: Story, rules: RuleSet, keys: dict[str, Any] | None = None
+    layout: Layout, shape: Sizes, explanation: Explanation, rules: RuleSet, keys: dict[str, Any] | None = None
 ) -> Counterexample:
-    """`keys` are further keys of the spec that shows the fault again."""
+    """`keys` are further keys of the spec that shows the violation again."""
     spec = {"rules": rules.name, "shape": list(shape), "layout": str(layout), **(keys or {})}
     return Counterexample(
         subject=f"{layout} on {shape_text(shape)}",
-        values={"layout": str(layout), "shape": list(shape), **story.values},
-        notes=tuple(story.notes),
-        traces=tuple(each for each in story.traces if each.steps),
-        maps=tuple(filter(None, story.maps())),
+        values={"layout": str(layout), "shape": list(shape), **explanation.values},
+        notes=tuple(explanation.notes),
+        traces=tuple(each for each in explanation.traces if each.steps),
+        maps=tuple(filter(None, explanation.maps())),
         reproducers={"yaml": "".join(f"{key}: {json.dumps(value)}\n" for key, value in spec.items())},
     )
 
 
-def checked(story: Story | None, scene: Scene, name: str, fault: Fault) -> Story | None:
-    if story is None and fault.sure:
-        subject = f"{scene.written} on {shape_text(scene.shape)}"
+def checked(
+    explanation: Explanation | None, problem: LayoutProblem, name: str, violation: Violation
+) -> Explanation | None:
+    if explanation is None and violation.is_certain:
+        subject = f"{problem.written} on {shape_text(problem.shape)}"
         raise InternalError(f"the counterexample to {name} for {subject} does not replay")
-    if story and fault.level:
-        story.values["level"] = fault.level.name
-        if fault.level.shape != scene.shape:
-            inner = shape_text(fault.level.shape)
-            story.notes.insert(
-                0, f"the {fault.level.name} level works on a tile of {inner}; positions are within it"
+    if explanation and violation.level:
+        explanation.values["level"] = violation.level.name
+        if violation.level.shape != problem.shape:
+            inner = shape_text(violation.level.shape)
+            explanation.notes.insert(
+                0, f"the {violation.level.name} level works on a tile of {inner}; positions are within it"
             )
-    return story
+    return explanation
 
 
 def point(values: Sequence[Any]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from xeprove.properties.claims import Subject
 from xeprove.properties.layout.names import ACCEPTED
 from xeprove.properties.layout.subject import LayoutSubject
+from xeprove.properties.obligation import Claim, established
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
@@ -48,9 +49,9 @@ class Between:
     is_converted: bool = False
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        return [self._told(each) for each in decided(self.subject, rules, prover)]
+        return [self._reworded(each) for each in decided(self.subject, rules, prover)]
 
-    def _told(self, finding: Finding) -> Finding:
+    def _reworded(self, finding: Finding) -> Finding:
         example = finding.counterexample
         if example is None:
             return finding
@@ -61,14 +62,8 @@ class Between:
         message = f"{where}, and {_in_roles(finding.message)}"
         if self.is_converted:
             claim = "the owners differ, and layout propagation is to convert between them"
-            return Finding(
-                finding.property,
-                Verdict.PROVED,
-                claim,
-                method=finding.method,
-                assumptions=(CONVERTED,),
-                warnings=(message,),
-            )
+            converted = Claim(finding.property, claim, assumptions=(CONVERTED,))
+            return replace(established(converted, finding.method, {}), warnings=(message,))
         ops = {"producer": self.producer, "consumer": self.consumer, "operand": self.operand}
         lines = {"producer_line": self.producer_line, "consumer_line": self.consumer_line}
         example = replace(

@@ -1,17 +1,26 @@
-"""Replays a fault on plain integers, and tells it in the user's terms."""
+"""Replays a violation on plain integers, and explains it in the user's terms."""
 
 from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
 from xeprove.properties.layout import goals, hooks, names
-from xeprove.properties.layout.faults import Fault
+from xeprove.properties.layout.explanation import (
+    SHOWN,
+    Explanation,
+    checked,
+    extent,
+    listing,
+    point,
+    traced,
+    undefined,
+)
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.maps import ownership_map
+from xeprove.properties.layout.outcomes import Violation
 from xeprove.properties.layout.placement import Placement, Point
-from xeprove.properties.layout.scene import Scene
-from xeprove.properties.layout.story import SHOWN, Story, checked, extent, listing, point, traced, undefined
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.two_lists import lists_differ
 from xeprove.rules.lang.trace import trace
 from xeprove.smt.logic import all_equal, and_, any_of, lt, not_
@@ -21,60 +30,68 @@ from xeprove.xegpu.layout import Sizes, shape_text
 _MAX_COPIES = 20_000
 
 
-def replay(scene: Scene, name: str, fault: Fault) -> Story | None:
-    """None when the fault was a guess that proves wrong."""
-    story = _TELLERS[name](scene, fault)
-    return checked(story, scene, name, fault)
+def replay(problem: LayoutProblem, name: str, violation: Violation) -> Explanation | None:
+    """None when the violation was a guess that proves wrong."""
+    explanation = _REPLAYS[name](problem, violation)
+    return checked(explanation, problem, name, violation)
 
 
-def _level(fault: Fault) -> Level:
-    assert fault.level is not None
-    return fault.level
+def _level(violation: Violation) -> Level:
+    assert violation.level is not None
+    return violation.level
 
 
-def _dynamic(scene: Scene, fault: Fault) -> Placement:
-    return Placement(scene.prover, scene.rules, DYNAMIC, _level(fault))
+def _dynamic(problem: LayoutProblem, violation: Violation) -> Placement:
+    return Placement(problem.prover, problem.rules, DYNAMIC, _level(violation))
 
 
-def _accepted(scene: Scene, fault: Fault) -> Story | None:
-    if not scene.whole:
-        return _left_out(scene)
-    if not hooks.accepts_spelling(scene.rules, scene.written):
-        return Story(f"{scene.rules.name} wants sg_data with sg_layout, and lane_data with lane_layout")
-    evaluation = hooks.accepts(scene.rules, scene.layout, scene.shape)
-    message = f"{scene.rules.name} does not accept this layout on {shape_text(scene.shape)}"
-    return None if evaluation.holds() else Story(message, traces=[trace(scene.rules, "accepts", evaluation)])
+def _accepted(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    if not problem.whole:
+        return _left_out(problem)
+    if not hooks.accepts_spelling(problem.rules, problem.written):
+        return Explanation(
+            f"{problem.rules.name} wants sg_data with sg_layout, and lane_data with lane_layout"
+        )
+    evaluation = hooks.accepts(problem.rules, problem.layout, problem.shape)
+    message = f"{problem.rules.name} does not accept this layout on {shape_text(problem.shape)}"
+    return (
+        None
+        if evaluation.holds()
+        else Explanation(message, traces=[trace(problem.rules, "accepts", evaluation)])
+    )
 
 
-def _left_out(scene: Scene) -> Story | None:
+def _left_out(problem: LayoutProblem) -> Explanation | None:
     for level, data in (
-        (each, "sg_data" if each.name == "subgroup" else "lane_data") for each in scene.levels
+        (each, "sg_data" if each.name == "subgroup" else "lane_data") for each in problem.levels
     ):
         for size, grid in zip(level.shape, level.layout.keep(level.layout.grid)):
-            if getattr(scene.written, data) is None and size % grid != 0:
-                return Story(f"{data} is left out, but the grid's {grid} does not divide the extent {size}")
+            if getattr(problem.written, data) is None and size % grid != 0:
+                return Explanation(
+                    f"{data} is left out, but the grid's {grid} does not divide the extent {size}"
+                )
     return None
 
 
-def _flattening(scene: Scene, fault: Fault) -> Story | None:
-    evaluation = hooks.flatten(scene.rules, scene.layout)
-    kept = list(scene.layout.kept)
+def _flattening(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    evaluation = hooks.flatten(problem.rules, problem.layout)
+    kept = list(problem.layout.kept)
     if not evaluation.paths:
-        return Story("flatten is undefined here", traces=[trace(scene.rules, "flatten", evaluation)])
+        return Explanation("flatten is undefined here", traces=[trace(problem.rules, "flatten", evaluation)])
     found = evaluation.paths[0][1]
     if not isinstance(found, tuple) or not all(isinstance(dim, int) for dim in found):
         raise evaluation.wrong("a list of dimensions")
     message = f"flatten keeps dimensions {list(found)}, but slicing step by step keeps {kept}"
-    return Story(message, {"expected": kept, "actual": list(found)}) if list(found) != kept else None
+    return Explanation(message, {"expected": kept, "actual": list(found)}) if list(found) != kept else None
 
 
-def _order(scene: Scene, fault: Fault) -> Story | None:
-    level, (id,) = _level(fault), fault.where
+def _order(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    level, (id,) = _level(violation), violation.where
     grid: Point = level.layout.grid  # type: ignore[assignment]
     place, rest = [0] * len(grid), id
     for dim in level.layout.effective_order:
         rest, place[dim] = divmod(rest, grid[dim])
-    evaluation = hooks.delinearize(scene.rules, level.layout, id)
+    evaluation = hooks.delinearize(problem.rules, level.layout, id)
     found = list(evaluation.numbers(len(grid))) if evaluation.safe else None
     if found == place:
         return None
@@ -83,22 +100,22 @@ def _order(scene: Scene, fault: Fault) -> Story | None:
         f"order {list(level.layout.effective_order)} puts id {id} at {point(place)}, but delinearize {actual}"
     )
     values = {"id": id, "expected": place, "actual": found}
-    return Story(message, values, traces=[trace(scene.rules, f"delinearize, id {id}", evaluation)])
+    return Explanation(message, values, traces=[trace(problem.rules, f"delinearize, id {id}", evaluation)])
 
 
-def _defined(scene: Scene, fault: Fault) -> Story | None:
-    if fault.level is None:
-        return _left_out(scene)
-    (id,) = fault.where
-    found = undefined(Placement(scene.prover, scene.rules, fault.path, fault.level), id)
+def _defined(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    if violation.level is None:
+        return _left_out(problem)
+    (id,) = violation.where
+    found = undefined(Placement(problem.prover, problem.rules, violation.path, violation.level), id)
     if found is None:
         return None
-    message = f"{found[0]}, on the {PATH_NAMES[fault.path]} of {fault.level.who(id)}"
-    return Story(message, {"id": id, "path": fault.path}, traces=[found[1]])
+    message = f"{found[0]}, on the {PATH_NAMES[violation.path]} of {violation.level.who(id)}"
+    return Explanation(message, {"id": id, "path": violation.path}, traces=[found[1]])
 
 
-def _in_bounds(scene: Scene, fault: Fault) -> Story | None:
-    placement, level, (id,) = _dynamic(scene, fault), _level(fault), fault.where
+def _in_bounds(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    placement, level, (id,) = _dynamic(problem, violation), _level(violation), violation.where
 
     def astray(start: Sizes) -> Any:
         return any_of(c for s, t, e in zip(start, level.tile, level.shape) for c in (lt(s, 0), lt(e, s + t)))
@@ -113,7 +130,7 @@ def _in_bounds(scene: Scene, fault: Fault) -> Story | None:
     outside = tuple(s + t - x for s, t, x in zip(held.start, tile, element))
     where = f"past the extent {shape[dim]}" if held.start[dim] >= 0 else "which starts below 0"
     message = f"{level.who(id)} holds {extent(held.start, tile)}, {where}"
-    return Story(
+    return Explanation(
         message + (f" of dimension {dim}" if len(shape) > 1 and held.start[dim] >= 0 else ""),
         {"id": id, "element": list(element), "start": list(held.start)},
         traces=[traced(placement, held, f"dynamic path, {level.who(id)}")],
@@ -121,8 +138,8 @@ def _in_bounds(scene: Scene, fault: Fault) -> Story | None:
     )
 
 
-def _coverage(scene: Scene, fault: Fault) -> Story | None:
-    placement, level, element = _dynamic(scene, fault), _level(fault), fault.where
+def _coverage(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    placement, level, element = _dynamic(problem, violation), _level(violation), violation.where
     if placement.holders(element, 1):
         return None
     # The id that the layout's own arithmetic would pick is the one worth following.
@@ -132,7 +149,7 @@ def _coverage(scene: Scene, fault: Fault) -> Story | None:
         size: Any = level.layout.grid[dim]
         id, stride = id + places.get(dim, 0) % size * stride, stride * size
     first = list(islice(placement.tiles(lambda start: True, id), SHOWN + 1))
-    return Story(
+    return Explanation(
         f"element {point(element)} is in no tile",
         {"element": list(element)},
         [f"{level.who(id)} holds {listing([extent(each.start, level.tile) for each in first])}"],
@@ -141,10 +158,10 @@ def _coverage(scene: Scene, fault: Fault) -> Story | None:
     )
 
 
-def _non_overlap(scene: Scene, fault: Fault) -> Story | None:
-    placement, level, element = _dynamic(scene, fault), _level(fault), fault.where
+def _non_overlap(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    placement, level, element = _dynamic(problem, violation), _level(violation), violation.where
     tile: Point = level.tile  # type: ignore[assignment]
-    if fault.allowed is None:
+    if violation.allowed is None:
         pair = placement.holders(element, 1)
         others = placement.tiles(
             lambda start: and_(
@@ -157,18 +174,18 @@ def _non_overlap(scene: Scene, fault: Fault) -> Story | None:
         both = " and ".join(f"{level.who(each.id)} holds {extent(each.start, tile)}" for each in pair)
         message, marked = f"{both}, which overlap at element {point(element)}", (1,) * len(element)
     else:
-        if fault.allowed > _MAX_COPIES:
+        if violation.allowed > _MAX_COPIES:
             raise TooLargeError("the counterexample has too many copies to replay")
-        held = list(islice(placement.tiles(lambda start: all_equal(start, element)), fault.allowed + 65))
-        if len(held) <= fault.allowed:
+        held = list(islice(placement.tiles(lambda start: all_equal(start, element)), violation.allowed + 65))
+        if len(held) <= violation.allowed:
             return None
         held.sort(key=lambda each: each.id)
         ids = listing([str(each.id) for each in held])
-        times = f"{'at least ' * (len(held) > fault.allowed + 64)}{len(held)} times"
-        limit = "the check is exclusive" if scene.exclusive else f"the layout allows {fault.allowed}"
+        times = f"{'at least ' * (len(held) > violation.allowed + 64)}{len(held)} times"
+        limit = "the check is exclusive" if problem.exclusive else f"the layout allows {violation.allowed}"
         message = f"the tile {extent(element, tile)} is held {times} (ids {ids}), but {limit}"
         pair, marked = held[:2], tile
-    return Story(
+    return Explanation(
         message,
         {"id": pair[0].id, "other_id": pair[1].id, "element": list(element)},
         traces=[traced(placement, each, f"dynamic path, {level.who(each.id)}") for each in pair],
@@ -176,16 +193,16 @@ def _non_overlap(scene: Scene, fault: Fault) -> Story | None:
     )
 
 
-def _same_paths(scene: Scene, fault: Fault) -> Story | None:
-    level = _level(fault)
+def _same_paths(problem: LayoutProblem, violation: Violation) -> Explanation | None:
+    level = _level(violation)
     sides = {
-        f"the {PATH_NAMES[path]}": Placement(scene.prover, scene.rules, path, level)
+        f"the {PATH_NAMES[path]}": Placement(problem.prover, problem.rules, path, level)
         for path in (DYNAMIC, STATIC)
     }
-    return lists_differ(sides, ("dynamic", "static"), fault)
+    return lists_differ(sides, ("dynamic", "static"), violation)
 
 
-_TELLERS: dict[str, Callable[[Scene, Fault], Story | None]] = {
+_REPLAYS: dict[str, Callable[[LayoutProblem, Violation], Explanation | None]] = {
     names.ACCEPTED: _accepted,
     names.DEFINED: _defined,
     names.ORDER: _order,

@@ -1,21 +1,21 @@
 """Decides each property of one layout on one shape, whose sizes may be unknown.
 
-For known sizes the answer is a proof or a fault. For unknown ones it is a proof or `Open`, and
+For known sizes the answer is a proof or a violation. For unknown ones it is a proof or unknown, and
 instances are then searched for by deciding them in turn.
 """
 
 from functools import cached_property
 
 from xeprove.properties.layout import hooks, names
-from xeprove.properties.layout.faults import Fault, Outcome, first_failure
-from xeprove.properties.layout.goal_prover import Settler
+from xeprove.properties.layout.goal_prover import GoalProver
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written, completed, levels
 from xeprove.properties.layout.one_level import OneLevel
+from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts, starts
+from xeprove.properties.obligation import Unsupported
 from xeprove.results.errors import InputError
-from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, and_
@@ -26,7 +26,7 @@ from xeprove.smt.terms import Int, Term, variable
 from xeprove.xegpu.layout import Layout, Sizes
 
 
-class Scene:
+class LayoutProblem:
     def __init__(
         self,
         prover: Prover,
@@ -44,12 +44,12 @@ class Scene:
         self._alone: dict[Level, OneLevel] = {}
 
     @property
-    def settler(self) -> Settler:
-        return Settler(self.prover, bool(self.unknowns))
+    def goal_prover(self) -> GoalProver:
+        return GoalProver(self.prover, bool(self.unknowns))
 
-    def instance(self, model: Model) -> "Scene":
+    def instance(self, model: Model) -> "LayoutProblem":
         layout = self.written.map_sizes(model.__getitem__)
-        return Scene(
+        return LayoutProblem(
             self.prover, self.rules, layout, tuple(model.evaluate(self.shape)), exclusive=self.exclusive
         )
 
@@ -75,27 +75,32 @@ class Scene:
 
     def decide(self, name: str) -> Outcome:
         if name == names.ACCEPTED:
-            return self.settler.settle([Goal(self.accepted(), {}, ())], self.assumed, None)
+            return self.goal_prover.decide([Goal(self.accepted(), {}, ())], self.assumed, None)
         if name == names.FLATTENING:
-            return None if self._flattens else Fault()
-        if name == names.DEFINED and (
-            outcome := self.settler.settle([Goal(self.whole, {}, ())], self.assumed, None)
-        ):
-            return outcome
+            return PROVED if self._flattens else Violation()
+        if name == names.DEFINED:
+            outcome = self.goal_prover.decide([Goal(self.whole, {}, ())], self.assumed, None)
+            if outcome != PROVED:
+                return outcome
         extra = as_written(self.layout, self.shape) if name == names.SAME_PATHS else None
         return first_failure(self._on_level(name, level) for level in [*self.levels, *filter(None, [extra])])
 
+    def proves(self, name: str) -> bool:
+        return self.decide(name) == PROVED
+
     def is_defined(self) -> bool:
         """Shown to be defined. Unlike `decide`, this spends nothing on a counterexample."""
-        settler = Settler(self.prover, symbolic=True)
-        each = (OneLevel(settler, self.rules, level, self.assumed, self.exclusive) for level in self.levels)
-        return self.whole is True and all(level.decide(names.DEFINED) is None for level in each)
+        goal_prover = GoalProver(self.prover, symbolic=True)
+        each = (
+            OneLevel(goal_prover, self.rules, level, self.assumed, self.exclusive) for level in self.levels
+        )
+        return self.whole is True and all(level.decide(names.DEFINED) == PROVED for level in each)
 
-    def excuse(self, name: str, error: InputError) -> Finding:
+    def blame_flatten(self, error: InputError) -> Unsupported:
         """A wrong `flatten` may make other hooks fail outright. Any other failure is an error."""
         if self._flattens:
             raise error
-        return Finding(name, Verdict.UNSUPPORTED, f"with the wrong dimensions from flatten, {error}")
+        return Unsupported(f"with the wrong dimensions from flatten, {error.cause}")
 
     @property
     def _flattens(self) -> bool:
@@ -114,21 +119,21 @@ class Scene:
 
         def proved() -> bool:
             outcome.append(alone.decide(name))
-            return outcome[0] is None
+            return outcome[0] == PROVED
 
-        if self.prover.remember(alone.problem(name), proved):
-            return None
+        if self.prover.remember(alone.proof_key(name), proved):
+            return PROVED
         if outcome and not self.unknowns:
             return outcome[0]
         hypothesis = self.where_defined if name in names.OF_TILES else self.assumed
         if name == names.DEFINED:
             hypothesis = and_(hypothesis, self.whole)
-        return OneLevel(self.settler, self.rules, level, hypothesis, self.exclusive).decide(name)
+        return OneLevel(self.goal_prover, self.rules, level, hypothesis, self.exclusive).decide(name)
 
     def _apart(self, level: Level) -> OneLevel:
         """The level under what is assumed of its own sizes, named as in every other level."""
         if not self.unknowns:
-            return OneLevel(self.settler, self.rules, level, True, self.exclusive)
+            return OneLevel(self.goal_prover, self.rules, level, True, self.exclusive)
         layout = level.layout
         roles = (
             ("L", enumerate(layout.grid)),
@@ -151,4 +156,4 @@ class Scene:
         hypothesis = self.prover.remember(("apart", assumed, tuple(own), tuple(renames.values())), narrowed)
         shape = tuple(substitute(size, renames) for size in level.shape)
         renamed = Level(level.name, layout.map_sizes(lambda size: substitute(size, renames)), shape)
-        return OneLevel(self.settler, self.rules, renamed, hypothesis, self.exclusive)
+        return OneLevel(self.goal_prover, self.rules, renamed, hypothesis, self.exclusive)

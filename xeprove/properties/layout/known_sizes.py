@@ -8,7 +8,7 @@ from math import prod
 
 from xeprove import time_limits
 from xeprove.properties.layout.goals import covers
-from xeprove.properties.layout.parts import Family, Tiling
+from xeprove.properties.layout.parts import Projection, TileFamily
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, ite, lt, not_, within
 from xeprove.smt.nonlinear.normalise import inside
@@ -20,18 +20,18 @@ from xeprove.smt.terms import Int, Term, variable
 _MAX_EXPANSION = 4096
 
 
-def _present(family: Family) -> Bool:
+def _present(family: TileFamily) -> Bool:
     return and_(family.present, inside(family.box))
 
 
-def _point(tiling: Tiling, name: str, bounded: bool) -> tuple[Term, ...]:
-    ranges = [(0, extent - 1) if bounded else () for extent in tiling.shape]
-    return tuple(variable(f"{name}{dim}", *ends) for dim, ends in zip(tiling.dims, ranges))
+def _point(projection: Projection, name: str, bounded: bool) -> tuple[Term, ...]:
+    ranges = [(0, extent - 1) if bounded else () for extent in projection.shape]
+    return tuple(variable(f"{name}{dim}", *ends) for dim, ends in zip(projection.dims, ranges))
 
 
-def uncovered(prover: Prover, tiling: Tiling) -> tuple[int, ...] | Unsat | GaveUp:
+def uncovered(prover: Prover, projection: Projection) -> tuple[int, ...] | Unsat | GaveUp:
     """An element in no tile: the first, if that is quick to tell."""
-    element = _point(tiling, "element", bounded=True)
+    element = _point(projection, "element", bounded=True)
     open_: list[Bool] = []
 
     def search(propose: Callable[[], Answer]) -> tuple[int, ...] | Unsat | GaveUp:
@@ -39,12 +39,12 @@ def uncovered(prover: Prover, tiling: Tiling) -> tuple[int, ...] | Unsat | GaveU
         while isinstance(answer := propose(), Sat):
             prover.tick()
             here = tuple(answer.model.evaluate(element))
-            for family in tiling.families:
-                owner = prover.solve(_present(family), covers(family.start, tiling.tile, here))
+            for family in projection.families:
+                owner = prover.solve(_present(family), covers(family.start, projection.tile, here))
                 if isinstance(owner, GaveUp):
                     return owner
                 if isinstance(owner, Sat):
-                    open_.extend(map(not_, _owned_like(tiling, family, owner.model, here, element)))
+                    open_.extend(map(not_, _owned_like(projection, family, owner.model, here, element)))
                     break
             else:
                 return here
@@ -59,7 +59,7 @@ def uncovered(prover: Prover, tiling: Tiling) -> tuple[int, ...] | Unsat | GaveU
 
 
 def _owned_like(
-    tiling: Tiling, family: Family, owner: Model, here: tuple[int, ...], element: tuple[Term, ...]
+    projection: Projection, family: TileFamily, owner: Model, here: tuple[int, ...], element: tuple[Term, ...]
 ) -> Iterator[Bool]:
     """Conditions under which an element has an owner: this one, or this one with a digit moved along."""
     fixed: dict[Term, Int] = {
@@ -87,7 +87,7 @@ def _owned_like(
         for stride, each in forward:
             together[each], rest = terms.div_mod(rest, stride)
     choices.append(together)
-    holds = and_(_present(family), covers(family.start, tiling.tile, element))
+    holds = and_(_present(family), covers(family.start, projection.tile, element))
     for choice in choices:
         in_range = all_of(within(choice[each], 0, bound) for each, bound in family.box.items())
         yield and_(in_range, substitute(holds, choice))
@@ -102,7 +102,7 @@ class Heaviest:
     most: int | None
 
 
-def _collision(prover: Prover, family: Family, free: list[Term]) -> Answer:
+def _collision(prover: Prover, family: TileFamily, free: list[Term]) -> Answer:
     """Two settings that differ only in the free digits and give one start."""
     copy: dict[Term, Int] = {each: variable(f"{each.data[0]}'", *each.range) for each in free}
     also, *other = substitute_all([_present(family), *family.start], copy)
@@ -110,11 +110,11 @@ def _collision(prover: Prover, family: Family, free: list[Term]) -> Answer:
     return prover.solve(_present(family), also, all_equal(family.start, other), differ)
 
 
-def heaviest(prover: Prover, tiling: Tiling) -> Heaviest:
-    target = _point(tiling, "start", bounded=False)
+def heaviest(prover: Prover, projection: Projection) -> Heaviest:
+    target = _point(projection, "start", bounded=False)
     holders: list[Int] = []
     clash = None
-    for n, family in enumerate(tiling.families):
+    for n, family in enumerate(projection.families):
         free = list({**family.box, **dict.fromkeys(variables(family.present, *family.start))})
         free.sort(key=lambda each: each.range[1])
         fixed: list[Term] = []
