@@ -6,6 +6,7 @@ from textwrap import indent
 import pytest
 
 from xeprove import lang
+from xeprove.results.errors import InputError
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.syntax import parse_rules
 from xeprove.smt.rewrite import Model
@@ -102,7 +103,36 @@ SEQUENCES = [
     "for o in tile_offsets([4], [2]):\n    for p in tile_offsets([3], [1]):\n        yield [o[0] * 10 + p[0]]",
     "if a > 1:\n    yield [a]\n    return\nfor o in tile_offsets([3], [1]):\n    yield [len(list(tile_offsets([6], [2])))]",
     "inner = list(tile_offsets([2], [1]))\nfor o in tile_offsets([3], [1]):\n    for p in inner:\n        yield [o[0] - p[0]]",
+    "out = []\nfor o in tile_offsets([4, 6], [2, 3]):\n    out.append([o[0] + o[1] + a])\nreturn out",
+    "out = [[9]]\nfor o in tile_offsets([4], [1]):\n    if o[0] != a:\n        out += [o, [a]]\nout.append([7])\nreturn out",
+    "out = list()\nfor o in tile_offsets([4], [2]):\n    for p in tile_offsets([3], [1]):\n        out = out + [[o[0] * 10 + p[0]]]\nreturn out",
+    "x, y = [], []\nfor o in tile_offsets([3], [1]):\n    x.append(o)\n    if o[0] < a:\n        y.append([5])\nyield from y\nyield from x",
+    "out = []\nfor n in (1, 2):\n    for o in tile_offsets([4], [n]):\n        out.append(o)\n    if a == n:\n        return out\nreturn out",
+    "out = []\nfor o in tile_offsets([3], [1]):\n    s = []\n    out.append(s)\n    s.append(o[0] + a)\nreturn list(reversed(out))",
+    "out = []\nfor o in tile_offsets([2], [1]):\n    out.extend([o[0] * 5 + p[0]] for p in tile_offsets([3], [1]))\nreturn [[v + a] for v, in out]",
+    "out = []\nif a > 1:\n    for o in tile_offsets([3], [1]):\n        out.append(o)\nelse:\n    out.append([a])\nreturn out",
+    "out = []\nfor o in tile_offsets([3], [1]):\n    out.append([1] if o[0] == a else o)\n    yield [8]\nyield from out",
 ]
+# Python gives each of these a meaning that one run of the loop's body cannot stand for.
+CARRIED = [
+    "out = []\nalias = out\nfor o in tile_offsets([3], [1]):\n    out.append(o)\nreturn alias",
+    "out = alias = []\nfor o in tile_offsets([3], [1]):\n    out.append(o)\nreturn alias",
+    "out = []\nfor o in tile_offsets([3], [1]):\n    out.append([len(out)])\nreturn out",
+    "out = []\nfor o in tile_offsets([3], [1]):\n    if o not in out:\n        out.append(o)\nreturn out",
+    "out = []\nfor o in tile_offsets([3], [1]):\n    out.insert(0, o)\nreturn out",
+    "out = []\nfor o in tile_offsets([3], [1]):\n    out = []\n    out.append(o)\nreturn out",
+    "out = []\nfor n in (1, 2):\n    for o in tile_offsets([4], [n]):\n        out.append(o)\n    if n == 1:\n        first = out\nreturn first",
+    "out = []\ns = [0]\nfor o in tile_offsets([3], [1]):\n    s[0] = o[0]\n    out.append(s)\nreturn out",
+    "out = []\nfor o in tile_offsets([3], [1]):\n    out.append(o)\nfor s in out:\n    s[0] += 1\nreturn out",
+    "out = [o for o in tile_offsets([3], [1])]\nfor s in out:\n    s[0] += 1\nreturn out",
+    "out = list(tile_offsets([3], [1]))\nfor s in reversed(out):\n    s[0] += 1\nreturn out",
+]
+
+
+@pytest.mark.parametrize("body", CARRIED)
+def test_what_one_round_could_see_of_another_is_refused(body):
+    with pytest.raises(InputError, match=r"never unrolled|cannot be changed"):
+        load(body, "a")[0].call("f", variable("a", 0, 3))
 
 
 @pytest.mark.parametrize("body", SEQUENCES)

@@ -49,7 +49,7 @@ REFUSED = [
     ("extends = 'rules.py'\n", 1, "circle"),
     (HOOK + "    return True\n" + HOOK + "    return False\n", 3, "already defined at line 1"),
     (ROUNDS + "        n += 1\n        yield [n]\n", 4, "carried out of a round"),
-    (ROUNDS + "        out.append(base)\n    return out\n", 4, "`yield` each start"),
+    (ROUNDS + "        out.insert(0, base)\n    return out\n", 4, "except by appending"),
     (ROUNDS + "        yield base\n        break\n", 5, "left early"),
     (ROUNDS + "        yield base + base\n", 1, "each a list of 1 numbers"),
     ("", 1, "holds no rules"),

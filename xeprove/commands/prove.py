@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain, groupby, zip_longest
 
+from xeprove.commands.theorem_cache import TheoremEntry
 from xeprove.properties.claims import Theorem
-from xeprove.properties.groups import GROUPS, load_group
+from xeprove.properties.groups import GROUPS, hooks_of, load_group
 from xeprove.results.errors import InputError, suggestion
 from xeprove.results.verdict import Finding, Report, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.loader import load_rules
+from xeprove.runner.cache import Cache
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
 from xeprove.smt.solver import Prover
@@ -20,16 +23,20 @@ MAX_PROOF_RANK = 6
 # Of the shares of one property, the verdict that comes first here stands.
 _PRECEDENCE = (Verdict.REFUTED, Verdict.UNKNOWN, Verdict.UNSUPPORTED, Verdict.PROVED, Verdict.VACUOUS)
 
+_restricted = lru_cache(maxsize=64)(RuleSet.restricted)
+
 
 @dataclass(frozen=True)
 class Prove:
     theorem: Theorem
     rules: RuleSet
+    # The theorem is shown no others, so that its entry in the cache need depend on no others.
+    hooks: tuple[str, ...]
     settled: frozenset[str]
 
     def __call__(self, prover: Prover) -> list[Finding] | InputError:
         try:
-            return self.theorem.decide(self.rules, prover, self.settled)
+            return self.theorem.decide(_restricted(self.rules, self.hooks), prover, self.settled)
         except InputError as error:
             return error
 
@@ -66,13 +73,15 @@ def _run(
     shares: dict[str, dict[str, list[Finding]]] = {group: {} for group in groups}
     errors: dict[str, InputError] = {}
     waves = _waves(groups, together=settings.jobs > 1 or bool(settings.scheduler))
-    with Workers(settings) as workers:
+    cache = Cache(settings)
+    with Workers(replace(settings, cache=None)) as workers:
         for number, whole in enumerate(waves, 1):
             wave = [(group, theorem) for group, theorem in whole if group not in errors]
             tasks = [
-                Prove(theorem, rules, _settled(shares[group], settings.timeout)) for group, theorem in wave
+                Prove(theorem, rules, hooks_of(group, theorem), _settled(shares[group], settings.timeout))
+                for group, theorem in wave
             ]
-            outcomes = list(workers.run(tasks, f"proving, step {number} of {len(waves)}"))
+            outcomes = _decided(tasks, cache, workers, f"proving, step {number} of {len(waves)}")
             for (group, _), outcome in zip(wave, outcomes):
                 if isinstance(outcome, InputError):
                     errors.setdefault(group, outcome)
@@ -87,6 +96,23 @@ def _run(
         if each.counterexample or group not in errors
     ]
     return Report(tuple(results), tuple({str(each): each for each in errors.values()}.values()))
+
+
+def _decided(
+    tasks: Sequence[Prove], cache: Cache, workers: Workers, label: str
+) -> list[list[Finding] | InputError]:
+    entries = [
+        TheoremEntry(cache, (task.theorem, task.settled), _restricted(task.rules, task.hooks))
+        for task in tasks
+    ]
+    known = [entry.read() for entry in entries]
+    outcomes: list[list[Finding] | InputError] = [findings or [] for findings in known]
+    missing = [position for position, findings in enumerate(known) if findings is None]
+    for outcome, position in zip(workers.run([tasks[position] for position in missing], label), missing):
+        outcomes[position] = outcome
+        if not isinstance(outcome, InputError):
+            entries[position].write(outcome)
+    return outcomes
 
 
 def _waves(groups: dict[str, Sequence[Theorem]], together: bool) -> list[list[tuple[str, Theorem]]]:

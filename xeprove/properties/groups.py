@@ -6,6 +6,7 @@ from typing import Protocol, cast
 
 from xeprove.properties.claims import Theorem
 from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.loader import hooks_about
 
 GROUPS = ("layout", "relations", "scatter", "descriptor", "fold")
 
@@ -22,3 +23,9 @@ class Group(Protocol):
 
 def load_group(name: str) -> Group:
     return cast(Group, import_module(f"xeprove.properties.{name}.theorems"))
+
+
+def hooks_of(group: str, theorem: Theorem) -> tuple[str, ...]:
+    """The hooks that a theorem may call. It can narrow those of its group with an attribute `hooks`."""
+    own = getattr(theorem, "hooks", None) or hooks_about(group)
+    return (*hooks_about("layout"), *own) if group == "relations" else tuple(own)

@@ -48,6 +48,12 @@ def hooks() -> dict[str, list[str]]:
     }
 
 
+def hooks_about(subject: str) -> list[str]:
+    """The hooks that `reference` defines in its file on a subject, such as "layout"."""
+    (part,) = (part for part in shipped_files(DEFAULT) if Path(part.file).stem == subject)
+    return [name for name in part.definitions if name in hooks()]
+
+
 def resolve(name: str, folder: Path) -> str:
     """A rule set that a file in `folder` names: shipped, or a path relative to that file."""
     return name if name in SHIPPED else str(folder / name)

@@ -118,7 +118,7 @@ class SameBehaviour:
     old: RuleSet
     # The hooks that decide what is accepted, and those that decide what is done with it.
     guards: tuple[str, ...]
-    hooks: tuple[str, ...]
+    effects: tuple[str, ...]
     # A module's function, so that this can be pickled.
     cases: Callable[[RuleSet, int], Sequence[Comparable]]
     max_rank: int
@@ -129,7 +129,7 @@ class SameBehaviour:
         findings = []
         for name, holds, hooks in (
             ("same-accepts", "both rule sets accept the same inputs", self.guards),
-            ("same-placement", "where both accept an input, they give the same accesses", self.hooks),
+            ("same-placement", "where both accept an input, they give the same accesses", self.effects),
         ):
             if self.old.fingerprint(*hooks) == rules.fingerprint(*hooks):
                 findings.append(established(Claim(name, holds), "identical text", {"hooks": list(hooks)}))

@@ -287,7 +287,7 @@ class Expressions(ABC):
     def _ListComp(self, node: ast.ListComp, scope: Namespace) -> Value:
         items = self._comprehend(node, 0, scope)
         if any(isinstance(item, Loop) for item in items):
-            return Rounds(tuple(items), iterator=False)
+            return rounds.as_list(items)
         return self.machine.new_list(items)
 
     def _GeneratorExp(self, node: ast.GeneratorExp, scope: Namespace) -> Value:

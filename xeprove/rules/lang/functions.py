@@ -79,11 +79,11 @@ def _reversed(machine: Machine, items: Value) -> Value:
 
 
 def _list(machine: Machine, items: Value = ()) -> Value:
-    return Rounds(items.items, False) if isinstance(items, Rounds) else machine.new_list(sequence(items))
+    return rounds.as_list(items.items) if isinstance(items, Rounds) else machine.new_list(sequence(items))
 
 
 def _tuple(machine: Machine, items: Value = ()) -> Value:
-    return Rounds(items.items, False) if isinstance(items, Rounds) else tuple(sequence(items))
+    return rounds.as_list(items.items) if isinstance(items, Rounds) else tuple(sequence(items))
 
 
 def _sorted(machine: Machine, items: Value) -> Value:

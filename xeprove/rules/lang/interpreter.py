@@ -1,10 +1,11 @@
 """Runs statements and calls."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from xeprove.rules.lang import rounds
+from xeprove.rules.lang.collectors import Addition, additions, collected_by
 from xeprove.rules.lang.expressions import Expressions
 from xeprove.rules.lang.functions import changing
 from xeprove.rules.lang.iterators import generated, refresh
@@ -43,6 +44,8 @@ class Interpreter(Expressions):
     def __init__(self, machine: Machine, definitions: Mapping[str, Definition], lasting: Known) -> None:
         super().__init__(machine)
         self.definitions = definitions
+        # Those of the function that is running.
+        self._additions: dict[ast.AST, Addition] = {}
         self.memo = Memo(machine, lasting)
 
     def lookup(self, name: str, scope: Namespace) -> Value:
@@ -65,7 +68,7 @@ class Interpreter(Expressions):
         """Call a function, or work out a constant."""
         self.machine.spend(_STEPS_PER_CALL)
         definition = self.definitions[name]
-        node, caller = definition.node, self.file
+        node, caller = definition.node, (self.file, self._additions)
         given = _bind(node, arguments, keywords) if isinstance(node, ast.FunctionDef) else {}
 
         def run() -> Value:
@@ -73,6 +76,7 @@ class Interpreter(Expressions):
             scope = self.machine.new_scope()
             if not isinstance(node, ast.FunctionDef):
                 return self.value(node, scope)
+            self._additions = additions(node)
             scope.update(given)
             scope[_LOCAL] = assigned_names(node)
             for parameter, default in zip(reversed(node.args.args), reversed(node.args.defaults)):
@@ -86,7 +90,7 @@ class Interpreter(Expressions):
         try:
             return self.machine.follow(self.memo.paths(name, tuple(given.items()), run))
         finally:
-            self.file = caller
+            self.file, self._additions = caller
 
     def _yielded(self, function: ast.FunctionDef, scope: Namespace) -> list[Value]:
         scope[_YIELDED] = self.machine.new_list()
@@ -97,10 +101,28 @@ class Interpreter(Expressions):
         for statement in statements:
             self.at(statement)
             self.machine.spend()
+            if (addition := self._additions.get(statement)) and addition.name in scope:
+                self._add(addition, scope)
+                continue
             signal: Signal = getattr(self, f"_{type(statement).__name__}")(statement, scope)
             if signal:
                 return signal
         return None
+
+    def _add(self, addition: Addition, scope: Namespace) -> None:
+        more = self.value(addition.operand, scope)
+        self._extend(addition.name, more.items if isinstance(more, Rounds) else sequence(more), scope)
+
+    def _extend(self, name: str, more: Sequence[Value], scope: Namespace) -> None:
+        """Nothing else refers to the list, so rounds can take its place."""
+        items = scope[name]
+        if isinstance(items, Rounds) or any(isinstance(item, Loop) for item in more):
+            earlier = items.items if isinstance(items, Rounds) else items
+            self.machine.make_room(len(earlier) + len(more))
+            self.machine.touch(scope)
+            scope[name] = rounds.as_list((*earlier, *more))
+        else:
+            changing(self.machine, items, len(more)).extend(more)
 
     def _Assign(self, node: ast.Assign, scope: Namespace) -> None:
         value = self.value(node.value, scope)
@@ -194,7 +216,9 @@ class Interpreter(Expressions):
 
     def _for_rounds(self, node: ast.For, source: Rounds, scope: Namespace) -> None:
         # One run of the body stands for every round, so nothing may pass from one round to the next.
-        varying = assigned_names(node)
+        # Each round adds to lists of its own, which are then joined to the function's.
+        outputs = [name for name in (_YIELDED, *collected_by(node, self._additions)) if name in scope]
+        varying = [name for name in assigned_names(node) if name not in outputs]
         self.machine.touch(scope)
         for name in varying:
             scope.pop(name, None)
@@ -202,16 +226,25 @@ class Interpreter(Expressions):
 
         def body(item: Value) -> list[Value]:
             inner = self.machine.new_scope(scope)
-            inner[_YIELDED] = self.machine.new_list()
+            inner.update((name, self.machine.new_list()) for name in outputs)
             self.assign(node.target, item, inner)
             if self._block(node.body, inner) not in (None, "continue"):
                 raise RefusedError("a loop over tile_offsets is never unrolled, so it cannot be left early")
-            return list(inner[_YIELDED])
+            added = {name: inner[name] for name in outputs}
+            return [
+                (name, value)
+                for name, values in added.items()
+                for value in (values.items if isinstance(values, Rounds) else values)
+            ]
 
         for item in source.items:
-            yielded = rounds.visit(self.machine, item, body, {})
-            if _YIELDED in scope:
-                self._emit(yielded, scope)
+            labelled = rounds.visit(self.machine, item, body, {})
+            for name in outputs:
+                values = [value for each in labelled for value in rounds.with_label(each, name)]
+                if name == _YIELDED:
+                    self._emit(values, scope)
+                else:
+                    self._extend(name, values, scope)
 
 
 def _bind(function: ast.FunctionDef, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:

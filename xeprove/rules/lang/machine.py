@@ -126,8 +126,8 @@ class Machine:
             raise RefusedError("this list cannot be changed; work on a copy")
         if target.born < self.loop_start:
             raise RefusedError(
-                "a loop over tile_offsets is never unrolled, so it cannot change a list made before it; "
-                "`yield` each start"
+                "a loop over tile_offsets is never unrolled, so it cannot change a list made before it, "
+                "except by appending to a new list that is not read until it is complete"
             )
         for region in reversed(self._regions):
             if target.born < region.since and id(target) not in region.undo:

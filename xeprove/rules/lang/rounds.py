@@ -1,6 +1,6 @@
 """Sequences of rounds: making them, visiting them and flattening them."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import inf, prod
@@ -8,6 +8,7 @@ from math import inf, prod
 from xeprove.rules.lang.machine import Machine
 from xeprove.rules.lang.operators import number, sequence
 from xeprove.rules.lang.values import (
+    NEVER_CHANGES,
     Datum,
     List,
     Loop,
@@ -17,6 +18,7 @@ from xeprove.rules.lang.values import (
     Value,
     as_data,
     is_number,
+    read_only,
 )
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_of, and_, eq, is_formula, ite, le, lt, settled
@@ -56,7 +58,12 @@ def renamed(machine: Machine, value: Value, counters: Mapping[Term, Int]) -> Val
         return result if is_formula(result) else as_data(result)
     if isinstance(value, List | tuple):
         items = [renamed(machine, item, counters) for item in value]
-        return machine.new_list(items) if isinstance(value, List) else tuple(items)
+        if isinstance(value, tuple):
+            return tuple(items)
+        copy = machine.new_list(items)
+        if value.born == NEVER_CHANGES:
+            copy.born = NEVER_CHANGES
+        return copy
     if is_number(value) or isinstance(value, str | None):
         return value
     raise RefusedError("only numbers and lists can be yielded")
@@ -90,6 +97,25 @@ def visit(
     finally:
         machine.guard, machine.counters, machine.loop_start = outer
     return [Loop(counters, counts, tuple((when, each) for when, outcome in paths for each in outcome.value))]
+
+
+def with_label(item: Value, label: str) -> list[Value]:
+    """Of a visit whose body gave pairs of a label and a value, the values that have this label."""
+    if not isinstance(item, Loop):
+        return [item[1]] if item[0] == label else []
+    items = tuple((guard, value) for guard, pair in item.items for value in with_label(pair, label))
+    return [Loop(item.counters, item.counts, items)]
+
+
+def as_list(items: Sequence[Value]) -> Rounds:
+    """Rounds that Python keeps in a list. A visit works on copies of the items, so they may not change."""
+    waiting = list(items)
+    while waiting:
+        if isinstance(item := waiting.pop(), Loop):
+            waiting += [value for _, value in item.items]
+        else:
+            read_only(item)
+    return Rounds(tuple(items), iterator=False)
 
 
 def in_range(counters: tuple[Term, ...], counts: tuple[Int, ...]) -> Bool:

@@ -78,6 +78,17 @@ class RuleSet:
         texts = [(name, ast.dump(self.definitions[name].node)) for name in sorted(self._reached(hooks))]
         return sha256(repr(texts).encode()).hexdigest()
 
+    def restricted(self, hooks: Sequence[str]) -> "RuleSet":
+        """The same rules, without the definitions that these hooks do not reach."""
+        part = RuleSet(self.name, self.layers, dict(self._hooks), shipped=True)
+        part.definitions = {name: self.definitions[name] for name in self._reached(hooks)}
+        part.digest = sha256(repr((self.digest, sorted(part.definitions))).encode()).hexdigest()
+        part._calls = self._calls
+        return part
+
+    def text(self, definition: Definition) -> list[str]:
+        return self._lines[definition.file][definition.line - 1 : definition.node.end_lineno]
+
     def reachable(self, *hooks: str) -> list[Definition]:
         return [self.definitions[name] for name in self._reached(hooks)]
 
