@@ -49,7 +49,7 @@ def test_a_flaw_that_is_not_the_cause_is_not_blamed(attempt, reduce):
 
 
 def test_the_classes_are_kept_apart(attempt, harness):
-    overrun = next(axis for axis in harness.facts.doubtful if axis.tile < axis.extent)
+    overrun = next(n for n, axis in enumerate(harness.facts.doubtful) if axis.tile < axis.extent)
     assert attempt({}).bug_class is None
     assert attempt(SPLAT).bug_class is BugClass.MISCOMPILE
     assert attempt({UNEVEN: True, "uneven axis": overrun, "dst.offsets": True}).bug_class is BugClass.ACCEPTED

@@ -13,7 +13,7 @@ from xeprove import time_limits
 from xeprove.fuzz.choices import Scenario
 from xeprove.fuzz.generator.layouts import know_compiler
 from xeprove.fuzz.reproducers import TITLES, Reproducer, file_name
-from xeprove.fuzz.steering import Combination
+from xeprove.fuzz.steering import Coverage
 from xeprove.fuzz.tally import KernelTally
 from xeprove.fuzz.tasks import Reduced, ReduceTask, Searched, SearchTask
 from xeprove.fuzz.timed_opt import confined
@@ -35,6 +35,8 @@ _TURNS = (
     *(Scenario.BLOCKING, Scenario.WORKGROUP, Scenario.LANES, Scenario.PROPAGATED_LANES, Scenario.WORKGROUP),
 )
 _BATCH = 24
+# A kernel that goes through the whole pipeline takes as long as this many others.
+_PIPELINE_COST = 6
 _MAX_REASONS = 5
 # A round of work starts with this many batches, and doubles up to the most.
 _FIRST_ROUND, _LARGEST_ROUND = 6, 96
@@ -69,7 +71,7 @@ class Hunt:
         self._bugs: dict[BugProfile, Result] = {}
         self._written: set[Path] = set()
         self._unfinished: dict[str, KernelTrial] = {}
-        self._tried: dict[Scenario, frozenset[Combination]] = dict.fromkeys(Scenario, frozenset())
+        self._coverage = dict.fromkeys(Scenario, Coverage())
 
     def run(self, settings: Settings) -> Report:
         """An interrupt ends the search, and the report has what was found until then."""
@@ -144,12 +146,14 @@ class Hunt:
         """Each is steered by what the rounds before its own have tried and found."""
         # A short hunt has smaller batches, so that it reaches every scenario.
         usual = max(1, min(_BATCH, self.kernels // len(scenarios))) if self.kernels else _BATCH
+        left = self.kernels or inf
         for batch, scenario in enumerate(cycle(each for each in _TURNS if each in scenarios)):
-            if (size := min(usual, self.kernels - batch * usual) if self.kernels else usual) <= 0:
+            size = int(min(left, -(-usual // _PIPELINE_COST) if scenario.is_pipeline else usual))
+            if not size:
                 return
-            yield SearchTask(
-                harness, scenario, self.seed, batch, size, self._tried[scenario], tuple(self._buckets.bugs)
-            )
+            left -= size
+            known = tuple(self._buckets.bugs)
+            yield SearchTask(harness, scenario, self.seed, batch, size, self._coverage[scenario], known)
 
     def _show(self, settings: Settings) -> None:
         tried = self._tally.total("tried")
@@ -161,9 +165,10 @@ class Hunt:
 
     def _take(self, done: Reduced | Searched) -> None:
         if isinstance(done, Searched):
-            self._tally.merge(done.tally)
-            self._tried[done.scenario] |= done.combinations
-            self._buckets.suspect(done.failures)
+            for trial in done.trials:
+                self._tally.add(trial)
+            self._coverage[done.scenario] = self._coverage[done.scenario].extended(done.trials)
+            self._buckets.suspect(each for each in done.trials if each.bug_class and not each.is_old)
         elif done.unfinished:
             self._unfinished[done.suspect.kernel.text] = done.unfinished
         elif self._buckets.settle(done.suspect, done.reproducer.trial if done.reproducer else None):
@@ -189,6 +194,7 @@ class Hunt:
             for file in self._written & {old, old.with_suffix(".md")}:
                 file.unlink(missing_ok=True)
         scope = {**result.scope, "class": str(bug_class), "corners": sorted(bug.kernel.features)}
+        scope["recipe"] = {"scenario": bug.kernel.recipe.scenario.name, **bug.kernel.essential_choices}
         example = replace(result.counterexample, reproducers={"mlir": text})
         # A refusal is a bug here, and must fail the run.
         expected = Verdict.PROVED if bug_class is BugClass.REFUSAL else None

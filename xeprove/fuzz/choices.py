@@ -7,7 +7,8 @@ from random import Random
 from typing import TypeVar
 
 from xeprove.fuzz.generator.axes import Axis
-from xeprove.toolchain.release import Release, Role
+from xeprove.toolchain.release import LEVELS, Release, Role
+from xeprove.xegpu.level import Level
 
 T = TypeVar("T", bound=Hashable)
 
@@ -25,6 +26,11 @@ class Scenario(Enum):
     VIEW_FOLD = (Role.VIEW_FOLD,)
     DESCRIPTOR_FOLD = (Role.DESCRIPTOR_FOLD,)
     FROM_VECTOR = (Role.FROM_VECTOR,)
+    LINEARIZATION = (Role.LINEARIZATION,)
+    TO_XEVM = (Role.TO_XEVM,)
+    # The release's own pipeline, which has many other passes between these.
+    SUBGROUP_PIPELINE = (Role.PROPAGATION, Role.LANE, Role.TO_XEVM)
+    WORKGROUP_PIPELINE = (Role.PROPAGATION, Role.WORKGROUP, Role.BLOCKING, Role.LANE, Role.TO_XEVM)
 
     @property
     def roles(self) -> tuple[Role, ...]:
@@ -40,6 +46,19 @@ class Scenario(Enum):
         return Role.PROPAGATION in self.roles
 
     @property
+    def reaches_xevm(self) -> bool:
+        return Role.TO_XEVM in self.roles
+
+    @property
+    def is_pipeline(self) -> bool:
+        return self.is_propagated and self.reaches_xevm
+
+    @property
+    def level(self) -> Level | None:
+        """The level of the kernel, where its passes do not tell."""
+        return Level.LANE if self is Scenario.TO_XEVM else None
+
+    @property
     def has_lanes(self) -> bool:
         """Whether values are shaped for the 16 lanes of a subgroup."""
         return self.role in (Role.LANE, Role.PEEPHOLE) or self is Scenario.PROPAGATED_BLOCKING
@@ -48,6 +67,9 @@ class Scenario(Enum):
         return all(role in release.passes for role in self.roles)
 
     def passes(self, release: Release) -> tuple[str, ...]:
+        if self.is_pipeline:
+            # The default format of the binary needs Intel's compiler.
+            return (f"{release.pipeline}=xegpu-op-level={LEVELS[self.role][0]} binary-format=llvm",)
         return tuple(
             release.propagation(self.role) if role is Role.PROPAGATION else release.passes[role]
             for role in self.roles

@@ -112,7 +112,7 @@ def _retilings(kernel: GeneratedKernel, forms: Iterable[Choices]) -> Iterator[Ge
 
 def _still_fails(old: KernelTrial, new: KernelTrial) -> bool:
     """The op and the symptom may change on the way, so that two views of one bug end as one kernel."""
-    if new.bug_class is None or new.fact("pass") != old.fact("pass"):
+    if new.bug_class is None or new.culprit != old.culprit or (new.is_old and old.previous):
         return False
     if old.bug_class is BugClass.REFUSAL:
         return signature(new) == signature(old)

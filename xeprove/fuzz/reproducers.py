@@ -8,11 +8,13 @@ from pathlib import PurePath
 from xeprove.fuzz.generator.builder import GeneratedKernel
 from xeprove.fuzz.triage import signature
 from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
+from xeprove.ir.source import Chunk
 from xeprove.smt.solver import Prover
 from xeprove.toolchain.custom_form import in_custom_form, tidied
-from xeprove.toolchain.opt import Outcome, Status, flag
+from xeprove.toolchain.opt import MlirOpt, Status, flag
 from xeprove.toolchain.release import Role
 from xeprove.toolchain.run_line import with_header
+from xeprove.toolchain.stages import lower
 
 FOLDERS = {
     BugClass.MISCOMPILE: "",
@@ -29,16 +31,17 @@ TITLES = {
 
 # A compiler that reads freed memory may do something else on each run.
 _REPLAYS = {BugClass.MISCOMPILE: 2, BugClass.ACCEPTED: 2, BugClass.CRASH: 3, BugClass.REFUSAL: 1}
-_CRASHES = 12
+_CRASHES = 6
 _MAX_NAME = 100
+_INTERMITTENT = "the crash may come from undefined behaviour in the compiler, and so need not come everywhere"
 
 
 @dataclass(frozen=True)
 class Reproducer:
     # The trial of the finished file, whose text is its kernel's.
     trial: KernelTrial
-    # What the RUN line gives.
-    outcome: Outcome
+    # What the pass at fault gives, in custom form, if it gives anything.
+    output: str
     # The compiler, as the RUN line names it, and its version.
     program: str
     version: str
@@ -51,21 +54,22 @@ class Reproducer:
         where = f" at `{trial.fact('op')}`" if trial.fact("op") else ""
         expected, actual = _expected_and_actual(trial)
         parts = [
-            f"# [mlir][xegpu] `{_culprit(trial)}`: {TITLES[trial.bug_class]}{where}",
+            f"# [mlir][xegpu] `{trial.culprit}`: {TITLES[trial.bug_class]}{where}",
             f"Version: LLVM {self.version}. {_launch(kernel)}",
             f"```sh\n{command}\n```",
             f"## Input\n\n```mlir\n{_without_comments(kernel.text)}```",
             *(f"The input is invalid: it has {each}." for each in sorted(kernel.violations)),
         ]
-        if self.outcome.output.strip():
-            parts.append(f"## Output\n\n```mlir\n{tidied(self.outcome.output, _argument_names(kernel))}```")
+        if self.output.strip():
+            printed = tidied(self.output, _argument_names(kernel))
+            parts.append(f"## Output of `{trial.culprit}`\n\n```mlir\n{printed}```")
         parts.append(f"## What is wrong\n\n- Expected: `{expected}`\n- Actual: `{actual}`")
         if trial.fact("op"):
             parts.append(" ".join(map(_sentence, _explanation(trial))))
-        if trial.result and trial.result.previous:
-            parts.append(
-                f"This is a regression. With the older compiler, the verdict is `{trial.result.previous}`."
-            )
+        if _may_vary(trial):
+            parts.append(_sentence(_INTERMITTENT))
+        if trial.previous:
+            parts.append(f"This is a regression. With the older compiler, the verdict is `{trial.previous}`.")
         if assumptions := _assumptions(trial):
             parts.append("\n".join(["## Assumptions\n", *(f"- {_sentence(each)}" for each in assumptions)]))
         return "\n\n".join(parts) + "\n"
@@ -80,7 +84,9 @@ def reproduced(
     if not is_shrunk:
         remarks.append("This kernel has not been shrunk.")
     (text,) = in_custom_form(tool, [kernel.text])
-    text = with_header(text, kernel.recipe.passes, kernel.subgroups, kernel.lanes, remarks)
+    text = with_header(
+        text, kernel.recipe.passes, kernel.subgroups, kernel.lanes, remarks, kernel.recipe.scenario.level
+    )
     program = name if re.fullmatch(r"mlir-opt[\w.-]*", name := PurePath(tool.path).name) else "mlir-opt"
     finished = replace(kernel, text=text.replace("mlir-opt", program, 1))
     for _ in range(_REPLAYS[signature(failure).bug_class]):
@@ -89,17 +95,26 @@ def reproduced(
             again.fact("op") and signature(again) != signature(failure)
         ):
             return None
+    if kernel.recipe.scenario.is_pipeline and failure.fact("op"):
+        return Reproducer(again, _output_of_the_culprit(again, tool), program, tool.version)
     # The RUN line prints in custom form, and must crash if and only if the class says so.
     is_crash = failure.bug_class is BugClass.CRASH
     for _ in range(_CRASHES if is_crash and again.ending is not Status.HUNG else 1):
         outcome = tool.run(finished.text, kernel.recipe.passes, generic=False)
         if (outcome.status in (Status.CRASHED, Status.HUNG)) != is_crash:
             return None
-    return Reproducer(again, outcome, program, tool.version)
+    return Reproducer(again, outcome.output, program, tool.version)
 
 
-def _culprit(trial: KernelTrial) -> str:
-    return trial.fact("pass").partition("=")[0]
+def _output_of_the_culprit(failure: KernelTrial, tool: MlirOpt) -> str:
+    assert failure.result
+    (lowering,) = lower([Chunk("kernel", 1, failure.kernel.text)], tool, failure.kernel.recipe.passes)
+    # A validation ends at the first pass that is refuted.
+    return tool.run(lowering.stages[len(failure.result.passes)], generic=False).output
+
+
+def _may_vary(failure: KernelTrial) -> bool:
+    return failure.bug_class is BugClass.CRASH and "Assertion" not in failure.fact("cause")
 
 
 def _sentence(text: str) -> str:
@@ -115,9 +130,8 @@ def _argument_names(kernel: GeneratedKernel) -> list[str]:
 
 
 def _launch(kernel: GeneratedKernel) -> str:
-    if kernel.recipe.scenario.role is Role.WORKGROUP:
-        return f"The kernel runs on {kernel.subgroups} subgroup{'' if kernel.subgroups == 1 else 's'}."
-    return f"The kernel runs on one subgroup{f' of {kernel.lanes} lanes' if kernel.lanes > 1 else ''}."
+    subgroups = "one subgroup" if kernel.subgroups == 1 else f"{kernel.subgroups} subgroups"
+    return f"The kernel runs on {subgroups}{f' of {kernel.lanes} lanes' if kernel.lanes > 1 else ''}."
 
 
 def _expected_and_actual(failure: KernelTrial) -> tuple[str, str]:
@@ -149,7 +163,8 @@ def _remarks(failure: KernelTrial, version: str) -> list[str]:
     remarks = [
         f"EXPECTED: {expected}",
         f"ACTUAL: {actual}",
-        f"CLASS: {TITLES[failure.bug_class]}, by {_culprit(failure)} of LLVM {version}",
+        f"CLASS: {TITLES[failure.bug_class]}, by {failure.culprit} of LLVM {version}",
+        *([f"INTERMITTENT: {_INTERMITTENT}"] if _may_vary(failure) else []),
         *(f"INVALID: the input has {each}" for each in sorted(kernel.violations)),
     ]
     if kernel.features:
@@ -168,7 +183,7 @@ def _assumptions(failure: KernelTrial) -> list[str]:
     has_blocks = kernel.ops & {"xegpu.load_nd", "xegpu.store_nd", "xegpu.dpas"}
     found = {
         "a lane-level block op gives each lane the elements that the hardware's instruction does": (
-            has_blocks and kernel.recipe.scenario.role is Role.LANE
+            has_blocks and kernel.recipe.compiler.release.role_of(failure.culprit) is Role.LANE
         ),
         "absent offsets are 0": "no offsets" in kernel.features,
         "subgroups run in any order between barriers": failure.fact("symptom") == "race",
@@ -187,5 +202,5 @@ def file_name(bug: KernelTrial) -> PurePath:
         BugClass.REFUSAL: [key.symptom],
     }[key.bug_class]
     words = [re.sub(r"[^a-z0-9_]+", "-", part.lower()).strip("-") for part in parts]
-    stem = "--".join(filter(None, [_culprit(bug).removeprefix("xegpu-"), *words]))
+    stem = "--".join(filter(None, [bug.culprit.removeprefix("xegpu-"), *words]))
     return PurePath(FOLDERS[key.bug_class], f"{stem[:_MAX_NAME].rstrip('-')}.mlir")

@@ -27,14 +27,12 @@ class KernelTally:
     # Why kernels are undecided.
     reasons: Counter[str] = field(default_factory=Counter)
 
-    def merge(self, other: "KernelTally") -> None:
-        self.counts.update(other.counts)
-        self.reasons.update(other.reasons)
-
     def add(self, trial: KernelTrial) -> None:
         kernel = trial.kernel
         column = _COLUMN_OF.get(trial.result.verdict, "undecided") if trial.result else "refused"
-        passes = (each.partition("=")[0].removeprefix("xegpu-") for each in kernel.recipe.passes)
+        passes = [each.partition("=")[0].removeprefix("xegpu-") for each in kernel.recipe.passes]
+        if kernel.recipe.scenario.is_pipeline:
+            passes = [kernel.recipe.scenario.name.lower().replace("_", " ")]
         rows = {ALL, ("passes", " + ".join(passes))}
         rows |= {("ops", _MANY_OPS.sub(r"\1.*", op)) for op in kernel.ops}
         rows |= {

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from xeprove.fuzz.choices import Scenario
 from xeprove.fuzz.reduce import shrink
 from xeprove.fuzz.reproducers import Reproducer, reproduced
-from xeprove.fuzz.steering import Combination, combinations_of, draw
-from xeprove.fuzz.tally import KernelTally
+from xeprove.fuzz.steering import Coverage, draw
 from xeprove.fuzz.timed_opt import PastDeadlineError
 from xeprove.fuzz.triage import BugProfile, is_explained
 from xeprove.fuzz.trial import Harness, KernelTrial
@@ -34,9 +33,7 @@ def _until_deadline() -> Iterator[None]:
 @dataclass(frozen=True)
 class Searched:
     scenario: Scenario
-    tally: KernelTally
-    failures: list[KernelTrial]
-    combinations: set[Combination]
+    trials: list[KernelTrial]
 
 
 @dataclass(frozen=True)
@@ -49,27 +46,25 @@ class SearchTask:
     batch: int
     count: int
     # What earlier rounds have tried in this scenario, and what they have found.
-    tried: frozenset[Combination] = frozenset()
-    known: tuple[BugProfile, ...] = ()
+    coverage: Coverage
+    known: tuple[BugProfile, ...]
 
     def __call__(self, prover: Prover) -> Searched:
-        found = Searched(self.scenario, KernelTally(), [], set())
+        found = Searched(self.scenario, [])
         with _until_deadline():
             self.harness.tool.check_time()
             seeds = (f"{self.seed} {self.batch} {n}" for n in range(self.count))
-            kernels = list(draw(self.scenario, self.harness.facts, seeds, self.tried, self.known))
+            kernels = list(draw(self.scenario, self.harness.facts, seeds, self.coverage, self.known))
+            # One at a time, so that the deadline costs only the rest.
             for trial in self.harness.run(kernels, prover):
-                found.tally.add(trial)
-                found.combinations.update(combinations_of(trial.kernel))
-                if trial.bug_class:
-                    found.failures.append(trial)
+                found.trials.append(trial)
         return found
 
 
 @dataclass(frozen=True)
 class Reduced:
     suspect: KernelTrial
-    # None if it is a known bug, or did not fail again.
+    # None if it is a known bug, or one that the older compiler has, or did not fail again.
     reproducer: Reproducer | None = None
     # If the time ran out, the smallest failure until then.
     unfinished: KernelTrial | None = None
@@ -88,7 +83,7 @@ class ReduceTask:
         path = [self.suspect]
         with _until_deadline():
             for smaller in shrink(self.suspect, self.harness, prover) if self.shrinks else ():
-                if is_explained(smaller, self.known):
+                if smaller.is_old or is_explained(smaller, self.known):
                     return Reduced(self.suspect)
                 path.append(smaller)
             # The smallest kernel may fail only by chance, where one before it fails every time.

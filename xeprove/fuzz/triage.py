@@ -20,6 +20,8 @@ _FAMILIES = {
 _DETAILS = re.compile(r"\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+| of operation \S+")
 # A crash that says no more than this may have any cause.
 _MUTE = ("segmentation fault", "floating point exception", "bus error", "aborted")
+# Almost every kernel has these.
+_PLUMBING = {"elementwise", "arith.constant", "xegpu.create_nd_tdesc", "xegpu.load_nd"}
 _BROKEN_OUTPUT = "' op "
 
 
@@ -42,7 +44,7 @@ def signature(trial: KernelTrial) -> BugSignature:
     assert trial.bug_class
     cause = trial.fact("cause").removeprefix(f"{FAILS_VERIFIER}: ")
     symptom = trial.fact("symptom") or " ".join(_DETAILS.sub("", family(cause)).split())
-    return BugSignature(trial.bug_class, trial.fact("pass"), family(trial.fact("op")), symptom)
+    return BugSignature(trial.bug_class, trial.culprit, family(trial.fact("op")), symptom)
 
 
 @dataclass(frozen=True)
@@ -53,18 +55,24 @@ class BugProfile:
     features: frozenset[str]
     violations: frozenset[str]
     ops: frozenset[str]
+    steps: frozenset[str]
+    # Whether the pass at fault got its layouts from propagation, so that the features do not describe them.
+    is_indirect: bool
 
     @classmethod
     def of(cls, trial: KernelTrial) -> "BugProfile":
-        kernel = trial.kernel
-        return cls(signature(trial), kernel.features, kernel.violations, frozenset(map(family, kernel.ops)))
+        kernel, recipe = trial.kernel, trial.kernel.recipe
+        is_later = recipe.compiler.release.role_of(trial.culprit) is not recipe.scenario.role
+        is_indirect = kernel.is_bare or (recipe.scenario.is_pipeline and is_later)
+        ops = frozenset(map(family, kernel.ops))
+        return cls(signature(trial), kernel.features, kernel.violations, ops, kernel.steps, is_indirect)
 
     def is_likely_in(self, kernel: GeneratedKernel) -> bool:
         """Whether a kernel has all that this failure, which is shrunk, needed."""
-        culprit = self.signature.culprit.partition("=")[0]
-        needed = {self.signature.op} if self.signature.op else self.ops
+        recipe, needed = kernel.recipe, self.ops - _PLUMBING | {self.signature.op} - {""}
         return (
-            any(name.startswith(culprit) for name in kernel.recipe.passes)
+            recipe.compiler.release.role_of(self.signature.culprit) in recipe.scenario.roles
+            and self.is_indirect <= (kernel.is_bare or recipe.scenario.is_pipeline)
             and self.features <= kernel.features
             and self.violations <= kernel.violations
             and needed <= set(map(family, kernel.ops))
@@ -79,12 +87,7 @@ class BugProfile:
             return self.violations <= other.violations
         has_its_features = self.features <= other.features
         if old.bug_class is BugClass.MISCOMPILE:
-            # One bug shows different symptoms, depending on what uses the wrong value.
-            # With no feature to go by, only the symptom sets it apart from the op's other bugs.
-            is_alike = bool(self.features) or old.symptom == new.symptom
-            return (
-                old.op == new.op and has_its_features and is_alike
-            ) or old.symptom == new.symptom == "race"
+            return self._explains_miscompile(other)
         if old.symptom == new.symptom and not old.symptom.startswith(_MUTE):
             return True
         # Where the verifier first objects to broken output, or where a crash ends, says little of the cause.
@@ -92,6 +95,19 @@ class BugProfile:
             _BROKEN_OUTPUT in old.symptom and _BROKEN_OUTPUT in new.symptom
         )
         return is_damage and has_its_features and (bool(self.features) or self.ops <= other.ops)
+
+    def _explains_miscompile(self, other: "BugProfile") -> bool:
+        old, new = self.signature, other.signature
+        if old.symptom == new.symptom == "race":
+            # A race has no wrong op, and comes with any layout that gives it two sides.
+            return self.steps <= other.steps
+        if old.op != new.op or self.is_indirect > other.is_indirect:
+            return False
+        if other.is_indirect:
+            return True
+        # One bug shows different symptoms, depending on what uses the wrong value.
+        # With no feature to go by, only the symptom sets it apart from the op's other bugs.
+        return self.features <= other.features and (bool(self.features) or old.symptom == new.symptom)
 
 
 def is_explained(failure: KernelTrial, known: Iterable[BugProfile]) -> bool:

@@ -1,5 +1,6 @@
 """Compiles kernels in batches and validates each result."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -18,6 +19,8 @@ from xeprove.toolchain.stages import Lowering, lower
 from xeprove.validation.driver import PROPERTY
 from xeprove.validation.pair import Options
 from xeprove.validation.pipeline import validate_lowering
+
+_OP_NAME = re.compile(r'"([a-z]+\.[\w.]+)"\(')
 
 
 class BugClass(StrEnum):
@@ -38,14 +41,13 @@ class KernelTrial:
     result: Result | None
     # How mlir-opt ended.
     ending: Status
+    # The ops of the output that the kernel does not have.
+    added_ops: frozenset[str] = frozenset()
 
     @property
     def bug_class(self) -> BugClass | None:
-        """None if the compiler did no wrong, or no worse than the older one. It may refuse invalid input."""
-        result = self.result
-        if result is None or (result.previous and SEVERITY[result.verdict] <= SEVERITY[result.previous]):
-            return None
-        match result.verdict:
+        """None if the compiler did no wrong. It may refuse invalid input."""
+        match self.result and self.result.verdict:
             case Verdict.REFUTED:
                 return BugClass.ACCEPTED if self.kernel.violations else BugClass.MISCOMPILE
             case Verdict.COMPILER_CRASHED:
@@ -53,6 +55,23 @@ class KernelTrial:
             case Verdict.COMPILER_REFUSED if not self.kernel.violations:
                 return BugClass.REFUSAL
         return None
+
+    @property
+    def previous(self) -> Verdict | None:
+        """The older compiler's verdict, if there is one and the kernel can be written for it."""
+        return self.result.previous if self.result else None
+
+    @property
+    def is_old(self) -> bool:
+        """Whether the older compiler is known to do no better."""
+        return bool(
+            self.result and self.previous and SEVERITY[self.result.verdict] <= SEVERITY[self.previous]
+        )
+
+    @property
+    def culprit(self) -> str:
+        """The pass at fault, without its options."""
+        return self.fact("pass").partition("=")[0]
 
     def fact(self, name: str) -> str:
         """A value of the counterexample, or nothing."""
@@ -86,11 +105,15 @@ class Harness:
         chunks = [Chunk("kernel", 1, kernel.text) for kernel in kernels]
         for kernel, lowering in zip(kernels, lower(chunks, self.tool, kernels[0].recipe.passes)):
             self.tool.check_time()
-            trial = KernelTrial(kernel, None, lowering.failure.status if lowering.failure else Status.OK)
+            ending = lowering.failure.status if lowering.failure else Status.OK
+            emitted = frozenset(_OP_NAME.findall("".join(lowering.stages[-1:])))
+            trial = KernelTrial(kernel, None, ending, emitted - kernel.ops)
             if like is None or trial.ending is like.ending:
                 with prover.budget(self.tool.deadline - time()):
                     trial = replace(trial, result=_result(kernel, lowering, prover))
-                trial = self._with_previous(self._as_printed(trial), prover)
+                if like is None or like.bug_class is BugClass.CRASH:
+                    trial = self._as_printed(trial)
+                trial = self._with_previous(trial, prover)
             self.tool.check_time()
             yield trial
 
@@ -98,6 +121,8 @@ class Harness:
         """Broken output may print only in generic form. To whoever runs the pass, that is a crash."""
         result, passes = trial.result, trial.kernel.recipe.passes
         if result is None or trial.ending is not Status.OK or result.verdict is Verdict.PROVED:
+            return trial
+        if trial.kernel.recipe.scenario.is_pipeline:
             return trial
         printing = self.tool.run(trial.kernel.text, passes, generic=False)
         if printing.status is not Status.CRASHED:
@@ -128,7 +153,9 @@ class Harness:
 
 def _result(kernel: GeneratedKernel, lowering: Lowering, prover: Prover) -> Result | None:
     """Each pass is validated at the levels that its role has in the release."""
-    options = Options(subgroups=kernel.subgroups, lanes=kernel.lanes, passes=kernel.recipe.passes)
+    options = Options(
+        subgroups=kernel.subgroups, lanes=kernel.lanes, source_level=kernel.recipe.scenario.level
+    )
     try:
         report = validate_lowering(lowering, prover, options)
         if not (report.errors and lowering.stages):

@@ -191,20 +191,21 @@ class IRBuilder:
         result: Type,
         dims: Sequence[int] | None = None,
         in_bounds: Sequence[bool] | None = None,
-        padding: int = -1,
+        padding: float = -1,
+        mask: Value | None = None,
     ) -> Value:
-        """A load of the memref or vector dialect. Its mask is all true.
+        """A load of the memref or vector dialect. A masked load has a mask that is all true.
 
         A transfer moves along `dims`, where a negative entry is a broadcast.
         """
         if name == "vector.transfer_read":
-            groups = [[memory], indices, [self.constant(result.scalar, padding)], []]
+            groups = [[memory], indices, [self.constant(result.scalar, padding)], [mask] if mask else []]
             return self.segmented(
                 name, groups, [result], **_transfer(memory, result, dims, in_bounds)
             ).results[0]
         if name == "vector.maskedload":
-            mask = self.constant(types.vector(result.shape, "i1"), True)
-            return self.value(name, [memory, *indices, mask, self.constant(result, padding)], result)
+            every = self.constant(types.vector(result.shape, "i1"), True)
+            return self.value(name, [memory, *indices, every, self.constant(result, padding)], result)
         return self.value(name, [memory, *indices], result)
 
     def write(
@@ -215,11 +216,12 @@ class IRBuilder:
         indices: Sequence[Value],
         dims: Sequence[int] | None = None,
         in_bounds: Sequence[bool] | None = None,
+        mask: Value | None = None,
     ) -> None:
         """The store that matches `read`."""
         if name == "vector.transfer_write":
             attributes = _transfer(memory, value.type, dims, in_bounds)
-            self.segmented(name, [[value], [memory], indices, []], [], **attributes)
+            self.segmented(name, [[value], [memory], indices, [mask] if mask else []], [], **attributes)
         elif name == "vector.maskedstore":
             self.op(
                 name, [memory, *indices, self.constant(types.vector(value.type.shape, "i1"), True), value]

@@ -6,7 +6,18 @@ from xeprove.ir.core import AffineMap, Block, Dense, Op, Opaque, Type, Value
 from xeprove.ir.forms import OpForms
 
 # A tuple is printed as `array<i64: ...>`, unless its name is in one of these.
-_LISTS = frozenset({"offsets", "sizes", "strides", "reassociation", "in_bounds", "targets"})
+_LISTS = frozenset(
+    {
+        "offsets",
+        "sizes",
+        "strides",
+        "reassociation",
+        "in_bounds",
+        "targets",
+        "indexing_maps",
+        "iterator_types",
+    }
+)
 _I32_ARRAYS = frozenset({"operandSegmentSizes", "known_block_size"})
 # These belong to no op's definition, so they are not properties.
 _DISCARDABLE = ("layout_result_", "layout_operand_", "sg_id_range", "gpu.")

@@ -51,6 +51,7 @@ def scattered_desc(shape: Extents, element: str, layout: Layout | None, chunk_si
     return _shaped("!xegpu.tensor_desc", shape, element, f"#xegpu.scatter_tdesc_attr<{chunk}>", layout=layout)
 
 
-def mem_desc(shape: Extents, element: str, strides: Sequence[int] = ()) -> Type:
-    encoding = f"#xegpu.mem_layout<stride = {list(strides)}>" if strides else ""
+def mem_desc(shape: Extents, element: str, strides: Sequence[int] = (), block: Sequence[int] = ()) -> Type:
+    fields = [f"{name} = {list(sizes)}" for name, sizes in (("block", block), ("stride", strides)) if sizes]
+    encoding = f"#xegpu.mem_layout<{', '.join(fields)}>" if fields else ""
     return _shaped("!xegpu.mem_desc", shape, element, encoding)

@@ -17,6 +17,8 @@ from xeprove.xegpu.layout import Layout
 STEP = "step "
 
 _WITHOUT_TARGET = (Scenario.WORKGROUP, Scenario.BLOCKING, Scenario.VIEW_FOLD, Scenario.DESCRIPTOR_FOLD)
+# The features of a tiling that are left when no op has its layout.
+_OF_THE_SHAPE = {"rounds", "unit dim", "rank 3", "not a power of two"}
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,13 @@ class GeneratedKernel:
     text: str
     subgroups: int
     lanes: int
+    # Whether the kernel has no layouts, so that propagation chooses them all.
+    is_bare: bool
     # The size of its largest tiled value.
     elements: int
     ops: frozenset[str]
+    # The steps between its loads and its store.
+    steps: frozenset[str]
     features: frozenset[str]
     # What makes the input invalid. A valid kernel has none.
     violations: frozenset[str]
@@ -42,9 +48,14 @@ class GeneratedKernel:
         return len(self.violations), len(self.features), steps, len(self.simpler), options
 
     @property
+    def essential_choices(self) -> dict[str, Hashable]:
+        """Those that are not the simplest. They alone build this kernel."""
+        return {name: self.recipe.choices[name] for name in self.simpler}
+
+    @property
     def is_small(self) -> bool:
         """A larger kernel is slow to run, and shows nothing more."""
-        return self.subgroups <= 16 and self.elements <= 512
+        return self.subgroups <= 16 and self.elements <= (1024 if self.recipe.scenario.is_pipeline else 512)
 
 
 @dataclass(frozen=True)
@@ -85,6 +96,7 @@ class KernelBuilder(IRBuilder):
         self.chooser = chooser
         self.pick = chooser.pick
         self.flip = chooser.flip
+        self.steps: set[str] = set()
         self.features: set[str] = set()
         self.violations: set[str] = set()
         self.subgroups = 1
@@ -137,9 +149,8 @@ class KernelBuilder(IRBuilder):
 
     def consumed(self, tiling: Tiling) -> Layout | None:
         """The layout that a consumer writes for a value, unless layouts are left out."""
-        self.features.update(
-            set(tiling.features(self.scenario.has_lanes)) - ({"slice"} if self.is_bare else set())
-        )
+        found = set(tiling.features(self.scenario.has_lanes))
+        self.features.update(found & _OF_THE_SHAPE if self.is_bare else found)
         self._elements = max(self._elements, tiling.count)
         return None if self.is_bare else self.layout(tiling)
 
@@ -151,14 +162,17 @@ class KernelBuilder(IRBuilder):
     def finish(self) -> GeneratedKernel:
         made = self.chooser.made
         # Propagation takes the number of subgroups from the size of the block.
-        threads = self.subgroups * LANES if self.scenario is Scenario.PROPAGATED_WORKGROUP else None
+        is_launched = self.scenario is Scenario.PROPAGATED_WORKGROUP or self.scenario.reaches_xevm
+        threads = self.subgroups * LANES if is_launched else None
         return GeneratedKernel(
             replace(self.recipe, choices={name: chosen for name, (chosen, _) in made.items()}),
             self.text("m", "k", self.scenario not in _WITHOUT_TARGET, threads),
             self.subgroups,
-            LANES if self.scenario.has_lanes else 1,
+            LANES if self.scenario.has_lanes or self.scenario.reaches_xevm else 1,
+            self.is_bare and self.scenario.is_propagated,
             self._elements,
             frozenset(inner.name for op in self.body.ops for inner in op.walk()) - {"scf.yield"},
+            frozenset(self.steps),
             frozenset(self.features),
             frozenset(self.violations),
             {name: simpler for name, (_, simpler) in made.items() if simpler},

@@ -9,6 +9,9 @@ from xeprove.ir.attributes import scalar_type
 from xeprove.ir.core import Value
 from xeprove.toolchain.release import Role
 
+# Element types that ops compute with, and that no access moves.
+IN_REGISTERS = ("i1", "index")
+
 
 def splat(b: KernelBuilder, tiling: Tiling, element: str, value: int = 3) -> Value:
     return table(b, tiling, element, [value])
@@ -24,8 +27,10 @@ def cast(b: KernelBuilder, value: Value, tiling: Tiling, result: str, is_signed:
     sign = "si" if is_signed and source != "i1" else "ui"
     if source == result:
         return value
-    if (source == "index" and is_float(result)) or (is_float(source) and bits(source) == bits(result) == 16):
-        return cast(b, cast(b, value, tiling, "i32" if source == "index" else "f32"), tiling, result)
+    if (is_float(source) or is_float(result)) and ("index" in (source, result) or result == "i1"):
+        return cast(b, cast(b, value, tiling, "i32"), tiling, result)
+    if is_float(source) and bits(source) == bits(result) == 16:
+        return cast(b, cast(b, value, tiling, "f32"), tiling, result)
     if "index" in (source, result):
         name = "index_cast" if is_signed else "index_castui"
     elif is_float(source) != is_float(result):
@@ -37,14 +42,22 @@ def cast(b: KernelBuilder, value: Value, tiling: Tiling, result: str, is_signed:
     return b.tiled(f"arith.{name}", [value], tiling, result)
 
 
-def counting(b: KernelBuilder, tiling: Tiling, stride: int = 1) -> Value:
+def counting(b: KernelBuilder, tiling: Tiling, stride: int = 1, scope: str = "") -> Value:
     """Each element's row-major position, times a stride."""
-    if tiling.rank > 1:
+    if tiling.rank == 1:
+        step = b.tiled("vector.step", (), tiling, "index")
+        if stride == 1:
+            return step
+        return b.tiled("arith.muli", [step, splat(b, tiling, "index", stride)], tiling, "index")
+    if tiling.rank > 2 or not b.flip(f"{scope}.computed", 0.9 if b.scenario.is_pipeline else 0.4):
         return table(b, tiling, "index", range(0, tiling.count * stride, stride))
-    step = b.tiled("vector.step", (), tiling, "index")
-    if stride == 1:
-        return step
-    return b.tiled("arith.muli", [step, splat(b, tiling, "index", stride)], tiling, "index")
+    # As people write it: a column of row starts, plus a row of steps.
+    b.features.add("stretched dim")
+    starts = counting(b, tiling.changed(1, hidden=True), stride * tiling.shape[1])
+    column = b.tiled("vector.shape_cast", [starts], tiling.changed(1, extent=1, tile=1), "index")
+    parts = (column, counting(b, tiling.changed(0, hidden=True), stride))
+    spread = [b.tiled("vector.broadcast", [each], tiling, "index") for each in parts]
+    return b.tiled("arith.addi", spread, tiling, "index")
 
 
 def full_mask(b: KernelBuilder, tiling: Tiling, scope: str) -> Value:

@@ -33,6 +33,9 @@ def rearranged(b: KernelBuilder, tiling: Tiling, scope: str) -> Tiling:
 def _rearrangements(b: KernelBuilder, tiling: Tiling) -> Iterator[tuple[str, Tiling]]:
     axes, last = tiling.axes, tiling.shown[-1]
     yield "tile", tiling.changed(-1, tile=last.tile * last.rounds if last.rounds > 1 else 1)
+    if tiling.rank > 1:
+        first = tiling.shown[0]
+        yield "outer tile", tiling.changed(0, tile=first.tile * first.rounds if first.rounds > 1 else 1)
     yield "order", tiling.reordered
     grids = [axis.grid for axis in (*axes[1:], axes[0])]
     yield "grid", Tiling(tuple(_regridded(b, axis, grid) for axis, grid in zip(axes, grids)))

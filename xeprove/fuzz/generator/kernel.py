@@ -10,13 +10,14 @@ from xeprove.fuzz.generator import (
     compute_ops,
     control_flow,
     conversions,
+    lane_level,
     matrices,
     reductions,
     shape_ops,
     views,
 )
 from xeprove.fuzz.generator.axes import Tiling
-from xeprove.fuzz.generator.builder import STEP, Annotated, GeneratedKernel, KernelBuilder, Operand
+from xeprove.fuzz.generator.builder import STEP, Annotated, GeneratedKernel, KernelBuilder, Operand, bits
 from xeprove.fuzz.generator.layouts import TILING, draw_tiling, spoiled
 from xeprove.ir.core import Value
 from xeprove.toolchain.release import Role
@@ -30,7 +31,8 @@ _WEIGHTS: dict[Step, int] = {
     **dict.fromkeys((compute_ops.unary, compute_ops.binary), 2),
     **dict.fromkeys((compute_ops.conversion, compute_ops.selection, control_flow.branch, matrices.staged), 1),
     **dict.fromkeys((shape_ops.transpose, shape_ops.broadcast, shape_ops.shape_cast), 4),
-    **dict.fromkeys((reductions.dpas, control_flow.loop, conversions.relayout), 3),
+    **dict.fromkeys((reductions.dpas, control_flow.loop), 3),
+    conversions.relayout: 5,
     reductions.reduction: 6,
     reductions.total: 2,
 }
@@ -39,6 +41,8 @@ _BELOW_WORKGROUPS: tuple[Step, ...] = (
     *(shape_ops.bitcast, shape_ops.extract_slice, shape_ops.insert_slice, shape_ops.extract),
     *(shape_ops.insert, shape_ops.shuffle, shape_ops.interleave, shape_ops.deinterleave),
 )
+_COMMUNICATING: tuple[Step, ...] = (conversions.relayout, reductions.reduction, matrices.staged)
+_NOT_LINEARIZED: tuple[Step, ...] = (*_COMMUNICATING, reductions.dpas, reductions.total)
 _STEPS = {step.__name__: step for step in (*_WEIGHTS, *_BELOW_WORKGROUPS)}
 
 
@@ -47,6 +51,8 @@ def build(recipe: Recipe, chance: Random | None = None, prefix: str = "") -> Gen
     b = KernelBuilder(recipe, Chooser(recipe, chance, prefix))
     if b.role in (Role.VIEW_FOLD, Role.DESCRIPTOR_FOLD, Role.FROM_VECTOR):
         views.write(b)
+    elif b.role is Role.TO_XEVM:
+        lane_level.write(b)
     else:
         _write_tiled(b)
     return b.finish()
@@ -65,6 +71,8 @@ def _write_tiled(b: KernelBuilder) -> None:
     b.annotated = _draw_annotation(b)
     steps = _draw_steps(b)
     element = _draw_element(b, steps)
+    if bits(element) < 32:
+        b.features.add("narrow type")
     # A pass that is given every layout may transpose only under orders that are written out.
     needs_orders = is_workgroup and "transpose" in steps and not b.forms.has_anchor_layouts_only
     b.writes_orders = is_workgroup and needs_orders != b.feature("written default order", 0.05)
@@ -72,7 +80,7 @@ def _write_tiled(b: KernelBuilder) -> None:
     tiling = spoiled(b, _draw_tiling(b, steps))
     b.subgroups = tiling.workers if is_workgroup else 1
     # A barrier must be reached by every subgroup.
-    has_range = b.scenario is Scenario.WORKGROUP and "staged" not in steps and b.feature("sg_id_range", 0.12)
+    has_range = b.scenario is Scenario.WORKGROUP and "staged" not in steps and b.feature("sg_id_range", 0.15)
     with _some_subgroups(b) if has_range else nullcontext():
         if steps == ["unary"] and b.feature("update in place", 0.5):
             cells = accesses.location(b, tiling, element, "dst", is_stored=True)
@@ -87,6 +95,8 @@ def _write_tiled(b: KernelBuilder) -> None:
 
 
 def _draw_annotation(b: KernelBuilder) -> Annotated:
+    if b.role is Role.LINEARIZATION:
+        return Annotated.NONE
     if not b.scenario.is_propagated:
         return Annotated.ALL
     if b.role is Role.WORKGROUP or (b.role is Role.LANE and b.feature("layouts on consumers", 0.35)):
@@ -96,10 +106,18 @@ def _draw_annotation(b: KernelBuilder) -> Annotated:
 
 def _draw_steps(b: KernelBuilder) -> list[str]:
     steps = [step for step, weight in _WEIGHTS.items() for _ in range(weight)]
-    if b.role is not Role.WORKGROUP or b.flip("any step", 0.15):
+    if b.role is Role.LINEARIZATION:
+        steps = [step for step in steps if step not in _NOT_LINEARIZED] + [*_BELOW_WORKGROUPS] * 2
+    if b.role is not Role.WORKGROUP or b.flip("any step", 0.2):
         steps += _BELOW_WORKGROUPS
-    names = ("", *(step.__name__ for step in steps))
-    return list(filter(None, [b.pick(f"{STEP}{n}", names, odds) for n, odds in enumerate((0.9, 0.35, 0.15))]))
+    drawn: list[str] = []
+    for n, odds in enumerate((0.9, 0.3, 0.1)):
+        # A region, or another type, is there to hold something: above all an op at which ids communicate.
+        is_held = bool(drawn) and drawn[-1] in ("loop", "branch", "conversion")
+        options = steps + [step for step in _COMMUNICATING if is_held and step in steps] * 8
+        names = ("", *(step.__name__ for step in options))
+        drawn += filter(None, [b.pick(f"{STEP}{n}", names, 0.8 if is_held else odds)])
+    return drawn
 
 
 def _draw_element(b: KernelBuilder, steps: Sequence[str]) -> str:
@@ -108,7 +126,7 @@ def _draw_element(b: KernelBuilder, steps: Sequence[str]) -> str:
     if "bitcast" in steps:
         return b.pick("element", ("i32", "i16", "i8"), 0.5)
     # The peephole pass has most to do for narrow types.
-    odds = 0.8 if b.role is Role.PEEPHOLE else 0.4
+    odds = 0.8 if b.role is Role.PEEPHOLE else 0.3
     return b.pick("element", ("f32", "i32", "i32", "f16", "f16", "i16", "bf16", "i8"), odds)
 
 
@@ -117,7 +135,8 @@ def _draw_tiling(b: KernelBuilder, steps: Sequence[str]) -> Tiling:
     may_slice = b.role is not Role.BLOCKING and not b.is_bare and "dpas" not in steps
     # A broadcast hides an axis of its operand, which a reduction before it can then fill.
     is_reduced = "reduction" in steps and "broadcast" not in steps[: steps.index("reduction")]
-    hidden = int(is_reduced or (may_slice and b.flip(f"{TILING}sliced", 0.06)))
+    odds = 0.3 if "relayout" in steps else 0.06
+    hidden = int(is_reduced or (may_slice and b.flip(f"{TILING}sliced", odds)))
     if "dpas" in steps and b.forms.has_batch_dims and not hidden and b.flip(f"{TILING}batched", 0.25):
         rank = 3
     elif {"dpas", "staged"}.intersection(steps):
@@ -127,10 +146,10 @@ def _draw_tiling(b: KernelBuilder, steps: Sequence[str]) -> Tiling:
     elif "transpose" in steps:
         rank = 2
     else:
-        rank = b.pick(f"{TILING}rank", (1, 2), 0.3 if is_reduced else 0.7)
+        rank = b.pick(f"{TILING}rank", (1, 2), 0.3 if hidden else 0.7)
     if is_reduced and rank == 1 and b.flip(f"{TILING}two reduced dims", 0.15):
         hidden = 2
-    return draw_tiling(b, rank, hidden, is_product="dpas" in steps)
+    return draw_tiling(b, rank, hidden, steps)
 
 
 def _value(b: KernelBuilder, steps: Sequence[str], tiling: Tiling, element: str) -> Value:
@@ -140,7 +159,10 @@ def _value(b: KernelBuilder, steps: Sequence[str], tiling: Tiling, element: str)
     def operand(tiling: Tiling, element: str) -> Value:
         return _value(b, steps[1:], tiling, element)
 
-    return _STEPS[steps[0]](b, tiling, element, operand) or operand(tiling, element)
+    if (value := _STEPS[steps[0]](b, tiling, element, operand)) is None:
+        return operand(tiling, element)
+    b.steps.add(steps[0])
+    return value
 
 
 def _some_subgroups(b: KernelBuilder) -> AbstractContextManager[None]:

@@ -1,5 +1,6 @@
 """Chooses the tiling of a kernel's result, and asks the rule sets about tilings."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, permutations, product
@@ -52,26 +53,36 @@ def is_accepted(b: KernelBuilder, tiling: Tiling) -> bool:
     return b.is_bare or _accepts(b.recipe.compiler.release.rules, layout, plain.shape) is True
 
 
-def draw_tiling(b: KernelBuilder, rank: int, hidden: int, is_product: bool) -> Tiling:
-    """With `is_product`, lanes hold it as they hold the result of a dpas."""
+def draw_tiling(b: KernelBuilder, rank: int, hidden: int, steps: Collection[str]) -> Tiling:
+    """One that gives these steps something to do."""
     count = rank + hidden
     sliced = b.pick(f"{TILING}sliced dims", list(combinations(range(count), hidden)))
     speeds = b.pick(f"{TILING}order", list(permutations(range(count))), 0.35)
     if b.scenario.has_lanes:
-        axes = _lane_axes(b, count, is_product)
+        axes = _lane_axes(b, count, steps)
     else:
         # Names count from the last axis, so that a lower rank keeps the choices of the inner ones.
-        mood = b.pick(f"{TILING}mood", ("mixed", "many rounds", "many rounds", "alone"), 0.35)
-        axes = [_tiled_axis(b, f"{TILING}axis {count - place}", mood) for place in range(count)]
+        mood = b.pick(f"{TILING}mood", ("mixed", "many rounds", "many rounds", "alone", "square"), 0.45)
+        axes = [_tiled_axis(b, count - place, mood) for place in range(count)]
     return Tiling(tuple(replace(each, speed=speeds[n], hidden=n in sliced) for n, each in enumerate(axes)))
 
 
-def _tiled_axis(b: KernelBuilder, name: str, mood: str) -> Axis:
+def _tiled_axis(b: KernelBuilder, from_the_end: int, mood: str) -> Axis:
     """The mood sets the odds for all axes alike, as some features need them to agree."""
-    tile = b.pick(f"{name}.tile", (2, 1, 4, 3), 0.4)
+    name = f"{TILING}axis {from_the_end}"
+    if mood == "square" and b.role is Role.WORKGROUP and not b.scenario.is_pipeline:
+        return Axis(4, 2, 2)
+    if b.scenario.is_pipeline:
+        # Each subgroup's tile must be made of the hardware's blocks.
+        tile = b.pick(f"{name}.tile", {1: (LANES, 2 * LANES), 2: (8, LANES)}.get(from_the_end, (1, 2)), 0.4)
+    else:
+        tile = b.pick(f"{name}.tile", (2, 1, 4, 3), 0.4)
+    if b.role is Role.LINEARIZATION:
+        return Axis(tile * b.pick(f"{name}.rounds", (1, 2), 0.5), tile)
     if b.role is Role.BLOCKING:
         return Axis(tile * b.pick(f"{name}.rounds", (1, 2, 3), 0.7), tile)
-    grid = b.pick(f"{name}.grid", (1, 2, 2, 3, 4), 0 if mood == "alone" else 0.75)
+    grids = (1, 2) if b.scenario.is_pipeline else (1, 2, 2, 2, 3, 4)
+    grid = b.pick(f"{name}.grid", grids, 0 if mood == "alone" else 0.75)
     wrapped = {n: Axis(grid // n * tile, tile, grid) for n in range(2, grid + 1) if grid % n == 0}
     sharing = [1, *(n for n, axis in wrapped.items() if is_accepted(b, Tiling((axis,))))]
     if (copies := b.pick(f"{name}.copies", sharing, 0.15)) > 1:
@@ -80,27 +91,30 @@ def _tiled_axis(b: KernelBuilder, name: str, mood: str) -> Axis:
     return Axis(grid * tile * rounds, tile, grid)
 
 
-def _lane_axes(b: KernelBuilder, count: int, is_product: bool) -> list[Axis]:
+def _lane_axes(b: KernelBuilder, count: int, steps: Collection[str]) -> list[Axis]:
+    is_product, is_exchanged = "dpas" in steps, not {"relayout", "reduction"}.isdisjoint(steps)
     is_usual = b.is_bare or is_product
-    lanes = LANES if is_usual else b.pick(f"{TILING}lane count", (LANES, 8), 0.06)
+    lanes = LANES if is_usual else b.pick(f"{TILING}lane count", (LANES, 8), 0.25 if is_exchanged else 0.06)
     grids = [each for each in product((1, 2, 4, 8, 16), repeat=count) if prod(each) == lanes]
-    grids.sort(key=lambda each: lanes not in each)
+    # Most code has all lanes along one dimension.
+    grids = [each for each in grids if lanes in each] * 3 + grids
     # The peephole pass rewrites the loads that are transposed and packed, or wider than an instruction.
     is_peephole = b.role is Role.PEEPHOLE
     if is_peephole and count == 2 and not is_usual and b.flip(f"{TILING}lanes along rows", 0.45):
         rows, pairs = (b.pick(f"{TILING}{name}", (1, 2), 0.3) for name in ("row rounds", "column rounds"))
         return [Axis(LANES * rows, 1, LANES), Axis(16 * pairs, 2)]
     axes = []
-    for place, grid in enumerate(b.pick(f"{TILING}lanes", grids[:1] if is_usual else grids, 0.35)):
+    for place, grid in enumerate(b.pick(f"{TILING}lanes", grids[:1] if is_usual else grids, 0.45)):
         name = f"{TILING}axis {count - place}"
-        tile = 1 if is_usual else b.pick(f"{name}.tile", (1, 2), 0.12)
+        tile = 1 if is_usual else b.pick(f"{name}.tile", (1, 2), 0.15)
         if grid > 1:
             is_cut_later = is_peephole or b.role is Role.BLOCKING
             rounds = b.pick(f"{name}.rounds", (1, 2), 0.6 if is_cut_later else 0 if is_product else 0.2)
         elif place < count - 2:
             rounds = b.pick(f"{name}.batches", (1, 2), 0.4)
         else:
-            rounds = b.pick(f"{name}.rows", (8, 16) if b.role is Role.BLOCKING else (2, 1, 4, 8, 16, 3), 0.6)
+            heights = (8, 16) if b.role is Role.BLOCKING else (2, 1, 1, 4, 8, 16, 3)
+            rounds = b.pick(f"{name}.rows", heights, 0.6)
         axes.append(Axis(grid * tile * rounds, tile, grid))
     return axes
 
@@ -113,7 +127,7 @@ def spoiled(b: KernelBuilder, tiling: Tiling) -> Tiling:
         axes.append(Axis(2 * tiling.shown[-1].grid * 2 + 1, 2, tiling.shown[-1].grid))
     if not axes or not b.violation(UNEVEN, 0.06):
         return tiling
-    axis = b.pick("uneven axis", axes)
+    axis = axes[b.pick("uneven axis", range(len(axes)))]
     if axis.tile > axis.extent:
         b.violations = {"a tile that is larger than its shape"}
     return tiling.changed(-1, extent=axis.extent, tile=axis.tile, grid=axis.grid)

@@ -1,12 +1,14 @@
 """Loads and stores of a tiled value through a matrix in shared memory."""
 
 from collections.abc import Sequence
+from math import prod
 
+from xeprove.fuzz.generator import constants
 from xeprove.fuzz.generator.axes import Tiling
 from xeprove.fuzz.generator.builder import KernelBuilder, Location, Operand, bits, vector
 from xeprove.ir import types
 from xeprove.ir.attributes import scalar_type
-from xeprove.ir.core import Value
+from xeprove.ir.core import Type, Value
 
 
 def has_matrix(b: KernelBuilder, tiling: Tiling) -> bool:
@@ -20,7 +22,26 @@ def matrix(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stored
     sizes = [n + margin for n in tiling.shape]
     strides = (1, sizes[0]) if tiling.rank == 2 and b.feature("column-major", 0.1, scope) else ()
     offsets = [*[margin // 2] * (tiling.rank - 1), margin]
-    return _in_matrix(b, tiling, b.argument(scope, types.mem_desc(sizes, element, strides)), offsets)
+    return _in_matrix(b, tiling, shared(b, scope, sizes, element, strides), offsets)
+
+
+def shared(
+    b: KernelBuilder,
+    scope: str,
+    sizes: Sequence[int],
+    element: str,
+    strides: Sequence[int] = (),
+    block: Sequence[int] = (),
+) -> Value:
+    """A matrix that is an argument. The conversion to XeVM takes only the memory behind one."""
+    type = types.mem_desc(sizes, element, strides, block)
+    if not b.scenario.reaches_xevm:
+        return b.argument(scope, type)
+    return b.value("xegpu.create_mem_desc", [b.argument(scope, _bytes(prod(sizes), element))], type)
+
+
+def _bytes(count: int, element: str) -> Type:
+    return types.memref([count * bits(element) // 8], "i8", space=types.SHARED)
 
 
 def _in_matrix(b: KernelBuilder, tiling: Tiling, base: Value, offsets: Sequence[int]) -> Location:
@@ -35,25 +56,24 @@ def _in_matrix(b: KernelBuilder, tiling: Tiling, base: Value, offsets: Sequence[
 
 def staged(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     """The value changes owners in shared memory, across a barrier."""
-    if tiling.rank != 2 or not has_matrix(b, tiling):
+    if tiling.rank != 2 or not has_matrix(b, tiling) or element in constants.IN_REGISTERS:
         return None
-    before = tiling.reordered if b.flip("staged.reordered", 0.5) else tiling
+    before = tiling.reordered if b.flip("staged.reordered", 0.7) else tiling
     value = operand(before, element)
-    memory = types.memref([tiling.count * bits(element) // 8], "i8", space=types.SHARED)
-    room = b.segmented(b.pick("staged.room", ("memref.alloca", "memref.alloc")), [[], []], [memory]).results[
-        0
-    ]
+    memory = _bytes(tiling.count, element)
+    allocation = b.pick("staged.room", ("memref.alloca", "memref.alloc"), 0.2)
+    (room,) = b.segmented(allocation, [[], []], [memory]).results
     if b.flip("staged.view", 0.2):
         room = b.value("memref.view", [room, b.index(0)], memory)
-    shared = b.value("xegpu.create_mem_desc", [room], types.mem_desc(tiling.shape, element))
-    _in_matrix(b, before, shared, (0, 0)).store(value)
+    stage = b.value("xegpu.create_mem_desc", [room], types.mem_desc(tiling.shape, element))
+    _in_matrix(b, before, stage, (0, 0)).store(value)
     if b.flip("staged.fence", 0.2):
         space, scope = b.enum("xegpu", "memory_space", "slm"), b.enum("xegpu", "fence_scope", "workgroup")
         b.op("xegpu.fence", memory_kind=space, fence_scope=scope)
-    if b.flip("staged.named barrier", 0.15):
+    if not b.scenario.reaches_xevm and b.flip("staged.named barrier", 0.1):
         _named_barrier(b)
     b.barrier()
-    return _in_matrix(b, tiling, shared, (0, 0)).load()
+    return _in_matrix(b, tiling, stage, (0, 0)).load()
 
 
 def _named_barrier(b: KernelBuilder) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from xeprove.fuzz.generator import accesses
 from xeprove.fuzz.generator.axes import LANES, Axis, Tiling
 from xeprove.fuzz.generator.builder import Annotated, KernelBuilder, Operand, bits, is_float, vector
+from xeprove.fuzz.generator.constants import IN_REGISTERS
 from xeprove.fuzz.generator.layouts import is_accepted, mismatched
 from xeprove.ir.attributes import scalar_type
 from xeprove.ir.core import Opaque, Value
@@ -15,7 +16,7 @@ _INTEGER_KINDS = ("add", "mul", "maxsi", "maxui", "minsi", "minui", "and", "or",
 
 
 def _kind(b: KernelBuilder, element: str) -> Opaque:
-    kind = b.pick("reduction.kind", _FLOAT_KINDS if is_float(element) else _INTEGER_KINDS, 0.5)
+    kind = b.pick("reduction.kind", _FLOAT_KINDS if is_float(element) else _INTEGER_KINDS, 0.4)
     if kind != "add":
         b.features.add(f"reduction by {kind}")
     return Opaque("vector.kind", kind)
@@ -26,6 +27,7 @@ def _note_reduced(b: KernelBuilder, axes: list[Axis]) -> None:
     found = {
         "reduction across ids": any(axis.grid > 1 and not axis.wraps for axis in axes),
         "reduction over rounds": any(axis.rounds > 1 for axis in axes),
+        "reduction over copies": any(axis.wraps for axis in axes),
         "reduction over several dims": len(axes) > 1,
     }
     b.features.update(name for name, holds in found.items() if holds and not b.is_bare)
@@ -46,6 +48,8 @@ def reduction(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) 
 
 def total(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     """A reduction to a scalar, which is then broadcast."""
+    if element in IN_REGISTERS:
+        return None
     if b.scenario.has_lanes and not (b.forms.has_scalar_layouts and b.flip("total.of the tile", 0.4)):
         source = Tiling((Axis(LANES * b.pick("total.rounds", (1, 2), 0.3), 1, LANES),))
     elif b.forms.has_scalar_layouts:
@@ -89,7 +93,8 @@ def dpas(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Va
             replace(rows, extent=depth, tile=packing),
         )
     else:
-        tile, rounds = b.pick("dpas.tile", (2, 4), 0.3), b.pick("dpas.rounds", (1, 2), 0.6)
+        tiles = (256 // bits(factor),) if b.scenario.is_pipeline else (2, 4)
+        tile, rounds = b.pick("dpas.tile", tiles, 0.3), b.pick("dpas.rounds", (1, 2), 0.6)
         # Each worker needs the whole of K: in rounds if it is alone along that axis, else as one tile.
         depth, is_alone = tile * rounds, rows.grid == columns.grid == 1
         along_a, along_b = (

@@ -15,7 +15,7 @@ def scattered(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_sto
     outer = tiling.changed(-1, hidden=True) if chunk > 1 else tiling
     outer = outer.unsliced or outer
     stride = chunk * b.pick(f"{scope}.stride", (1, 2), 0.2)
-    offsets = constants.counting(b, outer, stride)
+    offsets = constants.counting(b, outer, stride, scope)
     is_masked = (is_stored or chunk == 1) and b.feature("partial mask", 0.25, scope)
     mask = (constants.partial_mask if is_masked else constants.full_mask)(b, outer, scope)
     is_raw = b.feature("raw pointer", 0.1, scope)

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from xeprove.fuzz.generator import accesses
 from xeprove.fuzz.generator.axes import Axis, Tiling
-from xeprove.fuzz.generator.builder import Annotated, KernelBuilder, Operand, bits, vector
+from xeprove.fuzz.generator.builder import Annotated, KernelBuilder, Operand, bits, is_float, vector
 from xeprove.fuzz.generator.layouts import different_owners, mismatched
 from xeprove.ir.core import Opaque, Value
 
@@ -122,19 +122,25 @@ def interleave(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand)
 
 
 def deinterleave(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value:
-    """The odd elements."""
+    """The odd elements, alone or less the even ones."""
     last, layout = tiling.shown[-1], b.produced(tiling)
     whole = operand(tiling.changed(-1, extent=2 * last.extent, tile=2 * last.tile), element)
-    halves = [vector(tiling, element)] * 2
-    return b.op(
-        "vector.deinterleave", [whole], halves, layout_result_0=layout, layout_result_1=layout
-    ).results[1]
+    halves, layouts = [vector(tiling, element)] * 2, {"layout_result_0": layout, "layout_result_1": layout}
+    even, odd = b.op("vector.deinterleave", [whole], halves, **layouts).results
+    if b.feature("unused result", 0.15):
+        return odd
+    return b.tiled("arith.subf" if is_float(element) else "arith.subi", [odd, even], tiling, element)
 
 
-def _corner(b: KernelBuilder, rank: int, dim: int, offset: int) -> tuple[int, ...]:
-    """Where a slice starts: at the origin, or this far along one dimension."""
-    is_moved = b.feature("slice offset", 0.7)
-    return tuple(offset if is_moved and each == dim else 0 for each in range(rank))
+def _corner(b: KernelBuilder, tiling: Tiling, dim: int, op: str) -> tuple[int, ...]:
+    """Where a slice starts: at the origin or, along one dimension, a round or one element from it."""
+    axis = tiling.shown[dim]
+    offset = axis.unit if b.feature("slice offset", 0.7) else 0
+    if offset > 1 and axis.grid == 1 and b.feature("offset inside a tile", 0.3):
+        offset = 1
+    elif offset > 1 and axis.grid > 1 and not b.is_bare and b.violation(different_owners(op), 0.1):
+        offset = axis.tile
+    return tuple(offset if each == dim else 0 for each in range(tiling.rank))
 
 
 def extract_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
@@ -144,7 +150,7 @@ def extract_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Opera
     if axis.wraps:
         return None
     source = operand(tiling.changed(dim, extent=axis.extent + axis.unit), element)
-    where = {"offsets": _corner(b, tiling.rank, dim, axis.unit), "sizes": tiling.shape}
+    where = {"offsets": _corner(b, tiling, dim, "vector.extract_strided_slice"), "sizes": tiling.shape}
     return b.tiled(
         "vector.extract_strided_slice", [source], tiling, element, strides=(1,) * tiling.rank, **where
     )
@@ -158,7 +164,7 @@ def insert_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Operan
     dim = b.pick("insert_slice.dim", dims)
     part = tiling.changed(dim, extent=tiling.shown[dim].unit)
     operands = [operand(part, element), accesses.source(b, tiling, element, "acc")]
-    where = {"offsets": _corner(b, tiling.rank, dim, part.shape[dim]), "strides": (1,) * tiling.rank}
+    where = {"offsets": _corner(b, tiling, dim, "vector.insert_strided_slice"), "strides": (1,) * tiling.rank}
     return b.tiled("vector.insert_strided_slice", operands, tiling, element, **where)
 
 

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from math import prod
 
 from xeprove.fuzz.generator import scalars
-from xeprove.fuzz.generator.builder import KernelBuilder
+from xeprove.fuzz.generator.axes import LANES
+from xeprove.fuzz.generator.builder import KernelBuilder, is_float
+from xeprove.fuzz.generator.contractions import contraction
+from xeprove.fuzz.generator.descriptors import STRIDED_COLUMNS
 from xeprove.ir import types
 from xeprove.ir.core import Type, Value
 from xeprove.toolchain.release import Role
 from xeprove.xegpu.indices import Shape, row_major
 
-_ELEMENT = "i32"
 # For each kind of access, its load and its store.
 _ACCESSES = {
     "vector": ("vector.load", "vector.store"),
     "scalar": ("memref.load", "memref.store"),
-    "transfer": ("vector.transfer_read", "vector.transfer_write"),
     "masked": ("vector.maskedload", "vector.maskedstore"),
 }
 
@@ -25,6 +27,8 @@ _ACCESSES = {
 class _Geometry:
     sizes: Shape
     strides: Shape
+    element: str
+    space: int
     # None if it is known only at run time.
     offset: int | None = 0
     # Whether the type spells out its strides.
@@ -32,7 +36,8 @@ class _Geometry:
 
     @property
     def type(self) -> Type:
-        return types.memref(self.sizes, _ELEMENT, self.strides if self.is_strided else None, self.offset)
+        strides = self.strides if self.is_strided else None
+        return types.memref(self.sizes, self.element, strides, self.offset, self.space)
 
 
 _View = tuple[Value, _Geometry]
@@ -58,7 +63,9 @@ def _subview(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _V
     )
     kept = [dim for dim in range(rank) if dim != dropped]
     strides = tuple(view.strides[dim] * steps[dim] for dim in kept)
-    part = _Geometry(tuple(sizes[dim] for dim in kept), strides, offset, is_strided=True)
+    part = replace(
+        view, sizes=tuple(sizes[dim] for dim in kept), strides=strides, offset=offset, is_strided=True
+    )
     return b.strided_view("memref.subview", source, part.type, at, sizes, steps), part
 
 
@@ -77,7 +84,7 @@ def _expand(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _Vi
     strides = (*view.strides[:dim], view.strides[dim] * inner, *view.strides[dim:])
     b.features.add("expand_shape")
     is_identity = view.offset == 0 and view.strides == (1,)
-    new = _Geometry(sizes, strides, view.offset, view.is_strided and not is_identity)
+    new = replace(view, sizes=sizes, strides=strides, is_strided=view.is_strided and not is_identity)
     return b.reshaped_view("memref.expand_shape", source, new.type, _groups(len(view.sizes), dim)), new
 
 
@@ -108,15 +115,22 @@ _VIEWS = {"subview": _subview, "expand": _expand, "collapse": _collapse, "recast
 
 
 def write(b: KernelBuilder) -> None:
-    is_block = b.role is Role.DESCRIPTOR_FOLD
+    is_block, is_converted = b.role is Role.DESCRIPTOR_FOLD, b.role is Role.FROM_VECTOR
+    if is_converted and b.flip("contraction", 0.1):
+        contraction(b)
+        return
     rank = b.pick("rank", (2, 3, 3, 3, 1), 0.6)
     sizes = tuple(b.pick(f"size {n}", (4, 6, 8), 0.3) for n in range(rank))[::-1]
-    view = _Geometry(sizes, row_major(sizes))
+    if is_converted and b.feature("hardware's tile", 0.35):
+        sizes = (*sizes[:-2], *(8 * size for size in sizes[-2:]))
+    element = b.pick("element", ("i32", "f32", "f32", "f16", "i8"), 0.6 if is_converted else 0.1)
+    space = types.SHARED if is_converted and b.feature("shared memory", 0.25) else 0
+    view = _Geometry(sizes, row_major(sizes), element, space)
     source = b.argument("mem", view.type)
     inner: tuple[str, ...] = ("subview",) if is_block else ("subview", "expand", "collapse")
     # A conversion has work to do without any view.
-    if b.role is Role.FROM_VECTOR:
-        inner = ("", *inner)
+    if is_converted:
+        inner = ("", "", "", *inner)
     for scope, names, odds in (("outer", ("", *_VIEWS), 0.25), ("inner", inner, None)):
         if name := b.pick(scope, names, odds):
             source, view = _VIEWS[name](b, source, view, scope)
@@ -133,9 +147,11 @@ def _tile(
 ) -> tuple[list[int], Shape]:
     """The start and the shape of an access along these dims. It overhangs only where that is defined."""
     starts = _starts(b, view, "access")
-    shape = [min(2, view.sizes[dim]) for dim in dims]
+    wanted = [2, 8, LANES][-len(dims) :] if "hardware's tile" in b.features else [2] * len(dims)
+    shape = [min(extent, view.sizes[dim] - starts[dim]) for extent, dim in zip(wanted, dims)]
     if may_overhang and b.feature("padding", 0.4):
-        starts[dims[-1]] = view.sizes[dims[-1]] - 1
+        edge = b.pick("padded dim", dims[::-1], 0.4)
+        starts[edge] = view.sizes[edge] - 1
     if len(dims) > 1 and b.feature("unit dim", 0.15):
         shape[0] = 1
     if (spanned := sum(extent > 1 for extent in shape)) > 1:
@@ -146,14 +162,15 @@ def _tile(
 def _copy(
     b: KernelBuilder,
     shape: Shape,
+    element: str,
     load: Callable[[Type], Value],
     store: Callable[[Value], object],
     is_stored: bool,
 ) -> None:
     """Move a value between the view and a plain buffer."""
     plain_load, plain_store = _ACCESSES["vector" if shape else "scalar"]
-    other = b.argument("src" if is_stored else "dst", types.memref(shape, _ELEMENT))
-    type, origin = types.vector(shape, _ELEMENT) if shape else other.type.scalar, [b.index(0) for _ in shape]
+    other = b.argument("src" if is_stored else "dst", types.memref(shape, element))
+    type, origin = types.vector(shape, element) if shape else other.type.scalar, [b.index(0) for _ in shape]
     if is_stored:
         store(b.read(plain_load, other, origin, type))
     else:
@@ -161,29 +178,83 @@ def _copy(
 
 
 def _access(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool) -> None:
-    is_contiguous, rank = view.strides[-1] == 1, len(view.sizes)
+    is_contiguous = view.strides[-1] == 1
     kinds = ["vector"] * 3 if is_contiguous else []
-    kinds += ["transfer"] * 6 if b.role is Role.FROM_VECTOR else ["scalar", "transfer", "transfer"]
-    if b.role is Role.VIEW_FOLD and (is_contiguous or b.forms.has_strided_masked_accesses):
-        kinds.append("masked")
+    if b.role is Role.FROM_VECTOR:
+        kinds += ["transfer"] * 8 + ["gather"] * (3 if is_contiguous else 0)
+    else:
+        kinds += ["scalar", "transfer", "transfer"]
+        kinds += ["masked"] if is_contiguous or b.forms.has_strided_masked_accesses else []
     how = b.pick("access", kinds)
+    if how in ("transfer", "gather"):
+        (_transfer if how == "transfer" else _gather)(b, source, view, is_stored)
+        return
     if how == "masked" and not is_contiguous:
         b.violations.add("a masked access along a dimension whose stride is not 1")
-    most = {"scalar": 0, "masked": 1, "transfer": min(3, rank)}.get(how, min(2, rank))
-    moved = b.pick("access rank", range(min(1, most), most + 1), 0.75)
-    dims = list(range(rank - moved, rank))
-    if how == "transfer" and rank > 1 and b.feature("permutation map", 0.25):
-        dims = [rank - 2] if moved == 1 else [*dims[1:], dims[0]]
-    starts, shape = _tile(b, view, dims, may_overhang=how == "transfer")
-    is_inside = how == "transfer" and "padding" not in b.features and not b.feature("bounds check", 0.3)
-    indices, in_bounds = [b.index(each) for each in starts], [is_inside for _ in dims]
-    padding = 0 if b.role is Role.FROM_VECTOR and not b.feature("padding other than 0", 0.3) else -1
-    load, store = _ACCESSES[how]
+    dims = _last_dims(b, view, {"scalar": 0, "masked": 1}.get(how, 2))
+    starts, shape = _tile(b, view, dims, may_overhang=False)
+    (load, store), indices = _ACCESSES[how], [b.index(each) for each in starts]
     _copy(
         b,
         shape,
-        lambda type: b.read(load, source, indices, type, dims, in_bounds, padding),
-        lambda value: b.write(store, value, source, indices, dims, in_bounds),
+        view.element,
+        lambda type: b.read(load, source, indices, type),
+        lambda value: b.write(store, value, source, indices),
+        is_stored,
+    )
+
+
+def _last_dims(b: KernelBuilder, view: _Geometry, most: int) -> list[int]:
+    rank = len(view.sizes)
+    moved = b.pick("access rank", range(min(1, most), min(most, rank) + 1), 0.75)
+    return list(range(rank - moved, rank))
+
+
+def _transfer(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool) -> None:
+    rank, dims = len(view.sizes), _last_dims(b, view, 3)
+    if rank > 1 and b.feature("permutation map", 0.4):
+        others = [each for each in permutations(range(rank)[-3:], len(dims)) if list(each) != dims]
+        dims = list(b.pick("permutation", others))
+    starts, shape = _tile(b, view, dims, may_overhang=True)
+    is_inside = "padding" not in b.features and not b.feature("bounds check", 0.3)
+    in_bounds = [is_inside for _ in dims]
+    if not is_stored and len(dims) > 1 and b.feature("broadcast map", 0.1):
+        dims[0], in_bounds[0] = -1, True
+    padding = 0.0 if is_float(view.element) else 0
+    if not is_stored and (b.role is not Role.FROM_VECTOR or b.feature("padding other than 0", 0.4)):
+        padding = b.pick("padding value", (-1, -0.0) if is_float(view.element) else (-1,))
+    indices, mask = [b.index(each) for each in starts], None
+    if dims == list(range(rank))[-len(dims) :] and b.feature("partial mask", 0.12):
+        mask = _leading_part(b, shape)
+    _copy(
+        b,
+        shape,
+        view.element,
+        lambda type: b.read("vector.transfer_read", source, indices, type, dims, in_bounds, padding, mask),
+        lambda value: b.write("vector.transfer_write", value, source, indices, dims, in_bounds, mask),
+        is_stored,
+    )
+
+
+def _leading_part(b: KernelBuilder, shape: Shape) -> Value:
+    ends = (*shape[:-1], (shape[-1] + 1) // 2)
+    return b.value("vector.constant_mask", (), types.vector(shape, "i1"), mask_dim_sizes=ends)
+
+
+def _gather(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool) -> None:
+    """The rest of one row, from its end to its start."""
+    starts = _starts(b, view, "access")
+    shape = (min(LANES, view.sizes[-1] - starts[-1]),)
+    offsets = b.constant(types.vector(shape, "index"), *reversed(range(shape[0])))
+    is_partial = b.feature("partial mask", 0.3)
+    mask = _leading_part(b, shape) if is_partial else b.constant(types.vector(shape, "i1"), True)
+    place = [source, *map(b.index, starts), offsets, mask]
+    _copy(
+        b,
+        shape,
+        view.element,
+        lambda type: b.value("vector.gather", [*place, b.constant(type, -1)], type),
+        lambda value: b.op("vector.scatter", [*place, value]),
         is_stored,
     )
 
@@ -191,15 +262,16 @@ def _access(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool) -
 def _block(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool) -> None:
     rank = len(view.sizes)
     if view.strides[-1] != 1:
-        b.violations.add("a block access along a dimension whose stride is not 1")
+        b.violations.add(STRIDED_COLUMNS)
     if rank > 2:
         b.features.add("rank 3")
     starts, shape = _tile(b, view, range(max(0, rank - 2), rank), may_overhang=True)
     early, late = ([], starts) if rank <= 2 and b.feature("offsets on the access", 0.05) else (starts, [])
-    descriptor = b.create_descriptor(source, types.tensor_desc(shape, _ELEMENT), early)
+    descriptor = b.create_descriptor(source, types.tensor_desc(shape, view.element), early)
     _copy(
         b,
         shape,
+        view.element,
         lambda type: b.at_offsets("xegpu.load_nd", [descriptor], late, [type]).results[0],
         lambda value: b.at_offsets("xegpu.store_nd", [value, descriptor], late),
         is_stored,
