@@ -36,7 +36,8 @@ def test_every_reproducer_is_listed():
 
 @pytest.mark.parametrize(("title", "path"), STEADY, ids=[path.stem[:70] for _, path in STEADY])
 def test_the_bug_shows_under_validate_and_under_its_run_line(title, path, cli, mlir_opt):
-    (result,) = cli("validate", path, "--format", "json", "--mlir-opt", mlir_opt).json["results"]
+    results = cli("validate", path, "--format", "json", "--mlir-opt", mlir_opt).json["results"]
+    (result,) = (each for each in results if each["property"] == "same-behaviour")
     assert result["verdict"] in VERDICTS[title]
     flags = shlex.split(re.search(r"RUN: \S+ %s(.*)", path.read_text())[1])
     code = subprocess.run([mlir_opt, path, *flags], capture_output=True).returncode

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count, cycle, islice
 from math import inf, isfinite
@@ -11,12 +11,10 @@ from time import time
 
 from xeprove import time_limits
 from xeprove.fuzz.choices import Scenario
-from xeprove.fuzz.generator.layouts import know_compiler
 from xeprove.fuzz.reproducers import TITLES, Reproducer, file_name
 from xeprove.fuzz.steering import Coverage
-from xeprove.fuzz.tally import KernelTally
+from xeprove.fuzz.tally import COLUMNS, KernelTally
 from xeprove.fuzz.tasks import Reduced, ReduceTask, Searched, SearchTask
-from xeprove.fuzz.timed_opt import confined
 from xeprove.fuzz.triage import BugBuckets, BugProfile, signature
 from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
 from xeprove.results.errors import InputError
@@ -79,15 +77,13 @@ class Hunt:
         older = (
             opt.named_tool(self.against, "--against", time_limits.HUNT_COMPILATION) if self.against else None
         )
-        scenarios, about = _scenarios(tool)
-        if older:
-            _scenarios(older)
-            about += Report(tools={"previous mlir-opt": older.version})
+        harness = replace(Harness.of(tool), older=Harness.of(older) if older else None)
+        if not harness.scenarios:
+            raise InputError(f"{tool.path} has none of the passes that hunt tries")
         self._prepare_folder()
         try:
-            harness = replace(_harness(tool), older=_harness(older) if older else None)
             try:
-                self._search(harness.until(self._start + self.seconds), scenarios, settings)
+                self._search(harness.until(self._start + self.seconds), settings)
             except KeyboardInterrupt:
                 self.was_interrupted = True
             self._write_up_the_rest(
@@ -96,7 +92,7 @@ class Hunt:
             )
         except KeyboardInterrupt:
             self.was_interrupted = True
-        return opt.report_on(tool) + about + self._report()
+        return opt.report_on(tool) + _about(harness) + self._report()
 
     def _write_up_the_rest(self, harness: Harness, prover: Prover) -> None:
         for suspect in self._buckets.waiting():
@@ -113,10 +109,10 @@ class Hunt:
         if not os.access(self.out, os.W_OK):
             raise InputError("cannot be written", str(self.out))
 
-    def _search(self, harness: Harness, scenarios: Sequence[Scenario], settings: Settings) -> None:
+    def _search(self, harness: Harness, settings: Settings) -> None:
         # The last of the time is kept for shrinking.
         searching = harness.until(harness.tool.deadline - min(0.15 * self.seconds, 15))
-        batches = self._batches(searching, scenarios)
+        batches = self._batches(searching)
         # Against the clock, rounds stay short, so that little is left unshrunk at the end.
         largest = _LARGEST_ROUND if self.kernels or settings.scheduler else _FIRST_ROUND * settings.jobs
         size = _FIRST_ROUND
@@ -142,8 +138,9 @@ class Hunt:
         end = grave + len(searches) // 2 if searches else None
         return [*reductions[:grave], *searches, *reductions[grave:end]]
 
-    def _batches(self, harness: Harness, scenarios: Sequence[Scenario]) -> Iterator[SearchTask]:
+    def _batches(self, harness: Harness) -> Iterator[SearchTask]:
         """Each is steered by what the rounds before its own have tried and found."""
+        scenarios = harness.scenarios
         # A short hunt has smaller batches, so that it reaches every scenario.
         usual = max(1, min(_BATCH, self.kernels // len(scenarios))) if self.kernels else _BATCH
         left = self.kernels or inf
@@ -214,7 +211,8 @@ class Hunt:
         for column, verdict in (("proved", Verdict.PROVED), ("undecided", Verdict.UNKNOWN)):
             if not self._bugs and (number := self._tally.total(column)):
                 finding = Finding(PROPERTY, verdict, f"{number} generated kernels are {column}")
-                results.append(finding.at("hunt", str(self.out), 1))
+                previous = verdict if self._tally.old[column] == number else None
+                results.append(replace(finding.at("hunt", str(self.out), 1), previous=previous))
         classes = Counter(each.signature.bug_class for each in self._bugs)
         found = "; ".join(f"{TITLES[bug_class]}: {classes[bug_class]}" for bug_class in BugClass)
         notes = [
@@ -223,6 +221,12 @@ class Hunt:
         ]
         if reasons := [f"{number} × {why}" for why, number in self._tally.reasons.most_common(_MAX_REASONS)]:
             notes.insert(0, "\n".join(["the commonest reasons why kernels are undecided", *reasons]))
+        if self.against:
+            old = ", ".join(f"{self._tally.old[column]} {column}" for column in COLUMNS[2:])
+            notes.append(f"kernels left out, since {self.against} does no better: {old}")
+            if not results and self._tally.old:
+                finding = Finding(PROPERTY, Verdict.TESTED, "no generated kernel has got worse")
+                results.append(finding.at("hunt", str(self.out), 1))
         if left := len(self._buckets.waiting()):
             notes.append(
                 f"{left} more failures were not shrunk in time; a longer hunt may find bugs among them"
@@ -237,25 +241,12 @@ def _is_free_for(file: Path, content: str) -> bool:
     return not file.exists() or (file.is_file() and file.read_bytes() == content.encode())
 
 
-def _harness(tool: opt.MlirOpt) -> Harness:
-    return Harness(confined(tool), know_compiler(tool.release, Prover()))
-
-
-def _scenarios(tool: opt.MlirOpt) -> tuple[list[Scenario], Report]:
-    """Those of the compiler's release. The report names any pass that this build lacks."""
-    if not (outcome := tool.run("module {}")).ok:
-        raise InputError(f"{tool.path} fails on an empty module: {outcome.cause}")
-    release, lacking = tool.release, {}
-    wanted = [scenario for scenario in Scenario if scenario.is_in(release)]
-    for role in dict.fromkeys(role for scenario in wanted for role in scenario.roles):
-        try:
-            # A pass that crashes or hangs is for the hunt to find.
-            replace(tool, timeout=time_limits.HUNT_COMPILATION).run("module {}", [release.passes[role]])
-        except InputError:
-            lacking[role] = (
-                f"{tool.path} lacks --{release.passes[role]}, which {release.name} has, so it is not hunted"
-            )
-    found = [scenario for scenario in wanted if lacking.keys().isdisjoint(scenario.roles)]
-    if not found:
-        raise InputError(f"{tool.path} has none of the passes that hunt tries")
-    return found, Report(notes=tuple(lacking.values()))
+def _about(harness: Harness) -> Report:
+    """Names the older compiler, and any pass that this build lacks."""
+    path, release = harness.tool.path, harness.facts.release
+    notes = tuple(
+        f"{path} lacks --{release.passes[role]}, which {release.name} has, so it is not hunted"
+        for role in harness.lacking
+    )
+    tools = {"previous mlir-opt": harness.older.tool.version} if harness.older else {}
+    return Report(notes=notes, tools=tools)

@@ -75,7 +75,9 @@ def _forms(kernel: GeneratedKernel) -> Iterator[Choices]:
     choices = kernel.recipe.choices
     steps = [name for name in kernel.simpler if name.startswith(STEP)]
     yield choices
-    yield from (_dropping(choices, [name]) for name in steps)
+    # A step may have set the rank, which then is no choice.
+    for fewer in (_dropping(choices, [name]) for name in steps):
+        yield from (fewer, {**fewer, f"{TILING}rank": 2})
     stepless = _dropping(choices, steps)
     if len(steps) > 1:
         yield stepless

@@ -30,7 +30,7 @@ class Coverage:
     inputs: frozenset[Combination] = frozenset()
     # A step of a kernel, with a family of ops that the passes added to it.
     outputs: frozenset[Combination] = frozenset()
-    # The latest kernels that added to those. They reached a new part of a pass, and their like may get further.
+    # The latest kernels that added to those. They reached a new part of a pass, so their like may go on.
     parents: tuple[Recipe, ...] = ()
 
     def extended(self, trials: Iterable[KernelTrial]) -> "Coverage":

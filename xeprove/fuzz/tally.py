@@ -26,6 +26,8 @@ class KernelTally:
     counts: Counter[tuple[tuple[str, str], str]] = field(default_factory=Counter)
     # Why kernels are undecided.
     reasons: Counter[str] = field(default_factory=Counter)
+    # By column, the kernels on which the older compiler does no better.
+    old: Counter[str] = field(default_factory=Counter)
 
     def add(self, trial: KernelTrial) -> None:
         kernel = trial.kernel
@@ -40,6 +42,8 @@ class KernelTally:
             for each in kernel.features | ({"invalid input"} if kernel.violations else set())
         }
         self.counts.update((row, each) for row in rows for each in ("tried", column))
+        if trial.is_old:
+            self.old[column] += 1
         if trial.result and column == "undecided":
             self.reasons[re.sub(r",? \(?line \d+.*", "", trial.result.message)] += 1
 

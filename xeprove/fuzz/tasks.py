@@ -1,33 +1,15 @@
 """The two units of a hunt's work. Each depends on its fields alone, until its tool's deadline."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from xeprove.fuzz.choices import Scenario
 from xeprove.fuzz.reduce import shrink
 from xeprove.fuzz.reproducers import Reproducer, reproduced
 from xeprove.fuzz.steering import Coverage, draw
-from xeprove.fuzz.timed_opt import PastDeadlineError
+from xeprove.fuzz.timed_opt import until_deadline
 from xeprove.fuzz.triage import BugProfile, is_explained
 from xeprove.fuzz.trial import Harness, KernelTrial
 from xeprove.smt.solver import Prover
-
-_NO_SYMBOLIZER = "LLVM_DISABLE_SYMBOLIZATION"
-
-
-@contextmanager
-def _until_deadline() -> Iterator[None]:
-    """Meanwhile LLVM starts no symbolizer for a crash, which would take five times as long as the run."""
-    was_set = _NO_SYMBOLIZER in os.environ
-    os.environ.setdefault(_NO_SYMBOLIZER, "1")
-    try:
-        with suppress(PastDeadlineError):
-            yield
-    finally:
-        if not was_set:
-            del os.environ[_NO_SYMBOLIZER]
 
 
 @dataclass(frozen=True)
@@ -51,7 +33,7 @@ class SearchTask:
 
     def __call__(self, prover: Prover) -> Searched:
         found = Searched(self.scenario, [])
-        with _until_deadline():
+        with until_deadline():
             self.harness.tool.check_time()
             seeds = (f"{self.seed} {self.batch} {n}" for n in range(self.count))
             kernels = list(draw(self.scenario, self.harness.facts, seeds, self.coverage, self.known))
@@ -81,7 +63,7 @@ class ReduceTask:
 
     def __call__(self, prover: Prover) -> Reduced:
         path = [self.suspect]
-        with _until_deadline():
+        with until_deadline():
             for smaller in shrink(self.suspect, self.harness, prover) if self.shrinks else ():
                 if smaller.is_old or is_explained(smaller, self.known):
                     return Reduced(self.suspect)

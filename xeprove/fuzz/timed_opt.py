@@ -1,15 +1,20 @@
-"""mlir-opt as a hunt runs it: against a deadline, in little memory, and with the same addresses each time."""
+"""mlir-opt as a hunt runs it: against a deadline, and with the same addresses each time."""
 
+import os
 import re
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from math import inf
 from time import time
 
 from xeprove import time_limits
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status
+from xeprove.toolchain.process import MEMORY_VARIABLE
 
-_MEMORY_KIB = 2**20
+# A damaged pass takes gigabytes a second, and a symbolizer takes five times as long as the run that crashed.
+_ENVIRONMENT = {MEMORY_VARIABLE: "1", "LLVM_DISABLE_SYMBOLIZATION": "1"}
 # The parts of a crash's message that change from run to run, once memory is damaged.
 _BY_CHANCE = re.compile(r" in mlir::\S+| \(\d{6,}\)")
 
@@ -23,15 +28,12 @@ class TimedOpt(MlirOpt):
     """Gives up at a time of day, however many modules of a batch hang."""
 
     deadline: float = inf
-    # The most memory that a run may take, in KiB, or 0 for any. A damaged pass takes gigabytes a second.
-    memory: int = 0
     # Whether addresses are the same on each run, so that a pass that reads stray memory does the same.
     is_steady: bool = False
 
     def _command(self, passes: Sequence[str], generic: bool) -> list[str]:
-        limit = ["sh", "-c", f'ulimit -d {self.memory}; exec "$@"', "sh"] if self.memory else []
         steady = ["setarch", "-R"] if self.is_steady else []
-        return [*limit, *steady, *super()._command(passes, generic)]
+        return [*steady, *super()._command(passes, generic)]
 
     def check_time(self) -> None:
         if time() >= self.deadline:
@@ -44,10 +46,21 @@ class TimedOpt(MlirOpt):
         return replace(outcome, cause=_BY_CHANCE.sub("", outcome.cause)) if is_crash else outcome
 
 
-def confined(tool: MlirOpt) -> TimedOpt:
-    """A build with a sanitizer cannot start under a memory limit, and not every system has setarch."""
+def steadied(tool: MlirOpt) -> TimedOpt:
+    """Not every system has setarch, or lets it work."""
     plain = TimedOpt(tool.path, time_limits.HUNT_COMPILATION)
-    limited = replace(plain, memory=_MEMORY_KIB)
-    return next(
-        (each for each in (replace(limited, is_steady=True), limited) if each.run("module {}").ok), plain
-    )
+    steady = replace(plain, is_steady=True)
+    return steady if shutil.which("setarch") and steady.run("module {}").ok else plain
+
+
+@contextmanager
+def until_deadline() -> Iterator[None]:
+    """Ends quietly when a tool's time is up. Meanwhile compilers run in a hunt's environment."""
+    added = {name: value for name, value in _ENVIRONMENT.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        with suppress(PastDeadlineError):
+            yield
+    finally:
+        for name in added:
+            del os.environ[name]

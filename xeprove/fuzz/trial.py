@@ -6,15 +6,19 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from time import time
 
-from xeprove.fuzz.choices import CompilerFacts
+from xeprove import time_limits
+from xeprove.fuzz.choices import CompilerFacts, Scenario
 from xeprove.fuzz.generator.builder import GeneratedKernel
 from xeprove.fuzz.generator.kernel import build
-from xeprove.fuzz.timed_opt import TimedOpt
+from xeprove.fuzz.generator.layouts import know_compiler
+from xeprove.fuzz.timed_opt import TimedOpt, steadied
 from xeprove.ir.source import Chunk
 from xeprove.results.counterexample import Counterexample
+from xeprove.results.errors import InputError
 from xeprove.results.verdict import SEVERITY, Finding, Result, Verdict
 from xeprove.smt.solver import Prover
-from xeprove.toolchain.opt import Status
+from xeprove.toolchain.opt import MlirOpt, Status
+from xeprove.toolchain.release import Role
 from xeprove.toolchain.stages import Lowering, lower
 from xeprove.validation.driver import PROPERTY
 from xeprove.validation.pair import Options
@@ -86,11 +90,30 @@ class Harness:
     tool: TimedOpt
     facts: CompilerFacts
     older: "Harness | None" = None
+    # The passes of its release that this build does not have.
+    lacking: tuple[Role, ...] = ()
+
+    @classmethod
+    def of(cls, tool: MlirOpt) -> "Harness":
+        if not (outcome := tool.run("module {}")).ok:
+            raise InputError(f"{tool.path} fails on an empty module: {outcome.cause}")
+        lacking = []
+        for role, name in tool.release.passes.items():
+            try:
+                # A pass that crashes or hangs is for the hunt to find.
+                replace(tool, timeout=time_limits.HUNT_COMPILATION).run("module {}", [name])
+            except InputError:
+                lacking.append(role)
+        return cls(steadied(tool), know_compiler(tool.release, Prover()), lacking=tuple(lacking))
+
+    @property
+    def scenarios(self) -> list[Scenario]:
+        roles = self.facts.release.passes.keys() - self.lacking
+        return [scenario for scenario in Scenario if roles.issuperset(scenario.roles)]
 
     def until(self, deadline: float) -> "Harness":
-        return Harness(
-            replace(self.tool, deadline=deadline), self.facts, self.older and self.older.until(deadline)
-        )
+        older = self.older and self.older.until(deadline)
+        return replace(self, tool=replace(self.tool, deadline=deadline), older=older)
 
     def run(
         self, kernels: Sequence[GeneratedKernel], prover: Prover, like: KernelTrial | None = None
@@ -132,21 +155,20 @@ class Harness:
         crashed = replace(result, verdict=Verdict.COMPILER_CRASHED, message=message, counterexample=example)
         return replace(trial, result=crashed)
 
+    def twin(self, kernel: GeneratedKernel) -> GeneratedKernel | None:
+        """A kernel of another compiler as it is written for this one, if it can be."""
+        if kernel.recipe.scenario not in self.scenarios:
+            return None
+        twin = build(replace(kernel.recipe, compiler=self.facts))
+        return twin if twin.meaning == kernel.meaning else None
+
     def _with_previous(self, trial: KernelTrial, prover: Prover) -> KernelTrial:
-        """A failure gains the older compiler's verdict, if the same kernel can be written for that."""
-        kernel, older = trial.kernel, self.older
-        if not (
-            older and trial.result and trial.bug_class and kernel.recipe.scenario.is_in(older.facts.release)
-        ):
+        """What is not proved gains the older compiler's verdict."""
+        if not (self.older and trial.result and trial.result.verdict is not Verdict.PROVED):
             return trial
-        twin = build(replace(kernel.recipe, compiler=older.facts))
-        if (twin.features, twin.violations, twin.elements) != (
-            kernel.features,
-            kernel.violations,
-            kernel.elements,
-        ):
+        if not (twin := self.older.twin(trial.kernel)):
             return trial
-        (before,) = older.run([twin], prover)
+        (before,) = self.older.run([twin], prover)
         previous = before.result.verdict if before.result else Verdict.COMPILER_REFUSED
         return replace(trial, result=replace(trial.result, previous=previous))
 

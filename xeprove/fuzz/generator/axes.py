@@ -78,6 +78,13 @@ class Tiling:
         return tuple(sorted(range(len(self.axes)), key=lambda n: (self.axes[n].speed, n), reverse=True))
 
     @property
+    def id_steps(self) -> tuple[int, ...]:
+        """For each dimension, how far apart the ids of neighbouring tiles are, or 0 if all hold the same."""
+        faster = {place: self.order[:n] for n, place in enumerate(self.order)}
+        steps = (prod(self.axes[other].grid for other in faster[place]) for place in self.places)
+        return tuple(step * (axis.grid > 1 and not axis.wraps) for step, axis in zip(steps, self.shown))
+
+    @property
     def is_row_major(self) -> bool:
         """Whether the default order gives every id the same tiles."""
         split = [place for place in self.order if self.axes[place].grid > 1]

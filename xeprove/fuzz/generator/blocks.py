@@ -89,8 +89,8 @@ def block(
 
 def _misordered(b: KernelBuilder, tiling: Tiling) -> Tiling:
     """Now and then, a layout for the descriptor's type that is not the layout of its access."""
-    split = [axis for axis in tiling.shown if axis.grid > 1 and not axis.wraps]
-    may_differ = len(split) > 1 and b.role is Role.WORKGROUP and b.annotated is Annotated.ALL
+    differs = tiling.id_steps != tiling.reordered.id_steps
+    may_differ = differs and b.role is Role.WORKGROUP and b.annotated is Annotated.ALL
     if may_differ and b.violation("a descriptor whose layout is not that of its access", 0.03):
         return tiling.reordered
     return tiling

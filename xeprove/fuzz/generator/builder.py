@@ -48,6 +48,11 @@ class GeneratedKernel:
         return len(self.violations), len(self.features), steps, len(self.simpler), options
 
     @property
+    def meaning(self) -> tuple[object, ...]:
+        """What stays the same when the kernel is written for another release."""
+        return self.steps, self.features, self.violations, self.elements, self.subgroups
+
+    @property
     def essential_choices(self) -> dict[str, Hashable]:
         """Those that are not the simplest. They alone build this kernel."""
         return {name: self.recipe.choices[name] for name in self.simpler}

@@ -139,7 +139,7 @@ def different_owners(op: str) -> str:
 
 def mismatched(b: KernelBuilder, tiling: Tiling, op: str) -> Tiling:
     """Now and then, an operand's tiling with its ids in another order, so that it no longer fits its op."""
-    split = [axis for axis in tiling.shown if axis.grid > 1 and not axis.wraps]
-    if len(split) > 1 and b.annotated is Annotated.ALL and b.violation(different_owners(op), 0.15):
+    differs = tiling.id_steps != tiling.reordered.id_steps
+    if differs and b.annotated is Annotated.ALL and b.violation(different_owners(op), 0.1):
         return tiling.reordered
     return tiling

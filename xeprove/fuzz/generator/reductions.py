@@ -39,7 +39,7 @@ def reduction(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) 
     if not dims or len(tiling.axes) > 3:
         return None
     _note_reduced(b, [tiling.axes[dim] for dim in dims])
-    value = operand(mismatched(b, tiling.revealed, "vector.multi_reduction"), element)
+    value = operand(mismatched(b, tiling, "vector.multi_reduction").revealed, element)
     operands = [value, accesses.source(b, tiling, element, "acc")]
     return b.tiled(
         "vector.multi_reduction", operands, tiling, element, kind=_kind(b, element), reduction_dims=dims
