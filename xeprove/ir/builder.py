@@ -18,7 +18,6 @@ Offsets = Sequence[int | Value]
 
 _CMPI_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 _SCRATCH_LAYOUTS = ("layout_result_", "layout_operand_")
-_TARGET = Opaque("xevm.target", 'chip = "pvc"')
 
 
 def _split(offsets: Offsets) -> tuple[tuple[int, ...], list[Value]]:
@@ -32,6 +31,7 @@ class IRBuilder:
 
     def __init__(self, forms: OpForms) -> None:
         self.forms = forms
+        self.chip = "pvc"
         self.body = Block()
         self._block = self.body
         self._names: dict[Value, str] = {}
@@ -48,7 +48,7 @@ class IRBuilder:
         inner = Op("gpu.func", attributes=attributes, regions=((body,),))
         outer = Op("gpu.module", attributes={"sym_name": module}, regions=((Block((), [inner]),),))
         if has_target:
-            outer.attributes["targets"] = (_TARGET,)
+            outer.attributes["targets"] = (Opaque("xevm.target", f'chip = "{self.chip}"'),)
         return generic_form(outer, self.forms, self._names)
 
     def argument(self, name: str, type: Type) -> Value:

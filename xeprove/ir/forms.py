@@ -35,3 +35,7 @@ class OpForms:
     has_stacked_arrays: bool
     # The verifier lets `vector.maskedload` and `maskedstore` have a last stride other than 1.
     has_strided_masked_accesses: bool
+    # `dpas_mx` exists, with the 8-bit floats and the chip that it is for.
+    has_scaled_dpas: bool
+    # `lane_shuffle` exists.
+    has_lane_shuffle: bool

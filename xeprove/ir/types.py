@@ -40,8 +40,12 @@ def memref(
     return _shaped("memref", shape, element, f"strided<[{', '.join(map(_number, strides))}]{start}>", space)
 
 
-def tensor_desc(shape: Extents, element: str, layout: Layout | None = None, array_length: int = 1) -> Type:
-    encoding = f"#xegpu.block_tdesc_attr<array_length = {array_length} : i64>" if array_length > 1 else ""
+def tensor_desc(
+    shape: Extents, element: str, layout: Layout | None = None, array_length: int = 1, is_checked: bool = True
+) -> Type:
+    fields = [f"array_length = {array_length} : i64"] if array_length > 1 else []
+    fields += [] if is_checked else ["boundary_check = false"]
+    encoding = f"#xegpu.block_tdesc_attr<{', '.join(fields)}>" if fields else ""
     return _shaped("!xegpu.tensor_desc", shape, element, encoding, layout=layout)
 
 

@@ -98,6 +98,8 @@ LLVM_22 = Release(
         has_scalar_layouts=False,
         has_stacked_arrays=False,
         has_strided_masked_accesses=True,
+        has_scaled_dpas=False,
+        has_lane_shuffle=False,
     ),
 )
 LLVM_23 = replace(
@@ -123,6 +125,7 @@ LLVM_23 = replace(
         has_contiguity=True,
         has_scalar_layouts=True,
         has_stacked_arrays=True,
+        has_scaled_dpas=True,
     ),
 )
 MAIN = replace(
@@ -138,6 +141,7 @@ MAIN = replace(
         has_function_name_property=True,
         has_implicit_dynamic_sizes=True,
         has_strided_masked_accesses=False,
+        has_lane_shuffle=True,
     ),
 )
 

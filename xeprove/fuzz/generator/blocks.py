@@ -70,7 +70,10 @@ def block(
     layout_of = b.consumed if is_stored else b.produced
     sizes, starts = placement(b, held.shape, element, scope)
     on_descriptor, on_access, is_updated = _split_offsets(b, starts, scope)
-    type = types.tensor_desc(held.shape, element, layout_of(_misordered(b, held)))
+    may_overhang = not b.features.isdisjoint({"padding", "run-time offsets"}) or is_updated or b.violations
+    is_checked = bool(may_overhang) or not b.feature("no boundary check", 0.05, scope)
+    type = types.tensor_desc(held.shape, element, layout_of(_misordered(b, held)), is_checked=is_checked)
+    hints = b.cache_hints(scope)
     cells = descriptor(b, scope, [size + int(is_updated) for size in sizes], type, on_descriptor)
     if is_updated:
         (cells,) = b.at_offsets("xegpu.update_nd_offset", [cells], [1] * tiling.rank, [type]).results
@@ -78,11 +81,11 @@ def block(
     def load() -> Value:
         if b.flip(f"{scope}.prefetch", 0.08):
             b.at_offsets("xegpu.prefetch_nd", [cells], on_access, layout=b.consumed(held))
-        own = {"layout": layout_of(tiling), "transpose": (1, 0) if is_transposed else None}
+        own = {"layout": layout_of(tiling), "transpose": (1, 0) if is_transposed else None, **hints}
         return b.at_offsets("xegpu.load_nd", [cells], on_access, [vector(tiling, element)], **own).results[0]
 
     def store(stored: Value) -> None:
-        b.at_offsets("xegpu.store_nd", [stored, cells], on_access, layout=b.consumed(tiling))
+        b.at_offsets("xegpu.store_nd", [stored, cells], on_access, (), layout=b.consumed(tiling), **hints)
 
     return Location(load, store)
 

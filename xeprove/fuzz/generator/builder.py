@@ -9,7 +9,7 @@ from xeprove.fuzz.generator.axes import LANES, Tiling
 from xeprove.ir import types
 from xeprove.ir.attributes import scalar_type
 from xeprove.ir.builder import IRBuilder
-from xeprove.ir.core import Type, Value
+from xeprove.ir.core import Opaque, Type, Value
 from xeprove.toolchain.release import Role
 from xeprove.xegpu.layout import Layout
 
@@ -17,6 +17,7 @@ from xeprove.xegpu.layout import Layout
 STEP = "step "
 
 _WITHOUT_TARGET = (Scenario.WORKGROUP, Scenario.BLOCKING, Scenario.VIEW_FOLD, Scenario.DESCRIPTOR_FOLD)
+_TERMINATORS = {"scf.yield", "scf.condition"}
 # The features of a tiling that are left when no op has its layout.
 _OF_THE_SHAPE = {"rounds", "unit dim", "rank 3", "not a power of two"}
 
@@ -130,6 +131,12 @@ class KernelBuilder(IRBuilder):
             self.violations.add(why)
         return taken
 
+    def cache_hints(self, scope: str) -> dict[str, Opaque]:
+        """Now and then, attributes for an access. They change no value."""
+        if not self.flip(f"{scope}.hints", 0.05):
+            return {}
+        return dict.fromkeys(("l1_hint", "l2_hint"), Opaque("xegpu.cache_hint", "uncached"))
+
     def tiled(
         self, name: str, operands: Sequence[Value], tiling: Tiling, element: str, **attributes: object
     ) -> Value:
@@ -176,7 +183,7 @@ class KernelBuilder(IRBuilder):
             LANES if self.scenario.has_lanes or self.scenario.reaches_xevm else 1,
             self.is_bare and self.scenario.is_propagated,
             self._elements,
-            frozenset(inner.name for op in self.body.ops for inner in op.walk()) - {"scf.yield"},
+            frozenset(inner.name for op in self.body.ops for inner in op.walk()) - _TERMINATORS,
             frozenset(self.steps),
             frozenset(self.features),
             frozenset(self.violations),

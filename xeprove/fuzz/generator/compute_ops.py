@@ -56,6 +56,15 @@ def conversion(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand)
     return constants.cast(b, value, tiling, element, not b.flip("conversion.unsigned", 0.3))
 
 
+def narrowing(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
+    """Through a small float and back."""
+    if not (b.forms.has_scaled_dpas and element in ("f16", "bf16", "f32")):
+        return None
+    small = b.pick("narrowing.to", constants.SMALL_FLOATS)
+    name = "xegpu.truncf" if element != "f32" and b.flip("narrowing.by XeGPU", 0.3) else "arith.truncf"
+    return b.tiled("arith.extf", [b.tiled(name, [operand(tiling, element)], tiling, small)], tiling, element)
+
+
 def selection(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value:
     left, right = operand(tiling, element), accesses.source(b, tiling, element, "rhs")
     if b.feature("scalar condition", 0.15):

@@ -11,6 +11,7 @@ from xeprove.toolchain.release import Role
 
 # Element types that ops compute with, and that no access moves.
 IN_REGISTERS = ("i1", "index")
+SMALL_FLOATS = ("f8E5M2", "f8E4M3FN", "f4E2M1FN")
 
 
 def splat(b: KernelBuilder, tiling: Tiling, element: str, value: int = 3) -> Value:

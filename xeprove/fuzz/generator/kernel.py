@@ -32,9 +32,11 @@ _WEIGHTS: dict[Step, int] = {
     **dict.fromkeys((compute_ops.conversion, compute_ops.selection, control_flow.branch, matrices.staged), 1),
     **dict.fromkeys((shape_ops.transpose, shape_ops.broadcast, shape_ops.shape_cast), 4),
     **dict.fromkeys((reductions.dpas, control_flow.loop), 3),
+    compute_ops.narrowing: 1,
     conversions.relayout: 5,
     reductions.reduction: 6,
     reductions.total: 2,
+    reductions.normalised: 3,
 }
 # The workgroup pass is meant for few of these.
 _BELOW_WORKGROUPS: tuple[Step, ...] = (
@@ -42,7 +44,12 @@ _BELOW_WORKGROUPS: tuple[Step, ...] = (
     *(shape_ops.insert, shape_ops.shuffle, shape_ops.interleave, shape_ops.deinterleave),
 )
 _COMMUNICATING: tuple[Step, ...] = (conversions.relayout, reductions.reduction, matrices.staged)
-_NOT_LINEARIZED: tuple[Step, ...] = (*_COMMUNICATING, reductions.dpas, reductions.total)
+_NOT_LINEARIZED: tuple[Step, ...] = (
+    *_COMMUNICATING,
+    reductions.dpas,
+    reductions.total,
+    reductions.normalised,
+)
 _STEPS = {step.__name__: step for step in (*_WEIGHTS, *_BELOW_WORKGROUPS)}
 
 
@@ -143,7 +150,7 @@ def _draw_tiling(b: KernelBuilder, steps: Sequence[str]) -> Tiling:
         rank = 2
     elif not hidden and b.flip(f"{TILING}rank 3", 0.12 if {"transpose", "shape_cast"} & {*steps} else 0.05):
         rank = 3
-    elif "transpose" in steps:
+    elif {"transpose", "normalised"}.intersection(steps):
         rank = 2
     else:
         rank = b.pick(f"{TILING}rank", (1, 2), 0.3 if hidden else 0.7)

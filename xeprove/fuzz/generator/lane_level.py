@@ -2,20 +2,22 @@
 
 from math import prod
 
-from xeprove.fuzz.generator import descriptors, matrices
+from xeprove.fuzz.generator import constants, descriptors, matrices
 from xeprove.fuzz.generator.axes import LANES
 from xeprove.fuzz.generator.builder import KernelBuilder, Location, bits
 from xeprove.ir import types
 from xeprove.ir.attributes import scalar_type
-from xeprove.ir.core import Type, Value
+from xeprove.ir.core import Opaque, Type, Value
 from xeprove.xegpu.indices import Shape
 
 
 def write(b: KernelBuilder) -> None:
     lane = b.value("gpu.lane_id", (), types.INDEX)
-    kind = b.pick("op", ("block", "block", "block", "scattered", "scattered", "matrix", "matrix", "dpas"))
-    if kind == "dpas":
-        _dpas(b, lane)
+    kinds = [*["block"] * 6, *["scattered", "matrix"] * 4, "dpas", "dpas"]
+    kinds += ["narrowing"] * b.forms.has_scaled_dpas + ["shuffle"] * b.forms.has_lane_shuffle
+    kind = b.pick("op", kinds)
+    if kind in _COMPUTATIONS:
+        _COMPUTATIONS[kind](b, lane)
         return
     is_stored = b.flip("stores", 0.4)
     element = b.pick("element", ("i32", "f32", "f16", "bf16", "i16", "i8", "i8"), 0.6)
@@ -54,6 +56,8 @@ def _block(b: KernelBuilder, lane: Value, element: str, is_stored: bool) -> tupl
         tile, flags = (256 // width, LANES), {"packed": True}
     else:
         tile = (b.pick("rows", (2, 1, 4, 8), 0.5), max(LANES, 256 // width))
+        if width == 32 and tile[0] > 1 and not is_stored and b.feature("narrow block", 0.2):
+            tile = (tile[0], LANES // 2)
     may_repeat = len(tile) == 2 and not is_stored and width in (8, 16) and "transpose" not in flags
     if may_repeat and b.feature("array of blocks", 0.25):
         blocks = 2
@@ -92,7 +96,7 @@ def _scattered(b: KernelBuilder, lane: Value, element: str, is_stored: bool) -> 
         b.value("vector.from_elements", offsets, types.vector([count], "index")),
         mask,
     ]
-    own = {"chunk_size": chunk if chunk > 1 else None}
+    own = {"chunk_size": chunk if chunk > 1 else None, **b.cache_hints("mem")}
 
     def load() -> Value:
         loaded = b.value("xegpu.load", place, type, **own)
@@ -151,3 +155,29 @@ def _dpas(b: KernelBuilder, lane: Value) -> None:
         given["acc"] = result
     operands = [_own_row(b, lane, type, name).load() for name, type in given.items()]
     _own_row(b, lane, result, "dst").store(b.value("xegpu.dpas", operands, result))
+
+
+def _narrowing(b: KernelBuilder, lane: Value) -> None:
+    """Sixteen halves become small floats, whose bytes are stored, or the reverse."""
+    b.chip, half = "cri", b.pick("halves", ("f16", "bf16"))
+    wide, small = (
+        types.vector([16], each) for each in (half, b.pick("narrowing.to", constants.SMALL_FLOATS))
+    )
+    packed = types.vector([2 * small.scalar.bits], "i8")
+    if b.flip("widens", 0.5):
+        source = b.value("vector.bitcast", [_own_row(b, lane, packed, "src").load()], small)
+        _own_row(b, lane, wide, "dst").store(b.value("arith.extf", [source], wide))
+    else:
+        result = b.value("arith.truncf", [_own_row(b, lane, wide, "src").load()], small)
+        _own_row(b, lane, packed, "dst").store(b.value("vector.bitcast", [result], packed))
+
+
+def _shuffle(b: KernelBuilder, lane: Value) -> None:
+    element = b.pick("element", ("i16", "f16", "i8"))
+    type = types.vector([b.pick("word", (32, 64), 0.3) // bits(element)], element)
+    mode = Opaque("xegpu.lane_shuffle_mode", b.pick("mode", ("pack", "unpack")))
+    shuffled = b.value("xegpu.lane_shuffle", [_own_row(b, lane, type, "src").load()], type, mode=mode)
+    _own_row(b, lane, type, "dst").store(shuffled)
+
+
+_COMPUTATIONS = {"dpas": _dpas, "narrowing": _narrowing, "shuffle": _shuffle}

@@ -92,7 +92,7 @@ def _tiled_axis(b: KernelBuilder, from_the_end: int, mood: str) -> Axis:
 
 
 def _lane_axes(b: KernelBuilder, count: int, steps: Collection[str]) -> list[Axis]:
-    is_product, is_exchanged = "dpas" in steps, not {"relayout", "reduction"}.isdisjoint(steps)
+    is_product, is_exchanged = "dpas" in steps, not {"relayout", "reduction", "normalised"}.isdisjoint(steps)
     is_usual = b.is_bare or is_product
     lanes = LANES if is_usual else b.pick(f"{TILING}lane count", (LANES, 8), 0.25 if is_exchanged else 0.06)
     grids = [each for each in product((1, 2, 4, 8, 16), repeat=count) if prod(each) == lanes]

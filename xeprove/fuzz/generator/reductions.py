@@ -5,13 +5,14 @@ from dataclasses import replace
 from xeprove.fuzz.generator import accesses
 from xeprove.fuzz.generator.axes import LANES, Axis, Tiling
 from xeprove.fuzz.generator.builder import Annotated, KernelBuilder, Operand, bits, is_float, vector
-from xeprove.fuzz.generator.constants import IN_REGISTERS
+from xeprove.fuzz.generator.constants import IN_REGISTERS, splat
 from xeprove.fuzz.generator.layouts import is_accepted, mismatched
 from xeprove.ir.attributes import scalar_type
 from xeprove.ir.core import Opaque, Value
 from xeprove.toolchain.release import Role
 
 _FLOAT_KINDS = ("add", "mul", "maximumf", "minimumf", "maxnumf", "minnumf")
+_TERMS_OF_A_SCALE = 32
 _INTEGER_KINDS = ("add", "mul", "maxsi", "maxui", "minsi", "minui", "and", "or", "xor")
 
 
@@ -46,12 +47,32 @@ def reduction(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) 
     )
 
 
+def normalised(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
+    """A value less its own reduction, as in a softmax. So one value has users of two kinds."""
+    if tiling.rank != len(tiling.axes) or tiling.rank < 2 or element in IN_REGISTERS:
+        return None
+    dim = b.pick("normalised.dim", range(tiling.rank))
+    reduced = tiling.changed(dim, hidden=True)
+    _note_reduced(b, [tiling.axes[dim]])
+    value = operand(tiling, element)
+    operands, kind = [value, splat(b, reduced, element)], _kind(b, element)
+    summary = b.tiled("vector.multi_reduction", operands, reduced, element, kind=kind, reduction_dims=(dim,))
+    if dim:
+        b.features.add("stretched dim")
+        summary = b.tiled("vector.shape_cast", [summary], tiling.changed(dim, extent=1, tile=1), element)
+    spread = b.tiled("vector.broadcast", [summary], tiling, element)
+    return b.tiled("arith.subf" if is_float(element) else "arith.subi", [value, spread], tiling, element)
+
+
 def total(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     """A reduction to a scalar, which is then broadcast."""
     if element in IN_REGISTERS:
         return None
     if b.scenario.has_lanes and not (b.forms.has_scalar_layouts and b.flip("total.of the tile", 0.4)):
-        source = Tiling((Axis(LANES * b.pick("total.rounds", (1, 2), 0.3), 1, LANES),))
+        extent = b.pick("total.extent", (LANES, 2 * LANES, LANES // 2), 0.45)
+        source = Tiling((Axis(extent, 1, min(extent, LANES)),))
+        if extent != LANES:
+            b.features.add("reduction over rounds" if extent > LANES else "fewer than 16 lanes")
     elif b.forms.has_scalar_layouts:
         source = tiling.revealed
     else:
@@ -78,6 +99,11 @@ def dpas(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Va
     if tiling.rank != len(tiling.axes) or not has_rank or element not in ("f32", "i32"):
         return None
     *batch, rows, columns = tiling.axes
+    may_scale = (
+        b.forms.has_scaled_dpas and element == "f32" and not (b.scenario.has_lanes or b.scenario.is_pipeline)
+    )
+    if may_scale and b.feature("dpas_mx", 0.25):
+        return _scaled_dpas(b, tiling, operand)
     factor = b.pick("dpas.factors", ("f16", "bf16"), 0.2) if element == "f32" else "i8"
     if b.scenario.has_lanes:
         is_one_instruction = (
@@ -103,10 +129,50 @@ def dpas(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Va
     left, right = Tiling((*batch, rows, along_a)), Tiling((*batch, along_b, columns))
     if b.forms.has_anchor_layouts_only and not (is_accepted(b, left) and is_accepted(b, right)):
         return None
-    operands = [accesses.source(b, left, factor, "lhs"), operand(right, factor)]
+    parts = {"lhs": (left, factor), "rhs": (right, factor)}
     if b.feature("accumulator", 0.5, "dpas"):
-        operands.append(accesses.source(b, tiling, element, "acc"))
+        parts["acc"] = tiling, element
+    computed = b.pick("dpas.computed", ["rhs", *(name for name in parts if name != "rhs")], 0.5)
+    operands = [
+        operand(*part) if name == computed else accesses.source(b, *part, name)
+        for name, part in parts.items()
+    ]
     layouts = {"layout_a": b.consumed(left), "layout_b": b.consumed(right), "layout_cd": b.consumed(tiling)}
     return b.value(
         "xegpu.dpas", operands, vector(tiling, element), layout_result_0=b.produced(tiling), **layouts
     )
+
+
+def _scaled_dpas(b: KernelBuilder, tiling: Tiling, operand: Operand) -> Value | None:
+    """The operand is the accumulator. Each scale serves one group of terms."""
+    *batch, rows, columns = tiling.axes
+    groups = b.pick("dpas.rounds", (1, 2), 0.5)
+    per_tile = 1 if rows.grid == columns.grid == 1 else groups
+    sides = {}
+    for suffix, unit in (("", _TERMS_OF_A_SCALE), ("_scale", 1)):
+        along_a, along_b = (replace(x, extent=groups * unit, tile=per_tile * unit) for x in (columns, rows))
+        sides[f"a{suffix}"], sides[f"b{suffix}"] = (
+            Tiling((*batch, rows, along_a)),
+            Tiling((*batch, along_b, columns)),
+        )
+    if not all(is_accepted(b, each) for each in sides.values()):
+        return None
+    b.chip = "cri"
+    if not b.feature("scales", 0.7):
+        del sides["a_scale"], sides["b_scale"]
+    factor = b.pick("dpas.small floats", ("f8E5M2", "f8E4M3FN"))
+    loaded = {
+        name: [
+            accesses.location(b, each, "f8E8M0FNU" if "_" in name else factor, name, is_stored=False).load()
+        ]
+        for name, each in sides.items()
+    }
+    operands = [
+        loaded["a"],
+        loaded["b"],
+        [operand(tiling, "f32")],
+        loaded.get("a_scale", []),
+        loaded.get("b_scale", []),
+    ]
+    layouts = {f"layout_{name}": b.consumed(each) for name, each in {**sides, "cd": tiling}.items()}
+    return b.segmented("xegpu.dpas_mx", operands, [vector(tiling, "f32")], **layouts).results[0]

@@ -40,11 +40,13 @@ def broadcast(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) 
     }
     if tiling.rank > 1:
         sources = {"new dim": tiling.changed(0, hidden=True), **sources}
+    if tiling.rank > 2:
+        sources["new dims"] = sources["new dim"].changed(0, hidden=True)
     if not sources:
         return None
     how = b.pick("broadcast.how", list(sources), 0.6)
     source = sources[how]
-    if how != "new dim":
+    if how.startswith("stretch"):
         b.features.add("stretched dim")
     return _from(b, "vector.broadcast", source, tiling, element, operand)
 
@@ -150,10 +152,11 @@ def extract_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Opera
     if axis.wraps:
         return None
     source = operand(tiling.changed(dim, extent=axis.extent + axis.unit), element)
-    where = {"offsets": _corner(b, tiling, dim, "vector.extract_strided_slice"), "sizes": tiling.shape}
-    return b.tiled(
-        "vector.extract_strided_slice", [source], tiling, element, strides=(1,) * tiling.rank, **where
-    )
+    corner = _corner(b, tiling, dim, "vector.extract_strided_slice")
+    # The dimensions after the last that is named are taken whole.
+    named = dim + 1 if dim + 1 < tiling.rank and b.feature("implied dims", 0.3) else tiling.rank
+    where = {"offsets": corner[:named], "sizes": tiling.shape[:named], "strides": (1,) * named}
+    return b.tiled("vector.extract_strided_slice", [source], tiling, element, **where)
 
 
 def insert_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
@@ -163,8 +166,14 @@ def insert_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Operan
         return None
     dim = b.pick("insert_slice.dim", dims)
     part = tiling.changed(dim, extent=tiling.shown[dim].unit)
+    if (
+        part.rank > 1
+        and part.shown[0] == replace(part.shown[0], extent=1, grid=1)
+        and b.feature("implied dims", 0.4)
+    ):
+        part = part.spliced(0)
     operands = [operand(part, element), accesses.source(b, tiling, element, "acc")]
-    where = {"offsets": _corner(b, tiling, dim, "vector.insert_strided_slice"), "strides": (1,) * tiling.rank}
+    where = {"offsets": _corner(b, tiling, dim, "vector.insert_strided_slice"), "strides": (1,) * part.rank}
     return b.tiled("vector.insert_strided_slice", operands, tiling, element, **where)
 
 
