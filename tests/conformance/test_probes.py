@@ -159,7 +159,7 @@ class Tampered:
         ("rounds", "arith.remui", "test.unknown", "unsupported"),
         ("slice-1", "arith.index_cast", "arith.index_castui", "unsupported"),
         ("rounds", "gpu.subgroup_id", "gpu.lane_id", "unknown"),
-        ("rounds", "gpu.func", "test.gone", "compiler-refused"),
+        ("rounds", '"gpu.func"() <{function_type', '"test.gone"() <{type', "compiler-refused"),
         ("range", "index.sub", "index.add", "proved"),
         ("range", "index.sub", "index.maxu", "refuted"),
     ],

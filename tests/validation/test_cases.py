@@ -9,19 +9,23 @@ def kernels(folder):
     return pytest.mark.parametrize("path", sorted((DATA / folder).glob("*.mlir")), ids=lambda path: path.stem)
 
 
+def behaviour(run):
+    return [result for result in run.json["results"] if result["property"] == "same-behaviour"]
+
+
 @kernels("correct")
 def test_correct_output_is_proved(path, cli, recorded):
     run = cli("validate", path, "--format", "json")
     assert run.code == 0, run.out
-    assert all(result["assumptions"] for result in run.json["results"])
+    assert all(result["assumptions"] for result in behaviour(run))
 
 
 @kernels("miscompiled")
 def test_wrong_output_is_refuted(path, cli, recorded):
     run = cli("validate", path, "--format", "json")
     assert run.code == 1
-    (result,) = run.json["results"]
-    assert (result["property"], result["verdict"]) == ("same-behaviour", "refuted")
+    (result,) = behaviour(run)
+    assert result["verdict"] == "refuted"
     example, text = result["counterexample"], path.read_text()
     assert example["op"] in text.splitlines()[example["line"] - 1]
     # These witnesses come from an interpreter that shares nothing with xeprove.

@@ -1,4 +1,4 @@
-"""Op meanings against mlir-opt's constant folder, and the two worlds against each other."""
+"""Op meanings against mlir-opt's constant folder, and the two domains against each other."""
 
 import itertools
 import math
@@ -16,16 +16,16 @@ from xeprove.results.verdict import Verdict
 from xeprove.semantics import floats
 from xeprove.semantics.concrete import Concrete, Inputs
 from xeprove.semantics.integers import wrap
-from xeprove.semantics.interpreter import Program
+from xeprove.semantics.program import Launch, Program
 from xeprove.semantics.symbolic import Symbolic
-from xeprove.semantics.values import UndefinedError, Who
+from xeprove.semantics.values import Thread
 from xeprove.smt.rewrite import Model
 from xeprove.smt.terms import variable
 from xeprove.toolchain.reader import read_chunks
-from xeprove.validation.execution import Execution, Schedule
+from xeprove.validation.testing.runs import Run, Schedule
 from xeprove.xegpu.indices import indices
 
-NOBODY = Who(0, 0)
+NOBODY = Thread(0, 0)
 NUMBERS = (-128, -7, -1, 0, 3, 127)
 BINARY = ("addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui", "divui", "divsi")
 BINARY += ("remui", "remsi", "ceildivui", "ceildivsi", "floordivsi", "shli", "shrui", "shrsi")
@@ -46,15 +46,19 @@ def compiled(signature, body, passes=()):
     return functions(reading.module)["f"]
 
 
-def results(function, world):
-    names = tuple(f"%{name}" for name in "xy")
-    return Execution(world, Program(function, names, 1, 1, False, False), [0], Schedule.IN_STEP).returned
+def results(function, domain):
+    return run_of(function, domain).returned
+
+
+def run_of(function, domain, per_lane=False):
+    program = Program(function=function, names=("%x", "%y"), launch=Launch(1, 16), per_lane=per_lane)
+    run = Run(domain, program, 1, Schedule.IN_STEP)
+    program.memory.kinds.update({each.buffer: each.footprint.kind for each in run.effects})
+    return run
 
 
 def concrete(**parameters):
-    return Concrete(
-        Inputs(parameters={f"%{name}": x for name, x in parameters.items()}), frozenset(), lambda: None
-    )
+    return Concrete(Inputs(parameters={f"%{name}": x for name, x in parameters.items()}), lambda: None)
 
 
 @pytest.mark.parametrize("name", SCALAR_OPS)
@@ -69,15 +73,15 @@ def test_integer_ops_agree_with_the_compilers_folding(name):
     folded = compiled(f"() -> ({types})", "\n".join(lines), ["canonicalize"]).body.ops[-1].operands
 
     function = compiled("(%x: i8, %y: i8) -> i8", f"{SCALAR_OPS[name]}\nreturn %r : i8")
-    world = Symbolic(frozenset(), lambda: None, compact=False)
-    term = results(function, world)[0].at(NOBODY)
+    domain = Symbolic(lambda: None)
+    term = results(function, domain)[0].at(NOBODY).bits
     compared = 0
     for (x, y), value in zip(cases, folded):
-        try:
-            number = results(function, concrete(x=x, y=y))[0].at(NOBODY)
-        except UndefinedError:
+        run = run_of(function, concrete(x=x, y=y))
+        number, is_poison, _ = run.returned[0].at(NOBODY)
+        if is_poison or not all(each.at(NOBODY) for each in run.preconditions):
             continue
-        assert Model({world.parameters["%x"]: x, world.parameters["%y"]: y})[term] == number, (x, y)
+        assert Model({domain.parameters["%x"]: x, domain.parameters["%y"]: y})[term] == number, (x, y)
         if value.op.name == "arith.constant":
             assert number == value.op.attributes["value"], (x, y)
             compared += 1
@@ -113,7 +117,7 @@ def test_vector_ops_agree_with_numpy(op, expected):
     kind = f"vector<{'x'.join(map(str, expected.shape))}xi{bits}>"
     body = f"%ones = arith.constant dense<1> : vector<3xi16>\n%r = {op}\nreturn %r : RESULT"
     (result,) = results(compiled(f"(%x: {V}) -> {kind}", body.replace("RESULT", kind)), concrete())
-    assert [result.at(NOBODY, index) for index in indices(expected.shape)] == expected.ravel().tolist()
+    assert [result.at(NOBODY, index).bits for index in indices(expected.shape)] == expected.ravel().tolist()
 
 
 MEMORY = np.pad(np.arange(6 * 40).reshape(6, 40), ((0, 2), (0, 0)))
@@ -141,7 +145,7 @@ def test_block_loads_agree_with_numpy(descriptor, attributes, expected):
         f"return %r : {kind}"
     )
     (result,) = results(compiled(f"(%x: memref<6x40xi16>) -> {kind}", body), concrete())
-    assert [result.at(NOBODY, index) for index in indices(expected.shape)] == expected.ravel().tolist()
+    assert [result.at(NOBODY, index).bits for index in indices(expected.shape)] == expected.ravel().tolist()
 
 
 def test_a_packed_operand_gives_the_same_product():
@@ -177,7 +181,7 @@ def test_rounding_agrees_with_the_platform(name, code):
             expected = struct.unpack(f"<{code}", struct.pack(f"<{code}", value))[0]
         except OverflowError:
             expected = math.copysign(math.inf, value)
-        assert floats.rounded(value, scalar_type(name)) == expected
+        assert floats.decode(floats.encode(value, scalar_type(name)), scalar_type(name)) == expected
 
 
 @pytest.mark.parametrize("kind", ["vector<32x16xi16>", "vector<32xi16>"], ids=["whole", "one lane's share"])
@@ -187,11 +191,8 @@ def test_a_large_store_finds_one_cell_as_listing_them_all_does(kind):
         f"%t = xegpu.create_nd_tdesc %x : {memref} -> {descriptor}\n"
         f"xegpu.store_nd %y, %t[-1, 7] : {kind}, {descriptor}\nreturn"
     )
-    program = Program(
-        compiled(f"(%x: {memref}, %y: {kind})", body), ("%x", "%y"), 1, 16, False, "x16x" not in kind
-    )
-    run = Execution(concrete(), program, [0], Schedule.IN_STEP)
+    run = run_of(compiled(f"(%x: {memref}, %y: {kind})", body), concrete(), per_lane="x16x" not in kind)
     (step,) = run.steps(*run.stores)
-    found = {address: writes for address in range(-30, 800) if (writes := step.at(address))}
+    found = {address: writes for address in range(-30 * 16, 800 * 16, 16) if (writes := step.at(address))}
     assert len(found) == 30 * 13
     assert found == step.cells

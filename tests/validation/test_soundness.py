@@ -2,10 +2,8 @@
 
 import pytest
 
-from tests.validation.pairs import function, judge
+from tests.validation.pairs import judge
 from xeprove.results.verdict import Verdict
-from xeprove.smt.solver import Prover
-from xeprove.validation.driver import find_difference
 
 BUFFERS = "(%a: !m, %b: !m, %n: index)"
 
@@ -143,7 +141,7 @@ DIFFERENT = {
     "a shuffle from beyond its width": (
         INTEGERS,
         "gpu.return %x : i32",
-        f"%one = {ONE}\n%two = {TWO}\n%s, %ok = gpu.shuffle xor %x, %one, %two : i32\ngpu.return %s : i32",
+        f"%one = {ONE}\n%two = {TWO}\n%s, %ok = gpu.shuffle xor %x, %two, %two : i32\ngpu.return %s : i32",
     ),
 }
 
@@ -303,7 +301,7 @@ def test_a_barrier_may_not_be_dropped_or_crossed():
 @pytest.mark.parametrize(
     ("op", "named"),
     [
-        ("%y = vector.interleave %x, %x : !v -> !w", "vector.interleave has no model (line 14"),
+        ("%y = math.ctpop %x : !v", "math.ctpop has no model (line 14"),
         ("%y = arith.addi %x, %x {saturating} : !v", "the attribute 'saturating'"),
         ("%y = builtin.unrealized_conversion_cast %x : !v to !w", "unrealized_conversion_cast was left"),
         ("%y = memref.alloca() : !m", "not the workgroup's shared memory"),
@@ -361,13 +359,3 @@ def test_a_subview_is_taken_to_fit_its_source():
 def test_branches_to_other_blocks_are_not_the_same_program():
     body = "cf.cond_br %c, ^{}, ^{}\n^a:\ngpu.return %c0 : index\n^b:\ngpu.return %c1 : index"
     assert judge("(%c: i1) -> index", body.format(*"ab"), body.format(*"ba")).verdict is Verdict.UNSUPPORTED
-
-
-def test_concrete_runs_alone_refute_and_never_prove():
-    for cases, name, verdict in (
-        (DIFFERENT, "a loop that starts late", Verdict.REFUTED),
-        (SAME, "a loop unrolled", None),
-    ):
-        signature, *bodies = cases[name]
-        finding = find_difference(*(function(signature, body) for body in bodies), Prover())
-        assert (finding and finding.verdict) == verdict

@@ -9,13 +9,15 @@ from xeprove.ir.core import DYNAMIC, Op, Value, functions
 from xeprove.ir.xegpu import BLOCK_ACCESSES, Mixed, mixed
 from xeprove.results.counterexample import Step, Trace
 from xeprove.semantics import dialects  # noqa: F401 (importing it registers every op)
-from xeprove.semantics.effects import Access
-from xeprove.semantics.interpreter import Body, Machine, Program
+from xeprove.semantics.definitions import Operand, is_opaque
+from xeprove.semantics.effects import Access, Control
+from xeprove.semantics.interpreter import Body, Interpreter
+from xeprove.semantics.program import Launch, Program
 from xeprove.semantics.symbolic import Symbolic
-from xeprove.semantics.values import Element, UnsupportedError, Vector, Who
+from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
 from xeprove.smt.logic import settled
 from xeprove.smt.terms import Int, below
-from xeprove.xegpu.indices import Shape
+from xeprove.xegpu.indices import Index, Shape
 
 _MAX_STEPS = 40
 
@@ -59,7 +61,7 @@ def _subview(access: Op) -> Op | None:
     return view
 
 
-class Recorder(Machine):
+class Recorder(Interpreter):
     """Runs a module's one function. Ops mean what they do to `validate`; watched ones are only noted."""
 
     def __init__(self, module: Op, watched: str, ids: int, tick: Callable[[], None]) -> None:
@@ -71,26 +73,32 @@ class Recorder(Machine):
         if any(len(op.operands) != len(op.results) for op in casts):
             raise NotLoweredError(f"the pass left a cast between tiles, so {watched} has no known operand")
         names = tuple(f"argument{value.index}" for value in function.body.arguments)
-        program = Program(function, names, ids, ids, per_subgroup=True, per_lane=True)
-        super().__init__(Symbolic(frozenset(), tick, compact=True), program)
+        program = Program(
+            function=function, names=names, launch=Launch(ids, ids), per_subgroup=True, per_lane=True
+        )
+        super().__init__(Symbolic(tick, summarises=True), program)
         self._watched = watched
         # Each watched op, with the condition under which it runs.
-        self.uses: list[tuple[Op, Vector]] = []
+        self.uses: list[tuple[Op, Control]] = []
         self.run()
-        if self.doubts:
-            raise self.doubts[0]
+        if self.proof_blockers:
+            raise self.proof_blockers[0]
         if not self.uses:
             raise UnsupportedError(function, f"has no {watched}")
 
-    def read(self, access: Access, who: Who, address: Int) -> Element:
+    def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
         raise UnsupportedError(access.op, "reads memory, which a probe does not")
 
-    def repeat(self, op: Op, trips: Vector, initial: Sequence[Vector], body: Body) -> list[Vector]:
+    def repeat(
+        self, op: Op, trips: Vector | None, carried: Sequence[Value], initial: Sequence[Operand], body: Body
+    ) -> list[Operand]:
         raise UnsupportedError(op, "is a loop, which a probe does not have")
 
-    def execute(self, op: Op, operands: list[Vector]) -> None:
+    def execute(self, op: Op, operands: list[Operand]) -> None:
         if op.name == self._watched:
             self.uses.append((op, self.control))
+        elif is_opaque(op):
+            raise UnsupportedError(op)
         elif op.name == "llvm.inttoptr":
             self.values[op.results[0]] = operands[0]
         elif op.name == "xegpu.create_nd_tdesc" and op.attributes.get("const_offsets"):
@@ -98,9 +106,12 @@ class Recorder(Machine):
         else:
             super().execute(op, operands)
 
+    def bits(self, value: Value, thread: Thread, index: Index = ()) -> Int:
+        return self.vector_of(value.op or self.program.function, value).at(thread, index).bits
+
     def first_operands(self) -> list[Int]:
         """The scalar operands of the first watched op, as the first id has them."""
-        return [self.values[operand].at(Who(0, 0)) for operand in self.uses[0][0].operands]
+        return [self.bits(operand, Thread(0, 0)) for operand in self.uses[0][0].operands]
 
 
 class Lifted(Recorder):
@@ -114,16 +125,16 @@ class Lifted(Recorder):
         # A pass must not take a lane's id for a subgroup's, so the other id is left unknown.
         self._other = below("other id", 2**16)
 
-    def _who(self, id: Int) -> Who:
-        return Who(self._other, id) if self.probe.op == STORE_MATRIX else Who(id, self._other)
+    def _thread(self, id: Int) -> Thread:
+        return Thread(self._other, id) if self.probe.op == STORE_MATRIX else Thread(id, self._other)
 
     def tiles(self, id: Int) -> list[Tile]:
         """What this id touches, in the order of the ops, and in the dimensions of the level."""
-        who, tiles = self._who(id), []
+        thread, tiles = self._thread(id), []
         for op, control in self.uses:
-            if settled(control.at(who)) is not True:
+            if settled(control.at(thread)) is not True:
                 raise UnsupportedError(op, "is not known to run on every id")
-            tile = {STEP: self._steps, MASK: self._mask}.get(self.probe.op, self._box)(op, who)
+            tile = {STEP: self._steps, MASK: self._mask}.get(self.probe.op, self._box)(op, thread)
             added = set(range(len(tile.shape))) - set(self.probe.dims)
             if any((tile.start[dim], tile.shape[dim]) != (0, 1) for dim in added):
                 raise UnsupportedError(op, "moves along a dimension of size 1 that the probe added")
@@ -132,30 +143,30 @@ class Lifted(Recorder):
             tiles.append(Tile(start, shape, tile.sources))
         return tiles
 
-    def _box(self, op: Op, who: Who) -> Tile:
+    def _box(self, op: Op, thread: Thread) -> Tile:
         offsets = tuple(value for value in op.operands if value.type.kind == "index")
         static = op.attributes.get("const_offsets", ())
         shape = (op.results if op.name == LOAD_MATRIX else op.operands)[0].type.extents
         if len(static) != len(shape) or static.count(DYNAMIC) != len(offsets):
             raise NotLoweredError(f"the pass computed no offsets for {op.name}, and its output is invalid")
-        start = self._numbers(mixed(op, "const_offsets", offsets), who)
+        start = self._numbers(mixed(op, "const_offsets", offsets), thread)
         if view := _subview(op):
-            moved = self._numbers(mixed(view, "static_offsets", view.segments[1]), who)
+            moved = self._numbers(mixed(view, "static_offsets", view.segments[1]), thread)
             start = tuple(a + b for a, b in zip(start, moved, strict=True))
         return Tile(start, shape, offsets)
 
-    def _numbers(self, entries: Mixed, who: Who) -> tuple[Int, ...]:
-        return tuple(self.values[each].at(who) if isinstance(each, Value) else each or 0 for each in entries)
+    def _numbers(self, entries: Mixed, thread: Thread) -> tuple[Int, ...]:
+        return tuple(self.bits(each, thread) if isinstance(each, Value) else each or 0 for each in entries)
 
-    def _steps(self, op: Op, who: Who) -> Tile:
+    def _steps(self, op: Op, thread: Thread) -> Tile:
         (offsets,) = op.operands
-        steps, shape = self.values[offsets], offsets.type.extents
-        start, slot = steps.at(who, (0,)), below("slot", shape[0])
-        if steps.at(who, (slot,)) != start + slot:
+        shape = offsets.type.extents
+        start, slot = self.bits(offsets, thread, (0,)), below("slot", shape[0])
+        if self.bits(offsets, thread, (slot,)) != start + slot:
             raise UnsupportedError(op, "has offsets that are not known to be consecutive")
         return Tile((start,), shape, (offsets,))
 
-    def _mask(self, op: Op, who: Who) -> Tile:
+    def _mask(self, op: Op, thread: Thread) -> Tile:
         # Along each dimension, a tile's mask has min(max(bound - start, 0), tile) elements set.
         starts = []
         for size in op.operands:
@@ -165,12 +176,12 @@ class Lifted(Recorder):
                 size = size.op.operands[1 if name == "arith.subi" else 0]
             starts.append(size)
         return Tile(
-            tuple(self.values[start].at(who) for start in starts), op.results[0].type.extents, (*starts,)
+            tuple(self.bits(start, thread) for start in starts), op.results[0].type.extents, (*starts,)
         )
 
     def trace(self, title: str, tile: Tile, id: int) -> Trace:
         """The scalar ops behind a tile's start, with their values for one id."""
-        who, needed, waiting = self._who(id), set(), list(tile.sources)
+        thread, needed, waiting = self._thread(id), set(), list(tile.sources)
         while waiting:
             if (op := waiting.pop().op) and op not in needed:
                 needed.add(op)
@@ -179,7 +190,7 @@ class Lifted(Recorder):
         for op in self.program.function.walk():
             values = (*op.operands, *op.results)
             if op in needed and not op.name.endswith("constant") and not any(v.type.shape for v in values):
-                numbers = [str(self.values[value].at(who)) for value in values]
+                numbers = [str(self.bits(value, thread)) for value in values]
                 source = f"{op.name} {', '.join(numbers[: len(op.operands)])}".strip()
                 steps.append(Step("", 0, source, f"= {', '.join(numbers[len(op.operands) :])}"))
         return Trace(title, tuple(steps[:_MAX_STEPS]))

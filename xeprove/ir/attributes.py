@@ -1,15 +1,18 @@
 """Turns xdsl's types and attributes into our own. XeGPU's parts reach us as text."""
 
 import ast
+import math
 import re
 import struct
 from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 from xdsl.dialects import builtin
 from xdsl.ir import Attribute, Data
 
-from xeprove.ir.core import AffineMap, Dense, Opaque, Type
+from xeprove.ir.core import AffineMap, Dense, EncodedFloat, Opaque, Type
+from xeprove.ir.source import without_comments
 from xeprove.results.errors import InputError
 from xeprove.xegpu.layout import MAX_RANK
 from xeprove.xegpu.syntax import parse_descriptor_type, parse_layout
@@ -58,14 +61,17 @@ def number(text: str, element: Type) -> int | float:
         return text == "true"
     if element.kind != "float":
         return int(text, 16 if "x" in text else 10)
-    return _float_from_bits(int(text, 16), element) if "x" in text else float(text)
+    if "x" not in text:
+        return float(text)
+    return EncodedFloat.of(_float_from_bits(int(text, 16), element), int(text, 16))
 
 
 def _float_from_bits(bits: int, element: Type) -> float:
     if element.text == "bf16":
         return _float_from_bits(bits << 16, scalar_type("f32"))
     if element.text not in _FLOAT_FORMATS:
-        raise ValueError(f"{element} has no known encoding")
+        # A narrower float is known by its bits alone.
+        return math.nan
     return float(struct.unpack(_FLOAT_FORMATS[element.text], bits.to_bytes(element.bits // 8, "little"))[0])
 
 
@@ -86,6 +92,18 @@ def dense(body: str, shaped: Type) -> Dense | Opaque:
     return Opaque("dense", f"{body} : {shaped}")
 
 
+def resource(name: str, shaped: Type, text: str) -> Dense | Opaque:
+    """The value of `dense_resource<name> : shaped`, whose blob is at the end of the user's text."""
+    # The first four bytes of a blob give its alignment.
+    blob = re.search(
+        rf'(?<![\w$.]){re.escape(name)}"?\s*:\s*"0x\w{{8}}(\w*)"', without_comments(text).partition("{-#")[2]
+    )
+    if blob:
+        return dense(f'"0x{blob[1]}"', shaped)
+    # Nothing is known of a blob that is missing, so it can only be the same within one text.
+    return Opaque("dense_resource", f"{name} in {sha256(text.encode()).hexdigest()} : {shaped}")
+
+
 @lru_cache(maxsize=4096)
 def convert_type(source: Attribute) -> Type:
     if isinstance(source, builtin.UnregisteredAttr):
@@ -93,6 +111,9 @@ def convert_type(source: Attribute) -> Type:
         text = f"!{name}<{body}>" if body else f"!{name}"
         if name in ("xegpu.tensor_desc", "xegpu.mem_desc"):
             return _descriptor(text)
+        if name == "llvm.ptr" and re.fullmatch(r"\d{0,4}", body):
+            # Shared memory is addressed with 32 bits.
+            return Type(text, "pointer", bits=32 if body == "3" else 64, parameters={"space": int(body or 0)})
         return Type(text)
     text = str(source)
     if isinstance(source, builtin.FunctionType):

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from math import prod
-from typing import Any
+from typing import Any, Self, TypeVar
 
 from xeprove.xegpu.layout import Layout
 
 # What MLIR writes in a list of static sizes or offsets where an operand supplies the value.
 DYNAMIC = -(2**63)
 
-FUNCTIONS = frozenset({"func.func", "gpu.func"})
+FUNCTIONS = frozenset({"func.func", "gpu.func", "llvm.func"})
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Type:
     """A type. Two are equal when they are spelt alike."""
 
     text: str
-    # int, index, float, vector, memref, tensor, tensor_desc, mem_desc, function or other.
+    # int, index, float, pointer, vector, memref, tensor, tensor_desc, mem_desc, function or other.
     kind: str = field(default="other", compare=False)
     # The extents, with None for `?`. A scalar has none.
     shape: tuple[int | None, ...] = field(default=(), compare=False)
@@ -32,6 +34,7 @@ class Type:
     # memref: `strides` and `offset` if it is strided (None for `?`), `map` for any other layout, `space`.
     # tensor_desc: `scattered`, and those of `chunk_size`, `array_length`, `boundary_check` and
     # `memory_space` that are written. mem_desc: `stride` and `block`. function: `inputs`, `results`.
+    # pointer: `space`.
     parameters: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     @property
@@ -54,6 +57,21 @@ class Type:
         return self.text
 
 
+class EncodedFloat(float):
+    """A float that is written as its bits, which tell one NaN from another."""
+
+    bits: int
+
+    @classmethod
+    def of(cls, value: float, bits: int) -> Self:
+        encoded = cls(value)
+        encoded.bits = bits
+        return encoded
+
+    def __repr__(self) -> str:
+        return hex(self.bits)
+
+
 @dataclass(frozen=True)
 class Dense:
     """`dense<...>`, row-major. A splat has one value."""
@@ -62,13 +80,15 @@ class Dense:
     values: tuple[int | float, ...]
 
 
+# A constant, ("d", n), ("s", n), or (+ | * | mod | floordiv | ceildiv, left, right).
+AffineExpression = int | tuple[str, int] | tuple[str, "AffineExpression", "AffineExpression"]
+
+
 @dataclass(frozen=True)
 class AffineMap:
-    """Each result is an int, ("d", n), ("s", n), or (+ | * | mod | floordiv | ceildiv, left, right)."""
-
     dims: int
     symbols: int
-    results: tuple[Any, ...]
+    results: tuple[AffineExpression, ...]
 
 
 @dataclass(frozen=True)
@@ -140,6 +160,30 @@ class Op:
             start += size
         return groups
 
+    @property
+    def is_function(self) -> bool:
+        return self.name in FUNCTIONS or ("function_type" in self.attributes and bool(self.regions))
+
+    def groups(self, count: int) -> list[tuple[Value, ...]]:
+        """The segments, of which there must be so many."""
+        sizes = self.integers("operandSegmentSizes")
+        if len(sizes) != count or sum(sizes) != len(self.operands) or min(sizes) < 0:
+            raise MalformedOpError(self, f"does not have {count} groups of operands")
+        return self.segments
+
+    def attribute(self, name: str, kind: type[T], default: T | None = None) -> T:
+        """An attribute that must be of a class, and must be there unless it has a default."""
+        value = self.attributes.get(name, default)
+        if not isinstance(value, kind):
+            raise MalformedOpError(self, f"has no '{name}' of the right kind")
+        return value
+
+    def integers(self, name: str) -> tuple[int, ...]:
+        values: tuple[int, ...] = self.attribute(name, tuple)
+        if not all(isinstance(value, int) for value in values):
+            raise MalformedOpError(self, f"has a '{name}' that is not a list of integers")
+        return values
+
 
 class MalformedOpError(Exception):
     """An op lacks the operands, results or attributes that its name calls for."""
@@ -156,7 +200,7 @@ def functions(module: Op) -> dict[str, Op]:
     def search(op: Op, path: tuple[str, ...]) -> None:
         for inner in op.body.ops:
             here = (*path, str(inner.attributes.get("sym_name", "")))
-            if inner.name in FUNCTIONS:
+            if inner.is_function:
                 if inner.body.ops:
                     found.append((here, inner))
             elif inner.regions:

@@ -19,6 +19,7 @@ from xeprove.ir.attributes import (
     convert_type,
     dense,
     number,
+    resource,
     scalar_type,
 )
 from xeprove.ir.core import Block, Op, Value
@@ -27,6 +28,7 @@ from xeprove.results.errors import InputError
 
 _MAX_REMEMBERED = 20_000
 _DENSE = re.compile(r"dense\s*<([^<>]*)>\s*:")
+_RESOURCE = re.compile(r'dense_resource\s*<\s*"?([^<>"]*?)"?\s*>\s*:')
 _FLOAT = re.compile(r"(-?(?:0x[0-9a-fA-F]+|\d+\.\d*(?:[eE][-+]?\d+)?))\s*:\s*([bt]?f\d+\w*)")
 _AFFINE_MAP = re.compile(r"affine_map\s*<\s*\(([^()]*)\)\s*(?:\[([^\]]*)\])?\s*->\s*\(([^<>]*)\)\s*>")
 _PLAIN_LOCATION = re.compile(r'loc\("<stdin>":(\d+):(\d+)\)')
@@ -45,7 +47,9 @@ _remembered: dict[str, Any] = {}
 def _remember(piece: str, parsed: Any) -> None:
     if len(_remembered) >= _MAX_REMEMBERED:
         _remembered.clear()
-    _remembered[piece] = parsed
+    # What a resource holds depends on the file.
+    if "dense_resource" not in piece:
+        _remembered[piece] = parsed
 
 
 @cache
@@ -58,8 +62,9 @@ def _context() -> Context:
 class _Parser(Parser):
     """Notes where each op is, reads number literals itself, and parses a repeated piece only once."""
 
-    def __init__(self, text: str, located: bool) -> None:
+    def __init__(self, text: str, chunk: Chunk, located: bool) -> None:
         super().__init__(_context(), text)
+        self.chunk = chunk
         self.text = text
         self.located = located
         self.line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
@@ -114,6 +119,9 @@ class _Parser(Parser):
         if found := _DENSE.match(self.text, self.pos):
             self._resume_from(found.end())
             return Literal(dense(found[1].strip(), convert_type(self.parse_type())))
+        if found := _RESOURCE.match(self.text, self.pos):
+            self._resume_from(found.end())
+            return Literal(resource(found[1], convert_type(self.parse_type()), self.chunk.text))
         if found := _AFFINE_MAP.match(self.text, self.pos):
             self._resume_from(found.end())
             return Literal(affine_map(found[1], found[2] or "", found[3]))
@@ -193,7 +201,7 @@ def parse_generic(text: str, chunk: Chunk, located: bool) -> Op:
     """
     parser = None
     try:
-        parser = _Parser(text, located)
+        parser = _Parser(text, chunk, located)
         return _Builder(chunk, parser.places).op(parser.parse_module(), (1, 1))
     except InputError as error:
         raise error.at(chunk.file, chunk.line) from None

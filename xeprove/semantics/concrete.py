@@ -1,137 +1,261 @@
-"""The world of a concrete run."""
+"""The domain of a concrete run.
+
+Each float op rounds as its type says. Where correct implementations may differ, as in the order of a
+sum, a library function or a fast-math op, the result is an interval that holds all their answers.
+"""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import reduce
+from itertools import product
+from typing import NoReturn, Self
 from zlib import crc32
 
 from xeprove.ir.core import Type
-from xeprove.semantics import floats
-from xeprove.semantics.integers import limits, wrap
-from xeprove.semantics.values import Element, ExhaustedError, UndefinedError
-from xeprove.semantics.world import Operation, World
+from xeprove.semantics import floats, integers
+from xeprove.semantics.domain import PRODUCT, Domain, Operation
+from xeprove.semantics.integers import wrapped
+from xeprove.semantics.values import InexactError, NotConstantError
 from xeprove.smt.terms import Int
 
-PRODUCT = "xegpu.product"
-_MAX_EXACT_BITS = 50_000
+# Over an interval of operands, these take their extreme values at its corners.
+_MONOTONE = frozenset(
+    {f"arith.{name}f" for name in ("add", "sub", "mul", "div", "neg", "ext", "trunc")}
+    | {f"arith.{name}f" for name in ("maximum", "minimum", "maxnum", "minnum")}
+    | {f"math.{name}" for name in ("exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt", "rsqrt")}
+    | {f"math.{name}" for name in ("tanh", "sinh", "erf", "erfc", "atan", "cbrt", "floor", "ceil", "fma")}
+    | {"arith.fptosi", "arith.fptoui", "fits.fptosi", "fits.fptoui", PRODUCT}
+)
+# These are monotone away from zero.
+_SIGN_SENSITIVE = frozenset({"math.absf", "math.isnan", "math.isinf", "math.isfinite"})
+_SPECIAL_VALUES = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, 0.5)
+# The seeds of inputs that use every bit of their type, and of inputs that are mostly special values.
+FULL_WIDTH, SPECIAL = 4, 6
 
 
 @dataclass(frozen=True)
 class Inputs:
     """The inputs of one concrete run."""
 
-    # With seed 0, argument j holds 1000*j + its flat index. Any other seed gives small scrambled values.
+    # With seed 0, argument j holds 1000*j + its flat index. Any other seed gives scrambled values.
     seed: int = 0
     # The value of each integer argument and block id that `parameters` does not name.
     scalar: int = 0
     parameters: Mapping[str, int] = field(default_factory=dict)
-    # Integer cells, by buffer and address, that hold something else.
+    # Integer elements, by buffer and flat index, that hold something else.
     cells: Mapping[tuple[str, int], int] = field(default_factory=dict)
 
     @property
-    def filling(self) -> str:
+    def description(self) -> str:
         if self.seed == 0:
             return "argument j holds 1000*j + its flat index, wrapped to what its type holds exactly"
-        return f"the arguments hold small scrambled values (seed {self.seed})"
+        kind = {FULL_WIDTH: "scrambled", SPECIAL: "zeros, infinities, NaNs and other extreme"}
+        return f"the arguments hold {kind.get(self.seed, 'small scrambled')} values (seed {self.seed})"
 
 
-def evaluate(operation: Operation, operands: Sequence[Element]) -> Element:
-    """One operation on numbers, rounded to its type."""
-    name, kind = operation.name, operation.result
-    numbers = [floats.as_float(operand) for operand in operands]
-    if name == "arith.cmpf":
-        return int(floats.compare(int(operation.variant.partition(",")[0]), *numbers))
-    if name in ("arith.sitofp", "arith.uitofp"):
-        return floats.rounded(numbers[0], kind)
-    if name in ("arith.fptosi", "arith.fptoui"):
-        low, high = limits(kind.bits) if name == "arith.fptosi" else (0, 2**kind.bits - 1)
-        if not low - 1 < numbers[0] < high + 1:
-            raise UndefinedError("a float that does not fit the integer type")
-        return wrap(int(numbers[0]), kind.bits)
-    result = floats.evaluate(name, numbers)
-    return floats.rounded(result, kind) if kind.kind == "float" else int(result)
+class Inexact(int):
+    """The bits of one possible result. Every other lies in [low, high], or is a NaN if those are.
+
+    Integer arithmetic on such bits has no single answer, so it raises InexactError.
+    """
+
+    kind: Type
+    low: float
+    high: float
+    # The parts of a word that was joined from some inexact pieces.
+    pieces: tuple[Int, ...] = ()
+
+    @classmethod
+    def between(cls, bits: int, kind: Type, low: float, high: float) -> Self:
+        value = cls(bits)
+        value.kind, value.low, value.high = kind, low, high
+        return value
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise InexactError
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = _refuse
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __divmod__ = __rdivmod__ = _refuse
+    __and__ = __rand__ = __or__ = __ror__ = __xor__ = __rxor__ = _refuse
 
 
-class Concrete(World):
-    """Each op rounds as its type says, but a fold is exact, so that its order does not matter."""
+def constant(value: Int) -> int:
+    """A concrete run may be asked about an unknown id or index, but has no data for one."""
+    if not isinstance(value, int):
+        raise NotConstantError
+    return value
 
-    def __init__(self, inputs: Inputs, folded: frozenset[tuple[str, str]], tick: Callable[[], None]) -> None:
-        super().__init__(folded, tick)
+
+def _bounds(bits: Int, kind: Type) -> tuple[floats.Number, floats.Number]:
+    if isinstance(bits, Inexact):
+        if bits.pieces or bits.kind != kind:
+            raise InexactError
+        return bits.low, bits.high
+    value = floats.decode(constant(bits), kind) if kind.kind == "float" else constant(bits)
+    return value, value
+
+
+def _result(kind: Type, low: floats.Number, high: floats.Number, slack: float, is_exact: bool) -> int:
+    """The rounded result of an op whose unrounded one lies in [low, high], give or take the slack."""
+    if low != low:
+        return Inexact.between(floats.encode(math.nan, kind), kind, math.nan, math.nan)
+    if is_exact and not slack:
+        return floats.encode(low, kind)
+    middle = low if low == high else float(low) / 2 + float(high) / 2
+    low, high = (floats.decode(floats.encode(end, kind), kind) for end in (low - slack, high + slack))
+    if not math.isfinite(high - low) and low != high:
+        raise InexactError
+    return Inexact.between(floats.encode(middle, kind), kind, low, high)
+
+
+def _slack(operation: Operation, operands: Sequence[floats.Number], result: floats.Number) -> float:
+    """How far from the true result that of a correct implementation may be, before it is rounded."""
+    name, flags, kind = operation.name, operation.fastmath, operation.result
+    if not math.isfinite(result):
+        return 0.0
+    size, digits = abs(float(result)), floats.precision(kind)
+    if name == PRODUCT:
+        return abs(floats.decode(floats.encode(result, kind), kind) - float(result))
+    if "afn" in flags and (name in floats.LIBRARY or name in ("math.sqrt", "arith.divf")):
+        return (size + (not name.startswith("math.exp"))) * 2.0 ** -(digits // 2) + floats.smallest(kind)
+    if flags & {"reassoc", "contract", "arcp"} and name in ("arith.addf", "arith.subf", "math.fma"):
+        size += sum(abs(float(operand)) for operand in operands)
+    elif name not in floats.LIBRARY and not (
+        flags & {"reassoc", "contract", "arcp"} and name in ("arith.mulf", "arith.divf")
+    ):
+        return 0.0
+    return size * 2.0 ** (3 - digits) + floats.smallest(kind)
+
+
+class Concrete(Domain):
+    def __init__(self, inputs: Inputs, tick: Callable[[], None]) -> None:
+        super().__init__(tick)
         self.inputs = inputs
         # The parameters that the run has looked at.
         self.used: dict[str, int] = {}
-        # Whether any float was computed, and so may differ in its last bits from a compiler's folding.
-        self.has_computed = False
 
     def parameter(self, name: str, low: int, high: int, usual: int | None = None) -> Int:
         value = self.inputs.parameters.get(name, self.inputs.scalar if usual is None else usual)
         self.used[name] = max(low, min(value, high))
         return self.used[name]
 
-    def content(self, name: str, number: int, kind: Type, address: Int) -> Element:
-        assert isinstance(address, int)
-        if kind.kind != "float" and (name, address) in self.inputs.cells:
-            return wrap(self.inputs.cells[name, address], kind.bits)
-        if self.inputs.seed == 0:
-            value = 1000 * number + address
-            return (
-                float(value % 2 ** floats.precision(kind)) if kind.kind == "float" else wrap(value, kind.bits)
+    def content(self, name: str, number: int, kind: Type, offset: Int, bits: int) -> Int:
+        position, within = divmod(constant(offset), kind.bits)
+        return wrapped(self._element(name, number, kind, position) >> within, bits)
+
+    def _element(self, name: str, number: int, kind: Type, position: int) -> int:
+        seed, is_float = self.inputs.seed, kind.kind == "float"
+        if not is_float and (name, position) in self.inputs.cells:
+            return self.inputs.cells[name, position]
+        scrambled = crc32(f"{seed} {number} {position}".encode()) * 0x9E3779B97F4A7C15 >> 32
+        plain = 1000 * number + position
+        if not is_float:
+            extremes = (0, 1, -1, *integers.limits(kind.bits))
+            # Odd seeds give positive values only, which suit logarithms, divisors and offsets.
+            small = scrambled % 16 if seed % 2 else scrambled % 61 - 30
+            return {0: plain, FULL_WIDTH: scrambled, SPECIAL: extremes[scrambled % 5]}.get(seed, small)
+        if kind.text == "f8E8M0FNU":
+            return 126 + (plain if seed == 0 else scrambled) % 3
+        count = min(2 ** floats.precision(kind), 128)
+        value = (scrambled % count + 1 - (seed % 2 == 0) * count // 2) / max(count // 4, 1)
+        if seed == 0:
+            value = plain % 2 ** floats.precision(kind)
+        elif seed == FULL_WIDTH and kind.bits > 8:
+            value = (scrambled % 2**54 / 2**53 - 1) * 2 ** (scrambled % 7)
+        elif seed == SPECIAL and kind.bits > 8:
+            value = _SPECIAL_VALUES[scrambled % len(_SPECIAL_VALUES)]
+        return floats.encode(value, kind)
+
+    def operate(self, operation: Operation, operands: Sequence[Int]) -> Int:
+        name, kind, flags = operation.name, operation.result, operation.fastmath
+        if name in integers.SHIFTS:
+            return integers.wrap(
+                integers.SHIFTS[name](operands[0], 1 << constant(operands[1]), kind.bits), kind.bits
             )
-        scrambled = crc32(f"{self.inputs.seed} {number} {address}".encode()) * 2654435761 >> 16
-        # Odd seeds give positive values only, which suit logarithms, divisors and offsets.
-        is_signed = self.inputs.seed % 2 == 0
-        if kind.kind == "float":
-            count = min(2 ** floats.precision(kind), 128)
-            return (scrambled % count + 1 - is_signed * count // 2) / max(count // 4, 1)
-        return wrap(scrambled % 61 - 30 if is_signed else scrambled % 16, kind.bits)
-
-    def undefined(self, kind: Type, cause: str) -> Element:
-        raise UndefinedError(cause)
-
-    def constant(self, value: float, kind: Type) -> Element:
-        return floats.rounded(value, kind)
-
-    def operate(self, operation: Operation, operands: Sequence[Element]) -> Element:
-        self.has_computed = True
-        if operation.name == PRODUCT:
-            return _exactly("arith.mulf", *operands)
-        return evaluate(operation, operands)
-
-    def combine(self, operation: Operation, operands: Sequence[Element]) -> Element:
-        self.has_computed = True
-        if (
-            operation.name in ("arith.addf", "arith.mulf")
-            and (operation.name, operation.result.text) in self.folded
+        bounds = list(map(_bounds, operands, operation.operands))
+        is_exact = Inexact not in map(type, operands)
+        corners = [tuple(low for low, _ in bounds)] if is_exact else _corners(operation, bounds)
+        results = [floats.evaluate(operation, corner) for corner in corners]
+        numbers = (*corners[0], results[0])
+        if ("nnan" in flags and any(map(math.isnan, numbers))) or (
+            "ninf" in flags and any(map(math.isinf, numbers))
         ):
-            return reduce(lambda a, b: _exactly(operation.name, a, b), operands)
-        return reduce(lambda a, b: evaluate(operation, (a, b)), operands)
-
-    def to_bits(self, value: Element, kind: Type) -> Int:
-        return floats.to_bits(value, kind)
-
-    def from_bits(self, bits: Int, kind: Type) -> Element:
-        assert isinstance(bits, int)
-        return floats.from_bits(bits, kind)
-
-    def differ(self, a: Element, b: Element, kind: Type) -> bool:
-        """Whether two elements differ by more than rounding and the sign of zero explain."""
+            raise InexactError
         if kind.kind != "float":
-            return bool(a != b)
-        a, b = floats.rounded(a, kind), floats.rounded(b, kind)
-        if math.isnan(a) or math.isnan(b):
-            return math.isnan(a) != math.isnan(b)
-        return not math.isclose(a, b, rel_tol=2.0 ** (2 - floats.precision(kind)) * self.has_computed)
+            if len(set(results)) > 1:
+                raise InexactError
+            return wrapped(int(results[0]), kind.bits)
+        if len({result != result for result in results}) > 1:
+            raise InexactError
+        slack = max(_slack(operation, corner, result) for corner, result in zip(corners, results))
+        is_exact = is_exact and not ("nsz" in flags and results[0] == 0)
+        return _result(kind, min(results), max(results), slack, is_exact)
+
+    def reduce(self, operation: Operation, operands: Sequence[Int], is_source: bool) -> Int:
+        if operation.name not in ("arith.addf", "arith.mulf"):
+            return reduce(lambda a, b: self.operate(operation, (a, b)), operands)
+        kind = operation.result
+        lows, highs = (list(map(float, ends)) for ends in zip(*(_bounds(x, kind) for x in operands)))
+        if not all(map(math.isfinite, lows + highs)):
+            raise InexactError
+        sizes = [max(abs(low), abs(high)) for low, high in zip(lows, highs)]
+        error = len(operands) * 2.0 ** (1 - floats.precision(kind))
+        if operation.name == "arith.addf":
+            if sum(sizes) * (1 + error) > floats.largest(kind):
+                raise InexactError
+            low, high = math.fsum(lows), math.fsum(highs)
+            is_exact = lows == highs and floats.sums_exactly(lows, kind)
+            slack = 0.0 if is_exact else math.expm1(min(error, 50)) * sum(sizes)
+            return _result(kind, low, high, slack, is_exact and low != 0)
+        # No partial product may overflow or lose digits to underflow.
+        most, least = (math.prod(filter(None, (end(size, 1) for size in sizes))) for end in (max, min))
+        if lows != highs or most > floats.largest(kind) / 2 or least < floats.smallest(kind) / error:
+            raise InexactError
+        odd_parts = ((top := abs(x.as_integer_ratio()[0])) // (top & -top) for x in lows if x)
+        is_exact, result = math.prod(odd_parts) < 2 ** floats.precision(kind), math.prod(lows)
+        return _result(
+            kind, result, result, 0.0 if is_exact else math.expm1(min(error, 50)) * abs(result), is_exact
+        )
+
+    def join(self, pieces: Sequence[Int], bits: int) -> Int:
+        word = constant(super().join([int(constant(piece)) for piece in pieces], bits))
+        if Inexact not in map(type, pieces):
+            return word
+        inexact = Inexact(word)
+        inexact.pieces = tuple(pieces)
+        return inexact
+
+    def split(self, word: Int, bits: int, count: int) -> tuple[Int, ...]:
+        is_joined = isinstance(word, Inexact) and len(word.pieces) == count
+        return word.pieces if isinstance(word, Inexact) and is_joined else super().split(word, bits, count)
 
 
-def _exactly(name: str, a: floats.Number, b: floats.Number) -> floats.Number:
-    a, b = floats.exact(a), floats.exact(b)
-    if isinstance(a, float) or isinstance(b, float):
-        a, b = (x if isinstance(x, float) else float((x > 0) - (x < 0)) for x in (a, b))
-    result: floats.Number = floats.OPERATIONS[name](a, b)
-    if isinstance(result, int | Fraction) and (
-        max(result.numerator.bit_length(), result.denominator.bit_length()) > _MAX_EXACT_BITS
-    ):
-        raise ExhaustedError
-    return result
+def _corners(
+    operation: Operation, bounds: Sequence[tuple[floats.Number, floats.Number]]
+) -> list[tuple[floats.Number, ...]]:
+    """Operands at which an operation takes its extreme values over the intervals."""
+    name = operation.name
+    if name == "arith.cmpf":
+        (a, b), (c, d) = bounds
+        is_clear = not (a <= d and c <= b) or a == b == c == d
+    elif name in _SIGN_SENSITIVE or name in ("arith.divf", "math.rsqrt"):
+        is_clear = not bounds[-1][0] <= 0 <= bounds[-1][1]
+    else:
+        is_clear = name in _MONOTONE
+    if not is_clear:
+        raise InexactError
+    return list(product(*(dict.fromkeys(ends) for ends in bounds)))
+
+
+def differ(a: Int, b: Int) -> bool:
+    """Whether two elements differ under every implementation."""
+    inexact = a if isinstance(a, Inexact) else b
+    if not isinstance(inexact, Inexact):
+        return a != b
+    if inexact.pieces:
+        raise InexactError
+    (low, high), (other_low, other_high) = _bounds(a, inexact.kind), _bounds(b, inexact.kind)
+    if math.isnan(low) or math.isnan(other_low):
+        return math.isnan(low) != math.isnan(other_low)
+    return high < other_low or other_high < low

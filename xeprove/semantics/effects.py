@@ -1,113 +1,64 @@
-"""Buffers, references into them, and the effects that a run records."""
+"""What a run records: its accesses, its synchronisation, and the preconditions of its ops."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import Enum
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 
-from xeprove.ir.core import Op, Type
-from xeprove.semantics.values import Element, Evaluator, Vector, Who
-from xeprove.smt.logic import Bool
-from xeprove.smt.terms import Int
+from xeprove.ir.core import Op
+from xeprove.semantics.memory import Buffer, Cell, Footprint, Ref, Space
+from xeprove.semantics.values import Evaluator, Lazy, Thread, Vector
+from xeprove.smt.logic import Bool, and_, implies
 from xeprove.xegpu.indices import Index, Shape
 
 
-class Origin(Enum):
-    ARGUMENT = "argument"
-    # Allocated by the kernel, and shared by its workgroup.
-    LOCAL = "local"
-    # Not memory: it gathers a value or a prefetch, in a function that has nothing else to compare.
-    WATCHED = "watched"
+class Control(Lazy[Bool]):
+    """True for the threads that reach a region. They all reach the region around it, `outer`."""
 
-
-class View(NamedTuple):
-    """Index x lies at offset + strides . x, in elements. A descriptor's tile starts at `origin`."""
-
-    offset: Int
-    sizes: Index = ()
-    strides: Index = ()
-    origin: Index = ()
-    # The part of `offset` by which memref.view has moved the base pointer, which types do not show.
-    shifts: Index = ()
-
-
-@dataclass(frozen=True)
-class Buffer:
-    """A stretch of memory that overlaps no other."""
-
-    name: str
-    origin: Origin = field(compare=False)
-    # Its position among the arguments.
-    number: int = field(default=0, compare=False)
-    # The view under which it was declared, and its element's width. A raw pointer has neither.
-    view: View | None = field(default=None, compare=False)
-    bits: int = field(default=0, compare=False)
-
-    def extent(self, kind: Type) -> Int | None:
-        """How many elements of the type it spans, if that is known."""
-        if self.view is None:
-            return None
-        last = sum(((n - 1) * s for n, s in zip(self.view.sizes, self.view.strides)), self.view.offset)
-        return (last + 1) * self.bits // kind.bits
-
-
-class Ref(Vector):
-    """A memref or a descriptor. Its element is a View; a scattered descriptor has one for each offset."""
-
-    __slots__ = ("buffer", "is_within_buffer")
+    __slots__ = ("outer",)
 
     def __init__(
-        self,
-        evaluator: Evaluator,
-        shape: Shape,
-        element: Callable[[Who, Index], View],
-        buffer: Buffer,
-        is_within_buffer: bool = True,
+        self, evaluator: Evaluator, outer: Control | None, condition: Callable[[Thread], Bool]
     ) -> None:
-        super().__init__(evaluator, shape, element)
-        self.buffer = buffer
-        # False when the sizes are the program's own claim about a pointer.
-        self.is_within_buffer = is_within_buffer
+        def reached(thread: Thread, _: Index) -> Bool:
+            is_outside = outer.at(thread) if outer else True
+            return is_outside is not False and and_(is_outside, condition(thread))
 
-    def like(self, element: Callable[[Who, Index], Element]) -> Ref:
-        return Ref(self.evaluator, self.shape, element, self.buffer, self.is_within_buffer)
+        super().__init__(evaluator, (), reached)
+        self.outer = outer
 
-
-class Cell(NamedTuple):
-    """The memory that one element of an access touches, unless a mask or a bounds check stops it."""
-
-    active: Bool
-    address: Int
-    coordinates: Index
-    view: View
+    def is_within(self, other: Control) -> bool:
+        return self is other or (self.outer is not None and self.outer.is_within(other))
 
 
-@dataclass(frozen=True)
-class Footprint:
-    """Where the elements of an access lie."""
+@dataclass(eq=False)
+class Precondition:
+    """An op has undefined behaviour unless this holds, for each thread that reaches it and each index.
 
-    buffer: Buffer
-    kind: Type
+    It is an assumption about the source, and an obligation on the target.
+    """
+
+    op: Op
+    control: Control
+    # What must not happen, as it reads after the op's name: "divides by zero".
+    violation: str
     shape: Shape
-    cell: Callable[[Who, Index], Cell]
-    # For a box of memory: the lane (None if any) and the index that touch the given coordinates.
-    # A proof takes the answer as a guess, and checks it.
-    find: Callable[[Who, Index], tuple[Int | None, Index]] | None = None
-    # Whether bounds checks keep it inside its buffer.
-    is_safe: bool = False
+    condition: Callable[[Thread, Index], Bool]
+
+    def at(self, thread: Thread, index: Index = ()) -> Bool:
+        is_reached = self.control.at(thread)
+        return is_reached is False or implies(is_reached, self.condition(thread, index))
 
 
 @dataclass(eq=False)
 class Effect:
     op: Op
-    # True for the ids that reach the op.
-    control: Vector
+    control: Control
 
 
 @dataclass(eq=False)
 class Access(Effect):
+    # In cells of the one width that all accesses to the buffer are cut into.
     footprint: Footprint
     # What is written. A read has none.
     value: Vector | None
@@ -116,9 +67,35 @@ class Access(Effect):
     def buffer(self) -> Buffer:
         return self.footprint.buffer
 
+    def touch(self, thread: Thread, index: Index) -> tuple[Bool, Cell]:
+        """When one thread's element touches memory, and where."""
+        cell = self.footprint.cell(thread, index)
+        return and_(self.control.at(thread), cell.is_active), cell
+
+    def is_defined(self, thread: Thread, index: Index) -> Bool:
+        """What follows for one element if the access has no undefined behaviour."""
+        if (is_reached := self.control.at(thread)) is False:
+            return True
+        cell, footprint = self.footprint.cell(thread, index), self.footprint
+        is_inside = footprint.is_safe or self.buffer.may_hold(cell.address, footprint.kind.bits)
+        return implies(is_reached, and_(cell.is_legal, implies(cell.is_active, is_inside)))
+
+
+@dataclass(eq=False)
+class Allocation(Effect):
+    """From here on, the buffer's contents are unspecified. It is the same memory each time."""
+
+    buffer: Buffer
+
 
 @dataclass(eq=False)
 class Sync(Effect):
-    operands: tuple[Vector, ...]
-    # Whether it holds every subgroup until all have arrived.
-    is_barrier: bool
+    """A barrier, a fence, or an op of an unknown dialect. No access may move across one."""
+
+    # Two such effects are the same if this and their operands are.
+    signature: Hashable
+    operands: tuple[Vector | Ref, ...] = ()
+    # If it holds every subgroup until all have arrived: the memory whose accesses it then orders.
+    orders: frozenset[Space] | None = None
+    # Whether it may write any buffer.
+    is_opaque: bool = False

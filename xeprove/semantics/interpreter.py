@@ -1,118 +1,105 @@
-"""Runs a function once, for all ids together: each value is a function of the id."""
+"""Runs a function once, for all threads together: each value is a function of the thread."""
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
-from xeprove.ir.core import DYNAMIC, Block, Op, Type, Value
-from xeprove.semantics.declared import check_type, declared_view, is_shared
-from xeprove.semantics.effects import Access, Buffer, Effect, Footprint, Origin, Ref, View
+from xeprove.ir.core import Block, MalformedOpError, Op, Type, Value
+from xeprove.ir.xegpu import Mixed
+from xeprove.semantics.definitions import Operand, check_type, definition_of
+from xeprove.semantics.domain import Domain
+from xeprove.semantics.effects import Access, Control, Effect, Precondition
 from xeprove.semantics.integers import limits
-from xeprove.semantics.values import Element, UnsupportedError, Vector, Who, pick
-from xeprove.semantics.world import World
-from xeprove.smt.logic import Bool, and_, implies
+from xeprove.semantics.memory import (
+    Buffer,
+    Cell,
+    Footprint,
+    Origin,
+    Ref,
+    Space,
+    View,
+    declared_view,
+    space_of,
+)
+from xeprove.semantics.program import Program
+from xeprove.semantics.values import UNSPECIFIED, Lazy, Scalar, Thread, UnsupportedError, Vector, pick
+from xeprove.semantics.words import regrouped
+from xeprove.smt.logic import Bool, all_equal, and_, any_of, iff, not_
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape, flatten
 
-Meaning = TypeVar("Meaning", bound=Callable[..., Any])
+T = TypeVar("T")
 # Takes the number of iterations done and the carried values, and gives the next carried values.
-Body = Callable[[Vector, Sequence[Vector]], list[Vector]]
+Body = Callable[[Vector, Sequence[Operand]], list[Operand]]
 
-# Attributes that say how to distribute or cache, and leave the result as it is.
-_ADVICE = re.compile(
-    r"layout(_(result|operand)_\d+|_a|_b|_cd)?|l[123]_hint|operandSegmentSizes|nontemporal|sg_id_range"
+
+_TERMINATORS = frozenset(
+    {"func.return", "gpu.return", "llvm.return", "scf.yield", "scf.condition", "gpu.yield"}
 )
-_TERMINATORS = frozenset({"func.return", "gpu.return", "scf.yield", "gpu.yield"})
-_INDEX = Type("index", "index", bits=64)
-
-NO_OPERAND = "an offset that has no operand"
 
 
-@dataclass(frozen=True)
-class Definition:
-    meaning: Callable[..., Any]
-    # The attributes that the meaning takes into account. Any other makes the op unsupported.
-    attributes: frozenset[str]
-    # Whether this use of the op tells the lanes of a subgroup apart.
-    per_lane: Callable[[Op], bool]
+class Numbers(NamedTuple):
+    """Offsets, sizes or strides, as one thread has them."""
+
+    values: Index
+    is_undefined: Bool
 
 
-DEFINITIONS: dict[str, Definition] = {}
-
-
-def defines(
-    *names: str, attributes: str = "", per_lane: Callable[[Op], bool] = lambda op: False
-) -> Callable[[Meaning], Meaning]:
-    """Registers `meaning(machine, op, *operands)`, which gives the op's result, results or None."""
-
-    def register(meaning: Meaning) -> Meaning:
-        DEFINITIONS.update(dict.fromkeys(names, Definition(meaning, frozenset(attributes.split()), per_lane)))
-        return meaning
-
-    return register
-
-
-@dataclass(frozen=True)
-class Program:
-    """A function, and how it is run."""
-
-    function: Op
-    # The names of its arguments.
-    names: tuple[str, ...]
-    subgroups: int
-    lanes: int
-    # Whether subgroups, or lanes, can behave differently. If not, one stands for all.
-    per_subgroup: bool
-    per_lane: bool
-    # In a function with no effects: the values that count as stored, each with where it goes.
-    # Prefetches then count as stores too.
-    watched: Mapping[Value, Footprint] | None = field(default=None)
-    # Whether a warp region deals out a value in row-major blocks, whatever its layout says.
-    deals_blocks: bool = False
-
-    def who(self, who: Who) -> Who:
-        return Who(who.subgroup if self.per_subgroup else 0, who.lane if self.per_lane else 0)
-
-
-class Machine(ABC):
+class Interpreter(ABC):
     """Subclasses say what a read sees and how a loop is run."""
 
-    def __init__(self, world: World, program: Program) -> None:
-        self.world = world
+    def __init__(self, domain: Domain, program: Program) -> None:
+        self.domain = domain
         self.program = program
-        self.lanes = program.lanes
-        self.values: dict[Value, Vector] = {}
+        self.lanes = program.launch.lanes
+        self.values: dict[Value, Operand] = {}
         self.effects: list[Effect] = []
-        self.returned: list[Vector] = []
-        self.control = self.scalar(lambda who: True)
+        self.returned: list[Operand] = []
+        self.control = Control(domain.evaluator, None, lambda thread: True)
+        self.preconditions: list[Precondition] = []
+        # Limits of the hardware, which a proof may assume of the source.
+        self.limits: list[Precondition] = []
         self.assumptions: dict[str, None] = {}
-        # Ops that were run as their types say, although an attribute says otherwise. They bar a proof.
-        self.doubts: list[UnsupportedError] = []
-        # Ops that could be read in another way than they were. They bar a refutation.
-        self.guesses: list[UnsupportedError] = []
-        # Ops that were read as a layout says, and have one other reading. A refutation must hold for both.
-        self.readings: list[UnsupportedError] = []
-        # Values that only hand on another, into a region or out of it.
-        self.aliases: dict[Value, Value] = {}
-        # What the ops demand of their operands. A pass owes nothing where the input breaks these.
-        self.demands: list[Callable[[Who], Bool]] = []
-        self.element_types: dict[Buffer, tuple[Type, Op]] = {}
-        self._allocations: dict[Op, Buffer] = {}
-        self._allocated: Counter[str] = Counter()
+        # Ops that were run as their types say, although an attribute says otherwise.
+        self.proof_blockers: list[UnsupportedError] = []
+        # Ops that could be read in another way than they were.
+        self.refutation_blockers: list[UnsupportedError] = []
+        # Warp regions that were read as a layout says. A refutation must hold for blocks too.
+        self.warp_ambiguities: list[UnsupportedError] = []
+        # The buffers that were declared, by name, and how many opaque ops have been visited.
+        self.buffers: dict[str, Buffer] = {}
+        self.opaque_count = 0
+        # Whether some op lists an offset that it has no operand for, as a faulty pass may leave it.
+        self.has_lost_operand = False
 
     @abstractmethod
-    def read(self, access: Access, who: Who, address: Int) -> Element:
-        """What a read finds at an address."""
+    def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
+        """What a read finds in the cell at an address."""
 
     @abstractmethod
-    def repeat(self, op: Op, trips: Vector, initial: Sequence[Vector], body: Body) -> list[Vector]:
-        """The carried values after `trips` iterations."""
+    def repeat(
+        self, op: Op, trips: Vector | None, carried: Sequence[Value], initial: Sequence[Operand], body: Body
+    ) -> list[Operand]:
+        """The carried values after `trips` iterations.
+
+        With no `trips`, the first carried value says whether a thread is still in the loop.
+        """
+
+    def pointee(self, op: Op, pointer: Vector, space: Space | None) -> Buffer:
+        """The buffer that an op's raw pointer points into."""
+        known = self.program.memory.pointees[op]
+        return self.buffers.get(known.name, known)
+
+    def cell_read(self, access: Access, thread: Thread, index: Index) -> Cell:
+        return access.footprint.cell(thread, index)
+
+    def opaque_result(self, op: Op, name: str, number: int, kind: Type) -> Operand:
+        """What an op of an unknown dialect gives."""
+        return self.input(op, name, number, kind)
 
     def record(self, effect: Effect) -> None:
         self.effects.append(effect)
@@ -121,11 +108,11 @@ class Machine(ABC):
         function = self.program.function
         if len(function.regions[0]) != 1:
             raise UnsupportedError(function, "has more than one block")
-        declared = len(function.attributes["function_type"].parameters["inputs"])
-        arguments = [self._argument(value, value.index >= declared) for value in function.body.arguments]
+        declared = function.attribute("function_type", Type).parameters.get("inputs", function.body.arguments)
+        arguments = [self._argument(value, value.index >= len(declared)) for value in function.body.arguments]
         self.returned = self.block(function.body, arguments)
 
-    def block(self, block: Block, arguments: Sequence[Vector] = ()) -> list[Vector]:
+    def block(self, block: Block, arguments: Sequence[Operand] = ()) -> list[Operand]:
         """Run a block, and give what its terminator yields."""
         self.values.update(zip(block.arguments, arguments))
         for op in block.ops:
@@ -137,158 +124,215 @@ class Machine(ABC):
             self.execute(op, operands)
         return []
 
-    def execute(self, op: Op, operands: list[Vector]) -> None:
-        self.world.evaluator.spend(4)
-        definition = DEFINITIONS.get(op.name)
+    def execute(self, op: Op, operands: list[Operand]) -> None:
+        self.domain.evaluator.spend(4)
+        definition = definition_of(op)
         if definition is None:
             raise UnsupportedError(op)
-        for name in op.attributes:
-            if name not in definition.attributes and not _ADVICE.fullmatch(name):
-                raise UnsupportedError(op, f"has the attribute '{name}', which has no model")
-        for result in op.results:
-            check_type(op, result.type)
-        try:
-            found = definition.meaning(self, op, *operands)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
-            # Some XeGPU ops have no verifier to speak of, and generic form may have met none at all.
-            raise UnsupportedError(op, "has operands and attributes that do not fit together") from error
-        for result, value in zip(
-            op.results, [found] if isinstance(found, Vector) else found or (), strict=True
-        ):
+        definition.check(op, operands)
+        found = definition.meaning(self, op, *operands)
+        results = [found] if isinstance(found, Vector | Ref) else found or []
+        if len(results) != len(op.results):
+            raise MalformedOpError(op, "has the wrong number of results")
+        for result, value in zip(op.results, results):
+            is_ref = result.type.kind in ("memref", "tensor_desc", "mem_desc")
+            if isinstance(value, Ref) != is_ref or not (is_ref or value.shape == result.type.shape):
+                raise MalformedOpError(
+                    op, f"has the result type {result.type}, which its operands do not give"
+                )
             self.values[result] = value
-            if self.program.watched and result in self.program.watched:
-                self.store(op, self.program.watched[result], value)
+            if self.program.observed and result in self.program.observed and isinstance(value, Vector):
+                self.store(op, self.program.observed[result], value)
 
-    def vector(self, shape: Shape, element: Callable[[Who, Index], Element]) -> Vector:
-        return Vector(self.world.evaluator, shape, element)
+    # Making values.
 
-    def scalar(self, value: Callable[[Who], Element]) -> Vector:
-        return self.vector((), lambda who, index: value(who))
+    def vector(self, shape: Shape, element: Callable[[Thread, Index], Scalar]) -> Vector:
+        return Vector(self.domain.evaluator, shape, element)
 
-    def result(self, op: Op, element: Callable[[Who, Index], Element]) -> Vector:
+    def scalar(self, value: Callable[[Thread], Scalar]) -> Vector:
+        return self.vector((), lambda thread, index: value(thread))
+
+    def number(self, value: Callable[[Thread], Int]) -> Vector:
+        """A scalar that is never undefined."""
+        return self.vector((), lambda thread, index: Scalar(value(thread)))
+
+    def result(self, op: Op, element: Callable[[Thread, Index], Scalar]) -> Vector:
         """A value with the shape of the op's result."""
+        if op.results[0].type.kind == "memref":
+            raise UnsupportedError(op, f"has no model for a result of the type {op.results[0].type}")
         return self.vector(op.results[0].type.extents, element)
 
-    def ref(self, buffer: Buffer, view: Callable[[Who], View], is_within_buffer: bool = True) -> Ref:
-        return Ref(self.world.evaluator, (), lambda who, index: view(who), buffer, is_within_buffer)
+    def ref(self, buffer: Buffer, view: Callable[[Thread], View], is_within_buffer: bool = True) -> Ref:
+        return Ref(self.domain.evaluator, (), lambda thread, index: view(thread), buffer, is_within_buffer)
 
-    def segments(self, op: Op) -> list[list[Vector]]:
-        return [[self.values[operand] for operand in group] for group in op.segments]
+    def per_thread(self, compute: Callable[[Thread], T]) -> Callable[[Thread], T]:
+        """`compute`, done once for each thread."""
+        return Lazy(self.domain.evaluator, (), lambda thread, index: compute(thread)).at
 
-    def mixed(self, static: Iterable[int], dynamic: Iterable[Vector]) -> Callable[[Who], Index]:
-        """A list of numbers in which operands fill the dynamic places."""
-        operands = iter(dynamic)
-        # XeGPU's verifiers let an op have fewer operands than dynamic places.
-        lost = self.scalar(lambda who: self.world.undefined(_INDEX, NO_OPERAND))
-        entries = [next(operands, lost) if entry == DYNAMIC else entry for entry in static]
-        return lambda who: tuple([e.at(who) if isinstance(e, Vector) else e for e in entries])
+    def input(self, op: Op, name: str, number: int, kind: Type, origin: Origin = Origin.ARGUMENT) -> Operand:
+        """A value that both programs are given, such as an argument."""
+        check_type(op, kind)
+        if kind.kind in ("int", "index", "pointer"):
+            return self.number(lambda thread: self.domain.parameter(name, *limits(kind.bits)))
+        bits = kind.scalar.bits
+        if kind.kind in ("float", "vector"):
+            return self.vector(
+                kind.extents,
+                lambda thread, index: Scalar(
+                    self.domain.content(name, number, kind.scalar, flatten(index, kind.extents) * bits, bits)
+                ),
+            )
+        if kind.kind not in ("memref", "mem_desc", "tensor_desc") or kind.parameters.get("scattered"):
+            raise UnsupportedError(op, f"takes a value of the type {kind} from outside")
+        is_tile = kind.kind == "tensor_desc"
+        view = declared_view(
+            self.domain, op, name, replace(kind, shape=(None,) * len(kind.shape)) if is_tile else kind
+        )
+        self.buffers[name] = Buffer(name, origin, number, view, bits, space_of(op, kind) or Space.GLOBAL)
+        starts = (self.domain.parameter(f"{name}.start{dim}", *limits(64)) for dim in range(len(kind.shape)))
+        start = view._replace(origin=tuple(starts)) if is_tile else view
+        return self.ref(self.buffers[name], lambda thread: start)
 
-    def constant(self, value: float, kind: Type) -> Element:
-        if kind.kind == "float":
-            return self.world.constant(value, kind)
-        low, _ = limits(kind.bits)
-        return (int(value) - low) % 2**kind.bits + low
+    def _argument(self, value: Value, is_attribution: bool) -> Operand:
+        function = self.program.function
+        if is_attribution and space_of(function, value.type) is not Space.SHARED:
+            raise UnsupportedError(function, "has private memory")
+        origin = Origin.ALLOCATED if is_attribution else Origin.ARGUMENT
+        return self.input(function, self.program.names[value.index], value.index, value.type, origin)
+
+    # Reading operands.
+
+    def vector_of(self, op: Op, value: Value) -> Vector:
+        if not isinstance(found := self.values[value], Vector):
+            raise MalformedOpError(op, f"has an operand of the type {value.type} where a number belongs")
+        return found
+
+    def ref_of(self, op: Op, value: Value) -> Ref:
+        if not isinstance(found := self.values[value], Ref):
+            raise UnsupportedError(op, f"has no model for an operand of the type {value.type}")
+        return found
+
+    def numbers(self, op: Op, entries: Mixed) -> Callable[[Thread], Numbers]:
+        """A list of constants and scalar operands. An entry whose operand was lost is undefined."""
+        sources = [self.vector_of(op, entry) if isinstance(entry, Value) else entry for entry in entries]
+        self.has_lost_operand |= None in entries
+        if any(isinstance(source, Vector) and source.shape for source in sources):
+            raise MalformedOpError(op, "has a vector where an index belongs")
+
+        def evaluate(thread: Thread) -> Numbers:
+            scalars = [
+                UNSPECIFIED if each is None else each.at(thread) if isinstance(each, Vector) else Scalar(each)
+                for each in sources
+            ]
+            return Numbers(tuple([x.bits for x in scalars]), any_of(x.is_undefined for x in scalars))
+
+        return self.per_thread(evaluate)
+
+    def across_lanes(self, value: Vector, bits: int) -> Callable[[Thread, Int, Index], Scalar]:
+        """Reads a value in another lane. A lane that does not reach the op has nothing to give."""
+        control = self.control
+
+        def element(thread: Thread, lane: Int, index: Index) -> Scalar:
+            def held() -> Scalar:
+                def of_lane(which: Int) -> Scalar:
+                    return value.at(Thread(thread.subgroup, which), index)
+
+                return self.domain.in_lane(of_lane, lane, (thread.subgroup, *index), bits)
+
+            is_running = control.at(Thread(thread.subgroup, lane))
+            return held() if is_running is control.at(thread) else pick(is_running, held, lambda: UNSPECIFIED)
+
+        return element
+
+    # Preconditions and control.
 
     def assume(self, assumption: str) -> None:
         self.assumptions[assumption] = None
 
-    def demand(self, condition: Callable[[Who], Bool]) -> None:
+    def require(self, op: Op, violation: str, condition: Callable[[Thread], Bool]) -> None:
+        self.require_each(op, violation, (), lambda thread, index: condition(thread))
+
+    def require_each(
+        self, op: Op, violation: str, shape: Shape, condition: Callable[[Thread, Index], Bool]
+    ) -> None:
+        self.preconditions.append(Precondition(op, self.control, violation, shape, condition))
+
+    def require_defined(self, op: Op, violation: str, *scalars: Vector) -> None:
+        self.require(op, violation, lambda thread: not_(any_of(x.at(thread).is_undefined for x in scalars)))
+
+    def require_all_lanes(self, op: Op, operands: Callable[[Thread], Index] = lambda thread: ()) -> None:
+        """The lanes of a subgroup execute a collective op together, and agree on these operands."""
         control = self.control
-        self.demands.append(lambda who: control.at(who) is False or implies(control.at(who), condition(who)))
+
+        def agree(thread: Thread, _: Index) -> Bool:
+            first = Thread(thread.subgroup, 0)
+            if (is_reached := control.at(thread)) is False:
+                return not_(control.at(first))
+            is_same = any_of([not_(is_reached), all_equal(operands(thread), operands(first))])
+            return and_(iff(is_reached, control.at(first)), is_same)
+
+        violation = "is not executed by all lanes of a subgroup with the same operands"
+        self.preconditions.append(Precondition(op, self.everywhere, violation, (), agree))
+
+    @property
+    def everywhere(self) -> Control:
+        control = self.control
+        while control.outer:
+            control = control.outer
+        return control
 
     @contextmanager
-    def only_if(self, condition: Callable[[Who], Bool]) -> Iterator[None]:
+    def only_if(self, condition: Callable[[Thread], Bool]) -> Iterator[None]:
         outer = self.control
-        self.control = self.scalar(
-            lambda who: False if outer.at(who) is False else and_(outer.at(who), condition(who))
-        )
+        self.control = Control(self.domain.evaluator, outer, condition)
         try:
             yield
         finally:
             self.control = outer
 
-    def across_lanes(self, value: Vector, kind: Type) -> Callable[[Who, Int, Index], Element]:
-        """Reads a value in another lane. A lane that does not reach the op has nothing to give."""
-        control = self.control
+    # Memory.
 
-        def element(who: Who, lane: Int, index: Index) -> Element:
-            other = Who(who.subgroup, lane)
-            if control.at(other) is control.at(who):
-                return value.at(other, index)
-            absent = "a value of a lane that is not running"
+    def load(self, op: Op, footprint: Footprint, fill: Callable[[Thread, Index], Scalar]) -> Vector:
+        """Record a read. `fill` gives the elements that touch no memory."""
+        cells = self._in_cells(op, footprint)
+        access = Access(op, self.control, cells, None)
+        self.record(access)
+        wide, narrow = footprint.kind.bits, cells.kind.bits
+        padding = regrouped(self.domain, self.vector(footprint.shape, fill), wide, cells.shape, narrow)
+
+        def element(thread: Thread, index: Index) -> Scalar:
+            cell = self.cell_read(access, thread, index)
+            if cell.is_undefined is True:
+                return UNSPECIFIED
+            if cell.is_active is True:
+                return self.read(access, thread, cell.address)
             return pick(
-                control.at(other), lambda: value.at(other, index), lambda: self.world.undefined(kind, absent)
+                cell.is_active,
+                lambda: self.read(access, thread, cell.address),
+                lambda: padding.at(thread, index),
             )
 
-        return element
-
-    def load(self, op: Op, footprint: Footprint, fill: Callable[[Who, Index], Element]) -> Vector:
-        """Record a read. `fill` gives the elements that touch no memory."""
-        access = self._access(op, footprint, None)
-
-        def element(who: Who, index: Index) -> Element:
-            cell = footprint.cell(who, index)
-            return pick(cell.active, lambda: self.read(access, who, cell.address), lambda: fill(who, index))
-
-        return self.vector(footprint.shape, element)
+        return regrouped(self.domain, self.vector(cells.shape, element), narrow, footprint.shape, wide)
 
     def store(self, op: Op, footprint: Footprint, value: Vector) -> None:
-        self._access(op, footprint, value)
+        if value.shape != footprint.shape:
+            raise MalformedOpError(op, "stores a value whose shape is not that of its access")
+        cells = self._in_cells(op, footprint)
+        pieces = regrouped(self.domain, value, footprint.kind.bits, cells.shape, cells.kind.bits)
+        self.record(Access(op, self.control, cells, pieces))
 
     def prefetch(self, op: Op, footprint: Footprint) -> None:
-        if self.program.watched is not None:
+        """A prefetch changes nothing. Where it is observed, it counts as a store of ones."""
+        if self.program.observed is not None:
             buffer = replace(
-                footprint.buffer, name=f"prefetched {footprint.buffer.name}", origin=Origin.WATCHED
+                footprint.buffer, name=f"prefetched {footprint.buffer.name}", origin=Origin.OBSERVED
             )
-            one = self.vector(footprint.shape, lambda who, index: -1)
-            self.store(op, replace(footprint, buffer=buffer, kind=Type("i8", "int", bits=8)), one)
+            ones = self.vector(footprint.shape, lambda thread, index: Scalar(-1))
+            kind = Type(f"i{footprint.kind.bits}", "int", bits=footprint.kind.bits)
+            self.store(op, replace(footprint, buffer=buffer, kind=kind, is_safe=True), ones)
 
-    def _access(self, op: Op, footprint: Footprint, value: Vector | None) -> Access:
-        kind, _ = self.element_types.setdefault(footprint.buffer, (footprint.kind, op))
-        if kind != footprint.kind:
-            raise UnsupportedError(
-                op, f"takes {footprint.buffer.name} as {footprint.kind}, and another op as {kind}"
-            )
+    def _in_cells(self, op: Op, footprint: Footprint) -> Footprint:
         if not footprint.kind.bits:
             raise UnsupportedError(op, f"moves elements of the type {footprint.kind}")
-        access = Access(op, self.control, footprint, value)
-        self.record(access)
-        return access
-
-    def allocate(self, op: Op, kind: Type) -> Ref:
-        """Shared memory. Both programs call their n-th allocation of a type by the same name."""
-        if None in kind.shape:
-            raise UnsupportedError(op, "allocates memory of a dynamic size")
-        if op not in self._allocations:
-            self._allocated[kind.text] += 1
-            name = f"shared{self._allocated[kind.text]}<{'x'.join(map(str, (*kind.shape, kind.scalar)))}>"
-            self._allocations[op] = Buffer(
-                name, Origin.LOCAL, 0, declared_view(self.world, op, name, kind), kind.scalar.bits
-            )
-        buffer = self._allocations[op]
-        return self.ref(buffer, lambda who: buffer.view)  # type: ignore[arg-type,return-value]
-
-    def _argument(self, value: Value, is_attribution: bool) -> Vector:
-        function, kind, name = self.program.function, value.type, self.program.names[value.index]
-        check_type(function, kind)
-        if kind.kind in ("memref", "mem_desc"):
-            if is_attribution and not is_shared(kind):
-                raise UnsupportedError(function, "has private memory")
-            view = declared_view(self.world, function, name, kind)
-            origin = Origin.LOCAL if is_attribution else Origin.ARGUMENT
-            return self.ref(Buffer(name, origin, value.index, view, kind.scalar.bits), lambda who: view)
-        if kind.kind == "tensor_desc":
-            if kind.parameters["scattered"]:
-                raise UnsupportedError(function, "takes a scattered descriptor as an argument")
-            view = declared_view(self.world, function, name, replace(kind, shape=(None,) * len(kind.shape)))
-            starts = [self.world.parameter(f"{name}.start{d}", *limits(64)) for d in range(len(kind.shape))]
-            buffer = Buffer(name, Origin.ARGUMENT, value.index, view, kind.scalar.bits)
-            return self.ref(buffer, lambda who: view._replace(origin=tuple(starts)))
-        if kind.kind in ("int", "index"):
-            return self.scalar(lambda who: self.world.parameter(name, *limits(kind.bits)))
-        return self.vector(
-            kind.extents,
-            lambda who, index: self.world.content(
-                name, value.index, kind.scalar, flatten(index, kind.extents)
-            ),
-        )
+        bits = self.program.memory.cell_bits.get(footprint.buffer, footprint.kind.bits)
+        return footprint if bits == footprint.kind.bits else footprint.in_pieces(bits)

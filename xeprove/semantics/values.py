@@ -1,25 +1,80 @@
-"""Values as functions from an id and an index to an element, evaluated on demand."""
+"""Values as functions from a thread and an index to an element, evaluated on demand."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from xeprove.ir.core import Op
-from xeprove.smt.logic import Bool, ite, settled
+from xeprove.smt.logic import Bool, and_, any_of, choose, eq, ite, not_, or_, settled
 from xeprove.smt.terms import Int, Term
 from xeprove.xegpu.indices import Index, Shape
 
-# An Int, or a number that a concrete run gives to a float.
-Element = Any
+T = TypeVar("T")
 
-_MAX_DEPTH = 48
+_MAX_DEPTH = 40
 
 
-class Who(NamedTuple):
+class Thread(NamedTuple):
     subgroup: Int
     lane: Int
+
+
+class Scalar(NamedTuple):
+    """One element. Its bits are a signed integer, except that an i1 is 0 or 1.
+
+    Poison spreads to every result that is computed from it. An unspecified value, such as a
+    masked-off position of a gather, is some ordinary value that nobody can name. It spreads as
+    well, except that `false and x` is false and `true or x` is true.
+    """
+
+    bits: Int
+    is_poison: Bool = False
+    is_unspecified: Bool = False
+
+    @property
+    def is_undefined(self) -> Bool:
+        return self.is_unspecified if self.is_poison is False else or_(self.is_poison, self.is_unspecified)
+
+
+ZERO = Scalar(0)
+POISON = Scalar(0, is_poison=True)
+UNSPECIFIED = Scalar(0, is_unspecified=True)
+
+
+def derived(bits: Int, operands: Iterable[Scalar], is_poison: Bool = False) -> Scalar:
+    """A result that is undefined wherever an operand is, and poison where `is_poison` holds."""
+    flagged = [x for x in operands if x.is_poison is not False or x.is_unspecified is not False]
+    if not flagged:
+        return Scalar(bits, is_poison)
+    is_poison = or_(is_poison, *(x.is_poison for x in flagged))
+    return Scalar(bits, is_poison, any_of(x.is_unspecified for x in flagged))
+
+
+def either(condition: Bool, then: Scalar, otherwise: Scalar) -> Scalar:
+    if not isinstance(condition := settled(condition), Term):
+        return then if condition else otherwise
+    return Scalar(
+        ite(condition, then.bits, otherwise.bits),
+        choose(condition, then.is_poison, otherwise.is_poison),
+        choose(condition, then.is_unspecified, otherwise.is_unspecified),
+    )
+
+
+def pick(condition: Bool, then: Callable[[], Scalar], otherwise: Callable[[], Scalar]) -> Scalar:
+    """If-then-else that does not evaluate a branch which the condition rules out."""
+    if isinstance(condition := settled(condition), Term):
+        return either(condition, then(), otherwise())
+    return then() if condition else otherwise()
+
+
+def refines(source: Scalar, target: Scalar) -> Bool:
+    """Poison may become anything, and an unspecified value anything but poison."""
+    if source == target:
+        return True
+    is_equal = and_(not_(target.is_unspecified), eq(source.bits, target.bits))
+    return or_(source.is_poison, and_(not_(target.is_poison), or_(source.is_unspecified, is_equal)))
 
 
 class UnsupportedError(Exception):
@@ -30,8 +85,12 @@ class UnsupportedError(Exception):
         self.op = op
 
 
-class UndefinedError(Exception):
-    """A concrete run met an element whose value is not specified."""
+class InexactError(Exception):
+    """A concrete run needs a number that may differ between two correct implementations."""
+
+
+class NotConstantError(Exception):
+    """A number was needed, such as an address or a trip count, and there is only a term."""
 
 
 class ExhaustedError(Exception):
@@ -60,16 +119,16 @@ class Evaluator:
             if self.work > self.limit:
                 raise ExhaustedError
 
-    def compute(self, vector: Vector, key: tuple[Who, Index]) -> Element:
+    def compute(self, value: Lazy[T], key: tuple[Thread, Index]) -> T | InexactError:
         if self._depth >= _MAX_DEPTH:
-            raise _TooDeepError(vector, key)
+            raise _TooDeepError(value, key)
         if self._depth:
-            return self._step(vector, key)
+            return self._step(value, key)
         # An element that lies too deep is computed first, from here. Its users then find it known.
-        pending: list[Any] = [(vector, key)]
+        pending: list[tuple[Any, ...]] = [(value, key)]
         while True:
             try:
-                found = self._step(*pending[-1])
+                found: T | InexactError = self._step(*pending[-1])
             except _TooDeepError as deep:
                 pending.append(deep.args)
                 continue
@@ -77,46 +136,41 @@ class Evaluator:
             if not pending:
                 return found
 
-    def _step(self, vector: Vector, key: tuple[Who, Index]) -> Element:
+    def _step(self, value: Lazy[T], key: tuple[Thread, Index]) -> T | InexactError:
         self.spend()
         self._depth += 1
+        found: T | InexactError
         try:
-            found = vector.element(*key)
-        except UndefinedError as error:
+            found = value.element(*key)
+        except InexactError as error:
             found = error
         finally:
             self._depth -= 1
-        vector.known[key] = found
+        value.known[key] = found
         return found
 
 
-class Vector:
-    """A value of any shape; a scalar has the shape (). Each element is computed at most once."""
+class Lazy(Generic[T]):
+    """Something that each thread has at each index of a shape. Each entry is computed at most once."""
 
     __slots__ = ("element", "evaluator", "known", "shape")
 
-    def __init__(self, evaluator: Evaluator, shape: Shape, element: Callable[[Who, Index], Element]) -> None:
+    def __init__(self, evaluator: Evaluator, shape: Shape, element: Callable[[Thread, Index], T]) -> None:
         self.evaluator = evaluator
         self.shape = shape
         self.element = element
-        self.known: dict[tuple[Who, Index], Element] = {}
+        self.known: dict[tuple[Thread, Index], T | InexactError] = {}
 
-    def at(self, who: Who, index: Index = ()) -> Element:
-        found = self.known.get((who, index))
+    def at(self, thread: Thread, index: Index = ()) -> T:
+        found = self.known.get((thread, index))
         if found is None:
-            found = self.evaluator.compute(self, (who, index))
-        if type(found) is UndefinedError:
+            found = self.evaluator.compute(self, (thread, index))
+        if isinstance(found, InexactError):
             raise found.with_traceback(None)
         return found
 
-    def like(self, element: Callable[[Who, Index], Element]) -> Vector:
-        """A value of the same kind with other elements."""
-        return Vector(self.evaluator, self.shape, element)
 
+class Vector(Lazy[Scalar]):
+    """A number or a vector of numbers. A number has the shape ()."""
 
-def pick(condition: Bool, then: Callable[[], Element], otherwise: Callable[[], Element]) -> Element:
-    """If-then-else that leaves a branch alone when the condition rules it out."""
-    condition = settled(condition)
-    if isinstance(condition, Term):
-        return ite(condition, then(), otherwise())
-    return then() if condition else otherwise()
+    __slots__ = ()

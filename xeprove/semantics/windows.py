@@ -1,19 +1,20 @@
-"""The footprint of an access to a box of memory, and the buffer behind a raw pointer."""
+"""The footprint of an access to a box of memory, and the references that such an access goes through."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from xeprove.ir.core import Op, Type, Value
-from xeprove.semantics.effects import Buffer, Cell, Footprint, Origin, Ref, View
-from xeprove.semantics.integers import wrap
-from xeprove.semantics.interpreter import Machine
-from xeprove.semantics.values import UnsupportedError, Vector, Who
-from xeprove.smt.logic import Bool, and_
-from xeprove.smt.terms import Int, div_mod
+from xeprove.ir.core import MalformedOpError, Op, Type, Value
+from xeprove.semantics.integers import truth, unsigned, wrap
+from xeprove.semantics.interpreter import Interpreter, Numbers
+from xeprove.semantics.memory import Cell, Footprint, Ref, Space, View, address_of, space_of
+from xeprove.semantics.values import Scalar, Thread, UnsupportedError
+from xeprove.smt.logic import Bool, and_, eq, implies, or_, settled
+from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape, dot, inside
 
-_CASTS = frozenset({"arith.index_cast", "arith.index_castui", "index.casts", "index.castu"})
-_SUMS = frozenset({"arith.addi", "index.add"})
+OVERLAP = "where positions of one scattered store overlap, any of their values may remain"
+
+Mask = Callable[[Thread, Index], Scalar]
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Arrangement:
     # From a lane and an index to a place in the box, along the last dimensions of the memory.
     place: Callable[[Int, Index], Index]
     # The way back, from a place along all dimensions. The lane is None if every lane holds the element.
-    holder: Callable[[Index], tuple[Int | None, Index]]
+    owner: Callable[[Index], tuple[Int | None, Index]]
 
 
 def plain(rank: int) -> Arrangement:
@@ -35,91 +36,111 @@ def padded(values: Index, rank: int) -> Index:
     return (0,) * (rank - len(values)) + values
 
 
+def strided(view: View, at: Index) -> Int:
+    return dot(at, view.strides)
+
+
 def window(
-    m: Machine,
+    run: Interpreter,
     op: Op,
     ref: Ref,
-    offsets: Callable[[Who], Index],
+    offsets: Callable[[Thread], Numbers],
     kind: Type,
+    *,
     arrangement: Arrangement | None = None,
     checked: Collection[int] = (),
-    mask: Callable[[Who, Index], Bool] | None = None,
-    address: Callable[[View, Index], Int] = lambda view, at: dot(at, view.strides) + view.offset,
+    promises_bounds: bool = False,
+    mask: Mask | None = None,
+    distance: Callable[[View, Index], Int] = strided,
 ) -> Footprint:
-    """A box at `offsets`. An element is skipped if it is out of bounds along a `checked` dimension.
+    """A box at `offsets`, with the shape and the element type of `kind`.
 
-    Those count from the end, as -1, -2 and so on.
+    An element is skipped if it is out of bounds along a `checked` dimension; those count from the end,
+    as -1, -2 and so on. With `promises_bounds`, it must be in bounds along the others.
     """
     shape: Shape = kind.extents
-    arranged = arrangement or plain(len(shape))
+    arranged, bits = arrangement or plain(len(shape)), kind.scalar.bits
 
-    def corner(who: Who) -> tuple[View, Index]:
-        view, extra = ref.at(who), offsets(who)
+    def find_corner(thread: Thread) -> tuple[View, Index, Bool]:
+        view, extra = ref.at(thread), offsets(thread)
         rank = len(view.sizes)
-        if max(len(extra), len(view.origin), -min(checked, default=0)) > rank:
+        if max(len(extra.values), len(view.origin), -min(checked, default=0)) > rank:
             raise UnsupportedError(op, "has more offsets than its memory has dimensions")
-        return view, tuple([a + b for a, b in zip(padded(view.origin, rank), padded(extra, rank))])
+        origin = tuple([a + b for a, b in zip(padded(view.origin, rank), padded(extra.values, rank))])
+        return view, origin, or_(view.is_poison, extra.is_undefined)
 
-    start: Vector = m.scalar(corner)
+    corner = run.per_thread(find_corner)
 
-    def cell(who: Who, index: Index) -> Cell:
-        view, origin = start.at(who)
-        place = arranged.place(who.lane, index)
-        if len(place) > len(origin) and any(extra != 0 for extra in place[: len(place) - len(origin)]):
+    def cell(thread: Thread, index: Index) -> Cell:
+        view, origin, is_undefined = corner(thread)
+        place, rank = arranged.place(thread.lane, index), len(origin)
+        if any(extra != 0 for extra in place[: max(len(place) - rank, 0)]):
             raise UnsupportedError(op, "has more dimensions than its memory")
-        at = tuple([wrap(a + b) for a, b in zip(origin, padded(place, len(origin))[-len(origin) :])])
-        active = (
-            inside([at[dim] for dim in checked], [view.sizes[dim] for dim in checked]) if checked else True
-        )
-        return Cell(and_(active, mask(who, index)) if mask else active, wrap(address(view, at)), at, view)
+        at = tuple([wrap(a + b) for a, b in zip(origin, padded(place, rank)[-rank:])])
+        is_active = inside([at[d] for d in checked], [view.sizes[d] for d in checked]) if checked else True
+        if mask:
+            bit = mask(thread, index)
+            is_active, is_undefined = and_(is_active, truth(bit.bits)), or_(is_undefined, bit.is_undefined)
+        is_in_bounds: Bool = True
+        if promises_bounds and len(checked) < rank:
+            others = [d for d in range(-rank, 0) if d not in checked]
+            is_in_bounds = inside([at[d] for d in others], [view.sizes[d] for d in others])
+        address = (distance(view, at) + view.offset) * bits + view.base
+        return Cell(is_active, address, at, view, is_undefined, is_in_bounds)
 
-    def find(who: Who, coordinates: Index) -> tuple[Int | None, Index]:
-        _, origin = start.at(who)
+    def find(thread: Thread, coordinates: Index) -> tuple[Int | None, Index]:
+        _, origin, _ = corner(thread)
         place = tuple(wrap(x - a) for x, a in zip(padded(coordinates, len(origin))[-len(origin) :], origin))
-        return arranged.holder(padded(place, len(shape)))
+        return arranged.owner(padded(place, len(shape)))
 
     return Footprint(ref.buffer, kind.scalar, shape, cell, find)
 
 
-def base_address(m: Machine, buffer: Buffer) -> Int:
-    return m.world.parameter(f"{buffer.name}.address", 0, 2**57, (buffer.number + 1) << 40)
+def reference(run: Interpreter, op: Op, value: Value) -> Ref:
+    """The memref or descriptor through which an op accesses memory. Its type must name the right space."""
+    ref = run.ref_of(op, value)
+    _require_space(run, op, ref, space_of(op, value.type))
+    return ref
 
 
-def pointee(m: Machine, op: Op, pointer: Value, kind: Type) -> tuple[Buffer, Callable[[Who], Int]]:
-    """The buffer that a raw pointer is derived from, and its offset there, in elements."""
-    roots, pending, seen = [], [pointer], set()
-    while pending:
-        value = pending.pop()
-        if value in seen:
-            continue
-        seen.add(value)
-        if value in m.aliases:
-            pending.append(m.aliases[value])
-        elif value.op is None:
-            if value in m.program.function.body.arguments:
-                roots.append(value)
-        elif value.op.name in _CASTS | _SUMS:
-            pending += value.op.operands
-        elif value.op.name in ("arith.subi", "index.sub"):
-            pending.append(value.op.operands[0])
-        elif value.op.name == "memref.extract_aligned_pointer_as_index":
-            roots.append(value)
-    # Beside a memref's address, an integer argument is an offset; so is an index beside an integer.
-    roots = [root for root in roots if root.op] or [r for r in roots if r.type.kind == "int"] or roots
-    if len(roots) != 1:
-        raise UnsupportedError(op, "uses a pointer that is not one argument's address plus an offset")
-    (root,) = roots
-    moved = m.values[pointer]
-    if root.op is None:
-        buffer, base = Buffer(m.program.names[root.index], Origin.ARGUMENT, root.index), m.values[root]
-    else:
-        buffer = m.values[root.op.operands[0]].buffer  # type: ignore[attr-defined]
-        base = m.scalar(lambda who: base_address(m, buffer))
-    return buffer, lambda who: in_elements(op, wrap(moved.at(who) - base.at(who), pointer.type.bits), kind)
+def _require_space(run: Interpreter, op: Op, ref: Ref, space: Space | None) -> None:
+    if space and space is not ref.buffer.space:
+        run.require(
+            op, f"takes an address in {ref.buffer.space.value} for one in {space.value}", lambda _: False
+        )
 
 
-def in_elements(op: Op, byte_offset: Int, kind: Type) -> Int:
-    offset, rest = div_mod(byte_offset * 8, kind.bits)
-    if rest != 0:
-        raise UnsupportedError(op, f"uses an address that may not be aligned to {kind}")
-    return offset
+def pointer(run: Interpreter, op: Op, value: Value, space: Space | None) -> Ref:
+    """The buffer that an integer or an LLVM pointer points into, with the place as the view's base."""
+    address = run.vector_of(op, value)
+    if address.shape or value.type.kind == "float":
+        raise MalformedOpError(op, f"has an address of the type {value.type}")
+    buffer = run.pointee(op, address, space)
+    # A narrower address is extended with zeros.
+    bits = 32 if buffer.space is Space.SHARED else 64
+
+    def view(thread: Thread) -> View:
+        byte = address.at(thread)
+        offset = wrap(unsigned(byte.bits, value.type.bits) - address_of(run.domain, buffer), bits)
+        return View(base=offset * 8, is_poison=byte.is_undefined)
+
+    return run.ref(buffer, view, is_within_buffer=False)
+
+
+def accessed_pointer(run: Interpreter, op: Op, value: Value, space: Space | None) -> Ref:
+    ref = pointer(run, op, value, space)
+    _require_space(run, op, ref, space)
+    return ref
+
+
+def require_alignment(run: Interpreter, op: Op, footprint: Footprint, shape: Shape = ()) -> None:
+    """`alignment` is a promise about the first address of an access, or about each one of a `shape`."""
+    if (alignment := op.attribute("alignment", int, 1)) <= 1:
+        return
+
+    def is_aligned(thread: Thread, index: Index) -> Bool:
+        cell = footprint.cell(thread, index or (0,) * len(footprint.shape))
+        address = address_of(run.domain, footprint.buffer) * 8 + cell.address
+        return implies(cell.is_active if shape else True, settled(eq(address % (8 * alignment), 0)))
+
+    run.require_each(op, f"breaks its promise of {alignment}-byte alignment", shape, is_aligned)

@@ -1,137 +1,113 @@
-"""Runs a function id by id and iteration by iteration. Only the cells that are asked for are computed."""
+"""Runs a function iteration by iteration, for a list of threads. Subclasses say what a read finds."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from enum import Enum
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from xeprove.ir.core import Op, Value
-from xeprove.semantics.dialects.arith import either
-from xeprove.semantics.effects import Access, Buffer, Effect, Origin, Sync
-from xeprove.semantics.interpreter import Body, Machine, Program
-from xeprove.semantics.values import Element, UndefinedError, UnsupportedError, Vector, Who
-from xeprove.semantics.world import World
-from xeprove.smt.logic import lt
+from xeprove.semantics.definitions import Operand
+from xeprove.semantics.dialects.arith import either_value
+from xeprove.semantics.domain import Domain
+from xeprove.semantics.effects import Access, Allocation, Effect, Sync
+from xeprove.semantics.integers import bit, truth
+from xeprove.semantics.interpreter import Body, Interpreter
+from xeprove.semantics.memory import Buffer, Origin, Space
+from xeprove.semantics.program import Program
+from xeprove.semantics.values import UNSPECIFIED, NotConstantError, Scalar, Thread, Vector
+from xeprove.smt.logic import lt, settled
 from xeprove.smt.terms import Int, Term
-from xeprove.validation.proof.obligations import is_in_buffer
-from xeprove.validation.steps import NotConstantError, Step, Write
+
+# A loop may run this many iterations of which it is not known whether they happen.
+_MAX_UNCERTAIN = 8
 
 
-class Schedule(Enum):
-    """The order of subgroups between two barriers. The lanes of a subgroup always keep in step."""
+class Time(NamedTuple):
+    """What comes before an access."""
 
-    IN_STEP = "all subgroups run each op together"
-    ASCENDING = "between barriers, each subgroup runs to the end before the next starts"
-    DESCENDING = "between barriers, the subgroups run one after another from the last to the first"
+    effects: int
+    barriers: int
+    # The barriers that order the accesses to its address space.
+    epoch: int
+    # The position of its buffer's latest allocation among the effects.
+    allocation: int
 
 
-class Execution(Machine):
-    def __init__(self, world: World, program: Program, subgroups: Sequence[int], schedule: Schedule) -> None:
-        super().__init__(world, program)
-        self.schedule = schedule
-        lanes = range(program.lanes if program.per_lane else 1)
-        self.teams = [[Who(s, lane) for lane in lanes] for s in (subgroups if program.per_subgroup else [0])]
-        self.ids = [who for team in self.teams for who in team]
-        # Each value as it first came about, with the ids that reached it.
-        self.first: dict[Value, tuple[Vector, Vector]] = {}
-        # Every cell of memory that has been read as it was at the start.
-        self.sources: dict[tuple[Buffer, Int], None] = {}
+class Execution(Interpreter):
+    def __init__(self, domain: Domain, program: Program, subgroups: Sequence[Int]) -> None:
+        super().__init__(domain, program)
+        lanes = range(self.lanes if program.per_lane else 1)
+        self.teams = [[Thread(subgroup, lane) for lane in lanes] for subgroup in subgroups]
+        self.threads = [thread for team in self.teams for thread in team]
         self.stores: dict[Buffer, list[Access]] = {}
-        # The barriers passed, and the effects done, before each effect.
-        self.times: dict[Effect, tuple[int, int]] = {}
-        self._epoch = 0
-        self._steps: dict[Buffer, list[Step]] = {}
-        self.run()
-
-    def execute(self, op: Op, operands: list[Vector]) -> None:
-        super().execute(op, operands)
-        for result in op.results:
-            self.first.setdefault(result, (self.values[result], self.control))
+        self.times: dict[Access, Time] = {}
+        self._barriers = 0
+        self._epochs = dict.fromkeys(Space, 0)
+        self._allocations: dict[Buffer, int] = {}
 
     def record(self, effect: Effect) -> None:
-        self.times[effect] = self._epoch, len(self.effects)
+        if isinstance(effect, Access):
+            buffer = effect.buffer
+            born = self._allocations.get(buffer, 0)
+            self.times[effect] = Time(len(self.effects), self._barriers, self._epochs[buffer.space], born)
+            if effect.value:
+                self.stores.setdefault(buffer, []).append(effect)
+        elif isinstance(effect, Allocation):
+            self._allocations[effect.buffer] = len(self.effects)
+        elif isinstance(effect, Sync) and effect.orders is not None:
+            # That all threads agree on this is a precondition of the barrier.
+            if isinstance(is_reached := effect.control.at(self.threads[0]), Term):
+                raise NotConstantError
+            self._barriers += is_reached
+            for space in effect.orders:
+                self._epochs[space] += is_reached
         self.effects.append(effect)
-        if isinstance(effect, Access) and effect.value:
-            self.stores.setdefault(effect.buffer, []).append(effect)
-        elif isinstance(effect, Sync) and effect.is_barrier:
-            reached = {effect.control.at(who) for who in self.ids}
-            if reached >= {True, False}:
-                raise UnsupportedError(effect.op, "is reached by only some of the ids")
-            self._epoch += reached == {True}
 
-    def repeat(self, op: Op, trips: Vector, initial: Sequence[Vector], body: Body) -> list[Vector]:
-        counts = {trips.at(who) for who in self.ids if self.control.at(who) is not False}
-        if Term in map(type, counts):
-            raise NotConstantError
-        carried = list(initial)
-        for done in range(max(counts, default=0)):
-            self.world.evaluator.spend()
-            carried = self._iterate(op, done, trips if done >= min(counts) else None, carried, body)
-        return carried
+    def initial(self, buffer: Buffer, address: Int, bits: int) -> Scalar:
+        """What a cell holds before the function writes it."""
+        if buffer.origin is not Origin.ARGUMENT:
+            return UNSPECIFIED
+        return Scalar(
+            self.domain.content(buffer.name, buffer.number, self.program.memory.kinds[buffer], address, bits)
+        )
+
+    def repeat(
+        self, op: Op, trips: Vector | None, carried: Sequence[Value], initial: Sequence[Operand], body: Body
+    ) -> list[Operand]:
+        values, done, uncertain = list(initial), 0, 0
+        reaching = [thread for thread in self.threads if self.control.at(thread) is not False]
+        while True:
+            self.domain.evaluator.spend(1 + len(reaching) // 8)
+            goes_on = self._goes_on(trips, done, values)
+            answers = {truth(goes_on.at(thread).bits) for thread in reaching}
+            if answers <= {False}:
+                return values
+            if (uncertain := uncertain + (Term in map(type, answers))) > _MAX_UNCERTAIN:
+                raise NotConstantError
+            values = self._iterate(op, done, None if answers == {True} else goes_on, values, body)
+            done += 1
+
+    def _goes_on(self, trips: Vector | None, done: int, values: Sequence[Operand]) -> Vector:
+        if trips:
+            return self.number(lambda thread: bit(settled(lt(done, trips.at(thread).bits))))
+        is_in_loop = values[0]
+        assert isinstance(is_in_loop, Vector)
+        return self.number(lambda thread: is_in_loop.at(thread).bits)
 
     def _iterate(
-        self, op: Op, done: int, trips: Vector | None, carried: list[Vector], body: Body
-    ) -> list[Vector]:
-        """One iteration. `trips` is given once some ids have left the loop."""
-        if trips is None:
-            return body(self.scalar(lambda who: done), carried)
-        with self.only_if(lambda who: lt(done, trips.at(who))):
-            following = body(self.scalar(lambda who: done), carried)
+        self, op: Op, done: int, goes_on: Vector | None, values: list[Operand], body: Body
+    ) -> list[Operand]:
+        """One iteration. `goes_on` is given unless every thread that reached the loop is still in it."""
+        count = self.number(lambda thread: done)
+        if goes_on is None:
+            return body(count, values)
+        with self.only_if(lambda thread: truth(goes_on.at(thread).bits)):
+            following = body(count, values)
         return [
-            either(op, lambda who, _: lt(done, trips.at(who)), new, old)
-            for new, old in zip(following, carried)
+            either_value(op, lambda thread, _: goes_on.at(thread), *pair) for pair in zip(following, values)
         ]
 
-    def moment(self, effect: Effect, subgroup: Int) -> tuple[int, Int, int]:
-        epoch, count = self.times[effect]
-        direction = {Schedule.IN_STEP: 0, Schedule.ASCENDING: 1, Schedule.DESCENDING: -1}[self.schedule]
-        return epoch, direction * subgroup, count
 
-    def steps(self, buffer: Buffer) -> list[Step]:
-        """The stores to a buffer, in the order in which they happen."""
-        steps = self._steps.setdefault(buffer, [])
-        teams = [self.ids] if self.schedule is Schedule.IN_STEP else self.teams
-        stores = self.stores.get(buffer, [])
-        if len(steps) < len(stores) * len(teams):
-            steps += [Step(store, team) for store in stores[len(steps) // len(teams) :] for team in teams]
-            steps.sort(key=lambda step: self.moment(step.access, step.subgroup))
-        return steps
-
-    def earlier(self, buffer: Buffer, address: Int, reader: tuple[Access, Who] | None) -> Iterator[Step]:
-        """The steps that write a cell before a read, or before the end, last first."""
-        steps = self.steps(buffer)
-        end = len(steps)
-        if reader:
-            now = self.moment(reader[0], reader[1].subgroup)
-            end = bisect_left(steps, now, key=lambda step: self.moment(step.access, step.subgroup))
-        if end and isinstance(address, Term):
-            raise NotConstantError
-        self.world.evaluator.spend(end // 16)
-        return (steps[n] for n in reversed(range(end)) if steps[n].at(address))
-
-    def last_writes(
-        self, buffer: Buffer, address: Int, reader: tuple[Access, Who] | None = None
-    ) -> list[Write]:
-        """The writes, all of one step, whose value a cell holds."""
-        return next((step.at(address) for step in self.earlier(buffer, address, reader)), [])
-
-    def written(self, buffer: Buffer) -> set[int]:
-        return set().union(*(step.cells for step in self.steps(buffer)))
-
-    def read(self, access: Access, who: Who, address: Int) -> Element:
-        buffer, kind = access.buffer, access.footprint.kind
-        if buffer in self.stores and (writes := self.last_writes(buffer, address, (access, who))):
-            return agreed(writes)
-        if buffer.origin is Origin.LOCAL:
-            raise UndefinedError("shared memory that nothing has written")
-        if buffer.view and not access.footprint.is_safe and is_in_buffer(access, address) is False:
-            raise UndefinedError(f"memory outside {buffer.name}")
-        self.sources[buffer, address] = None
-        return self.world.content(buffer.name, buffer.number, kind, address)
-
-
-def agreed(writes: Sequence[Write]) -> Element:
-    """The value of writes that happen at once."""
-    first, *others = (write.value for write in writes)
-    if any(other != first and (other == other or first == first) for other in others):
-        raise UndefinedError("a cell that one store gives different values")
-    return first
+def compared_buffers(source: Execution, target: Execution) -> list[Buffer]:
+    """Shared memory that the kernel allocates ends with it, so it counts only where nothing else would."""
+    is_own = {buffer: buffer.origin is Origin.ALLOCATED for buffer in (*source.stores, *target.stores)}
+    has_others = source.returned or source.opaque_count or not all(is_own[buffer] for buffer in source.stores)
+    return [buffer for buffer in is_own if not is_own[buffer] or (not has_others and buffer in source.stores)]

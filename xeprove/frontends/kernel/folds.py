@@ -67,5 +67,7 @@ def _access(op: Op, view: Value) -> Access:
     if kind != TRANSFER:
         return Access(op.name, data.type.shape, indices=indices)
     mapping: AffineMap = op.attributes["permutation_map"]
-    dims = tuple(BROADCAST if result == 0 else result[1] for result in mapping.results)
+    dims = tuple(
+        each[1] if isinstance(each, tuple) and len(each) == 2 else BROADCAST for each in mapping.results
+    )
     return Access(op.name, data.type.shape, dims, op.attributes.get("in_bounds"), indices)

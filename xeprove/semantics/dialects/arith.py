@@ -1,18 +1,19 @@
-"""The arith, math and index dialects, and the casts that change nothing."""
+"""The integer ops of the arith and index dialects, as ArithOps.td and IndexOps.td define them."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import reduce
 
-from xeprove.ir.core import Dense, Op, Type
-from xeprove.semantics import floats, operators
-from xeprove.semantics.effects import Ref, View
-from xeprove.semantics.integers import bit, limits, signed, truth, unsigned, wrap
-from xeprove.semantics.interpreter import Machine, defines
-from xeprove.semantics.operators import flags, or_undefined
-from xeprove.semantics.values import Element, UnsupportedError, Vector, Who, pick
-from xeprove.semantics.world import Operation
-from xeprove.smt.logic import Bool, and_, eq, ite, lt, ne, not_, settled, within
-from xeprove.smt.terms import Int, Term, range_of
+from xeprove.ir.core import Dense, EncodedFloat, MalformedOpError, Op, Opaque, Type, Value
+from xeprove.semantics import floats, integers
+from xeprove.semantics.definitions import Operand, defines
+from xeprove.semantics.domain import Operation
+from xeprove.semantics.integers import bit, limits, signed, truth, unsigned, wrap, wrapped
+from xeprove.semantics.interpreter import Interpreter
+from xeprove.semantics.memory import Ref, View
+from xeprove.semantics.reductions import combine_integers, flags
+from xeprove.semantics.values import POISON, Scalar, Thread, UnsupportedError, Vector, derived, pick
+from xeprove.smt.logic import Bool, and_, any_of, choose, eq, ite, lt, ne, not_, or_, settled, within
+from xeprove.smt.terms import Int, Term, mod, range_of
 from xeprove.xegpu.indices import Index, dot, flatten, indices, row_major
 
 # The index dialect's name for each of arith's integer ops.
@@ -25,7 +26,7 @@ _INDEX_OPS = {
     },
     "index.floordivs": "arith.floordivsi",
 }
-_COMMUTATIVE_FLOAT = [f"arith.{name}f" for name in ("add", "mul", "maximum", "minimum", "maxnum", "minnum")]
+_CONSTANTS = ("arith.constant", "index.constant", "index.bool.constant", "llvm.mlir.constant")
 
 
 def _named(*names: str) -> list[str]:
@@ -38,33 +39,56 @@ def _name(op: Op) -> str:
     return _INDEX_OPS.get(op.name, op.name)
 
 
-def _kinds(op: Op) -> tuple[Type, Type]:
+def element_types(op: Op) -> tuple[Type, Type]:
     """The element types of the first operand and of the result."""
     return op.operands[0].type.scalar, op.results[0].type.scalar
 
 
-def elementwise(m: Machine, op: Op, operands: Sequence[Vector], scalar: Callable[..., Element]) -> Vector:
+def elementwise(
+    run: Interpreter,
+    op: Op,
+    operands: Sequence[Vector],
+    bits: Callable[..., Int],
+    is_poison: Callable[..., Bool] | None = None,
+) -> Vector:
+    """`bits` and `is_poison` take the bits of one element of each operand."""
     if any(operand.shape != op.results[0].type.shape for operand in operands):
         raise UnsupportedError(op, "has operands of different shapes")
-    return m.result(op, lambda who, index: scalar(*[operand.at(who, index) for operand in operands]))
+
+    def element(thread: Thread, index: Index) -> Scalar:
+        scalars = [operand.at(thread, index) for operand in operands]
+        values = [scalar.bits for scalar in scalars]
+        return derived(bits(*values), scalars, settled(is_poison(*values)) if is_poison else False)
+
+    return run.result(op, element)
 
 
-@defines("arith.constant", "index.constant", "index.bool.constant", attributes="value")
-def constant(m: Machine, op: Op) -> Vector:
+def _encoded(op: Op, value: float, kind: Type) -> int:
+    if isinstance(value, EncodedFloat):
+        return wrapped(value.bits << 13 * (kind.text == "tf32"), kind.bits)
+    if (kind.kind == "float") != isinstance(value, float):
+        raise MalformedOpError(op, f"has a value that is not of the type {kind}")
+    return floats.literal(value, kind) if kind.kind == "float" else wrapped(int(value), kind.bits)
+
+
+@defines(*_CONSTANTS, attributes="value")
+def constant(run: Interpreter, op: Op) -> Vector:
     value, kind = op.attributes.get("value"), op.results[0].type
     if not isinstance(value, Dense | int | float):
         raise UnsupportedError(op, "has a value that is not written out as numbers")
-    values = [m.constant(x, kind.scalar) for x in (value.values if isinstance(value, Dense) else (value,))]
+    values = [_encoded(op, x, kind.scalar) for x in (value.values if isinstance(value, Dense) else (value,))]
+    if len(values) not in (1, kind.count):
+        raise MalformedOpError(op, "has a value whose shape is not that of its result")
     if len(values) == 1:
-        return m.result(op, lambda who, index: values[0])
+        return run.result(op, lambda thread, index: Scalar(values[0]))
     slopes = _slopes(values, kind.extents) if kind.scalar.kind != "float" else None
 
-    def element(who: Who, index: Index) -> Element:
+    def element(thread: Thread, index: Index) -> Scalar:
         if slopes is not None:
-            return values[0] + dot(slopes, index)
-        return _look_up(values, flatten(index, kind.extents), 0, len(values))
+            return Scalar(values[0] + dot(slopes, index))
+        return Scalar(_look_up(values, flatten(index, kind.extents), 0, len(values)))
 
-    return m.result(op, element)
+    return run.result(op, element)
 
 
 def _slopes(values: list[int], shape: tuple[int, ...]) -> list[int] | None:
@@ -73,7 +97,7 @@ def _slopes(values: list[int], shape: tuple[int, ...]) -> list[int] | None:
     return slopes if all(v == values[0] + dot(slopes, x) for v, x in zip(values, indices(shape))) else None
 
 
-def _look_up(values: Sequence[Element], position: Int, start: int, end: int) -> Element:
+def _look_up(values: Sequence[int], position: Int, start: int, end: int) -> Int:
     """values[position], by bisection of [start, end)."""
     low, high = range_of(position)
     middle = (start + end) // 2
@@ -88,192 +112,229 @@ def _look_up(values: Sequence[Element], position: Int, start: int, end: int) -> 
     )
 
 
-@defines("ub.poison", attributes="value")
-def poison(m: Machine, op: Op) -> Vector:
-    if op.results[0].type.kind not in ("int", "index", "float", "vector"):
-        raise UnsupportedError(op, "gives a reference")
-    return m.result(op, lambda who, index: m.world.undefined(op.results[0].type.scalar, "poison"))
+def constants_of(value: Value) -> tuple[float, ...]:
+    """The elements of a value that a constant op gives. Any other value has none."""
+    written = value.op.attributes.get("value") if value.op and value.op.name in _CONSTANTS else None
+    return written.values if isinstance(written, Dense) else (written,) if isinstance(written, int) else ()
 
 
-def _unless_it_overflows(
-    m: Machine, op: Op, exact: Callable[..., Int], plain: Callable[..., Int]
-) -> Callable[..., Int]:
-    """`plain`, except that a result which breaks the op's nsw or nuw flag is undefined."""
-    source, kind = _kinds(op)
+@defines("ub.poison", "llvm.mlir.poison", attributes="value")
+def poison(run: Interpreter, op: Op) -> Vector:
+    return run.result(op, lambda thread, index: POISON)
+
+
+def _overflows(op: Op, exact: Callable[..., Int]) -> Callable[..., Bool] | None:
+    """When the true result breaks the op's nsw or nuw flag."""
+    source, kind = element_types(op)
     promised = flags(op, "overflowFlags")
-    if not promised:
-        return plain
+    readings = [("nsw", signed, -(2 ** (kind.bits - 1))), ("nuw", unsigned, 0)]
 
-    def checked(*operands: Int) -> Int:
-        holds: list[Bool] = []
-        for flag, reading, low in (("nsw", signed, -(2 ** (kind.bits - 1))), ("nuw", unsigned, 0)):
-            if flag in promised:
-                result = exact(*(reading(operand, source.bits) for operand in operands))
-                holds.append(settled(within(result, low, low + 2**kind.bits)))
-        return or_undefined(
-            m.world, kind, and_(*holds), lambda: plain(*operands), "an overflow that a flag rules out"
+    def is_broken(*operands: Int) -> Bool:
+        return any_of(
+            not_(settled(within(exact(*(read(x, source.bits) for x in operands)), low, low + 2**kind.bits)))
+            for flag, read, low in readings
+            if flag in promised
         )
 
-    return checked
+    return is_broken if promised else None
 
 
-@defines(*_named(*operators.COMMUTATIVE), *_COMMUTATIVE_FLOAT, attributes="overflowFlags fastmath")
-def commutative(m: Machine, op: Op, a: Vector, b: Vector) -> Vector:
-    operation = Operation(_name(op), _kinds(op)[1], variant=flags(op, "fastmath"))
-    scalar = _unless_it_overflows(
-        m,
-        op,
-        lambda x, y: operators.COMMUTATIVE[operation.name](x, y, operation.result.bits),
-        lambda x, y: operators.combine(m.world, operation, (x, y)),
-    )
-    return elementwise(m, op, (a, b), scalar)
+@defines(*_named(*integers.COMMUTATIVE), attributes="overflowFlags")
+def commutative(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
+    name, kind = _name(op), element_types(op)[1]
+    operation = Operation(name, kind, (kind, kind))
+    overflows = _overflows(op, lambda x, y: integers.COMMUTATIVE[name](x, y, kind.bits))
+    result = elementwise(run, op, (a, b), lambda *xs: combine_integers(run.domain, operation, xs), overflows)
+    if kind.bits > 1 or name not in ("arith.andi", "arith.ori"):
+        return result
+
+    def element(thread: Thread, index: Index) -> Scalar:
+        found = result.at(thread, index)
+        if found.is_unspecified is False:
+            return found
+        # One specified operand may decide the result on its own.
+        operands = a.at(thread, index), b.at(thread, index)
+        decides = (
+            and_(not_(x.is_unspecified), truth(1 - x.bits if name == "arith.andi" else x.bits))
+            for x in operands
+        )
+        return found._replace(is_unspecified=and_(found.is_unspecified, not_(any_of(decides))))
+
+    return run.result(op, element)
 
 
 @defines(*_named("subi"), attributes="overflowFlags")
-def subtract(m: Machine, op: Op, a: Vector, b: Vector) -> Vector:
-    bits = _kinds(op)[1].bits
+def subtract(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
+    bits = element_types(op)[1].bits
+    return elementwise(run, op, (a, b), lambda x, y: wrap(x - y, bits), _overflows(op, lambda x, y: x - y))
+
+
+def _has_safe_divisor(op: Op) -> bool:
+    divisors = constants_of(op.operands[-1]) if op.operands else ()
+    top = 2 ** op.operands[-1].type.scalar.bits - 1 if divisors else 0
+    return bool(divisors) and all(divisor not in (0, -1, top) for divisor in divisors)
+
+
+@defines(*_named(*integers.DIVISIONS), attributes="isExact", pure=_has_safe_divisor)
+def divide(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
+    bits = element_types(op)[1].bits
+    read, quotient = integers.DIVISIONS[_name(op).removeprefix("arith.")]
+
+    def is_defined(thread: Thread, index: Index) -> Bool:
+        divisor = b.at(thread, index)
+        overflows: Bool = read is signed and settled(eq(read(divisor.bits, bits), -1))
+        if overflows is not False:
+            dividend = a.at(thread, index)
+            is_least = settled(eq(read(dividend.bits, bits), min(limits(bits)[0], -1)))
+            overflows = and_(overflows, or_(dividend.is_undefined, is_least))
+        return and_(not_(divisor.is_undefined), settled(ne(divisor.bits, 0)), not_(overflows))
+
+    if not _has_safe_divisor(op):
+        run.require_each(op, "divides by zero, or overflows", b.shape, is_defined)
+
+    def is_inexact(x: Int, y: Int) -> Bool:
+        return ne(mod(read(x, bits), read(y, bits)), 0)
+
     return elementwise(
-        m, op, (a, b), _unless_it_overflows(m, op, lambda x, y: x - y, lambda x, y: wrap(x - y, bits))
+        run,
+        op,
+        (a, b),
+        lambda x, y: wrap(quotient(read(x, bits), read(y, bits)), bits),
+        is_inexact if "isExact" in op.attributes else None,
     )
 
 
-@defines(*_named(*operators.DIVISIONS))
-def divide(m: Machine, op: Op, a: Vector, b: Vector) -> Vector:
-    kind = _kinds(op)[1]
-    reading, quotient = operators.DIVISIONS[_name(op).removeprefix("arith.")]
+@defines(*_named(*integers.SHIFTS), attributes="overflowFlags isExact")
+def shift(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
+    kind, name = element_types(op)[1], _name(op).removeprefix("arith.")
 
-    def scalar(x: Int, y: Int) -> Int:
-        x, y = reading(x, kind.bits), reading(y, kind.bits)
-        overflows = and_(settled(eq(y, -1)), settled(eq(x, limits(kind.bits)[0])))
-        defined = and_(settled(ne(y, 0)), not_(overflows))
-        return or_undefined(
-            m.world, kind, defined, lambda: wrap(quotient(x, y), kind.bits), "a division by zero"
+    def distances(distance: Int) -> range:
+        low, high = (int(min(end, kind.bits - 1)) for end in range_of(distance))
+        return range(low, high + 1)
+
+    def shifted(x: Int, y: Int) -> Int:
+        distance = unsigned(y, kind.bits)
+        if len(distances(distance)) > 9:
+            return run.domain.operate(Operation(name, kind, (kind, kind)), (x, distance))
+        *others, last = (
+            (n, wrap(integers.SHIFTS[name](x, 1 << n, kind.bits), kind.bits)) for n in distances(distance)
         )
+        return reduce(lambda rest, case: ite(eq(distance, case[0]), case[1], rest), others, last[1])
 
-    return elementwise(m, op, (a, b), scalar)
+    def breaks_a_flag(x: Int, amount: int) -> Bool:
+        overflows = _overflows(op, lambda value: value * (1 << amount))
+        return overflows(x) if overflows else "isExact" in op.attributes and ne(x % (1 << amount), 0)
 
+    def is_poison(x: Int, y: Int) -> Bool:
+        distance = unsigned(y, kind.bits)
+        broken = (and_(breaks_a_flag(x, n), eq(distance, n)) for n in distances(distance))
+        return or_(settled(not_(lt(distance, kind.bits))), *broken)
 
-@defines(*_named(*operators.SHIFTS), attributes="overflowFlags")
-def shift(m: Machine, op: Op, a: Vector, b: Vector) -> Vector:
-    kind, name = _kinds(op)[1], _name(op).removeprefix("arith.")
-
-    def scalar(x: Int, distance: Int) -> Int:
-        def exact(value: Int) -> Int:
-            if isinstance(distance, Term):
-                raise UnsupportedError(op, "has an overflow flag and a distance that is not constant")
-            return value * (1 << min(distance % 2**kind.bits, kind.bits))
-
-        return _unless_it_overflows(
-            m, op, exact, lambda y: operators.shift(m.world, name, kind, y, distance)
-        )(x)
-
-    return elementwise(m, op, (a, b), scalar)
+    return elementwise(run, op, (a, b), shifted, is_poison)
 
 
 @defines("math.absi")
-def absolute(m: Machine, op: Op, a: Vector) -> Vector:
-    return elementwise(m, op, (a,), lambda x: ite(lt(x, 0), wrap(-x, _kinds(op)[1].bits), x))
+def absolute(run: Interpreter, op: Op, a: Vector) -> Vector:
+    return elementwise(run, op, (a,), lambda x: ite(lt(x, 0), wrap(-x, element_types(op)[1].bits), x))
 
 
 @defines("arith.cmpi", "index.cmp", attributes="predicate pred")
-def compare(m: Machine, op: Op, a: Vector, b: Vector) -> Vector:
+def compare(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
     if op.name == "index.cmp":
-        predicate = op.attributes["pred"].body.split()[-1]
+        predicate = op.attribute("pred", Opaque).word
     else:
-        predicate = operators.PREDICATES[op.attributes["predicate"]]
-    return elementwise(
-        m, op, (a, b), lambda x, y: bit(operators.compare(predicate, x, y, _kinds(op)[0].bits))
-    )
+        predicate = dict(enumerate(integers.PREDICATES)).get(op.attribute("predicate", int), "")
+    if predicate not in integers.PREDICATES:
+        raise MalformedOpError(op, "has an unknown predicate")
+    bits = element_types(op)[0].bits
+    return elementwise(run, op, (a, b), lambda x, y: bit(integers.compare(predicate, x, y, bits)))
 
 
 @defines("arith.extsi", "arith.trunci", "arith.index_cast", "index.casts", attributes="overflowFlags")
-def cast_signed(m: Machine, op: Op, a: Vector) -> Vector:
-    source, kind = _kinds(op)
-    scalar = _unless_it_overflows(m, op, lambda x: x, lambda x: wrap(signed(x, source.bits), kind.bits))
-    return elementwise(m, op, (a,), scalar)
-
-
-@defines("arith.extui", "arith.index_castui", "index.castu")
-def cast_unsigned(m: Machine, op: Op, a: Vector) -> Vector:
-    source, kind = _kinds(op)
-    return elementwise(m, op, (a,), lambda x: wrap(unsigned(x, source.bits), kind.bits))
-
-
-@defines(
-    *(name for name in floats.OPERATIONS if name not in _COMMUTATIVE_FLOAT),
-    *_named("cmpf", "sitofp", "uitofp", "fptosi", "fptoui"),
-    attributes="fastmath predicate",
-)
-def float_operation(m: Machine, op: Op, *operands: Vector) -> Vector:
-    source, kind = _kinds(op)
-    variant = ",".join(filter(None, (flags(op, "predicate"), flags(op, "fastmath"))))
-    operation = Operation(op.name, kind, tuple(value.type.scalar for value in op.operands), variant)
-    if reading := {"arith.sitofp": signed, "arith.uitofp": unsigned}.get(op.name):
-        return elementwise(m, op, operands, lambda x: m.world.operate(operation, (reading(x, source.bits),)))
-    return elementwise(m, op, operands, lambda *elements: m.world.operate(operation, elements))
-
-
-def to_bits(m: Machine, op: Op, value: Element, kind: Type) -> Int:
-    _check_encoding(op, kind)
-    return m.world.to_bits(value, kind) if kind.kind == "float" else value
-
-
-def from_bits(m: Machine, op: Op, bits: Int, kind: Type) -> Element:
-    _check_encoding(op, kind)
-    return m.world.from_bits(bits, kind) if kind.kind == "float" else bits
-
-
-def _check_encoding(op: Op, kind: Type) -> None:
-    if kind.kind == "float" and (kind.text not in floats.FORMATS or kind.text == "tf32"):
-        raise UnsupportedError(op, f"needs the encoding of {kind}, which has no model")
-
-
-@defines("arith.bitcast")
-def bitcast(m: Machine, op: Op, a: Vector) -> Vector:
-    source, kind = _kinds(op)
-    if isinstance(a, Ref):
-        raise UnsupportedError(op, "casts a memref")
-    return elementwise(m, op, (a,), lambda x: from_bits(m, op, to_bits(m, op, x, source), kind))
-
-
-def either(op: Op, condition: Callable[[Who, Index], Bool], then: Vector, otherwise: Vector) -> Vector:
-    """Element by element, `then` where the condition holds."""
-    if not isinstance(then, Ref) or not isinstance(otherwise, Ref):
-        return then.like(
-            lambda who, x: pick(condition(who, x), lambda: then.at(who, x), lambda: otherwise.at(who, x))
-        )
-    if (then.buffer, then.is_within_buffer) != (otherwise.buffer, otherwise.is_within_buffer):
-        raise UnsupportedError(op, "chooses between two buffers")
-
-    def view(who: Who, index: Index) -> Any:
-        holds = settled(condition(who, index))
-        if not isinstance(holds, Term):
-            return (then if holds else otherwise).at(who, index)
-        a, b = then.at(who, index), otherwise.at(who, index)
-        if list(map(len, a[1:])) != list(map(len, b[1:])):
-            raise UnsupportedError(op, "chooses between descriptors of different ranks")
-        lists = (tuple(ite(holds, x, y) for x, y in zip(*pair)) for pair in zip(a[1:], b[1:]))
-        return View(ite(holds, a.offset, b.offset), *lists)
-
-    return then.like(view)
-
-
-@defines("arith.select")
-def select(m: Machine, op: Op, condition: Vector, then: Vector, otherwise: Vector) -> Vector:
-    return either(
-        op, lambda who, index: truth(condition.at(who, index if condition.shape else ())), then, otherwise
+def cast_signed(run: Interpreter, op: Op, a: Vector) -> Vector:
+    source, kind = element_types(op)
+    return elementwise(
+        run, op, (a,), lambda x: wrap(signed(x, source.bits), kind.bits), _overflows(op, lambda x: x)
     )
 
 
-@defines(
-    "builtin.unrealized_conversion_cast",
-    attributes="resolve_simt_type_mismatch __xegpu_blocking_tile_shape__ "
-    "__xegpu_blocking_pack__ __xegpu_blocking_unpack__",
-)
-def leftover_cast(m: Machine, op: Op, *operands: Vector) -> Sequence[Vector]:
-    def essence(kind: Type) -> object:
-        return kind.kind, kind.shape, kind.scalar, kind.parameters
+def is_negative_against_promise(op: Op) -> Callable[[Int], Bool] | None:
+    bits = element_types(op)[0].bits
+    return (lambda x: lt(signed(x, bits), 0)) if "nonNeg" in op.attributes else None
 
-    if [essence(value.type) for value in op.operands] != [essence(value.type) for value in op.results]:
-        raise UnsupportedError(op, "was left in the program, and changes more than a layout")
-    return operands
+
+@defines(
+    "arith.extui", "arith.index_castui", "index.castu", "llvm.inttoptr", "llvm.ptrtoint", attributes="nonNeg"
+)
+def cast_unsigned(run: Interpreter, op: Op, a: Vector) -> Vector:
+    source, kind = element_types(op)
+
+    def cast(x: Int) -> Int:
+        return wrap(unsigned(x, source.bits) if source.bits < kind.bits else x, kind.bits)
+
+    return elementwise(run, op, (a,), cast, is_negative_against_promise(op))
+
+
+@defines("arith.bitcast")
+def bitcast(run: Interpreter, op: Op, a: Vector) -> Vector:
+    check_encodings(op)
+    if len({kind.bits for kind in element_types(op)}) > 1:
+        raise MalformedOpError(op, "changes the width of its elements")
+    return a
+
+
+def check_encodings(op: Op) -> None:
+    if "tf32" in (kind.text for kind in element_types(op)):
+        raise UnsupportedError(op, "needs the encoding of tf32, which has no model")
+
+
+def either_value(
+    op: Op, condition: Callable[[Thread, Index], Scalar], then: Operand, otherwise: Operand
+) -> Operand:
+    """Element by element, `then` where the condition holds. An undefined condition spreads."""
+    if isinstance(then, Vector) and isinstance(otherwise, Vector) and then.shape == otherwise.shape:
+
+        def element(thread: Thread, index: Index) -> Scalar:
+            test = condition(thread, index)
+            chosen = pick(
+                truth(test.bits), lambda: then.at(thread, index), lambda: otherwise.at(thread, index)
+            )
+            if test.is_unspecified is False:
+                return derived(chosen.bits, (chosen, test))
+            # Either branch may be the one that is taken.
+            is_poison = and_(
+                test.is_unspecified,
+                or_(then.at(thread, index).is_poison, otherwise.at(thread, index).is_poison),
+            )
+            return derived(chosen.bits, (chosen, test), is_poison)
+
+        return Vector(then.evaluator, then.shape, element)
+    if not isinstance(then, Ref) or not isinstance(otherwise, Ref):
+        raise MalformedOpError(op, "chooses between values of different types")
+    if then.buffer != otherwise.buffer:
+        raise UnsupportedError(op, "chooses between two buffers")
+
+    def view(thread: Thread, index: Index) -> View:
+        test = condition(thread, ())
+        if not isinstance(holds := truth(test.bits), Term):
+            chosen = (then if holds else otherwise).at(thread, index)
+            return chosen._replace(is_poison=or_(chosen.is_poison, test.is_undefined))
+        a, b = then.at(thread, index), otherwise.at(thread, index)
+        if (len(a.sizes), len(a.origin)) != (len(b.sizes), len(b.origin)):
+            raise UnsupportedError(op, "chooses between descriptors of different ranks")
+
+        def merged(first: Index, second: Index) -> Index:
+            return tuple(ite(holds, x, y) for x, y in zip(first, second))
+
+        return View(
+            ite(holds, a.base, b.base),
+            ite(holds, a.offset, b.offset),
+            merged(a.sizes, b.sizes),
+            merged(a.strides, b.strides),
+            merged(a.origin, b.origin),
+            or_(choose(holds, a.is_poison, b.is_poison), test.is_undefined),
+        )
+
+    return Ref(
+        then.evaluator, then.shape, view, then.buffer, then.is_within_buffer and otherwise.is_within_buffer
+    )

@@ -1,107 +1,171 @@
-"""The gpu dialect: ids, barriers and shuffles."""
+"""The gpu dialect's ids and shuffles, as GPUOps.td defines them, and XeGPU's `lane_shuffle`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import prod
 
-from xeprove.ir.core import Op
-from xeprove.semantics.effects import Sync
+from xeprove.ir.core import MalformedOpError, Op, Opaque
+from xeprove.semantics.definitions import always, defines, never
 from xeprove.semantics.integers import bit
-from xeprove.semantics.interpreter import Machine, defines
-from xeprove.semantics.values import Element, UnsupportedError, Vector, Who, pick
-from xeprove.smt.logic import and_, eq, lt, settled, within
-from xeprove.smt.terms import Int, bitwise
-from xeprove.xegpu.indices import Index
+from xeprove.semantics.interpreter import Interpreter
+from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, UnsupportedError, Vector, derived, pick
+from xeprove.smt.logic import Bool, and_, le, lt, maximum, settled, within
+from xeprove.smt.terms import Int, bitwise, div_mod
+from xeprove.xegpu.indices import Index, unflatten
 
-_MAX_GRID = 2**32 - 1
 LINEAR_THREADS = "a workgroup is laid out along x, so that thread x is subgroup * lanes + lane"
+NARROW_SHUFFLE = (
+    "a lane past the width of an xor shuffle reads its partner too, as it does after lowering, although "
+    "the gpu dialect leaves its result unspecified"
+)
+SUBGROUP_COUNT = "num_subgroups"
 
 
-def _axis(op: Op) -> int:
-    return "xyz".index(op.attributes["dimension"].body[-1])
+def axis_of(op: Op) -> int:
+    if (word := op.attribute("dimension", Opaque).word) not in ("x", "y", "z"):
+        raise MalformedOpError(op, "has a dimension other than x, y and z")
+    return "xyz".index(word)
 
 
-def _check_bound(m: Machine, op: Op, count: int) -> None:
-    if op.attributes.get("upper_bound", count) < count:
-        m.doubts.append(UnsupportedError(op, f"has an upper_bound under the {count} that the run has"))
+def _has_no_bound(op: Op) -> bool:
+    return "upper_bound" not in op.attributes
 
 
-@defines("gpu.subgroup_id", attributes="upper_bound")
-def subgroup_id(m: Machine, op: Op) -> Vector:
-    _check_bound(m, op, m.program.subgroups)
-    return m.scalar(lambda who: who.subgroup)
+def _bounded(run: Interpreter, op: Op, count: Callable[[], Int], value: Callable[[Thread], Int]) -> Vector:
+    """A launch in which the count is above the op's `upper_bound` has undefined behaviour."""
+    if not _has_no_bound(op):
+        bound = op.attribute("upper_bound", int)
+        run.require(
+            op,
+            f"is launched with more than its upper_bound of {bound}",
+            lambda _: settled(le(count(), bound)),
+        )
+    return run.number(value)
 
 
-@defines("gpu.lane_id", attributes="upper_bound", per_lane=lambda op: True)
-def lane_id(m: Machine, op: Op) -> Vector:
-    _check_bound(m, op, m.lanes)
-    return m.scalar(lambda who: who.lane)
-
-
-@defines("gpu.thread_id", attributes="dimension upper_bound", per_lane=lambda op: True)
-def thread_id(m: Machine, op: Op) -> Vector:
-    def value(who: Who) -> Int:
-        m.assume(LINEAR_THREADS)
-        _check_bound(m, op, 1 if _axis(op) else m.program.subgroups * m.lanes)
-        return 0 if _axis(op) else who.subgroup * m.lanes + who.lane
-
-    return m.scalar(value)
-
-
-@defines("gpu.block_id", "gpu.grid_dim", "gpu.block_dim", attributes="dimension upper_bound")
-def launch_parameter(m: Machine, op: Op) -> Vector:
-    name, axis = op.name.removeprefix("gpu."), _axis(op)
-    known = m.program.function.attributes.get(
-        "known_block_size" if name == "block_dim" else "known_grid_size"
+def subgroup_count(run: Interpreter) -> Int:
+    launch = run.program.launch
+    return (
+        run.domain.parameter(SUBGROUP_COUNT, 1, launch.subgroups, 1) if launch.is_open else launch.subgroups
     )
-    most = known[axis] if known else op.attributes.get("upper_bound", _MAX_GRID)
-    low, high = (0, most - 1) if name == "block_id" else (most if known else 1, most)
-    usual = None if name == "block_id" else 128
-    # A bound is part of the name, so that two programs that promise different ones do not agree.
-    label = f"{name}.{'xyz'[axis]}" + ("" if most == _MAX_GRID else f" (of {most})")
-    return m.scalar(lambda who: m.world.parameter(label, low, max(low, high), usual))
 
 
-@defines("gpu.subgroup_size", "gpu.num_subgroups", attributes="upper_bound")
-def id_count(m: Machine, op: Op) -> Vector:
-    if op.name == "gpu.subgroup_size":
-        return m.scalar(lambda who: m.lanes)
-    return m.scalar(lambda who: m.world.parameter("num_subgroups", 1, _MAX_GRID, m.program.subgroups))
+@defines("gpu.subgroup_id", "gpu.num_subgroups", attributes="upper_bound", pure=_has_no_bound)
+def subgroups(run: Interpreter, op: Op) -> Vector:
+    is_id = op.name == "gpu.subgroup_id"
+    return _bounded(
+        run, op, lambda: subgroup_count(run), lambda thread: thread.subgroup if is_id else subgroup_count(run)
+    )
 
 
-@defines("gpu.barrier", attributes="scope")
-def barrier(m: Machine, op: Op) -> None:
-    if "scope" in op.attributes and op.attributes["scope"].word != "workgroup":
-        raise UnsupportedError(op, "has a scope other than the workgroup")
-    m.record(Sync(op, m.control, (), is_barrier=True))
+@defines("gpu.lane_id", attributes="upper_bound", per_lane=always, pure=_has_no_bound)
+def lane_id(run: Interpreter, op: Op) -> Vector:
+    return _bounded(run, op, lambda: run.lanes, lambda thread: thread.lane)
 
 
-@defines("gpu.shuffle", attributes="mode", per_lane=lambda op: True)
-def shuffle(m: Machine, op: Op, value: Vector, offset: Vector, width: Vector) -> Sequence[Vector]:
-    mode, kind = op.attributes["mode"].body.split()[-1], op.results[0].type.scalar
-    of_lane = m.across_lanes(value, kind)
+@defines("gpu.subgroup_size", attributes="upper_bound", pure=_has_no_bound)
+def subgroup_size(run: Interpreter, op: Op) -> Vector:
+    return _bounded(run, op, lambda: run.lanes, lambda thread: run.lanes)
 
-    def source(who: Who) -> Int:
-        by: Int = offset.at(who)
+
+def _block_size(run: Interpreter) -> Index:
+    if run.program.launch.block_size:
+        return run.program.launch.block_size
+    run.assume(LINEAR_THREADS)
+    return subgroup_count(run) * run.lanes, 1, 1
+
+
+@defines("gpu.thread_id", attributes="dimension upper_bound", per_lane=always, pure=_has_no_bound)
+def thread_id(run: Interpreter, op: Op) -> Vector:
+    axis, known = axis_of(op), run.program.launch.block_size
+    if known and (run.program.launch.is_open or prod(known) != run.program.launch.subgroups * run.lanes):
+        raise UnsupportedError(op, "is in a block whose known size is not that of its subgroups together")
+
+    def value(thread: Thread) -> Int:
+        linear = thread.subgroup * run.lanes + thread.lane
         return (
-            bitwise("bitxor", who.lane, by)
+            unflatten(linear, known[::-1])[2 - axis] if known else 0 if _block_size(run) and axis else linear
+        )
+
+    return _bounded(run, op, lambda: _block_size(run)[axis], value)
+
+
+@defines("gpu.block_dim", attributes="dimension upper_bound", pure=_has_no_bound)
+def block_dim(run: Interpreter, op: Op) -> Vector:
+    axis = axis_of(op)
+    return _bounded(run, op, lambda: _block_size(run)[axis], lambda thread: _block_size(run)[axis])
+
+
+@defines("gpu.block_id", "gpu.grid_dim", attributes="dimension upper_bound", pure=_has_no_bound)
+def grid(run: Interpreter, op: Op) -> Vector:
+    axis = axis_of(op)
+    least, most = run.program.launch.grid[axis]
+
+    def block_id() -> Int:
+        return run.domain.parameter(f"block_id.{'xyz'[axis]}", 0, most - 1)
+
+    def count() -> Int:
+        return maximum(run.domain.parameter(f"grid_dim.{'xyz'[axis]}", least, most, least), block_id() + 1)
+
+    return _bounded(run, op, count, lambda thread: block_id() if op.name == "gpu.block_id" else count())
+
+
+@defines("gpu.shuffle", attributes="mode", per_lane=always, pure=never)
+def shuffle(run: Interpreter, op: Op, value: Vector, offset: Vector, width: Vector) -> Sequence[Vector]:
+    mode = op.attribute("mode", Opaque).word
+    if mode not in ("xor", "up", "down", "idx"):
+        raise MalformedOpError(op, "has an unknown mode")
+    of_lane = run.across_lanes(value, op.operands[0].type.scalar.bits)
+
+    def source(thread: Thread) -> Int:
+        by, lane = offset.at(thread).bits, thread.lane
+        return (
+            bitwise("bitxor", lane, by)
             if mode == "xor"
-            else {"up": who.lane - by, "down": who.lane + by, "idx": by}[mode]
+            else {"up": lane - by, "down": lane + by, "idx": by}[mode]
         )
 
-    def is_valid(who: Who) -> Int:
-        lane = source(who)
-        return bit(
-            and_(
-                *map(
-                    settled, (within(lane, 0, m.lanes), lt(lane, width.at(who)), lt(who.lane, width.at(who)))
-                )
-            )
-        )
+    def is_valid(thread: Thread) -> Bool:
+        lane, count = source(thread), width.at(thread).bits
+        return and_(*map(settled, (within(lane, 0, run.lanes), lt(lane, count), lt(thread.lane, count))))
 
-    def element(who: Who, index: Index) -> Element:
-        return pick(
-            eq(is_valid(who), 1),
-            lambda: of_lane(who, source(who), index),
-            lambda: m.world.undefined(kind, "a shuffle from a lane that does not take part"),
-        )
+    def has_value(thread: Thread) -> Bool:
+        by, count = offset.at(thread).bits, width.at(thread).bits
+        if mode != "xor" or not isinstance(by, int) or not isinstance(count, int):
+            return is_valid(thread)
+        # With a width that is a power of two, each group of that many lanes trades within itself.
+        if not 0 <= by < count <= run.lanes or count & count - 1 or run.lanes % count:
+            return is_valid(thread)
+        if count < run.lanes:
+            run.assume(NARROW_SHUFFLE)
+        return True
 
-    return m.result(op, element), m.scalar(is_valid)
+    def element(thread: Thread, index: Index) -> Scalar:
+        found = pick(has_value(thread), lambda: of_lane(thread, source(thread), index), lambda: UNSPECIFIED)
+        return derived(found.bits, (found, offset.at(thread), width.at(thread)))
+
+    valid = run.scalar(lambda thread: derived(bit(is_valid(thread)), (offset.at(thread), width.at(thread))))
+    return run.vector(value.shape, element), valid
+
+
+def repacked(run: Interpreter, op: Op, value: Vector, bits: int, packs: bool) -> Vector:
+    """Slot t of lane l is element l * n + t of the subgroup when packed, and t * lanes + l when not."""
+    if len(value.shape) != 1:
+        raise MalformedOpError(op, "has an operand whose rank is not 1")
+    run.require_all_lanes(op)
+    of_lane, count = run.across_lanes(value, bits), prod(value.shape)
+
+    def element(thread: Thread, index: Index) -> Scalar:
+        if packs:
+            slot, lane = div_mod(thread.lane * count + index[0], run.lanes)
+        else:
+            lane, slot = div_mod(index[0] * run.lanes + thread.lane, count)
+        return of_lane(thread, lane, (slot,))
+
+    return run.vector(value.shape, element)
+
+
+@defines("xegpu.lane_shuffle", attributes="mode", per_lane=always, pure=never)
+def lane_shuffle(run: Interpreter, op: Op, source: Vector) -> Vector:
+    return repacked(
+        run, op, source, op.operands[0].type.scalar.bits, op.attribute("mode", Opaque).word == "pack"
+    )

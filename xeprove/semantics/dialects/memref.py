@@ -1,87 +1,127 @@
-"""The memref dialect: views, scalar accesses and addresses."""
+"""The memref dialect, as MemRefOps.td defines it: views, scalar accesses and addresses."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Callable, Sequence
+from itertools import combinations, pairwise
 
-from xeprove.ir.core import Op, Type
-from xeprove.semantics.declared import is_shared
-from xeprove.semantics.effects import Ref, View
+from xeprove.ir.core import MalformedOpError, Op, Type
+from xeprove.ir.xegpu import mixed
+from xeprove.semantics.definitions import defines, never
+from xeprove.semantics.effects import Allocation
 from xeprove.semantics.integers import wrap
-from xeprove.semantics.interpreter import Machine, defines
-from xeprove.semantics.values import UnsupportedError, Vector, Who
-from xeprove.semantics.windows import base_address, in_elements, window
-from xeprove.smt.logic import Bool, and_, eq, ite, or_, settled
+from xeprove.semantics.interpreter import Interpreter, Numbers
+from xeprove.semantics.memory import (
+    Buffer,
+    Footprint,
+    Origin,
+    Ref,
+    Space,
+    View,
+    address_of,
+    declared_view,
+    space_of,
+)
+from xeprove.semantics.values import ZERO, Scalar, Thread, UnsupportedError, Vector
+from xeprove.semantics.windows import reference, require_alignment, window
+from xeprove.semantics.words import one_of
+from xeprove.smt.logic import Bool, all_of, and_, any_of, eq, ite, le, not_, or_, settled, within
 from xeprove.smt.terms import Int, product
 from xeprove.xegpu.indices import Index, dot, inside
 
-SUBVIEWS_FIT = "each subview of the input lies within its source"
+# Allocations are numbered after any argument.
+_FIRST_NUMBER = 32
 
 
-def _as_declared(view: View, kind: Type) -> View:
-    """Lowering takes each static size, stride and offset from the type, and so do we."""
+def _as_declared(view: View, kind: Type, holds: Bool = True) -> View:
+    """Lowering takes each static size, stride and offset from the type, and so do we.
+
+    The view is poison unless `holds` does.
+    """
 
     def prefer(static: Sequence[int | None], computed: Index) -> Index:
         return tuple(wrap(y) if x is None else x for x, y in zip(static, computed))
 
-    sizes, shift = prefer(kind.shape, view.sizes), sum(view.shifts)
+    sizes = prefer(kind.shape, view.sizes)
+    view = view._replace(sizes=sizes, is_poison=or_(view.is_poison, not_(holds)))
     if "strides" not in kind.parameters:
-        strides = tuple(product(sizes[dim + 1 :]) for dim in range(len(sizes)))
-        return view._replace(offset=shift, sizes=sizes, strides=strides)
-    (offset,) = prefer([kind.parameters["offset"]], (view.offset - shift,))
-    strides = prefer(kind.parameters["strides"], view.strides)
-    return view._replace(offset=offset + shift, sizes=sizes, strides=strides)
+        return view._replace(offset=0, strides=tuple(product(sizes[dim + 1 :]) for dim in range(len(sizes))))
+    (offset,) = prefer([kind.parameters["offset"]], (view.offset,))
+    return view._replace(offset=offset, strides=prefer(kind.parameters["strides"], view.strides))
 
 
 def _result_type(op: Op) -> Type:
     kind = op.results[0].type
-    if "map" in kind.parameters:
-        raise UnsupportedError(op, f"gives {kind}, whose layout is not strided")
+    if "map" in kind.parameters or kind.kind != "memref":
+        raise UnsupportedError(op, f"gives {kind}, which is not a strided memref")
     return kind
 
 
-@defines("memref.alloc", "memref.alloca", attributes="alignment")
-def allocate(m: Machine, op: Op, *sizes: Vector) -> Ref:
-    if not is_shared(op.results[0].type):
+@defines("memref.alloc", "memref.alloca", attributes="alignment", effect=True)
+def allocate(run: Interpreter, op: Op, *sizes: Vector) -> Ref:
+    """Despite the name, one allocation of shared memory serves the whole workgroup, as after lowering."""
+    kind = _result_type(op)
+    if space_of(op, kind) is not Space.SHARED:
         raise UnsupportedError(op, "allocates memory that is not the workgroup's shared memory")
-    return m.allocate(op, op.results[0].type)
+    if None in kind.shape:
+        raise UnsupportedError(op, "allocates memory of a dynamic size")
+    name = run.program.allocations[op]
+    view, number = (
+        declared_view(run.domain, op, name, kind),
+        _FIRST_NUMBER + list(run.program.allocations).index(op),
+    )
+    run.buffers[name] = buffer = Buffer(name, Origin.ALLOCATED, number, view, kind.scalar.bits, Space.SHARED)
+    run.record(Allocation(op, run.control, buffer))
+    return run.ref(buffer, lambda thread: view)
 
 
 @defines("memref.cast", "memref.memory_space_cast")
-def cast(m: Machine, op: Op, source: Ref) -> Ref:
+def cast(run: Interpreter, op: Op, source: Ref) -> Ref:
+    """What the new type fixes must be true of the source."""
     kind = _result_type(op)
-    return source.like(lambda who, _: _as_declared(source.at(who), kind))
+
+    def view(thread: Thread, _: Index) -> View:
+        old = source.at(thread)
+        new = _as_declared(old, kind)
+        same = [eq(old.offset, new.offset), *map(eq, old.sizes, new.sizes)]
+        same += [or_(eq(a, b), le(size, 1)) for a, b, size in zip(old.strides, new.strides, old.sizes)]
+        return _as_declared(old, kind, all_of(map(settled, same)))
+
+    return source.like(view)
+
+
+def _slice_lists(run: Interpreter, op: Op) -> list[Callable[[Thread], Numbers]]:
+    names = ("static_offsets", "static_sizes", "static_strides")
+    return [run.numbers(op, mixed(op, name, group)) for name, group in zip(names, op.groups(4)[1:])]
 
 
 @defines("memref.subview", attributes="static_offsets static_sizes static_strides")
-def subview(m: Machine, op: Op, source: Ref, *_: Vector) -> Ref:
-    names = ("static_offsets", "static_sizes", "static_strides")
-    offsets, sizes, steps = (m.mixed(op.attributes[n], group) for n, group in zip(names, m.segments(op)[1:]))
-    kind, kept = _result_type(op), _kept_dimensions(op)
+def subview(run: Interpreter, op: Op, source: Ref, *_: Vector) -> Ref:
+    lists, kind, kept = _slice_lists(run, op), _result_type(op), _kept_dimensions(op)
 
-    def fits(who: Who) -> Bool:
-        lasts = [start + (n - 1) * step for start, n, step in zip(offsets(who), sizes(who), steps(who))]
-        is_inside = and_(inside(offsets(who), source.at(who).sizes), inside(lasts, source.at(who).sizes))
-        holds = or_(is_inside, *(settled(eq(n, 0)) for n in sizes(who)))
-        if holds is not True:
-            m.assume(SUBVIEWS_FIT)
-        return holds
-
-    m.demand(fits)
-
-    def view(who: Who, _: Index) -> View:
-        outer = source.at(who)
-        strides = [stride * step for stride, step in zip(outer.strides, steps(who))]
-        offset = outer.offset + dot(offsets(who), outer.strides)
-        inner = View(offset, tuple(sizes(who)[d] for d in kept), tuple(strides[d] for d in kept))
-        return _as_declared(inner._replace(shifts=outer.shifts), kind)
+    def view(thread: Thread, _: Index) -> View:
+        outer, numbers = source.at(thread), [each(thread) for each in lists]
+        offsets, sizes, steps = (each.values for each in numbers)
+        lasts = [start + (n - 1) * step for start, n, step in zip(offsets, sizes, steps)]
+        is_inside = and_(inside(offsets, outer.sizes), inside(lasts, outer.sizes))
+        fits = and_(or_(is_inside, *(settled(eq(n, 0)) for n in sizes)), *(settled(le(0, n)) for n in sizes))
+        inner = outer._replace(
+            offset=outer.offset + dot(offsets, outer.strides),
+            sizes=tuple(sizes[dim] for dim in kept),
+            strides=tuple(outer.strides[dim] * steps[dim] for dim in kept),
+        )
+        return _as_declared(inner, kind, and_(fits, not_(any_of(each.is_undefined for each in numbers))))
 
     return source.like(view)
 
 
 def _kept_dimensions(op: Op) -> Sequence[int]:
     """The dimensions that a rank-reducing subview keeps. Only one of size 1 can go."""
-    sizes = [size if size >= 0 else None for size in op.attributes["static_sizes"]]
+    sizes = [size if size >= 0 else None for size in op.attribute("static_sizes", tuple)]
     shape = op.results[0].type.shape
+    if any(
+        len(op.attribute(f"static_{name}", tuple)) != len(op.operands[0].type.shape)
+        for name in ("offsets", "sizes", "strides")
+    ):
+        raise MalformedOpError(op, "does not have one offset, size and stride for each dimension")
     for kept in combinations(reversed(range(len(sizes))), len(shape)):
         dropped = [size for dim, size in enumerate(sizes) if dim not in kept]
         if [sizes[dim] for dim in reversed(kept)] == list(shape) and all(size == 1 for size in dropped):
@@ -89,28 +129,42 @@ def _kept_dimensions(op: Op) -> Sequence[int]:
     raise UnsupportedError(op, "has a result type that does not follow from its sizes")
 
 
-@defines("memref.expand_shape", attributes="reassociation static_output_shape")
-def expand_shape(m: Machine, op: Op, source: Ref, *dynamic: Vector) -> Ref:
-    kind, output_shape = _result_type(op), m.mixed(op.attributes["static_output_shape"], dynamic)
+def _reassociation(op: Op, rank: int) -> tuple[tuple[int, ...], ...]:
+    groups = op.attribute("reassociation", tuple)
+    is_list = all(isinstance(group, tuple) and group for group in groups)
+    if not is_list or (groups and [dim for group in groups for dim in group] != list(range(rank))):
+        raise MalformedOpError(op, "has a reassociation that does not list each dimension once")
+    return groups
 
-    def view(who: Who, _: Index) -> View:
-        outer, sizes = source.at(who), output_shape(who)
+
+@defines("memref.expand_shape", attributes="reassociation static_output_shape")
+def expand_shape(run: Interpreter, op: Op, source: Ref, *dynamic: Vector) -> Ref:
+    kind, output_shape = _result_type(op), run.numbers(op, mixed(op, "static_output_shape", op.operands[1:]))
+    groups = _reassociation(op, len(kind.shape))
+
+    def view(thread: Thread, _: Index) -> View:
+        outer, (sizes, is_undefined) = source.at(thread), output_shape(thread)
         strides = [
             stride * product(sizes[inner] for inner in group if inner > dim)
-            for stride, group in zip(outer.strides, op.attributes["reassociation"])
+            for stride, group in zip(outer.strides, groups)
             for dim in group
         ]
-        return _as_declared(outer._replace(sizes=sizes, strides=tuple(strides) or (1,) * len(sizes)), kind)
+        fits = [eq(product(sizes[dim] for dim in group), size) for group, size in zip(groups, outer.sizes)]
+        holds = all_of(map(settled, (not_(is_undefined), *fits, *(le(0, size) for size in sizes))))
+        return _as_declared(
+            outer._replace(sizes=sizes, strides=tuple(strides) or (1,) * len(sizes)), kind, holds
+        )
 
     return source.like(view)
 
 
 @defines("memref.collapse_shape", attributes="reassociation")
-def collapse_shape(m: Machine, op: Op, source: Ref) -> Ref:
-    kind, groups = _result_type(op), op.attributes["reassociation"]
+def collapse_shape(run: Interpreter, op: Op, source: Ref) -> Ref:
+    """The dimensions of each group must be contiguous."""
+    kind, groups = _result_type(op), _reassociation(op, len(op.operands[0].type.shape))
 
-    def view(who: Who, _: Index) -> View:
-        outer = source.at(who)
+    def view(thread: Thread, _: Index) -> View:
+        outer = source.at(thread)
 
         def stride(group: Sequence[int]) -> Int:
             """That of the innermost dimension which is longer than 1."""
@@ -119,79 +173,102 @@ def collapse_shape(m: Machine, op: Op, source: Ref) -> Ref:
                 found = ite(eq(outer.sizes[dim], 1), found, outer.strides[dim])
             return found
 
+        def is_contiguous(group: Sequence[int], position: int) -> Bool:
+            dim, inner = group[position], product(outer.sizes[d] for d in group[position + 1 :])
+            is_dense = all(
+                eq(outer.strides[a], outer.strides[b] * outer.sizes[b]) is True for a, b in pairwise(group)
+            )
+            return is_dense or or_(eq(outer.sizes[dim], 1), eq(outer.strides[dim], stride(group) * inner))
+
         sizes = tuple(product(outer.sizes[dim] for dim in group) for group in groups)
-        return _as_declared(outer._replace(sizes=sizes, strides=tuple(map(stride, groups))), kind)
+        holds = all_of(settled(is_contiguous(group, n)) for group in groups for n in range(len(group) - 1))
+        return _as_declared(outer._replace(sizes=sizes, strides=tuple(map(stride, groups))), kind, holds)
 
     return source.like(view)
 
 
 @defines("memref.reinterpret_cast", attributes="static_offsets static_sizes static_strides")
-def reinterpret_cast(m: Machine, op: Op, source: Ref, *_: Vector) -> Ref:
-    names = ("static_offsets", "static_sizes", "static_strides")
-    offsets, sizes, strides = (
-        m.mixed(op.attributes[n], group) for n, group in zip(names, m.segments(op)[1:])
-    )
-    kind = _result_type(op)
+def reinterpret_cast(run: Interpreter, op: Op, source: Ref, *_: Vector) -> Ref:
+    lists, kind = _slice_lists(run, op), _result_type(op)
+    if [len(op.attribute(f"static_{name}", tuple)) for name in ("offsets", "sizes", "strides")] != [
+        1,
+        *(len(kind.shape),) * 2,
+    ]:
+        raise MalformedOpError(op, "does not have one offset, and a size and a stride for each dimension")
 
-    def view(who: Who) -> View:
-        shifts = source.at(who).shifts
-        return _as_declared(View(offsets(who)[0] + sum(shifts), sizes(who), strides(who), (), shifts), kind)
+    def view(thread: Thread) -> View:
+        offsets, sizes, strides = numbers = [each(thread) for each in lists]
+        inner = source.at(thread)._replace(
+            offset=offsets.values[0], sizes=sizes.values, strides=strides.values
+        )
+        return _as_declared(inner, kind, not_(any_of(each.is_undefined for each in numbers)))
 
-    return m.ref(source.buffer, view, is_within_buffer=False)
+    return run.ref(source.buffer, view, is_within_buffer=False)
 
 
 @defines("memref.view")
-def view_bytes(m: Machine, op: Op, source: Ref, shift: Vector, *dynamic: Vector) -> Ref:
+def view_bytes(run: Interpreter, op: Op, source: Ref, shift: Vector, *dynamic: Vector) -> Ref:
     kind = _result_type(op)
     if dynamic:
         raise UnsupportedError(op, "has a dynamic size")
 
-    def view(who: Who) -> View:
-        moved = in_elements(op, source.at(who).offset + shift.at(who), kind.scalar)
-        return _as_declared(View(moved, kind.extents, shifts=(moved,)), kind)
+    def view(thread: Thread) -> View:
+        outer, moved = source.at(thread), shift.at(thread)
+        inner = outer._replace(
+            base=outer.base + (outer.offset + moved.bits) * 8, offset=0, sizes=kind.extents
+        )
+        return _as_declared(inner, kind, not_(moved.is_undefined))
 
-    return m.ref(source.buffer, view, is_within_buffer=False)
+    return run.ref(source.buffer, view, is_within_buffer=False)
 
 
 @defines("memref.extract_strided_metadata")
-def metadata(m: Machine, op: Op, source: Ref) -> Sequence[Vector]:
-    def base(who: Who) -> View:
-        shifts = source.at(who).shifts
-        return View(sum(shifts), shifts=shifts)
-
-    def numbers(who: Who) -> Index:
-        view = source.at(who)
-        return view.offset - sum(view.shifts), *view.sizes, *view.strides
+def metadata(run: Interpreter, op: Op, source: Ref) -> Sequence[Vector | Ref]:
+    def base(thread: Thread) -> View:
+        return View(source.at(thread).base, is_poison=source.at(thread).is_poison)
 
     def number(position: int) -> Vector:
-        return m.scalar(lambda who: numbers(who)[position])
+        def value(thread: Thread) -> Scalar:
+            view = source.at(thread)
+            return Scalar(wrap((view.offset, *view.sizes, *view.strides)[position]), view.is_poison)
 
-    return [m.ref(source.buffer, base), *map(number, range(len(op.results) - 1))]
+        return run.scalar(value)
+
+    return [run.ref(source.buffer, base, False), *map(number, range(1 + 2 * len(op.operands[0].type.shape)))]
 
 
 @defines("memref.dim")
-def dimension(m: Machine, op: Op, source: Ref, which: Vector) -> Vector:
-    def size(who: Who) -> Int:
-        dim, sizes = which.at(who), source.at(who).sizes
-        if dim not in range(len(sizes)):
-            raise UnsupportedError(op, "asks for a dimension that is not a constant in range")
-        return sizes[dim]  # type: ignore[no-any-return]
+def dimension(run: Interpreter, op: Op, source: Ref, which: Vector) -> Vector:
+    def size(thread: Thread) -> Scalar:
+        dim, view = which.at(thread), source.at(thread)
+        found = one_of(dim.bits, len(view.sizes), lambda n: Scalar(view.sizes[n])) if view.sizes else ZERO
+        is_outside = not_(settled(within(dim.bits, 0, len(view.sizes))))
+        return Scalar(found.bits, or_(view.is_poison, dim.is_undefined, is_outside))
 
-    return m.scalar(size)
+    return run.scalar(size)
 
 
 @defines("memref.extract_aligned_pointer_as_index")
-def aligned_pointer(m: Machine, op: Op, source: Ref) -> Vector:
-    bits = op.operands[0].type.scalar.bits
-    return m.scalar(lambda who: base_address(m, source.buffer) + sum(source.at(who).shifts) * bits // 8)
+def aligned_pointer(run: Interpreter, op: Op, source: Ref) -> Vector:
+    def address(thread: Thread) -> Scalar:
+        view = source.at(thread)
+        return Scalar(wrap(address_of(run.domain, source.buffer) + view.base // 8), view.is_poison)
+
+    return run.scalar(address)
 
 
-@defines("memref.load", attributes="alignment")
-def load(m: Machine, op: Op, source: Ref, *at: Vector) -> Vector:
-    footprint = window(m, op, source, lambda who: tuple(x.at(who) for x in at), op.results[0].type)
-    return m.load(op, footprint, lambda who, index: 0)
+def _element(run: Interpreter, op: Op, first: int, kind: Type) -> Footprint:
+    ref, at = reference(run, op, op.operands[first]), run.numbers(op, op.operands[first + 1 :])
+    footprint = window(run, op, ref, at, kind, promises_bounds=True)
+    require_alignment(run, op, footprint)
+    return footprint
 
 
-@defines("memref.store", attributes="alignment")
-def store(m: Machine, op: Op, value: Vector, target: Ref, *at: Vector) -> None:
-    m.store(op, window(m, op, target, lambda who: tuple(x.at(who) for x in at), op.operands[0].type), value)
+@defines("memref.load", attributes="alignment", pure=never)
+def load(run: Interpreter, op: Op, source: Ref, *at: Vector) -> Vector:
+    return run.load(op, _element(run, op, 0, op.results[0].type), lambda thread, index: ZERO)
+
+
+@defines("memref.store", attributes="alignment", effect=True)
+def store(run: Interpreter, op: Op, value: Vector, target: Ref, *at: Vector) -> None:
+    run.store(op, _element(run, op, 1, op.operands[0].type), value)

@@ -1,17 +1,21 @@
-"""gpu.warp_execute_on_lane_0, in which the lane pass leaves what it cannot distribute."""
+"""gpu.warp_execute_on_lane_0 (GPUOps.td), in which LLVM 22's lane pass leaves what it cannot distribute."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
-from xeprove.ir.core import Op, Value, layouts
-from xeprove.semantics.interpreter import Machine, defines
-from xeprove.semantics.values import UnsupportedError, Vector, Who
+from xeprove.ir.core import MalformedOpError, Op, Value, layouts
+from xeprove.semantics.definitions import Operand, always, defines
+from xeprove.semantics.interpreter import Interpreter
+from xeprove.semantics.memory import Ref
+from xeprove.semantics.values import Thread, UnsupportedError, Vector
 from xeprove.smt.logic import eq, settled
 from xeprove.xegpu.distribution import Grid, grid_of
 from xeprove.xegpu.indices import row_major
 from xeprove.xegpu.layout import Layout
 
-LEFT_IN_WARP = "gpu.warp_execute_on_lane_0 deals a value as its layout says, or else to each lane in turn"
+LEFT_IN_WARP = (
+    "gpu.warp_execute_on_lane_0 distributes a value as its layout says, or else to each lane in turn"
+)
 
 
 def _layouts_of(values: Iterable[Value]) -> Iterator[Layout]:
@@ -23,8 +27,8 @@ def _layouts_of(values: Iterable[Value]) -> Iterator[Layout]:
             yield from (each for each in (*own, *layouts(op)) if isinstance(each, Layout))
 
 
-def _dealing(m: Machine, op: Op, whole: Value, share: Value) -> Grid | None:
-    """How a value is dealt to the lanes, or None if each lane holds all of it."""
+def _distribution(run: Interpreter, op: Op, whole: Value, share: Value) -> Grid | None:
+    """How a value is distributed to the lanes, or None if each lane holds all of it."""
     if (whole.type.kind, whole.type.shape) == (share.type.kind, share.type.shape):
         return None
     unclear = UnsupportedError(
@@ -34,41 +38,46 @@ def _dealing(m: Machine, op: Op, whole: Value, share: Value) -> Grid | None:
         raise unclear
     shape, part = whole.type.extents, share.type.extents
     counts = tuple(n // size for n, size in zip(shape, part))
-    if prod(counts) != m.lanes or prod(part) * m.lanes != prod(shape):
+    if prod(counts) != run.lanes or prod(part) * run.lanes != prod(shape):
         raise unclear
-    if m.program.deals_blocks:
+    if run.program.distributes_blocks:
         return Grid(counts, row_major(counts), part, shape)
-    if max(counts) < m.lanes or part[counts.index(m.lanes)] > 1:
-        m.assume(LEFT_IN_WARP)
+    if max(counts) < run.lanes or part[counts.index(run.lanes)] > 1:
+        run.assume(LEFT_IN_WARP)
         for grid in (grid_of(layout, "lane", shape) for layout in _layouts_of([whole, share])):
             if grid and (grid.counts, grid.share) == (counts, part):
-                m.readings.append(unclear)
+                run.warp_ambiguities.append(unclear)
                 return grid
-        m.guesses.append(unclear)
+        run.refutation_blockers.append(unclear)
     return Grid(counts, row_major(counts), (1,) * len(shape), shape)
 
 
-@defines("gpu.warp_execute_on_lane_0", attributes="warp_size", per_lane=lambda op: True)
-def on_lane_0(m: Machine, op: Op, lane: Vector, *arguments: Vector) -> Sequence[Vector]:
+@defines("gpu.warp_execute_on_lane_0", attributes="warp_size", per_lane=always, effect=True)
+def on_lane_0(run: Interpreter, op: Op, lane: Vector, *arguments: Operand) -> Sequence[Operand]:
     source = op.operands[0].op
-    if op.attributes["warp_size"] != m.lanes or source is None or source.name != "gpu.lane_id":
-        raise UnsupportedError(op, f"is not over the subgroup's {m.lanes} lanes")
+    if op.attribute("warp_size", int) != run.lanes or source is None or source.name != "gpu.lane_id":
+        raise UnsupportedError(op, f"is not over the subgroup's {run.lanes} lanes")
+    if not op.body.ops:
+        raise MalformedOpError(op, "has no body")
 
-    def gathered(value: Vector, whole: Value, share: Value) -> Vector:
-        if (grid := _dealing(m, op, whole, share)) is None:
+    def gathered(value: Operand, whole: Value, share: Value) -> Operand:
+        if (grid := _distribution(run, op, whole, share)) is None or isinstance(value, Ref):
             return value
-        of_lane = m.across_lanes(value, share.type.scalar)
-        return m.vector(whole.type.extents, lambda who, index: of_lane(who, *grid.holder(index)))
+        of_lane = run.across_lanes(value, share.type.scalar.bits)
+        return run.vector(whole.type.extents, lambda thread, index: of_lane(thread, *grid.holder(index)))
 
-    def dealt(value: Vector, whole: Value, share: Value) -> Vector:
-        if (grid := _dealing(m, op, whole, share)) is None:
-            return value.like(lambda who, index: value.at(Who(who.subgroup, 0), index))
-        of_lane = m.across_lanes(value, share.type.scalar)
-        return m.vector(share.type.extents, lambda who, index: of_lane(who, 0, grid.place(who.lane, index)))
+    def distributed(value: Operand, whole: Value, share: Value) -> Operand:
+        grid = _distribution(run, op, whole, share)
+        if isinstance(value, Ref):
+            return value.like(lambda thread, index: value.at(Thread(thread.subgroup, 0), index))
+        if grid is None:
+            return run.vector(value.shape, lambda thread, index: value.at(Thread(thread.subgroup, 0), index))
+        of_lane = run.across_lanes(value, share.type.scalar.bits)
+        return run.vector(
+            share.type.extents, lambda thread, index: of_lane(thread, 0, grid.place(thread.lane, index))
+        )
 
-    inputs, outputs = op.body.arguments, op.body.ops[-1].operands
-    m.aliases.update({**dict(zip(inputs, op.operands[1:])), **dict(zip(op.results, outputs))})
-    inner = list(map(gathered, arguments, inputs, op.operands[1:]))
-    with m.only_if(lambda who: settled(eq(who.lane, 0))):
-        yielded = m.block(op.body, inner)
-    return list(map(dealt, yielded, outputs, op.results))
+    inner = list(map(gathered, arguments, op.body.arguments, op.operands[1:]))
+    with run.only_if(lambda thread: settled(eq(thread.lane, 0))):
+        yielded = run.block(op.body, inner)
+    return list(map(distributed, yielded, op.body.ops[-1].operands, op.results))

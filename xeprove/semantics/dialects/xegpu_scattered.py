@@ -1,110 +1,130 @@
-"""XeGPU's scattered accesses: mask[i] => value[i][c] is memory[base + offsets[i] + c]."""
+"""XeGPU's scattered accesses (XeGPUOps.td): mask[i] => value[i][c] is base[offsets[i] + c]."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from math import prod
 
 from xeprove.ir.core import Op, Type, Value
-from xeprove.semantics.effects import Cell, Footprint, Ref, View
+from xeprove.ir.xegpu import ScatteredAccess
+from xeprove.semantics.definitions import Operand, defines, never
 from xeprove.semantics.integers import truth, wrap
-from xeprove.semantics.interpreter import Machine, defines
-from xeprove.semantics.values import UnsupportedError, Vector, Who
-from xeprove.semantics.windows import pointee
+from xeprove.semantics.interpreter import Interpreter
+from xeprove.semantics.memory import Cell, Footprint, Ref, Space, View, space_of
+from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, UnsupportedError, Vector
+from xeprove.semantics.windows import OVERLAP, accessed_pointer, reference
+from xeprove.smt.logic import Bool, and_, eq, implies, ne, or_, settled
+from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, reshape
 
-MASKED_OFF = (
-    "a masked-off position of a gather, like any other undefined element, holds one fixed unknown value"
-)
-OVERLAP = "where positions of one scattered store overlap, any of their values may remain"
+INDEXED_BASE = "the offsets of a scattered op index its memref, so they are multiplied by its stride"
 
 
-def _scattered(m: Machine, op: Op, base: Value, offsets: Vector, kind: Type) -> Ref:
-    """One view for each offset, which is its origin."""
-    source = m.values[base]
-    if isinstance(source, Ref):
-        if len(base.type.shape) > 1 or base.type.parameters.get("strides", (1,))[-1:] not in ((1,), ()):
-            raise UnsupportedError(op, "has a base that is not contiguous and of rank 1")
-        if base.type.scalar != kind:
-            raise UnsupportedError(op, f"takes a memref of {base.type.scalar} as {kind}")
-        buffer, whole = source.buffer, source
+def _scattered(run: Interpreter, op: Op, base: Value, offsets: Vector, kind: Type, space: Space) -> Ref:
+    """One view for each offset, which is its origin. An integer base is an address in `space`."""
+    if isinstance(run.values[base], Vector):
+        whole = accessed_pointer(run, op, base, space)
     else:
-        buffer, offset = pointee(m, op, base, kind)
-        whole = m.ref(buffer, lambda who: View(offset(who)))
-    return Ref(
-        m.world.evaluator,
-        offsets.shape,
-        lambda who, index: whole.at(who)._replace(origin=(offsets.at(who, index),)),
-        buffer,
-    )
+        whole = reference(run, op, base)
+        if len(base.type.shape) > 1 or base.type.kind != "memref":
+            raise UnsupportedError(op, "has a base that is not a memref of rank 1")
+        if base.type.scalar.bits != kind.bits:
+            raise UnsupportedError(op, f"takes a memref of {base.type.scalar} as {kind}")
+        if base.type.parameters.get("strides", (1,)) not in ((1,), ()):
+            run.assume(INDEXED_BASE)
+
+    def view(thread: Thread, index: Index) -> View:
+        outer, offset = whole.at(thread), offsets.at(thread, index)
+        return outer._replace(origin=(offset.bits,), is_poison=or_(outer.is_poison, offset.is_undefined))
+
+    return Ref(run.domain.evaluator, offsets.shape, view, whole.buffer)
 
 
-@defines("xegpu.create_tdesc")
-def create_descriptor(m: Machine, op: Op, base: Vector, offsets: Vector) -> Ref:
-    return _scattered(m, op, op.operands[0], offsets, op.results[0].type.scalar)
+@defines("xegpu.create_tdesc", pure=never)
+def create_descriptor(run: Interpreter, op: Op, base: Operand, offsets: Vector) -> Ref:
+    kind = op.results[0].type
+    return _scattered(run, op, op.operands[0], offsets, kind.scalar, space_of(op, kind) or Space.GLOBAL)
 
 
-@defines("xegpu.update_offset")
-def update_offset(m: Machine, op: Op, descriptor: Ref, steps: Vector, times: Vector | None = None) -> Ref:
-    if steps.shape != descriptor.shape:
+def advanced(run: Interpreter, op: Op, descriptor: Ref, times: Callable[[Thread], Int]) -> Ref:
+    """A descriptor after an `update_offset` has been applied to it so many times."""
+    steps = run.vector_of(op, op.operands[1])
+    if steps.shape != descriptor.shape or not op.operands[0].type.parameters.get("scattered"):
         raise UnsupportedError(op, "has not one step for each offset")
 
-    def view(who: Who, index: Index) -> View:
-        old: View = descriptor.at(who, index)
+    def view(thread: Thread, index: Index) -> View:
+        old, step = descriptor.at(thread, index), steps.at(thread, index)
+        origin = (wrap(old.origin[0] + times(thread) * step.bits),)
         return old._replace(
-            origin=(wrap(old.origin[0] + (times.at(who) if times else 1) * steps.at(who, index)),)
+            origin=origin, is_poison=or_(old.is_poison, and_(step.is_undefined, ne(times(thread), 0)))
         )
 
     return descriptor.like(view)
 
 
-def _footprint(m: Machine, op: Op, operands: Sequence[Value], mask: Vector | None, value: Type) -> Footprint:
-    """`operands` is a descriptor, or a base and its offsets."""
-    if len(operands) == 2:
-        ref = _scattered(m, op, operands[0], m.values[operands[1]], value.scalar)
-        declared = op.attributes.get("chunk_size", 1)
+@defines("xegpu.update_offset")
+def update_offset(run: Interpreter, op: Op, descriptor: Ref, steps: Vector) -> Ref:
+    return advanced(run, op, descriptor, lambda thread: 1)
+
+
+def _footprint(run: Interpreter, op: Op, access: ScatteredAccess, value: Type) -> Footprint:
+    mask = run.vector_of(op, access.mask) if access.mask else None
+    if access.offsets:
+        ref = _scattered(run, op, access.base, run.vector_of(op, access.offsets), value.scalar, Space.GLOBAL)
     else:
-        ref = m.values[operands[0]]  # type: ignore[assignment]
-        declared = operands[0].type.parameters.get("chunk_size", 1)
-        if not operands[0].type.parameters.get("scattered") or operands[0].type.count != value.count:
-            raise UnsupportedError(op, "has a descriptor that is not scattered, or not of its value's size")
+        ref = reference(run, op, access.base)
+        if access.base.type.count != value.count:
+            raise UnsupportedError(op, "has a descriptor that is not of its value's size")
     chunk, ragged = divmod(value.count, prod(ref.shape))
     if ragged or (mask and prod(mask.shape) != prod(ref.shape)):
         raise UnsupportedError(op, "has offsets, a mask and a value whose sizes do not fit together")
-    if chunk != declared:
-        m.doubts.append(
-            UnsupportedError(op, f"has chunk_size {declared}, but {chunk} elements for each offset")
-        )
+    if chunk != access.chunk_size and access.value:
+        cause = f"has chunk_size {access.chunk_size}, but {chunk} elements for each offset"
+        run.proof_blockers.append(UnsupportedError(op, cause))
 
-    def cell(who: Who, index: Index) -> Cell:
+    def enabled(thread: Thread, position: Index) -> Scalar:
+        return mask.at(thread, reshape(position, ref.shape, mask.shape)) if mask else Scalar(1)
+
+    def cell(thread: Thread, index: Index) -> Cell:
         *digits, within_chunk = reshape(index, value.extents, (*ref.shape, chunk))
-        position = tuple(digits)
-        active = truth(mask.at(who, reshape(position, ref.shape, mask.shape))) if mask else True
-        if active is False:
-            return Cell(False, 0, (), View(0))
-        view = ref.at(who, position)
+        bit = enabled(thread, tuple(digits))
+        if (is_active := truth(bit.bits)) is False:
+            return Cell(False, 0, (0,), View(), bit.is_undefined)
+        view = ref.at(thread, tuple(digits))
         at = wrap(view.origin[0] + within_chunk)
-        return Cell(active, wrap(view.offset + at), (at,), view)
+        address = (at * (view.strides or (1,))[0] + view.offset) * value.scalar.bits + view.base
+        return Cell(is_active, address, (at,), view, or_(bit.is_undefined, and_(is_active, view.is_poison)))
 
+    def is_contiguous(thread: Thread, index: Index) -> Bool:
+        within_run = index[-1] % access.contiguity
+        first = (*index[:-1], index[-1] - within_run)
+        are_both_on = and_(truth(enabled(thread, index).bits), truth(enabled(thread, first).bits))
+        expected = wrap(ref.at(thread, first).origin[0] + within_run)
+        return implies(are_both_on, settled(eq(ref.at(thread, index).origin[0], expected)))
+
+    if access.contiguity > 1 and ref.shape and access.value:
+        run.require_each(
+            op, f"breaks its promise of contiguity {access.contiguity}", ref.shape, is_contiguous
+        )
     return Footprint(ref.buffer, value.scalar, value.extents, cell)
 
 
-@defines("xegpu.load", attributes="chunk_size")
-def gather(m: Machine, op: Op, *operands: Vector) -> Vector:
-    kind = op.results[0].type
-    m.assume(MASKED_OFF)
-    footprint = _footprint(m, op, op.operands[:-1], operands[-1], kind)
-    return m.load(op, footprint, lambda who, index: m.world.undefined(kind.scalar, "a masked-off position"))
+@defines("xegpu.load", attributes="chunk_size contiguity", pure=never)
+def gather(run: Interpreter, op: Op, *operands: Operand) -> Vector:
+    footprint = _footprint(run, op, ScatteredAccess.of(op), op.results[0].type)
+    return run.load(op, footprint, lambda thread, index: UNSPECIFIED)
 
 
-@defines("xegpu.store", attributes="chunk_size")
-def scatter(m: Machine, op: Op, value: Vector, *operands: Vector) -> None:
-    m.assume(OVERLAP)
-    m.store(op, _footprint(m, op, op.operands[1:-1], operands[-1], op.operands[0].type), value)
+@defines("xegpu.store", attributes="chunk_size contiguity", effect=True)
+def scatter(run: Interpreter, op: Op, value: Vector, *operands: Operand) -> None:
+    run.assume(OVERLAP)
+    run.store(op, _footprint(run, op, ScatteredAccess.of(op), op.operands[0].type), value)
 
 
-@defines("xegpu.prefetch", attributes="offset_align_byte")
-def prefetch(m: Machine, op: Op, *operands: Vector) -> None:
-    if m.program.watched is not None:
-        base, shaped = op.operands[0].type, op.operands[-1].type
-        element = base.scalar if base.element else Type("i8", "int", bits=8)
-        m.prefetch(op, _footprint(m, op, op.operands, None, replace(shaped, element=element)))
+@defines("xegpu.prefetch", attributes="offset_align_byte", effect=True)
+def prefetch(run: Interpreter, op: Op, *operands: Operand) -> None:
+    if run.program.observed is not None:
+        access, bits = ScatteredAccess.of(op), 8 * op.attribute("offset_align_byte", int, 1)
+        element = access.base.type.element or Type(f"i{bits}", "int", bits=bits)
+        run.prefetch(
+            op, _footprint(run, op, access, replace((access.offsets or access.base).type, element=element))
+        )

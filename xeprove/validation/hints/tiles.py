@@ -10,9 +10,9 @@ from math import prod
 from typing import Protocol
 
 from xeprove.ir.core import Op, Value, layouts
-from xeprove.semantics.effects import Footprint
-from xeprove.semantics.interpreter import Program
-from xeprove.semantics.values import Who
+from xeprove.semantics.memory import Footprint
+from xeprove.semantics.program import Program
+from xeprove.semantics.values import Thread
 from xeprove.smt.terms import Int
 from xeprove.validation.pair import Pair
 from xeprove.xegpu.distribution import Grid, field_of, grid_of
@@ -24,28 +24,28 @@ _MAX_LAYOUTS = 12
 
 
 class Placement(Protocol):
-    def place(self, who: Who, index: Index) -> Index:
+    def place(self, thread: Thread, index: Index) -> Index:
         """The index in the input's value of one id's element."""
 
-    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
-        """The way back: the lane, if that is known, and the index at which `who` may hold the element."""
+    def locate(self, thread: Thread, index: Index) -> tuple[Int | None, Index]:
+        """The way back: the lane, if that is known, and the index at which `thread` may hold the element."""
 
 
 @dataclass(frozen=True)
 class ByCoordinates:
     """Between two boxes of one memory: elements with the same coordinates correspond."""
 
-    before: Program
+    source: Program
     whole: Footprint
     part: Footprint
 
-    def place(self, who: Who, index: Index) -> Index:
+    def place(self, thread: Thread, index: Index) -> Index:
         assert self.whole.find
-        return self.whole.find(self.before.who(who), self.part.cell(who, index).coordinates)[1]
+        return self.whole.find(self.source.thread(thread), self.part.cell(thread, index).coordinates)[1]
 
-    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
-        assert self.part.find
-        return self.part.find(who, self.whole.cell(self.before.who(who), index).coordinates)
+    def locate(self, thread: Thread, index: Index) -> tuple[Int | None, Index]:
+        coordinates = self.whole.cell(self.source.thread(thread), index).coordinates
+        return self.part.find(thread, coordinates) if self.part.find else (None, ())
 
 
 @dataclass(frozen=True)
@@ -70,21 +70,22 @@ class Tile:
         )
         return prod(self.shape) * prod(copies)
 
-    def _origin(self, who: Who) -> Index:
+    def _origin(self, thread: Thread) -> Index:
         if self.subgroups is None:
             return self.corner
         return tuple(
-            a + b for a, b in zip(self.corner, self.subgroups.start(who.subgroup - self.first_id, self.round))
+            a + b
+            for a, b in zip(self.corner, self.subgroups.start(thread.subgroup - self.first_id, self.round))
         )
 
-    def place(self, who: Who, index: Index) -> Index:
+    def place(self, thread: Thread, index: Index) -> Index:
         index = reshape(index, self.shape, self.local)
         if self.lanes is not None:
-            index = self.lanes.place(who.lane, index)
-        return tuple(start + x for start, x in zip(self._origin(who), index))
+            index = self.lanes.place(thread.lane, index)
+        return tuple(start + x for start, x in zip(self._origin(thread), index))
 
-    def locate(self, who: Who, index: Index) -> tuple[Int | None, Index]:
-        index, lane = tuple(x - start for x, start in zip(index, self._origin(who))), None
+    def locate(self, thread: Thread, index: Index) -> tuple[Int | None, Index]:
+        index, lane = tuple(x - start for x, start in zip(index, self._origin(thread))), None
         if self.lanes is not None:
             lane, index = self.lanes.holder(index)
         return lane, reshape(index, self.local, self.shape)
@@ -95,13 +96,13 @@ def identity(shape: Shape) -> Tile:
 
 
 def _lane_grids(pair: Pair, layout: Layout, block: Shape) -> list[Grid]:
-    if pair.before.per_lane or not pair.after.per_lane:
+    if pair.source.per_lane or not pair.target.per_lane:
         return []
     if layout.lane_layout:
         return list(filter(None, [grid_of(layout, "lane", block)]))
     # With none written, the lanes lie along one dimension.
     ones = (1,) * len(block)
-    along = [(*ones[:dim], pair.after.lanes, *ones[dim + 1 :]) for dim in reversed(range(len(block)))]
+    along = [(*ones[:dim], pair.launch.lanes, *ones[dim + 1 :]) for dim in reversed(range(len(block)))]
     return [Grid(counts, ones, ones, block) for counts in along]
 
 
@@ -134,9 +135,9 @@ def layout_of(pair: Pair, value: Value) -> Layout | None:
             found = [op.attributes.get(name) for name in names] + [each.type.layout for each in op.operands]
             if layout := next((each for each in found if isinstance(each, Layout)), None):
                 return layout
-        if value not in pair.sources:
+        if value not in pair.origins:
             break
-        value = pair.sources[value][0]
+        value = pair.origins[value][0]
     return None
 
 

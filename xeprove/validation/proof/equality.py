@@ -1,46 +1,41 @@
-"""Proves that a value of the output is a part of a value of the input."""
+"""Proves that a value of the target refines a part of a value of the source."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import prod
-from operator import mul
 
 from xeprove.ir.core import Dense
-from xeprove.semantics.effects import Ref
-from xeprove.semantics.values import Vector, Who
-from xeprove.smt.logic import Bool, all_equal, and_, any_of, eq
-from xeprove.smt.terms import Int, below, total
+from xeprove.semantics.definitions import Operand
+from xeprove.semantics.memory import Ref, View
+from xeprove.semantics.values import Scalar, Thread, refines
+from xeprove.smt.logic import Bool, all_equal, and_, any_of, not_, or_
 from xeprove.validation.hints.tiles import Placement
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.obligations import Judge, any_index, failure_of
-from xeprove.xegpu.indices import Index, indices, inside
+from xeprove.validation.proof.relaxations import Relaxer
+from xeprove.xegpu.indices import Index, Shape, indices, inside
 
 # A value with no more elements than this may be compared element by element.
 _FEW_ELEMENTS = 64
+_FEW_SUBGROUPS = 64
 
-When = Callable[[Who, Index], Bool]
-
-
-def _any_id(name: str, count: int, grids: Sequence[Sequence[Int]]) -> Int:
-    """An unknown id as a sum of digits, so that splitting it along a grid leaves no division."""
-    cuts = [1]
-    for cut in sorted({cut for grid in grids for cut in accumulate(grid, mul) if isinstance(cut, int)}):
-        if cut > cuts[-1] and cut % cuts[-1] == 0 and count % cut == 0:
-            cuts.append(cut)
-    return total(low * below(f"{name} /{low}", high // low) for low, high in zip(cuts, [*cuts[1:], count]))
+When = Callable[[Thread, Index], Bool]
 
 
-def any_who(pair: Pair) -> Who:
-    def grids(field: str) -> list[list[Int]]:
-        found = [(getattr(each, field), each.effective_order) for each in pair.layouts]
-        return [
-            [grid[dim] for dim in order]
-            for grid, order in found
-            if grid and sorted(order) == list(range(len(grid)))
-        ]
+class UndefinedValueError(Exception):
+    """A proof that takes memory and carried values to be defined has met one that may not be."""
 
-    subgroup = _any_id("subgroup", pair.after.subgroups, grids("sg_layout"))
-    return pair.after.who(Who(subgroup, _any_id("lane", max(pair.after.lanes, 1), grids("lane_layout"))))
+
+@dataclass(frozen=True)
+class Refinement:
+    """Wherever `when` holds, each element of `part` refines the element of `whole` at its place."""
+
+    whole: Operand
+    part: Operand
+    placement: Placement
+    when: When
+    # What the source's element must not be, because later reads of it are taken not to be.
+    forbidden: Callable[[Scalar], Bool] | None = None
 
 
 class Equality:
@@ -49,53 +44,89 @@ class Equality:
     def __init__(self, pair: Pair, judge: Judge) -> None:
         self.pair = pair
         self.judge = judge
-        self.who = any_who(pair)
-        # A table of floats in the output may be ops of the input that the compiler has worked out.
-        constants = (op.attributes.get("value") for op in pair.after.function.walk())
+        self.relaxer = Relaxer(judge.domain)
+        # A table of floats in the target may be ops of the source that the compiler has worked out.
+        constants = (op.attributes.get("value") for op in pair.target.function.walk())
         has_tables = any(
             isinstance(c, Dense) and c.type.scalar.kind == "float" and c.values[1:] for c in constants
         )
-        self._most_split = 4 * _FEW_ELEMENTS if has_tables else _FEW_ELEMENTS if pair.folded else 0
-        has_shuffles = any(op.name == "gpu.shuffle" for op in pair.ops())
-        self._ids = (
-            [Who(self.who.subgroup, n) for n in range(pair.after.lanes)] if has_shuffles else [self.who]
-        )
+        self._most_split = 4 * _FEW_ELEMENTS if has_tables else _FEW_ELEMENTS
+        thread, launch = pair.any_thread, pair.launch
+        moves_lanes = pair.has("gpu.shuffle", "xegpu.lane_shuffle") and judge.domain.own_lane is None
+        self._threads = [[thread._replace(lane=n) for n in range(launch.lanes)] if moves_lanes else [thread]]
+        if pair.splits and launch.subgroups <= _FEW_SUBGROUPS and pair.target.allocations:
+            self._threads.append(
+                [t._replace(subgroup=n) for n in range(launch.subgroups) for t in self._threads[0]]
+            )
+        self._last_split = 0
 
-    def is_evident(self, whole: Vector, part: Vector, placement: Placement, when: When) -> bool:
-        """Whether the equality needs no solver."""
-        return (
-            next(self._open_cases(whole, part, placement, when, [any_index("j", part.shape)]), None) is None
+    def _splits(self, shape: Shape) -> list[tuple[Sequence[Thread], Sequence[Index]]]:
+        """Lists of cases that each cover every thread and index, from the coarsest on."""
+        places = [[any_index("j", shape)]] + (
+            [list(indices(shape))] if 1 < prod(shape) <= self._most_split else []
         )
+        return [(threads, each) for threads in self._threads for each in places]
 
-    def failure(self, whole: Vector, part: Vector, placement: Placement, when: When) -> Bool:
-        """False if the part is proved equal wherever `when` holds. Else a formula for where it may not be."""
-        if self.is_evident(whole, part, placement, when):
+    def is_evident(self, claim: Refinement) -> bool:
+        """Whether the claim needs no solver."""
+        splits = self._splits(claim.part.shape)
+        for position in sorted(range(len(splits)), key=lambda n: n != self._last_split):
+            if next(self._open_cases(claim, *splits[position]), None) is None:
+                self._last_split = position
+                return True
+        return False
+
+    def failure(self, claim: Refinement) -> Bool:
+        """False if the claim is proved. Otherwise a formula for where it may not hold."""
+        if self.is_evident(claim):
             return False
-        is_split = prod(part.shape) <= self._most_split
-        places = indices(part.shape) if is_split else [any_index("j", part.shape)]
-        cases = self._open_cases(whole, part, placement, when, places)
-        # The first case goes alone, since a fault mostly shows in it.
-        if self.judge.is_excluded(failure := next(cases, False)) and self.judge.is_excluded(
-            failure := any_of(cases)
-        ):
-            return False
+        splits = self._splits(claim.part.shape)
+        split = splits[-1] if self.pair.reduced or self._most_split > _FEW_ELEMENTS else splits[0]
+        failure = self._remaining(claim, split)
+        if failure is not False and claim.forbidden:
+            lax = replace(claim, forbidden=None)
+            differs = any(a is not b for a, b in zip(self._cases(claim, *split), self._cases(lax, *split)))
+            if differs and self._remaining(lax, split) is False:
+                raise UndefinedValueError
         return failure
 
-    def _open_cases(
-        self, whole: Vector, part: Vector, placement: Placement, when: When, places: Iterable[Index]
-    ) -> Iterator[Bool]:
-        for index in places:
-            for who in self._ids:
-                if (premise := when(who, index)) is not False:
-                    failure = failure_of(
-                        self._claim(whole, part, placement.place(who, index), who, index), premise
-                    )
-                    yield from [] if failure is False else [failure]
+    def _remaining(self, claim: Refinement, split: tuple[Sequence[Thread], Sequence[Index]]) -> Bool:
+        cases = self._open_cases(claim, *split)
+        # The first case goes alone, since a fault mostly shows in it.
+        failure = self.judge.remaining(next(cases, False))
+        return self.judge.remaining(any_of(cases)) if failure is False else failure
 
-    def _claim(self, whole: Vector, part: Vector, place: Index, who: Who, index: Index) -> Bool:
-        if (fits := inside(place, whole.shape)) is False:
+    def _open_cases(
+        self, claim: Refinement, threads: Sequence[Thread], places: Sequence[Index]
+    ) -> Iterator[Bool]:
+        return (failure for failure in self._cases(claim, threads, places) if failure is not False)
+
+    def _cases(self, claim: Refinement, threads: Sequence[Thread], places: Sequence[Index]) -> Iterator[Bool]:
+        for index in places:
+            for thread in threads:
+                premise = claim.when(thread, index)
+                yield premise is not False and failure_of(self._formula(claim, thread, index), premise)
+
+    def _formula(self, claim: Refinement, thread: Thread, index: Index) -> Bool:
+        whole, part, place = claim.whole, claim.part, claim.placement.place(thread, index)
+        if len(place) != len(whole.shape) or (fits := inside(place, whole.shape)) is False:
             return False
-        a, b = whole.at(self.pair.before.who(who), place), part.at(who, index)
-        if isinstance(whole, Ref) and isinstance(part, Ref):
-            return whole.buffer == part.buffer and and_(eq(a.offset, b.offset), *map(all_equal, a[1:], b[1:]))
-        return and_(fits, a is b or eq(a, b))
+        owner = self.pair.source.thread(thread)
+        if isinstance(whole, Ref) or isinstance(part, Ref):
+            if not isinstance(whole, Ref) or not isinstance(part, Ref) or whole.buffer != part.buffer:
+                return False
+            return and_(fits, _refines_view(whole.at(owner, place), part.at(thread, index)))
+        expected = whole.at(owner, place)
+        is_allowed = not claim.forbidden or not_(claim.forbidden(expected))
+        return and_(fits, is_allowed, self.refines(expected, part.at(thread, index)))
+
+    def refines(self, source: Scalar, target: Scalar) -> Bool:
+        return refines(source, target._replace(bits=self.relaxer.rewritten(source.bits, target.bits)))
+
+
+def _refines_view(source: View, target: View) -> Bool:
+    def numbers(view: View) -> Index:
+        origin = (0,) * (len(view.sizes) - len(view.origin)) + view.origin
+        return view.base, view.offset, *view.sizes, *view.strides, *origin
+
+    return or_(source.is_poison, and_(not_(target.is_poison), all_equal(numbers(source), numbers(target))))

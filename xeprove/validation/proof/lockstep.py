@@ -1,144 +1,177 @@
 """The proof that walks both programs' effects side by side, for an unknown id, index and iteration.
 
-Barriers and loops must correspond one to one. Between them, each store of the input becomes a
-group of stores of the output, in order, and:
+Loops and synchronisation must correspond (see `alignment`). Between them, each store of the source
+becomes a group of stores of the target, in order, and:
 
-  1. each write of the group is a write of that store, with the same address and value;
+  1. each write of the group is a write of that store, at the same address, with a value that refines it;
   2. each cell that the store writes is written by some id in the group;
-  3. no read of the buffer falls inside the group, and no other read leaves the input's cells;
-  4. subgroups do not race (see `races`).
+  3. no read of the buffer falls inside the group;
+  4. the target has no undefined behaviour;
+  5. if the pass splits the workgroup, subgroups do not race (see `races`).
 
-By induction over the effects, each read of the output then finds what the input's memory holds.
+By induction over the effects, what each read of the target finds then refines the source's memory.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain, islice
 from math import prod
 
 from xeprove.ir.core import Op
-from xeprove.semantics.effects import Access, Buffer, Effect, Sync
-from xeprove.semantics.symbolic import Symbolic
-from xeprove.semantics.values import Vector
-from xeprove.smt.logic import Bool, all_of, and_, iff, implies
+from xeprove.semantics.definitions import Operand
+from xeprove.semantics.effects import Access, Allocation, Control, Effect, Sync
+from xeprove.semantics.memory import Buffer, Cell, Origin
+from xeprove.semantics.values import Scalar, Thread
+from xeprove.smt.logic import Bool, and_, iff, implies
+from xeprove.smt.rewrite import subterms
 from xeprove.validation.hints.tiles import Placement, Tile, identity, likely_tiles
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.equality import Equality, When
-from xeprove.validation.proof.loops import Carried, Induction, Loop, all_effects
+from xeprove.validation.proof.alignment import Stretch, sections
+from xeprove.validation.proof.equality import Equality, Refinement, When
+from xeprove.validation.proof.loops import Carried, Induction, Loop, Mode, Versions, all_effects
 from xeprove.validation.proof.matches import MAX_QUERIES, Group, Matcher
-from xeprove.validation.proof.obligations import (
-    Judge,
-    UnprovedError,
-    any_index,
-    failure_of,
-    is_in_buffer,
-    touch,
-)
+from xeprove.validation.proof.obligations import Judge, UnprovedError, any_index, failure_of
 from xeprove.validation.proof.races import rule_out_races
+from xeprove.validation.proof.scratch import Scratch
+from xeprove.validation.proof.undefined_behaviour import (
+    check_access,
+    check_preconditions,
+    source_bounds,
+    source_facts,
+)
+from xeprove.xegpu.indices import Index
 
-# How far ahead, among the input's stores to one buffer, a store's twin may be.
+# How far ahead, among the source's stores to one buffer, a store's twin may be.
 _MAX_AHEAD = 4
 
 
-def _reached(control: Vector) -> When:
-    return lambda who, index: control.at(who)
+def _reached(control: Control) -> When:
+    return lambda thread, index: control.at(thread)
 
 
 class Lockstep:
     """`bad_guesses` are loop invariants that an earlier attempt found not to hold."""
 
-    def __init__(self, pair: Pair, world: Symbolic, judge: Judge, bad_guesses: frozenset[Hashable]) -> None:
+    def __init__(self, pair: Pair, judge: Judge, mode: Mode, bad_guesses: frozenset[Hashable]) -> None:
         self.pair = pair
         self.judge = judge
+        self.mode = mode
         self.bad_guesses = bad_guesses
         self.equality = Equality(pair, judge)
-        self.who = self.equality.who
-        self.matcher = Matcher(pair, judge, self.who)
-        self.before = Induction(world, pair.before, self.who)
-        self.after = Induction(world, pair.after, self.who, self.before)
-        self._last_read: dict[Buffer, Access] = {}
-        self._writes: list[Bool] = []
+        self.matcher = Matcher(pair, judge)
+        self.thread = pair.any_thread
+        self.source = Induction(judge.domain, pair.source, self.thread, mode)
+        self.target = Induction(judge.domain, pair.target, self.thread, mode, self.source)
+        self._scratch: dict[Buffer, Scratch] = {}
+        self._groups: dict[Access, int] = {}
+        self._reads: dict[Buffer, list[Access]] = {}
+        self._last_read: dict[Buffer, int] = {}
+        self._reread: set[Buffer] = set()
+        self._effects: list[Bool] = []
 
     def prove(self) -> bool:
-        """Raises UnprovedError, or tells whether the input has any effect to compare."""
-        self.judge.given = all_of(demand(self.before.who) for demand in self.before.demands)
-        self._scope(self.before.effects, self.after.effects)
-        end = self.pair.before.function.body.ops[-1]
-        for whole, part in zip(self.before.returned, self.after.returned, strict=True):
-            self._same(whole, part, self.after.control, end, "the returned values are the same")
+        """Raises UnprovedError, or tells whether the source has any effect to compare."""
+        source, target = self.source, self.target
+        source.run()
+        target.run()
+        self.judge.find_facts = lambda: source_facts(source, self.thread)
+        self.judge.find_bounds = lambda: source_bounds(source, source.thread)
+        self._sort_accesses()
+        self._scope(source.effects, target.effects, {})
+        end = self.pair.source.function.body.ops[-1]
+        if len(source.returned) != len(target.returned):
+            raise UnprovedError(end, "both programs return as many values")
+        for whole, part in zip(source.returned, target.returned):
+            self._same(whole, part, target.control, end, "the returned values are the same")
+        check_preconditions(self.pair, source, target, self.judge)
+        for scratch in self._scratch.values():
+            scratch.check(self.judge)
         if self.pair.splits:
-            rule_out_races(self.after, self.judge)
-        return bool(self.before.returned) or any(map(self.judge.is_possible, self._writes))
+            rule_out_races(target, self._groups, self.judge)
+        return any(map(self.judge.is_possible, [True] if source.returned else self._effects))
 
-    def _same(self, whole: Vector, part: Vector, control: Vector, op: Op, claim: str) -> None:
-        if (
-            failure := self.equality.failure(whole, part, identity(part.shape), _reached(control))
-        ) is not False:
-            raise UnprovedError(op, claim, failure)
+    def _sort_accesses(self) -> None:
+        old, new = (_by_buffer(list(all_effects(run.effects))) for run in (self.source, self.target))
+        self._reads = {
+            buffer: [each for each in accesses if not each.value] for buffer, accesses in old.items()
+        }
+        self._reread = {
+            buffer for buffer, accesses in new.items() if not all(each.value for each in accesses)
+        }
+        for buffer, accesses in new.items():
+            if buffer.origin is Origin.ALLOCATED and buffer.name not in self.source.buffers:
+                self._scratch[buffer] = Scratch(self.pair, self.target, accesses)
+                self.target.forwarded[buffer] = self._scratch[buffer].value
+                self._groups.update(dict.fromkeys(accesses, 0))
 
-    def _scope(self, before: Sequence[Effect], after: Sequence[Effect]) -> None:
-        if sum(isinstance(each, Loop) for each in before) > sum(isinstance(each, Loop) for each in after):
-            before = [each for each in before if not self._is_idle(each)]
-        (stretches, marks), (new_stretches, new_marks) = _cut(before), _cut(after)
-        if [mark.op.name for mark in marks] != [mark.op.name for mark in new_marks]:
-            raise UnprovedError(
-                (marks or new_marks)[0].op, "the loops and barriers of both programs correspond"
-            )
-        reads = _by_buffer([access for stretch in stretches for access in stretch if not access.value])
-        for position, (stretch, new_stretch) in enumerate(zip(stretches, new_stretches)):
-            self._stretch(stretch, new_stretch, reads)
-            if position < len(marks):
-                self._mark(marks[position], new_marks[position])
+    def _same(self, whole: Operand, part: Operand, control: Control, op: Op, claim: str) -> None:
+        refinement = Refinement(whole, part, identity(part.shape), _reached(control))
+        if whole.shape != part.shape or (failure := self.equality.failure(refinement)) is not False:
+            raise UnprovedError(op, claim, whole.shape == part.shape and failure)
 
-    def _is_idle(self, effect: Effect) -> bool:
-        """A loop that only reads, and whose results nothing uses."""
-        if not isinstance(effect, Loop):
-            return False
-        inner = all_effects(effect.effects)
-        acts = any(isinstance(each, Sync) or (isinstance(each, Access) and each.value) for each in inner)
-        return not acts and not any(
-            v.op is effect.op for op in self.pair.before.function.walk() for v in op.operands
-        )
+    def _scope(self, source: Sequence[Effect], target: Sequence[Effect], versions: Versions) -> None:
+        """`versions` names the contents of the source's memory that the target's refines at this point."""
+        for section in sections(source, target, self.mode.ignores_barriers, self._is_used):
+            self._stretch(section.source, section.target, versions)
+            if section.marks:
+                old, new = section.marks
+                changed = self.source.changed_by(old)
+                self._check_reach(old, new)
+                if isinstance(old, Loop) and isinstance(new, Loop):
+                    self._loop(old, new, {**versions, **dict.fromkeys(changed, (old, True))})
+                elif isinstance(old, Sync) and isinstance(new, Sync):
+                    for whole, part in zip(old.operands, new.operands, strict=True):
+                        self._same(whole, part, new.control, old.op, "the op has the same operands")
+                    self._effects += [old.control.at(self.source.thread)] if old.is_opaque else []
+                versions.update(dict.fromkeys(changed, (old, False)))
 
-    def _mark(self, old: Effect, new: Effect) -> None:
-        self.after.twins[new] = old
-        reached, now_reached = old.control.at(self.before.who), new.control.at(self.who)
-        if isinstance(old, Loop):
+    def _is_used(self, loop: Loop) -> bool:
+        return any(value.op is loop.op for op in self.pair.source.function.walk() for value in op.operands)
+
+    def _check_reach(self, old: Effect, new: Effect) -> None:
+        reached, now_reached = old.control.at(self.source.thread), new.control.at(self.thread)
+        if isinstance(old, Loop) and not any(isinstance(each, Sync) for each in all_effects([old])):
             # Fewer ids may run a loop, so long as they make all its writes.
             reach_alike = implies(now_reached, reached)
-        elif isinstance(old, Sync) and not old.is_barrier and not self.pair.before.per_lane:
+        elif not self.pair.source.per_lane and not (isinstance(old, Sync) and old.orders is not None):
             # Lane 0 may stand for its subgroup.
             reach_alike = and_(
-                implies(now_reached, reached), implies(reached, new.control.at(self.who._replace(lane=0)))
+                implies(now_reached, reached), implies(reached, new.control.at(self.thread._replace(lane=0)))
             )
         else:
             reach_alike = iff(now_reached, reached)
         self.judge.demand(reach_alike, True, old.op, "the same ids reach the op")
-        if isinstance(old, Sync) and isinstance(new, Sync):
-            self.judge.demand(old.op.attributes == new.op.attributes, True, old.op, "the op is kept as it is")
-            for operands in zip(old.operands, new.operands):
-                self._same(*operands, new.control, old.op, "the op is kept as it is")
-        elif isinstance(old, Loop) and isinstance(new, Loop):
-            self._same(old.trips, new.trips, new.control, old.op, "the loop runs as many times")
-            new.twin = old
-            self._loop(old, new)
 
-    def _loop(self, old: Loop, new: Loop) -> None:
+    def _forbidden(self, may_be_unspecified: bool = False) -> Callable[[Scalar], Bool] | None:
+        if self.mode.tracks_undefined:
+            return None
+        return (lambda value: value.is_poison) if may_be_unspecified else (lambda value: value.is_undefined)
+
+    def _invariant(
+        self, twin: Carried, whole: Operand, part: Operand, place: Placement, control: Control
+    ) -> Refinement:
+        return Refinement(whole, part, place, _reached(control), None if twin.is_exact else self._forbidden())
+
+    def _loop(self, old: Loop, new: Loop, versions: Versions) -> None:
         """Guess an invariant that holds on entry, and prove that the body keeps it."""
+        if old.trips and new.trips:
+            self._same(old.trips, new.trips, new.control, old.op, "the loop runs as many times")
+        new.twin = old
         taken: dict[Carried, list[Tile]] = {twin: [] for twin in old.carried}
         for carried in new.carried:
-            if guess := self._guess_twin(old, new, carried, taken):
+            if not old.trips and carried is new.carried[0]:
+                carried.twin = old.carried[0], identity(())
+                taken[old.carried[0]].append(identity(()))
+            elif not carried.is_exact and (guess := self._guess_twin(old, new, carried, taken)):
                 carried.twin = guess
                 taken[guess[0]].append(guess[1])
-        self._scope(old.effects, new.effects)
+        self._scope(old.effects, new.effects, versions)
         broken = {}
         for carried in new.carried:
             if carried.twin:
                 twin, placement = carried.twin
-                failure = self.equality.failure(
-                    twin.following, carried.following, placement, _reached(new.inner_control)
-                )
-                if failure is not False:
-                    broken[_guess(new, carried, twin, placement)] = failure
+                claim = self._invariant(twin, twin.following, carried.following, placement, new.inner_control)
+                if (failure := self.equality.failure(claim)) is not False:
+                    broken[_guess(old, new, carried, twin, placement)] = failure
         if broken:
             error = UnprovedError(old.op, "each iteration gives the same values", next(iter(broken.values())))
             error.bad_guesses = frozenset(broken)
@@ -147,68 +180,108 @@ class Lockstep:
     def _guess_twin(
         self, old: Loop, new: Loop, carried: Carried, taken: dict[Carried, list[Tile]]
     ) -> tuple[Carried, Tile] | None:
-        """A part of a value of the input that starts out equal. Passes keep the order of values and parts."""
+        """A part of a value of the source that starts out equal.
+
+        Passes keep the order of values and parts.
+        """
         likely: list[tuple[Carried, Tile]] = []
         others: list[tuple[Carried, Tile]] = []
         for twin, used in taken.items():
-            if twin.argument.type.scalar == carried.argument.type.scalar:
-                near = (twin.argument, *self.pair.sources[twin.argument])
+            if twin.argument.type.scalar.bits == carried.argument.type.scalar.bits:
+                near = (twin.argument, *self.pair.origins.get(twin.argument, ()))
                 is_used_up = sum(tile.elements for tile in used) >= prod(twin.initial.shape)
                 for tile in likely_tiles(self.pair, old.op, near, twin.initial.shape, carried.initial.shape):
-                    if _guess(new, carried, twin, tile) not in self.bad_guesses:
+                    if _guess(old, new, carried, twin, tile) not in self.bad_guesses:
                         (others if is_used_up or tile in used else likely).append((twin, tile))
         guesses = [
-            (twin, (twin.initial, carried.initial, tile, _reached(new.control)))
+            (twin, tile, self._invariant(twin, twin.initial, carried.initial, tile, new.control))
             for twin, tile in likely + others
         ]
-        evident = ((twin, claim[2]) for twin, claim in guesses if self.equality.is_evident(*claim))
+        evident = ((twin, tile) for twin, tile, claim in guesses if self.equality.is_evident(claim))
         proved = (
-            (twin, claim[2])
-            for twin, claim in guesses[:MAX_QUERIES]
-            if self.equality.failure(*claim) is False
+            (twin, tile)
+            for twin, tile, claim in guesses[:MAX_QUERIES]
+            if self.equality.failure(claim) is False
         )
         return next(chain(evident, proved), None)
 
-    def _stretch(self, before: list[Access], after: list[Access], reads: dict[Buffer, list[Access]]) -> None:
-        stores = _by_buffer([access for access in before if access.value])
+    def _stretch(self, source: Stretch, target: Stretch, versions: Versions) -> None:
+        stores = _by_buffer([each for each in source if isinstance(each, Access) and each.value])
         groups: dict[Access, Group] = {store: [] for each in stores.values() for store in each}
-        # For each buffer: the first store of the input whose group may still grow.
+        # For each buffer: the first store of the source whose group may still grow.
         first: dict[Buffer, int] = {}
-        for access in after:
-            position = first.get(access.buffer, 0)
-            near = stores.get(access.buffer, [])[position : position + _MAX_AHEAD]
-            if access.value:
-                twin, placement = self._store(access, near, groups)
-                groups[twin].append((access, placement))
-                self.after.twins[access] = twin
-                first[access.buffer] = position + near.index(twin)
+        for effect in target:
+            buffer = effect.buffer
+            position = first.get(buffer, 0)
+            near = stores.get(buffer, [])[position : position + _MAX_AHEAD]
+            if buffer in self._scratch:
+                if isinstance(effect, Access):
+                    check_access(effect, self.thread, self.judge)
+            elif isinstance(effect, Allocation):
+                self._check_lifetime(effect)
+                versions[buffer] = effect, False
+            elif effect.value:
+                twin, placement = self._store(effect, near, groups)
+                groups[twin].append((effect, placement))
+                self._groups[effect] = self.source.positions[twin]
+                first[buffer], versions[buffer] = position + near.index(twin), (twin, False)
             else:
-                self._read(access, reads.get(access.buffer, []))
-                first[access.buffer] = position + bool(near and groups[near[0]])
-        self._writes += [self.matcher.cover(store, group) for store, group in groups.items()]
+                self.target.versions[effect] = versions.get(buffer)
+                self._read(effect)
+                first[buffer] = position + bool(near and groups[near[0]])
+        self._effects += [self.matcher.cover(store, group) for store, group in groups.items()]
 
-    def _read(self, read: Access, candidates: list[Access]) -> None:
-        if read.footprint.is_safe:
+    def _check_lifetime(self, new: Allocation) -> None:
+        """The target may allocate outside more loops than the source does, which keeps the contents
+        longer.
+        """
+        loops = tuple(loop.twin for loop in self.target.enclosing[new])
+        olds = [
+            each
+            for each in self.source.positions
+            if isinstance(each, Allocation) and each.buffer == new.buffer
+        ]
+        if len(olds) != 1 or self.source.enclosing[olds[0]][: len(loops)] != loops:
+            raise UnprovedError(new.op, "the allocation lives as long as that of the input")
+
+    def _read(self, read: Access) -> None:
+        index = any_index("j", read.footprint.shape)
+        is_active, cell = read.touch(self.thread, index)
+        is_inside = read.footprint.is_safe or read.buffer.holds(cell.address, read.footprint.kind.bits)
+        is_plain = read.footprint.is_safe or all(
+            term.op in ("var", "poly") for term in subterms(cell.address)
+        )
+        if is_plain and cell.is_legal is True and failure_of(is_inside, is_active) is False:
             return
-        active, cell = touch(read, self.who, any_index("j", read.footprint.shape))
-        in_buffer = is_in_buffer(read, cell.address)
-        if failure_of(in_buffer, active) is False:
+        candidates, start = self._reads.get(read.buffer, []), self._last_read.get(read.buffer, 0)
+        for whole, placement in self.matcher.matches(read, candidates[start:] + candidates[:start]):
+            self._last_read[read.buffer] = candidates.index(whole)
+            known = [self.matcher.fact(whole, placement.place(self.thread, index))]
+            check_access(read, self.thread, self.judge, known, is_matched=True)
+            self._respell(read, whole, placement)
             return
-        last = self._last_read.get(read.buffer)
-        start = candidates.index(last) if last in candidates else 0
-        for whole, _ in self.matcher.matches(
-            read, chain(islice(candidates, start, None), islice(candidates, start))
-        ):
-            self._last_read[read.buffer] = whole
-            return
-        claim = "the output reads only within the buffer, or cells that the input reads"
-        self.judge.demand(in_buffer, active, read.op, claim, (read.buffer, cell.address))
+        check_access(read, self.thread, self.judge)
+
+    def _respell(self, read: Access, whole: Access, placement: Placement) -> None:
+        """A read that skips the same elements as the source's takes its addresses, so equal values look
+        alike.
+        """
+
+        def respelt(thread: Thread, index: Index) -> Cell:
+            old = whole.footprint.cell(self.pair.source.thread(thread), placement.place(thread, index))
+            return old._replace(is_undefined=False)
+
+        index = any_index("j", read.footprint.shape)
+        cell, old = read.footprint.cell(self.thread, index), respelt(self.thread, index)
+        known = [self.matcher.fact(whole, placement.place(self.thread, index))]
+        if self.judge.holds(implies(old.is_active, cell.is_active), read.control.at(self.thread), known):
+            self.target.respelt[read] = respelt
 
     def _store(
         self, store: Access, candidates: list[Access], groups: dict[Access, Group]
     ) -> tuple[Access, Placement]:
         index = any_index("j", store.footprint.shape)
-        active, cell = touch(store, self.who, index)
+        is_active, cell = store.touch(self.thread, index)
 
         def rank(whole: Access) -> tuple[bool, bool]:
             """A store from the same place comes first, and one whose group has written these cells last."""
@@ -217,23 +290,29 @@ class Lockstep:
             repeats = (
                 first is not None
                 and first.shape == store.footprint.shape
-                and first.cell(self.who, index) == cell
+                and first.cell(self.thread, index) == cell
             )
             return is_elsewhere, repeats
 
         claim = "each write of the output is one of the input's"
-        error = UnprovedError(store.op, claim, active, (store.buffer, cell.address))
-        tried: set[tuple[Access, object]] = set()
+        error = UnprovedError(store.op, claim, is_active, (store.buffer, cell.address))
+        forbidden = (
+            self._forbidden(store.buffer.origin is Origin.ALLOCATED) if store.buffer in self._reread else None
+        )
+        tried: set[tuple[Access, Index]] = set()
         for whole, placement in islice(
             self.matcher.matches(store, sorted(candidates, key=rank)), MAX_QUERIES
         ):
             assert whole.value and store.value
-            if (attempt := (whole, placement.place(self.who, index))) not in tried:
-                tried.add(attempt)
-                failure = self.equality.failure(
-                    whole.value, store.value, placement, lambda who, j: touch(store, who, j)[0]
+            if (whole, place := placement.place(self.thread, index)) not in tried:
+                tried.add((whole, place))
+                refinement = Refinement(
+                    whole.value, store.value, placement, lambda t, j: store.touch(t, j)[0], forbidden
                 )
-                if failure is False:
+                if (failure := self.equality.failure(refinement)) is False:
+                    check_access(
+                        store, self.thread, self.judge, [self.matcher.fact(whole, place)], is_matched=True
+                    )
                     return whole, placement
                 error = UnprovedError(whole.op, "the stored values are the same", failure, error.cell)
                 if len(candidates) == 1 and store.footprint.find:
@@ -241,25 +320,13 @@ class Lockstep:
         raise error
 
 
-def _by_buffer(accesses: Sequence[Access]) -> dict[Buffer, list[Access]]:
+def _by_buffer(effects: Sequence[Effect]) -> dict[Buffer, list[Access]]:
     found: dict[Buffer, list[Access]] = {}
-    for access in accesses:
-        found.setdefault(access.buffer, []).append(access)
+    for effect in effects:
+        if isinstance(effect, Access):
+            found.setdefault(effect.buffer, []).append(effect)
     return found
 
 
-def _cut(effects: Sequence[Effect]) -> tuple[list[list[Access]], list[Effect]]:
-    """The runs of accesses, and the loops and barriers between them."""
-    stretches: list[list[Access]] = [[]]
-    marks: list[Effect] = []
-    for effect in effects:
-        if isinstance(effect, Access):
-            stretches[-1].append(effect)
-        else:
-            marks.append(effect)
-            stretches.append([])
-    return stretches, marks
-
-
-def _guess(loop: Loop, carried: Carried, twin: Carried, placement: object) -> Hashable:
-    return loop.name, carried.argument.index, twin.argument.index, placement
+def _guess(old: Loop, new: Loop, carried: Carried, twin: Carried, placement: object) -> Hashable:
+    return new.name, new.carried.index(carried), old.carried.index(twin), placement

@@ -3,44 +3,62 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from xeprove.ir.core import Op, Type, Value
-from xeprove.semantics.effects import Access, Buffer, Effect, Ref, Sync
-from xeprove.semantics.integers import wrap
-from xeprove.semantics.interpreter import DEFINITIONS, Body, Machine, Program
+from xeprove.semantics.definitions import Operand
+from xeprove.semantics.dialects import xegpu_block, xegpu_scattered
+from xeprove.semantics.effects import Access, Allocation, Control, Effect, Sync
+from xeprove.semantics.integers import truth, wrap
+from xeprove.semantics.interpreter import Body, Interpreter
+from xeprove.semantics.memory import Buffer, Cell, Origin, Ref
+from xeprove.semantics.program import Program
+from xeprove.semantics.reductions import flags
 from xeprove.semantics.symbolic import Symbolic, unknown
-from xeprove.semantics.values import Element, UnsupportedError, Vector, Who
-from xeprove.smt.logic import lt, settled
-from xeprove.smt.terms import Int, below, range_of
+from xeprove.semantics.values import (
+    UNSPECIFIED,
+    NotConstantError,
+    Scalar,
+    Thread,
+    UnsupportedError,
+    Vector,
+    derived,
+    either,
+)
+from xeprove.smt.logic import Bool, eq, lt, settled
+from xeprove.smt.terms import Int, Term, below, range_of
 from xeprove.validation.hints.tiles import Placement
 from xeprove.validation.proof.structural import is_pure
 from xeprove.xegpu.indices import Index
 
-_STEPPING = ("xegpu.update_nd_offset", "xegpu.update_offset")
+_STEPPING = {"xegpu.update_nd_offset": xegpu_block.advanced, "xegpu.update_offset": xegpu_scattered.advanced}
 
 
 @dataclass(eq=False)
 class Carried:
-    """A value that a loop carries. Nothing is known of it but the invariant that `twin` states."""
+    """A value that a loop carries."""
 
     argument: Value
     initial: Vector
+    # Whether it has a closed form. If not, nothing is known of it but the invariant that `twin` states.
+    is_exact: bool = False
     # At the head of the unknown iteration, at its end, and after the loop.
     now: Vector = field(init=False)
     following: Vector = field(init=False)
     final: Vector = field(init=False)
-    # In the output: this is, in every iteration, that part of that value of the input.
+    # In the target: this refines, in every iteration, that part of that value of the source.
     twin: tuple[Carried, Placement] | None = None
 
 
 @dataclass(eq=False)
 class Loop(Effect):
-    trips: Vector
+    # A while loop has none. Its first carried value says whether a thread is still in it.
+    trips: Vector | None
     name: str
-    who: Who
-    inner_control: Vector = field(init=False)
+    thread: Thread
+    inner_control: Control = field(init=False)
     effects: list[Effect] = field(default_factory=list)
     carried: list[Carried] = field(default_factory=list)
     twin: Loop | None = None
@@ -50,7 +68,14 @@ class Loop(Effect):
         """The number of iterations done. Twins share it."""
         if self.twin:
             return self.twin.counter
-        return below(f"iteration {self.name}", int(max(1, min(range_of(self.trips.at(self.who))[1], 2**64))))
+        most = range_of(self.trips.at(self.thread).bits)[1] if self.trips else 2**64
+        return below(f"iteration {self.name}", int(max(1, min(most, 2**64))))
+
+
+# The contents of a buffer are named after the effect that last may have changed them, and whether that
+# is a loop which is still running. A buffer that is not listed is as it was at the start.
+Version = tuple[Effect, bool]
+Versions = dict[Buffer, Version]
 
 
 def all_effects(effects: Sequence[Effect]) -> Iterator[Effect]:
@@ -64,121 +89,250 @@ def written(effects: Sequence[Effect]) -> dict[Buffer, None]:
     return {each.buffer: None for each in all_effects(effects) if isinstance(each, Access) and each.value}
 
 
-class Induction(Machine):
+def is_barrier(effect: Effect) -> bool:
+    return isinstance(effect, Sync) and effect.orders is not None
+
+
+@dataclass(frozen=True)
+class Mode:
+    """Choices that make a proof cheaper or stronger. Each is sound."""
+
+    # A loop with a constant number of iterations, up to this, is run as straight-line code.
+    unrolls: int = 1
+    # Whether memory and carried values may be undefined. If not, the proof must show that they never are.
+    tracks_undefined: bool = False
+    # Whether barriers order nothing: all subgroups of the source are in step, or there is only one.
+    ignores_barriers: bool = False
+
+
+class Induction(Interpreter):
     """A buffer is an uninterpreted function, and a new one after each effect that may change it.
 
-    The output's run is given the input's as `original`, and reads the input's functions. That is
-    right once `lockstep` has matched the effects of the two and ruled out races.
+    The target's run is given the source's, and reads its functions and its carried values. That makes
+    the target at most less defined than it is, once `lockstep` has matched the two and ruled out races.
     """
 
     def __init__(
-        self, world: Symbolic, program: Program, who: Who, original: Induction | None = None
+        self, domain: Symbolic, program: Program, thread: Thread, mode: Mode, source: Induction | None = None
     ) -> None:
-        super().__init__(world, program)
-        self.who = program.who(who)
-        self.original = original
-        self.twins: dict[Effect, Effect] = {}
-        self.numbers: dict[Effect, int] = {}
+        super().__init__(domain, program)
+        self.thread = program.thread(thread)
+        self.mode = mode
+        self.source = source
+        self.positions: dict[Effect, int] = {}
         self.enclosing: dict[Effect, tuple[Loop, ...]] = {}
+        self.versions: dict[Access, Version | None] = {}
+        # In the target: the cells of a read as the source spells them, and what scratch memory holds.
+        self.respelt: dict[Access, Callable[[Thread, Index], Cell]] = {}
+        self.forwarded: dict[Buffer, Callable[[Int], Scalar]] = {}
         self._open: tuple[Loop, ...] = ()
-        # For each read: what last may have changed its buffer, and whether that is a loop still running.
-        self._last_change: dict[Access, tuple[Effect, bool] | None] = {}
-        self.run()
-        self._trace_changes(self.effects, dict.fromkeys(written(self.effects)))
+        self._is_running = False
+
+    def run(self) -> None:
+        # Until the run has ended, it is not known what a read or a carried value stands for.
+        self._is_running = True
+        super().run()
+        self._is_running = False
+        if self.source is None:
+            self._trace(self.effects, {})
 
     def record(self, effect: Effect) -> None:
-        self.numbers[effect] = len(self.numbers)
+        self.positions[effect] = len(self.positions)
         self.enclosing[effect] = self._open
         (self._open[-1].effects if self._open else self.effects).append(effect)
 
-    def _trace_changes(
-        self, effects: Sequence[Effect], last: dict[Buffer, tuple[Effect, bool] | None]
-    ) -> None:
+    @cached_property
+    def _written(self) -> list[Buffer]:
+        return list(written(self.effects))
+
+    def changed_by(self, effect: Effect) -> list[Buffer]:
+        if isinstance(effect, Loop):
+            return list({buffer: None for inner in effect.effects for buffer in self.changed_by(inner)})
+        if isinstance(effect, Sync):
+            if effect.is_opaque:
+                return list(self.program.memory.kinds)
+            return [] if self.mode.ignores_barriers and is_barrier(effect) else self._written
+        is_change = isinstance(effect, Allocation) or (isinstance(effect, Access) and effect.value)
+        return [effect.buffer] if isinstance(effect, Allocation | Access) and is_change else []
+
+    def _trace(self, effects: Sequence[Effect], last: Versions) -> None:
         for effect in effects:
+            changed = self.changed_by(effect)
             if isinstance(effect, Loop):
-                syncs = any(isinstance(inner, Sync) for inner in all_effects(effect.effects))
-                changed = list(last if syncs else written(effect.effects))
-                self._trace_changes(effect.effects, {**last, **dict.fromkeys(changed, (effect, True))})
-                last.update(dict.fromkeys(changed, (effect, False)))
-            elif not isinstance(effect, Access):
-                last.update(dict.fromkeys(last, (effect, False)))
-            elif effect.value:
-                last[effect.buffer] = effect, False
-            else:
-                self._last_change[effect] = last.get(effect.buffer)
+                self._trace(effect.effects, {**last, **dict.fromkeys(changed, (effect, True))})
+            elif isinstance(effect, Access) and not effect.value:
+                self.versions[effect] = last.get(effect.buffer)
+            last.update(dict.fromkeys(changed, (effect, False)))
 
-    def read(self, access: Access, who: Who, address: Int) -> Element:
-        buffer, kind = access.buffer, access.footprint.kind
-        change = self._last_change[access]
-        if change is None:
-            return self.world.content(buffer.name, buffer.number, kind, address)
-        effect, is_running = change
-        run, effect = (self.original, self.twins[effect]) if self.original else (self, effect)
+    def cell_read(self, access: Access, thread: Thread, index: Index) -> Cell:
+        return self.respelt.get(access, access.footprint.cell)(thread, index)
+
+    def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
+        self._refuse_while_running()
+        buffer, bits = access.buffer, access.footprint.kind.bits
+        if buffer in self.forwarded:
+            return self.forwarded[buffer](address)
+        version = self.versions[access]
+        if version is None and buffer.origin is Origin.ARGUMENT:
+            return Scalar(
+                self.domain.content(buffer.name, buffer.number, access.footprint.kind, address, bits)
+            )
+        if version is None or isinstance(version[0], Allocation):
+            return UNSPECIFIED
+        (effect, is_running), run = version, self.source or self
         loops = (*run.enclosing[effect], effect) if is_running else run.enclosing[effect]
-        name = f"{buffer.name} {'in' if is_running else 'after'} {run.numbers[effect]}"
-        return unknown(name, (*_counters(loops), address), kind)
+        # Between barriers, independent subgroups each see their own writes.
+        viewer = () if self.mode.ignores_barriers else (run.program.thread(thread).subgroup,)
+        name = f"{buffer.name} {'in' if is_running else 'after'} {run.positions[effect]}"
+        is_tracked = self.mode.tracks_undefined
+        arguments = (*viewer, *_counters(loops), address)
+        return _unknown(name, arguments, bits, is_tracked, is_tracked or buffer.origin is Origin.ALLOCATED)
 
-    def repeat(self, op: Op, trips: Vector, initial: Sequence[Vector], body: Body) -> list[Vector]:
-        loop = Loop(op, self.control, trips, f"{len(self.numbers)}{'*' * bool(self.original)}", self.who)
+    def opaque_result(self, op: Op, name: str, number: int, kind: Type) -> Operand:
+        value, loops = super().opaque_result(op, name, number, kind), self._open
+        if not loops or isinstance(value, Ref):
+            return value
+
+        def element(thread: Thread, index: Index) -> Scalar:
+            self._refuse_while_running()
+            return Scalar(unknown(f"{name} in a loop", (*_counters(loops), *index), kind.scalar.bits))
+
+        return self.vector(value.shape, element)
+
+    def _refuse_while_running(self) -> None:
+        if self._is_running:
+            raise NotConstantError
+
+    def constant_trips(self, trips: Vector | None) -> int | None:
+        with suppress(NotConstantError):
+            if trips and not isinstance(count := trips.at(self.thread).bits, Term):
+                return count
+        return None
+
+    def repeat(
+        self, op: Op, trips: Vector | None, carried: Sequence[Value], initial: Sequence[Operand], body: Body
+    ) -> list[Operand]:
+        count = self.constant_trips(trips)
+        allocates = any(inner in self.program.allocations for inner in op.walk())
+        if count is not None and count <= (min(self.mode.unrolls, 1) if allocates else self.mode.unrolls):
+            values = list(initial)
+            for done in range(count):
+                values = body(self._constant(done), values)
+            return values
+        loop = Loop(op, self.control, trips, f"{len(self.positions)}{'*' * bool(self.source)}", self.thread)
         self.record(loop)
-        done = self.scalar(lambda who: loop.counter)
-        inside = set(op.walk())
-        ends: list[Callable[[Vector], Vector]] = []
-        heads = []
-        for argument, start, yielded in zip(op.body.arguments[1:], initial, op.body.ops[-1].operands):
-            head, end = self._carry(loop, inside, argument, start, yielded, done)
-            heads.append(head)
-            ends.append(end)
+
+        def iterations(thread: Thread) -> Int:
+            self._refuse_while_running()
+            return loop.counter
+
+        done_now, inside = self.number(iterations), set(op.walk())
+        yielded: Sequence[Value | None] = op.body.ops[-1].operands if trips else [None] * len(carried)
+        kept = [self._carry(loop, inside, *each, done_now) for each in zip(carried, initial, yielded)]
+        heads = [head for head, _ in kept]
+
+        def is_in_loop(thread: Thread) -> Bool:
+            if trips:
+                return settled(lt(done_now.at(thread).bits, trips.at(thread).bits))
+            return truth(loop.carried[0].now.at(thread).bits)
+
         self._open += (loop,)
-        with self.only_if(lambda who: settled(lt(loop.counter, trips.at(who)))):
+        with self.only_if(is_in_loop):
             loop.inner_control = self.control
-            following = body(done, heads)
+            following = body(done_now, heads)
         self._open = self._open[:-1]
-        return [end(value) for end, value in zip(ends, following)]
+        return [end(value) for (_, end), value in zip(kept, following)]
+
+    def _constant(self, value: int) -> Vector:
+        return self.number(lambda thread: value)
 
     def _carry(
-        self, loop: Loop, inside: set[Op], argument: Value, start: Vector, yielded: Value, done: Vector
-    ) -> tuple[Vector, Callable[[Vector], Vector]]:
+        self,
+        loop: Loop,
+        inside: set[Op],
+        argument: Value,
+        start: Operand,
+        yielded: Value | None,
+        done: Vector,
+    ) -> tuple[Operand, Callable[[Operand], Operand]]:
         """A carried value at the head of the body, and how to get its final value once the body has run."""
-        if yielded is argument:
-            return start, lambda following: start
-        step = yielded.op
-        if step and _adds_an_invariant(step, argument, inside):
-            # Each iteration adds the same amount, so no invariant is needed.
-            def after(times: Vector) -> Vector:
-                amounts = [self.values[operand] for operand in step.operands if operand is not argument]
-                if step.name in _STEPPING:
-                    return DEFINITIONS[step.name].meaning(self, step, start, *amounts, times=times)  # type: ignore[no-any-return]
-                return self.scalar(lambda who: wrap(start.at(who) + times.at(who) * amounts[0].at(who)))
+        step, trips = yielded.op if yielded else None, loop.trips
+        is_stepped = step is not None and _adds_an_invariant(step, argument, inside)
+        if isinstance(start, Ref):
+            if yielded is argument:
+                return start, lambda following: start
+            if not (step and trips and is_stepped):
+                return self.unknown_reference(loop, start)
 
-            head = start.like(lambda who, index: after(done).at(who, index))
-            return head, lambda following: after(loop.trips)
-        if isinstance(start, Ref) or not argument.type.scalar.bits:
-            raise UnsupportedError(loop.op, "carries a reference that does not move by a fixed step")
-        carried = Carried(argument, start)
-        outer = self.enclosing[loop]
-        carried.now = self._opaque(carried, f"carried {loop.name}", (*outer, loop), lambda twin: twin.now)
-        carried.final = self._opaque(carried, f"result {loop.name}", outer, lambda twin: twin.final)
-        loop.carried.append(carried)
+            @cache
+            def moved(times: Vector) -> Ref:
+                return _STEPPING[step.name](self, step, start, lambda thread: times.at(thread).bits)
 
-        def end(following: Vector) -> Vector:
-            carried.following = following
-            return carried.final
+            return start.like(lambda thread, index: moved(done).at(thread, index)), lambda following: moved(
+                trips
+            )
+        value = Carried(argument, start, is_exact=is_stepped or yielded is argument)
+        if step and trips and is_stepped:
+            value.now, value.final = (self._stepped(step, argument, start, times) for times in (done, trips))
+        elif yielded is argument:
+            value.now = value.final = start
+        else:
+            name, outer = f"{loop.name}.{len(loop.carried)}", self.enclosing[loop]
+            value.now = self._opaque(value, f"carried {name}", (*outer, loop), lambda twin: twin.now)
+            value.final = self._opaque(value, f"result {name}", outer, lambda twin: twin.final)
+        loop.carried.append(value)
 
-        return carried.now, end
+        def end(following: Operand) -> Vector:
+            if not isinstance(following, Vector) or following.shape != start.shape:
+                raise UnsupportedError(loop.op, "yields a value of another type than it carries")
+            value.following = following
+            return value.final
+
+        return value.now, end
+
+    def unknown_reference(self, loop: Loop, start: Ref) -> tuple[Operand, Callable[[Operand], Operand]]:
+        raise UnsupportedError(loop.op, "carries a reference that does not move by a fixed step")
+
+    def _stepped(self, step: Op, argument: Value, start: Vector, times: Vector) -> Vector:
+        """Each iteration adds the same amount, so no invariant is needed."""
+        (amount,) = (operand for operand in step.operands if operand is not argument)
+
+        def value(thread: Thread) -> Scalar:
+            first, count, each = (
+                start.at(thread),
+                times.at(thread).bits,
+                self.vector_of(step, amount).at(thread),
+            )
+            moved = derived(wrap(first.bits + count * each.bits, argument.type.bits), (first, each))
+            return moved if each.is_undefined is False else either(eq(count, 0), first, moved)
+
+        return self.scalar(value)
 
     def _opaque(
         self, carried: Carried, name: str, loops: Sequence[Effect], of: Callable[[Carried], Vector]
     ) -> Vector:
-        kind: Type = carried.argument.type
+        bits = carried.argument.type.scalar.bits
 
-        def element(who: Who, index: Index) -> Element:
-            if carried.twin and self.original:
+        def element(thread: Thread, index: Index) -> Scalar:
+            self._refuse_while_running()
+            if carried.twin and self.source:
                 twin, placement = carried.twin
-                return of(twin).at(self.original.program.who(who), placement.place(who, index))
-            return unknown(f"{name}.{carried.argument.index}", (*who, *_counters(loops), *index), kind.scalar)
+                return of(twin).at(self.source.program.thread(thread), placement.place(thread, index))
+            # Nothing is proved of a value of the target that has no twin.
+            is_tracked = self.mode.tracks_undefined or self.source is not None
+            return _unknown(
+                name, (*self.program.thread(thread), *_counters(loops), *index), bits, is_tracked, is_tracked
+            )
 
-        return self.vector(kind.extents, element)
+        return self.vector(carried.initial.shape, element)
+
+
+def _unknown(name: str, arguments: Index, bits: int, may_be_poison: bool, may_be_unspecified: bool) -> Scalar:
+    return Scalar(
+        unknown(name, arguments, bits),
+        may_be_poison and truth(unknown(f"{name} is poison", arguments, 1)),
+        may_be_unspecified and truth(unknown(f"{name} is unspecified", arguments, 1)),
+    )
 
 
 def _counters(loops: Sequence[Effect]) -> Index:
@@ -186,9 +340,11 @@ def _counters(loops: Sequence[Effect]) -> Index:
 
 
 def _adds_an_invariant(step: Op, argument: Value, inside: set[Op]) -> bool:
-    is_sum = step.name in ("arith.addi", "index.add") and argument.type.kind == "index"
-    if is_sum and getattr(step.attributes.get("overflowFlags"), "body", "none") != "none":
-        return False
+    is_sum = (
+        step.name in ("arith.addi", "index.add")
+        and not argument.type.shape
+        and not flags(step, "overflowFlags")
+    )
     if not (is_sum or step.name in _STEPPING) or step.operands.count(argument) != 1:
         return False
     arguments = {value for op in inside for region in op.regions for b in region for value in b.arguments}
@@ -197,7 +353,7 @@ def _adds_an_invariant(step: Op, argument: Value, inside: set[Op]) -> bool:
     while pending:
         value = pending.pop()
         if value.op in inside:
-            if value.op.regions or not is_pure(value.op):
+            if not is_pure(value.op):
                 return False
             pending += [operand for operand in value.op.operands if operand not in seen]
             seen.update(value.op.operands)

@@ -1,15 +1,15 @@
-"""Matches an access of the output with the access of the input that it is a part of."""
+"""Matches an access of the target with the access of the source that it is a part of."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from xeprove.semantics.effects import Access
-from xeprove.semantics.values import Who
-from xeprove.smt.logic import Bool, and_, any_of, eq
+from xeprove.semantics.values import Thread
+from xeprove.smt.logic import Bool, and_, any_of, implies
 from xeprove.smt.terms import Int
 from xeprove.validation.hints.tiles import ByCoordinates, Placement, Tile, identity, likely_tiles
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.obligations import Judge, any_index, touch
-from xeprove.xegpu.indices import Shape, inside
+from xeprove.validation.proof.obligations import Fact, Judge, access_fact, any_index, same_address
+from xeprove.xegpu.indices import Index, Shape, inside
 
 # How many guesses of a placement are put to Z3.
 MAX_QUERIES = 12
@@ -18,37 +18,36 @@ Group = list[tuple[Access, Placement]]
 
 
 class Matcher:
-    def __init__(self, pair: Pair, judge: Judge, who: Who) -> None:
+    def __init__(self, pair: Pair, judge: Judge) -> None:
         self.pair = pair
         self.judge = judge
-        self.who = who
+        self.thread = pair.any_thread
+        self.owner = pair.source.thread(self.thread)
         self._tiles: dict[tuple[Access, Shape], list[Tile]] = {}
 
     def matches(self, part: Access, wholes: Iterable[Access]) -> Iterator[tuple[Access, Placement]]:
         """Each way to see every cell that `part` touches as a cell that one of `wholes` touches."""
         index = any_index("j", part.footprint.shape)
-        active, cell = touch(part, self.who, index)
+        is_active, cell = part.touch(self.thread, index)
 
-        def guesses() -> Iterator[tuple[Access, Placement, Bool]]:
+        def guesses() -> Iterator[tuple[Access, Placement, Index, Bool]]:
             # Addresses that are the same term need little of Z3, so those come first.
             later = []
             for whole in wholes:
                 for placement in self._placements(whole, part):
-                    place = placement.place(self.who, index)
-                    if (
-                        len(place) == len(whole.footprint.shape)
-                        and (fits := inside(place, whole.footprint.shape)) is not False
-                    ):
-                        old_active, old_cell = touch(whole, self.pair.before.who(self.who), place)
-                        guess = whole, placement, and_(fits, old_active, eq(cell.address, old_cell.address))
-                        if cell.address == old_cell.address:
+                    place = placement.place(self.thread, index)
+                    if (fits := _fits(place, whole.footprint.shape)) is not False:
+                        was_active, old = whole.touch(self.owner, place)
+                        is_same = same_address(cell.address, old.address)
+                        guess = whole, placement, place, and_(fits, was_active, is_same)
+                        if is_same is True:
                             yield guess
-                        elif guess[2] is not False:
+                        elif guess[3] is not False:
                             later.append(guess)
             yield from later[:MAX_QUERIES]
 
-        for whole, placement, claim in guesses():
-            if self.judge.holds(claim, active):
+        for whole, placement, place, claim in guesses():
+            if self.judge.holds(claim, is_active, [self.fact(whole, place)]):
                 tiles = self._tiles.get((whole, part.footprint.shape), [])
                 if isinstance(placement, Tile) and placement in tiles:
                     # A pass emits tiles in order, so the next access is likeliest to be the next tile.
@@ -56,43 +55,57 @@ class Matcher:
                     self._tiles[whole, part.footprint.shape] = tiles[cut:] + tiles[:cut]
                 yield whole, placement
 
+    def fact(self, whole: Access, place: Index) -> Fact:
+        """That the source's access is defined at a place, if it has that place."""
+        fact = access_fact(whole, self.owner, place)
+        return fact._replace(formula=implies(_fits(place, whole.footprint.shape), fact.formula))
+
     def _placements(self, whole: Access, part: Access) -> Iterator[Placement]:
         a, b = whole.footprint, part.footprint
+        if a.shape == b.shape:
+            yield identity(a.shape)
         if a.find and b.find:
-            if a.shape == b.shape:
-                yield identity(a.shape)
-            yield ByCoordinates(self.pair.before, a, b)
+            yield ByCoordinates(self.pair.source, a, b)
         if (whole, b.shape) not in self._tiles:
             near = (*whole.op.operands, *whole.op.results)
-            self._tiles[whole, b.shape] = likely_tiles(self.pair, whole.op, near, a.shape, b.shape)
+            tiles = likely_tiles(self.pair, whole.op, near, a.shape, b.shape)
+            self._tiles[whole, b.shape] = [
+                tile for tile in tiles if a.shape != b.shape or tile != identity(a.shape)
+            ]
         yield from self._tiles[whole, b.shape]
+        if a.find and not b.find:
+            yield ByCoordinates(self.pair.source, a, b)
 
     def cover(self, store: Access, group: Group) -> Bool:
         """Prove that the group writes every cell that the store does. Gives when the store writes any."""
         # forall id, x.  the store writes at x  =>  exists part, id', j.  it writes the same address at j
-        after = self.pair.after
+        pair, launch = self.pair, self.pair.launch
         index = any_index("x", store.footprint.shape)
-        active, cell = touch(store, self.pair.before.who(self.who), index)
-        subgroups: Sequence[Int] = range(after.subgroups) if self.pair.splits else [self.who.subgroup]
-        is_lane_split = after.per_lane and not self.pair.before.per_lane
+        is_active, cell = store.touch(self.owner, index)
+        subgroups: Sequence[Int] = [self.thread.subgroup]
+        if pair.splits:
+            subgroups = [0, self.thread.subgroup] if launch.is_open else range(launch.subgroups)
+        is_lane_split = pair.target.per_lane and not pair.source.per_lane
 
         def writers(part: Access, placement: Placement, subgroup: Int) -> Iterator[Bool]:
-            guess = placement.locate(Who(subgroup, 0), index)[0] if is_lane_split else self.who.lane
-            for lane in range(after.lanes) if guess is None else [guess]:
-                who = Who(subgroup, lane)
-                local = placement.locate(who, index)[1]
-                if len(local) != len(part.footprint.shape):
-                    continue
-                if (
-                    fits := inside((lane, *local), (max(after.lanes, 1), *part.footprint.shape))
-                ) is not False:
-                    new_active, new_cell = touch(part, who, local)
-                    yield and_(fits, new_active is active or new_active, eq(new_cell.address, cell.address))
+            guess = placement.locate(Thread(subgroup, 0), index)[0] if is_lane_split else self.thread.lane
+            for lane in range(launch.lanes) if guess is None else [guess]:
+                thread = Thread(subgroup, lane)
+                local = placement.locate(thread, index)[1]
+                if (fits := _fits((lane, *local), (launch.lanes, *part.footprint.shape))) is not False:
+                    is_written, new = part.touch(thread, local)
+                    yield and_(
+                        fits, is_written is is_active or is_written, same_address(new.address, cell.address)
+                    )
 
         covered = any_of(
             writer for each in group for subgroup in subgroups for writer in writers(*each, subgroup)
         )
-        self.judge.demand(
-            covered, active, store.op, "every cell that it writes is written", (store.buffer, cell.address)
-        )
-        return active
+        known = [access_fact(store, self.owner, index)]
+        claim = "every cell that it writes is written"
+        self.judge.demand(covered, is_active, store.op, claim, (store.buffer, cell.address), known)
+        return is_active
+
+
+def _fits(index: Index, shape: Shape) -> Bool:
+    return len(index) == len(shape) and inside(index, shape)

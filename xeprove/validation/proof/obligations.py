@@ -1,23 +1,35 @@
-"""What the two ways of proving share: asking Z3, and saying why a proof stopped."""
+"""Asks Z3 whether a claim holds wherever the source has no undefined behaviour."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 from xeprove.ir.core import Op
-from xeprove.semantics.effects import Access, Buffer, Cell
-from xeprove.semantics.values import Who
-from xeprove.smt.logic import Bool, all_of, and_, conjuncts, not_, settled, within
+from xeprove.semantics.effects import Access, Precondition
+from xeprove.semantics.integers import congruent
+from xeprove.semantics.memory import Buffer
+from xeprove.semantics.symbolic import Symbolic
+from xeprove.semantics.values import Thread
+from xeprove.smt.logic import Bool, all_of, and_, conjuncts, eq, not_, settled, within
+from xeprove.smt.rewrite import rebuild, subterms, transform
 from xeprove.smt.solver import GaveUp, Prover, Sat, Unsat
-from xeprove.smt.terms import Int, below
+from xeprove.smt.terms import Int, Term, below
 from xeprove.xegpu.indices import Index, Shape
+
+# Addresses count bits, and wrap as 64-bit numbers of bytes do.
+_ADDRESS_MODULUS = 8 * 2**64
+_MAX_ROUNDS = 8
+_MAX_NEW_FACTS = 24
 
 
 class UnprovedError(Exception):
     """A step of a proof failed. That is no refutation, but it tells a concrete run where to look."""
 
     def __init__(
-        self, op: Op, reason: str, failure: Bool = False, cell: tuple[Buffer, Int] | None = None
+        self, op: Op, claim: str, failure: Bool = False, cell: tuple[Buffer, Int] | None = None
     ) -> None:
-        super().__init__(reason)
+        super().__init__(claim)
         self.op = op
         # A formula whose models break the step, and the cell that the step is about.
         self.failure = failure
@@ -26,33 +38,146 @@ class UnprovedError(Exception):
         self.bad_guesses: frozenset[Hashable] = frozenset()
 
 
+class Fact(NamedTuple):
+    """Something that is true of every run in which the source is defined, and the assumption that says so."""
+
+    formula: Bool
+    assumption: str
+
+
+def precondition_fact(precondition: Precondition, thread: Thread, index: Index) -> Fact:
+    assumption = f"no {precondition.op.name} of the input {precondition.violation}"
+    return Fact(precondition.at(thread, index), assumption)
+
+
+def access_fact(access: Access, thread: Thread, index: Index) -> Fact:
+    assumption = (
+        "each access of the input has a defined address, within its buffer and any bounds that it promises"
+    )
+    return Fact(access.is_defined(thread, index), assumption)
+
+
 class Judge:
-    def __init__(self, prover: Prover, limit: float) -> None:
+    """A fact joins a query only once a model breaks it, so a verdict names only those that it may need."""
+
+    def __init__(self, prover: Prover, limit: float, domain: Symbolic) -> None:
         self.prover = prover
         self.limit = limit
+        self.domain = domain
         self.gave_up = False
-        # What may be assumed of the inputs.
-        self.given: Bool = True
+        self.find_facts: Callable[[], Iterable[Fact]] = tuple
+        # Facts that bound numbers, and so show that they do not wrap around.
+        self.find_bounds: Callable[[], Iterable[Fact]] = tuple
+        self.used: dict[Fact, None] = {}
 
-    def holds(self, claim: Bool, premise: Bool = True) -> bool:
-        return self.is_excluded(failure_of(claim, premise))
+    @cached_property
+    def _facts(self) -> dict[Fact, set[Hashable]]:
+        return {**_with_unknowns(self.find_facts()), **self._bounds}
 
-    def is_excluded(self, failure: Bool) -> bool:
-        if failure is False:
-            return True
-        answer = self.prover.solve(failure, self.given, limit=self.limit)
-        self.prover.tick()
-        self.gave_up |= isinstance(answer, GaveUp)
-        return isinstance(answer, Unsat)
+    @cached_property
+    def _bounds(self) -> dict[Fact, set[Hashable]]:
+        return _with_unknowns(self.find_bounds())
 
-    def is_possible(self, formula: Bool) -> bool:
-        return isinstance(self.prover.solve(settled(formula), self.given, limit=self.limit), Sat)
+    def failure(self, claim: Bool, premise: Bool = True, known: Sequence[Fact] = ()) -> Bool:
+        """False if the claim is proved. Otherwise a formula for where it may not hold."""
+        return self.remaining(failure_of(claim, premise), known)
+
+    def holds(self, claim: Bool, premise: Bool = True, known: Sequence[Fact] = ()) -> bool:
+        return self.failure(claim, premise, known) is False
 
     def demand(
-        self, claim: Bool, premise: Bool, op: Op, reason: str, cell: tuple[Buffer, Int] | None = None
+        self,
+        claim: Bool,
+        premise: Bool,
+        op: Op,
+        reason: str,
+        cell: tuple[Buffer, Int] | None = None,
+        known: Sequence[Fact] = (),
     ) -> None:
-        if not self.holds(claim, premise):
-            raise UnprovedError(op, reason, failure_of(claim, premise), cell)
+        if (failure := self.failure(claim, premise, known)) is not False:
+            raise UnprovedError(op, reason, failure, cell)
+
+    def remaining(self, failure: Bool, known: Sequence[Fact] = ()) -> Bool:
+        """False if no defined run of the source satisfies the formula. Otherwise it, with some facts."""
+        if failure is False:
+            return False
+        failure, used = self._unwrapped(failure)
+        for _ in range(_MAX_ROUNDS):
+            formula = and_(failure, *(fact.formula for fact in used))
+            answer = self.prover.solve(self.domain.for_solver(formula), limit=self.limit)
+            self.prover.tick()
+            if isinstance(answer, Unsat):
+                self.used.update(dict.fromkeys(used))
+                return False
+            new = self._broken(formula, answer, [fact for fact in known if fact not in used], used)
+            if not new:
+                break
+            used += new
+        self.gave_up |= isinstance(answer, GaveUp)
+        return formula
+
+    def _broken(self, formula: Bool, answer: Sat | GaveUp, known: list[Fact], used: list[Fact]) -> list[Fact]:
+        def broken(facts: list[Fact]) -> list[Fact]:
+            if isinstance(answer, GaveUp):
+                return facts
+            return [
+                fact
+                for fact, holds in zip(facts, answer.model.evaluate(f.formula for f in facts))
+                if not holds
+            ]
+
+        if found := broken([fact for fact in known if fact.formula is not True]):
+            return found
+        if isinstance(answer, GaveUp) and used:
+            return []
+        unknowns = _unknowns(formula)
+        related = [fact for fact, own in self._facts.items() if fact not in used and own & unknowns]
+        return broken(related)[:_MAX_NEW_FACTS]
+
+    def _unwrapped(self, failure: Bool) -> tuple[Bool, list[Fact]]:
+        """Products of wrapped numbers are too hard for Z3. Its linear part often shows that nothing wraps."""
+        parts = conjuncts(failure)
+        hard = [part for part in parts if _is_nonlinear(part)]
+        if not any(_is_wrap(term) for term in subterms(*hard)):
+            return failure, []
+        unknowns = _unknowns(failure)
+        bounds = [f for f, own in self._bounds.items() if own & unknowns and not _is_nonlinear(f.formula)]
+        given = all_of([*(part for part in parts if part not in hard), *(fact.formula for fact in bounds)])
+
+        def visit(term: Term, args: list[Int]) -> Int:
+            if _is_wrap(term) and self.prover.proves(
+                within(args[0], 0, args[1]), given, limit=self.limit / 4
+            ):
+                return args[0]
+            return rebuild(term, args)
+
+        simpler = transform(hard, visit)
+        return (failure, []) if simpler == hard else (settled(and_(given, *simpler)), bounds)
+
+    def is_possible(self, formula: Bool) -> bool:
+        """Whether a run satisfies the formula. The facts that were used must not rule that out."""
+        formula = self.domain.for_solver(settled(formula))
+        if not isinstance(self.prover.solve(formula, limit=self.prover.timeout / 4), Sat):
+            return False
+        facts = self.domain.for_solver(all_of(fact.formula for fact in self.used))
+        return not isinstance(self.prover.solve(formula, facts, limit=self.limit), Unsat)
+
+
+def _with_unknowns(facts: Iterable[Fact]) -> dict[Fact, set[Hashable]]:
+    pieces = (fact._replace(formula=settled(part)) for fact in facts for part in conjuncts(fact.formula))
+    return {fact: _unknowns(fact.formula) for fact in dict.fromkeys(pieces) if fact.formula is not True}
+
+
+def _unknowns(formula: Bool) -> set[Hashable]:
+    return {term.data for term in subterms(formula) if term.op in ("var", "apply")}
+
+
+def _is_wrap(term: Term) -> bool:
+    return term.op == "mod" and isinstance(term.args[1], int) and term.args[1] >= 2**32
+
+
+def _is_nonlinear(formula: Bool) -> bool:
+    return any(len(atoms) > 1 for term in subterms(formula) if term.op == "poly" for atoms, _ in term.data)
 
 
 def failure_of(claim: Bool, premise: Bool) -> Bool:
@@ -62,17 +187,20 @@ def failure_of(claim: Bool, premise: Bool) -> Bool:
     )
 
 
+def plain_address(address: Int) -> Int:
+    """The same address, without the wrap-arounds that make no difference to it."""
+    if isinstance(address, Term):
+        return congruent(address, _ADDRESS_MODULUS)
+    return (address + _ADDRESS_MODULUS // 2) % _ADDRESS_MODULUS - _ADDRESS_MODULUS // 2
+
+
+def same_address(a: Int, b: Int) -> Bool:
+    return settled(eq(plain_address(a - b), 0))
+
+
 def any_index(stem: str, shape: Shape) -> Index:
     return tuple(below(f"{stem}{dim}", extent) for dim, extent in enumerate(shape))
 
 
-def touch(access: Access, who: Who, index: Index) -> tuple[Bool, Cell]:
-    """When an id's element of an access touches memory, and where."""
-    cell = access.footprint.cell(who, index)
-    return and_(access.control.at(who), cell.active), cell
-
-
-def is_in_buffer(access: Access, address: Int) -> Bool:
-    """False for a raw pointer, whose bounds are not known."""
-    extent = access.buffer.extent(access.footprint.kind)
-    return extent is not None and settled(within(address, 0, extent))
+def corners(shape: Shape) -> Iterator[Index]:
+    return product(*(dict.fromkeys((0, extent - 1)) for extent in shape))

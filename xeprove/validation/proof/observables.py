@@ -1,24 +1,16 @@
-"""What is compared: memory if a function writes any, and otherwise the values that it leaves unused."""
+"""In a function that stores and returns nothing, the values that it leaves unused are compared."""
 
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import islice
 
 from xeprove.ir.core import Op, Value
-from xeprove.semantics.effects import Buffer, Cell, Footprint, Origin, View
-from xeprove.semantics.values import Who
-from xeprove.validation.execution import Execution
+from xeprove.semantics.memory import Buffer, Cell, Footprint, Origin, View
+from xeprove.semantics.values import Thread
 from xeprove.validation.hints.tiles import Tile, identity, layout_of, tilings
 from xeprove.validation.pair import Pair
 from xeprove.xegpu.indices import Index, dot, row_major
 from xeprove.xegpu.layout import Layout
-
-
-def compared_buffers(before: Execution, after: Execution) -> list[Buffer]:
-    """Shared memory ends with the kernel, so it counts only where nothing else would."""
-    lasting = before.returned or any(buffer.origin is not Origin.LOCAL for buffer in before.stores)
-    buffers = {**before.stores, **after.stores}
-    return [b for b in buffers if b.origin is not Origin.LOCAL or (not lasting and b in before.stores)]
 
 
 def unused_vectors(function: Op) -> list[Value]:
@@ -26,22 +18,22 @@ def unused_vectors(function: Op) -> list[Value]:
     return [v for op in function.walk() for v in op.results if v.type.kind == "vector" and v not in used]
 
 
-def watch_unused_values(pair: Pair) -> Pair | None:
-    """The pair with each unused vector of the input taken as stored, and its tiles in the output too.
+def observe_unused_values(pair: Pair) -> Pair | None:
+    """The pair with each unused vector of the source taken as stored, and its tiles in the target too.
 
     Tile k of an id must then be the part that the layout gives that id in round k. None if the
-    output's values cannot be told apart, as when the pass has removed them.
+    target's values cannot be told apart, as when the pass has removed them.
     """
 
     def place(value: Value) -> Hashable:
         return (value.op.line, value.op.column) if pair.options.is_located and value.op else None
 
     pools: dict[Hashable, list[Value]] = {}
-    for value in unused_vectors(pair.after.function):
+    for value in unused_vectors(pair.target.function):
         pools.setdefault(place(value), []).append(value)
     wholes: dict[Value, Footprint] = {}
     parts: dict[Value, Footprint] = {}
-    for number, value in enumerate(unused_vectors(pair.before.function)):
+    for number, value in enumerate(unused_vectors(pair.source.function)):
         pool = pools.get(place(value))
         if not pool or value.op is None or pool[0].type.scalar != value.type.scalar:
             return None
@@ -51,23 +43,23 @@ def watch_unused_values(pair: Pair) -> Pair | None:
         if tiles is None or (not pair.splits and len(pool) < len(tiles)):
             return None
         # The rows are spaced out, so that a tile which overruns one does not land in the next.
-        view = View(0, shape, row_major([2 * max(n, m) for n, m in zip(shape, (*part, *shape))]))
-        buffer = Buffer(f"unused value {number + 1} (line {value.op.line})", Origin.WATCHED, 0, view)
-        wholes[value] = _footprint(buffer, value, identity(shape))
+        view = View(0, 0, shape, row_major([2 * max(n, m) for n, m in zip(shape, (*part, *shape))]))
+        name = f"unused value {number + 1} (line {value.op.line})"
+        buffer = Buffer(name, Origin.OBSERVED, 0, view, value.type.scalar.bits)
+        wholes[value] = _footprint(buffer, view, value, identity(shape))
         taken = list(islice((each for each in pool if each.type == pool[0].type), len(tiles)))
-        parts.update({each: _footprint(buffer, each, tile) for each, tile in zip(taken, tiles)})
+        parts.update({each: _footprint(buffer, view, each, tile) for each, tile in zip(taken, tiles)})
         pools[place(value)] = [each for each in pool if each not in parts]
     if pools.get(None):
         return None
     return replace(
-        pair, before=replace(pair.before, watched=wholes), after=replace(pair.after, watched=parts)
+        pair, source=replace(pair.source, observed=wholes), target=replace(pair.target, observed=parts)
     )
 
 
-def _footprint(buffer: Buffer, value: Value, tile: Tile) -> Footprint:
-    def cell(who: Who, index: Index) -> Cell:
-        assert buffer.view
-        at = tile.place(who, index)
-        return Cell(True, dot(at, buffer.view.strides), at, buffer.view)
+def _footprint(buffer: Buffer, view: View, value: Value, tile: Tile) -> Footprint:
+    def cell(thread: Thread, index: Index) -> Cell:
+        at = tile.place(thread, index)
+        return Cell(True, dot(at, view.strides) * buffer.bits, at, view)
 
-    return Footprint(buffer, value.type.scalar, value.type.extents, cell)
+    return Footprint(buffer, value.type.scalar, value.type.extents, cell, is_safe=True)

@@ -1,21 +1,25 @@
-"""Rules out races: two subgroups at one cell between the same barriers, at least one of them writing.
+"""Rules out races: two subgroups at one cell with no barrier between them, at least one of them writing.
 
-Subgroups may share the writes that one store of the input has become, as those agree on the value.
+Subgroups may share the writes that one store of the source has become, as those agree on the value.
+Every barrier is reached by all subgroups or by none, which is an obligation of its own.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+from math import inf
+from typing import NamedTuple
 
-from xeprove.semantics.effects import Access, Buffer, Cell, Effect, Origin, Sync
+from xeprove.semantics.effects import Access, Control, Sync
 from xeprove.semantics.integers import wrap
-from xeprove.semantics.values import Vector
-from xeprove.smt.logic import Bool, all_equal, and_, any_of, eq, ne, not_, or_
+from xeprove.semantics.memory import Buffer, Cell, Origin
+from xeprove.smt.logic import Bool, all_equal, and_, any_of, eq, lt, ne, not_, or_
 from xeprove.smt.ranges import Range
 from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.terms import Int, Term, range_of, variable
-from xeprove.validation.proof.loops import Induction, Loop
-from xeprove.validation.proof.obligations import Judge, any_index, touch
-from xeprove.xegpu.indices import Index
+from xeprove.validation.proof.loops import Induction, Loop, all_effects
+from xeprove.validation.proof.obligations import Judge, any_index, failure_of
+from xeprove.xegpu.indices import inside
 
 DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"
 
@@ -25,95 +29,202 @@ _READ, _SEVERAL = -1, -2
 @dataclass(frozen=True)
 class _Touch:
     access: Access
-    active: Bool
+    is_active: Bool
     cell: Cell
-    # How many barriers have been passed.
-    epoch: Int
-    # The store of the input that it belongs to, and the iteration of each loop around it.
+    # The number of the source's store that it belongs to.
     group: int
-    counters: Index
 
 
-def rule_out_races(run: Induction, judge: Judge) -> None:
-    if not isinstance(run.who.subgroup, Term):
-        return
-    by_buffer: dict[Buffer, list[tuple[Access, Int]]] = {}
-    for access, epoch in _epochs(run, run.effects, run.control, 0, True):
-        by_buffer.setdefault(access.buffer, []).append((access, epoch))
-    for buffer, accesses in by_buffer.items():
-        groups = {run.twins[access] for access, _ in accesses if access.value}
-        is_once = len(groups) == 1 and all(
-            access.value and not run.enclosing[access] for access, _ in accesses
+class _Phase(NamedTuple):
+    """Accesses that lie between the same barriers. Effects are numbered in the order of the text."""
+
+    loops: tuple[Loop, ...]
+    # How many barriers come before them in the text.
+    barriers: int
+    # The nearest barriers that a thread surely passes if it makes one of the accesses.
+    previous: float
+    following: float
+
+
+def rule_out_races(run: Induction, groups: Mapping[Access, int], judge: Judge) -> None:
+    """`groups` numbers the stores. Those with one number agree, within one iteration."""
+    if isinstance(run.thread.subgroup, Term):
+        effects = list(all_effects(run.effects))
+        by_buffer: dict[Buffer, list[Access]] = {}
+        for access in effects:
+            if isinstance(access, Access) and access.buffer.origin is not Origin.OBSERVED:
+                by_buffer.setdefault(access.buffer, []).append(access)
+        for buffer, accesses in by_buffer.items():
+            barriers = [
+                each for each in effects if isinstance(each, Sync) and buffer.space in (each.orders or ())
+            ]
+            if any(access.value for access in accesses):
+                _Races(run, judge, accesses, barriers, groups).rule_out()
+
+
+class _Races:
+    def __init__(
+        self,
+        run: Induction,
+        judge: Judge,
+        accesses: list[Access],
+        barriers: list[Sync],
+        groups: Mapping[Access, int],
+    ) -> None:
+        self.run = run
+        self.judge = judge
+        self.barriers = barriers
+        self.groups = groups
+        self.phases: dict[_Phase, list[Access]] = {}
+        for access in accesses:
+            self.phases.setdefault(self._phase(access), []).append(access)
+        indices = {x for access in accesses for x in any_index("j", access.footprint.shape)}
+        counters = {loop.counter for access in accesses for loop in run.enclosing[access]}
+        # What two subgroups need not agree on.
+        self.private = set(variables(*run.thread, *indices, *counters))
+        self.other = {term: variable(f"other {term.data[0]}", *term.range) for term in self.private}
+
+    def _is_passed(self, barrier: Sync, control: Control) -> bool:
+        """Whether a thread under this control passes the barrier too, in the same iteration of shared
+        loops.
+        """
+        own = barrier.control
+        for loop in reversed(self.run.enclosing[barrier]):
+            if (
+                own is loop.inner_control
+                and not control.is_within(own)
+                and self.run.constant_trips(loop.trips)
+            ):
+                own = loop.control
+        return control.is_within(own)
+
+    def _phase(self, access: Access) -> _Phase:
+        positions, own = self.run.positions, self.run.positions[access]
+        passed = [positions[each] for each in self.barriers if self._is_passed(each, access.control)]
+        return _Phase(
+            self.run.enclosing[access],
+            sum(positions[each] < own for each in self.barriers),
+            max((n for n in passed if n < own), default=-inf),
+            min((n for n in passed if n > own), default=inf),
         )
-        if groups and not is_once and buffer.origin is not Origin.WATCHED:
-            indices = {x for access, _ in accesses for x in any_index("j", access.footprint.shape)}
-            counters = {loop.counter for access, _ in accesses for loop in run.enclosing[access]}
-            # What two subgroups need not agree on.
-            private = set(variables(*run.who, *indices, *counters))
-            for cluster in _clusters(_touches(run, accesses), private):
-                _rule_out(run, judge, cluster, private)
 
+    def _when_unordered(self, first: _Phase, second: _Phase) -> tuple[Bool, Bool]:
+        """When no barrier lies between the two, and when they are in one iteration.
 
-def _barriers(run: Induction, effect: Effect, control: Vector, is_outermost: bool) -> Int:
-    """How many barriers every subgroup surely passes in an effect. Counting too few is safe."""
-    if effect.control is not control:
-        return 0
-    if not isinstance(effect, Loop):
-        return int(isinstance(effect, Sync) and effect.is_barrier)
-    trips = effect.trips.at(run.who)
-    if isinstance(trips, Term) and (not is_outermost or set(variables(trips)) & set(variables(*run.who))):
-        return 0
-    return trips * sum(_barriers(run, inner, effect.inner_control, False) for inner in effect.effects)  # type: ignore[no-any-return]
-
-
-def _epochs(
-    run: Induction, effects: Sequence[Effect], control: Vector | None, epoch: Int, is_outermost: bool
-) -> Iterator[tuple[Access, Int]]:
-    for effect in effects:
-        passed = _barriers(run, effect, control, is_outermost) if control else 0
-        if isinstance(effect, Access):
-            yield effect, epoch
-        elif isinstance(effect, Loop) and passed == 0:
-            yield from _epochs(run, effect.effects, None, epoch, False)
-        elif isinstance(effect, Loop):
-            each = sum(_barriers(run, inner, effect.inner_control, False) for inner in effect.effects)
-            yield from _epochs(
-                run, effect.effects, effect.inner_control, epoch + each * effect.counter, False
+        `second` is the other's.
+        """
+        positions = self.run.positions
+        shared = [a for a, b in zip(first.loops, second.loops) if a is b]
+        own = [loop.counter for loop in shared]
+        others = substitute_all(own, self.other)
+        is_same_iteration = all_equal(own, others)
+        early, late = sorted((first, second), key=lambda phase: phase.barriers)
+        places = [[positions[access] for access in self.phases[phase]] for phase in (early, late)]
+        is_apart = early.following < min(places[1]) or late.previous > max(places[0])
+        cases: list[Bool] = [not is_apart and is_same_iteration]
+        for depth, loop in enumerate(shared):
+            start, end = positions[loop], max(positions[each] for each in all_effects([loop]))
+            has_barrier = any(
+                start < positions[b] <= end and self._is_passed(b, loop.inner_control) for b in self.barriers
             )
-        epoch += passed
+            for (before, i), (after, j) in (
+                ((first, own), (second, others)),
+                ((second, others), (first, own)),
+            ):
+                if before.following > end and after.previous < start:
+                    is_near = eq(i[depth] + 1, j[depth]) if has_barrier else lt(i[depth], j[depth])
+                    cases.append(and_(all_equal(own[:depth], others[:depth]), is_near))
+        return any_of(cases), is_same_iteration
+
+    def rule_out(self) -> None:
+        for first, second in combinations_with_replacement(self.phases, 2):
+            accesses = self.phases[first], self.phases[second]
+            is_unordered, is_same_iteration = self._when_unordered(first, second)
+            groups = {self.groups[access] if access.value else _READ for each in accesses for access in each}
+            is_shared = len(groups) == 1 and first.loops == second.loops and is_unordered is is_same_iteration
+            if is_unordered is False or groups == {_READ} or is_shared:
+                continue
+            sides = [self._touches(each) for each in accesses]
+            for cluster in _clusters(list(dict.fromkeys(sides[0] + sides[1])), self.private):
+                mine, theirs = ([each for each in cluster if each in side] for side in map(set, sides))
+                if mine and theirs and any(each.group != _READ for each in cluster):
+                    self._rule_out(
+                        mine, theirs, is_unordered, first.loops == second.loops and is_same_iteration
+                    )
+
+    def _touches(self, accesses: Sequence[Access]) -> list[_Touch]:
+        """One for each distinct pattern of access."""
+        found: dict[Hashable, _Touch] = {}
+        for access in accesses:
+            is_active, cell = access.touch(self.run.thread, any_index("j", access.footprint.shape))
+            group = self.groups[access] if access.value else _READ
+            key = is_active, cell.address, group == _READ
+            old = found.setdefault(key, _Touch(access, is_active, cell, group))
+            if old.group != group:
+                found[key] = replace(old, group=_SEVERAL)
+        return list(found.values())
+
+    def _rule_out(
+        self, mine: list[_Touch], theirs: list[_Touch], is_unordered: Bool, is_same_iteration: Bool
+    ) -> None:
+        # With dynamic strides, addresses are products of unknowns. Under one view, coordinates stand in
+        # for them.
+        touches = mine + theirs
+        views = {(*each.cell.view[:4], each.access.footprint.kind.bits) for each in touches}
+        base, offset, sizes, strides, _ = next(iter(views))
+        by_coordinates = (
+            len(views) == 1
+            and Term in map(type, strides)
+            and all(each.access.footprint.is_safe or _is_within_view(each) for each in touches)
+            and not set(variables(base, offset, *sizes, *strides)) & self.private
+        )
+        if by_coordinates:
+            self.run.assume(DISTINCT_CELLS)
+        place = [variable(f"cell{dim}") for dim in range(len(strides) if by_coordinates else 1)]
+
+        def happens(candidates: list[_Touch], group: Term) -> Bool:
+            return any_of(
+                and_(
+                    each.is_active,
+                    all_equal(place, each.cell.coordinates if by_coordinates else (each.cell.address,)),
+                    eq(group, each.group),
+                )
+                for each in candidates
+            )
+
+        a, b, subgroup = variable("first group"), variable("second group"), self.run.thread.subgroup
+        second, other_subgroup = substitute_all([happens(theirs, b), subgroup], self.other)
+        is_harmless = and_(eq(a, b), or_(eq(a, _READ), and_(ne(a, _SEVERAL), is_same_iteration)))
+        race = and_(happens(mine, a), second, ne(subgroup, other_subgroup), is_unordered, not_(is_harmless))
+        store = next(each.access for each in touches if each.group != _READ)
+        cell = None if by_coordinates else (store.buffer, place[0])
+        self.judge.demand(not_(race), True, store.op, "no two subgroups race for a cell", cell)
 
 
-def _touches(run: Induction, accesses: list[tuple[Access, Int]]) -> list[_Touch]:
-    """One for each distinct pattern of access."""
-    assert run.original
-    found: dict[object, _Touch] = {}
-    for access, epoch in accesses:
-        active, cell = touch(access, run.who, any_index("j", access.footprint.shape))
-        group = run.original.numbers[run.twins[access]] if access.value else _READ
-        counters = tuple(loop.counter for loop in run.enclosing[access])
-        new = _Touch(access, active, cell, epoch, group, counters)
-        old = found.setdefault((active, cell.address, epoch, group == _READ), new)
-        if old.group != group:
-            found[active, cell.address, epoch, False] = replace(old, group=_SEVERAL)
-    return list(found.values())
+def _is_within_view(touch: _Touch) -> bool:
+    """That the access keeps the bounds which it promises is an obligation of its own."""
+    cell = touch.cell
+    is_inside = len(cell.coordinates) == len(cell.view.sizes) and inside(cell.coordinates, cell.view.sizes)
+    return failure_of(is_inside, and_(touch.is_active, cell.is_in_bounds)) is False
 
 
 def _clusters(touches: list[_Touch], private: set[Term]) -> list[list[_Touch]]:
-    """Sets of touches that cannot meet: some function of the epoch or the address keeps them apart."""
-    first = touches[0].cell
-    anywhere = substitute(first.address, dict.fromkeys(private, 0))
+    """Sets of touches that cannot meet: some function of the address keeps them apart."""
+    first = touches[0]
+    anywhere: Int = substitute(first.cell.address, dict.fromkeys(private, 0))
     is_shared = not any(term.op == "apply" for term in subterms(anywhere))
     # Addresses are taken from a point that all ids agree on, so that unknown offsets cancel.
     base = anywhere - substitute(anywhere, dict.fromkeys(variables(anywhere), 0)) if is_shared else 0
     offsets = {each.cell.address: wrap(each.cell.address - base) for each in touches}
-    pitches = [stride for stride in first.view.strides if isinstance(stride, int) and stride > 1]
+    bits = first.access.buffer.bits or 1
+    pitches = [stride * bits for stride in first.cell.view.strides if isinstance(stride, int) and stride > 1]
 
     def measures(item: _Touch) -> list[Range]:
         offset = offsets[item.cell.address]
-        return [range_of(each) for each in (item.epoch, offset, *(offset % pitch for pitch in pitches))]
+        return [range_of(each) for each in (offset, *(offset % pitch for pitch in pitches))]
 
     clusters = [[(measures(each), each) for each in touches]]
-    for n in range(2 + len(pitches)):
+    for n in range(1 + len(pitches)):
         coarse, clusters = clusters, []
         for items in coarse:
             reach = None
@@ -124,46 +235,3 @@ def _clusters(touches: list[_Touch], private: set[Term]) -> list[list[_Touch]]:
                 clusters[-1].append(item)
                 reach = high if reach is None else max(reach, high)
     return [[each for _, each in items] for items in clusters]
-
-
-def _rule_out(run: Induction, judge: Judge, touches: list[_Touch], private: set[Term]) -> None:
-    writes = [each for each in touches if each.group != _READ]
-    if not writes:
-        return
-    other = {term: variable(f"other {term.data[0]}", *term.range) for term in private}
-
-    # With dynamic strides, addresses are products of unknowns. Under one view, coordinates stand in for them.
-    views = {each.cell.view[:3] for each in touches}
-    offset, sizes, strides = next(iter(views))
-    by_coordinates = (
-        len(views) == 1
-        and Term in map(type, strides)
-        and all(each.access.footprint.find for each in touches)
-        and not set(variables(offset, *sizes, *strides)) & private
-    )
-    if by_coordinates:
-        run.assume(DISTINCT_CELLS)
-    depth = max(len(each.counters) for each in touches)
-
-    def side(candidates: list[_Touch], name: str) -> tuple[Bool, list[Int]]:
-        """Some touch happens: where, when, and as part of which store."""
-        place = [variable(f"cell{dim}") for dim in range(len(strides) if by_coordinates else 1)]
-        instance: list[Int] = [variable(f"{name} store{n}") for n in range(depth + 1)]
-        happens = any_of(
-            and_(
-                each.active,
-                all_equal(place, each.cell.coordinates if by_coordinates else (each.cell.address,)),
-                eq(variable("epoch"), each.epoch),
-                all_equal(instance, (each.group, *each.counters, *(0,) * (depth - len(each.counters)))),
-            )
-            for each in candidates
-        )
-        return happens, instance
-
-    first, store = side(writes, "first")
-    second, other_store = side(touches, "second")
-    second, other_subgroup = substitute_all([second, run.who.subgroup], other)
-    unordered = or_(not_(all_equal(store, other_store)), eq(store[0], _SEVERAL))
-    race = and_(first, second, ne(run.who.subgroup, other_subgroup), unordered)
-    cell = None if by_coordinates else (writes[0].access.buffer, variable("cell0"))
-    judge.demand(not_(race), True, writes[0].access.op, "no two subgroups race for a cell", cell)

@@ -1,27 +1,25 @@
 """Tells when a pass has left a function as it was."""
 
 from collections.abc import Hashable
-from typing import Any
 
-from xeprove.ir.core import Op, Type, Value
+from xeprove.ir.core import MalformedOpError, Op, Type, Value
+from xeprove.semantics import dialects  # noqa: F401 (importing it registers every op)
+from xeprove.semantics.definitions import definition_of
+from xeprove.semantics.dialects.builtin import changes_only_layouts, essence
 from xeprove.xegpu.layout import Layout
 
-_PURE_DIALECTS = ("arith.", "math.", "index.")
-_PURE = frozenset(
-    {"affine.apply", "affine.min", "affine.max", "memref.cast", "memref.subview", "memref.dim", "gpu.lane_id"}
-    | {
-        "gpu.subgroup_id",
-        "gpu.block_id",
-        "memref.extract_aligned_pointer_as_index",
-        "memref.memory_space_cast",
-    }
-    | {f"vector.{name}" for name in ("step", "broadcast", "shape_cast", "transpose", "extract_strided_slice")}
-)
+_IDENTITIES = ("xegpu.convert_layout", "builtin.unrealized_conversion_cast")
 
 
 def is_pure(op: Op) -> bool:
-    """Whether an op's results depend on its operands alone, and it has no effect."""
-    return op.name in _PURE or op.name.startswith(_PURE_DIALECTS)
+    """Whether an op's results depend on its operands alone, and it has no effect and no undefined
+    behaviour.
+    """
+    definition = definition_of(op)
+    try:
+        return definition is not None and not op.regions and definition.is_pure(op)
+    except MalformedOpError:
+        return False
 
 
 def is_kernel(function: Op) -> bool:
@@ -38,8 +36,8 @@ def is_kernel(function: Op) -> bool:
 def are_alike(a: Op, b: Op, *, layouts: bool = True, pure_order: bool = True) -> bool:
     """Whether two ops, with all within them, are the same but for names and places.
 
-    Without `layouts`, they may differ in those. Without `pure_order`, ops with no effect may have
-    been moved, merged or, if unused, dropped.
+    Without `layouts`, they may differ in those. Without `pure_order`, pure ops may have been moved,
+    merged or, if unused, dropped.
     """
     numbering = _Numbering(layouts, pure_order)
     return numbering.describe(a) == numbering.describe(b)
@@ -54,31 +52,40 @@ class _Numbering:
     def describe(self, root: Op) -> list[int]:
         names: dict[Value, Hashable] = {}
         steps: list[int] = []
+        # Where blocks branch, a value may be used above its definition, so it is named by its position.
+        is_ordered = self.pure_order or any(len(region) > 1 for op in root.walk() for region in op.regions)
+        if is_ordered and self.layouts:
+            blocks = [block for op in root.walk() for region in op.regions for block in region]
+            values = [
+                *(v for op in root.walk() for v in op.results),
+                *(v for b in blocks for v in b.arguments),
+            ]
+            names.update({value: position for position, value in enumerate(values)})
+        positions = dict(names)
 
         def visit(op: Op) -> None:
+            # A value that has no name equals no other.
+            operands = tuple(names.get(operand, operand) for operand in op.operands)
+            if not self.layouts and op.name in _IDENTITIES and changes_only_layouts(op):
+                names.update(zip(op.results, operands))
+                return
             attributes = sorted(
-                (name, repr(self._plain(value)))
+                (name, self._plain(value))
                 for name, value in op.attributes.items()
                 if self.layouts or not isinstance(value, Layout)
             )
-            # A value that is used before its definition equals no other.
-            operands = tuple(names.get(operand, operand) for operand in op.operands)
             types = tuple(self._plain(result.type) for result in op.results)
             key = (op.name, tuple(attributes), operands, types, tuple(map(len, op.regions)))
             number = self.numbers.setdefault(key, len(self.numbers))
-            is_floating = not self.pure_order and is_pure(op) and not op.regions
+            is_floating = not is_ordered and is_pure(op)
             if not is_floating:
                 steps.append(number)
-            names.update(
-                {
-                    value: (is_floating, number if is_floating else len(steps), value.index)
-                    for value in op.results
-                }
-            )
+            place = (is_floating, number if is_floating else len(steps))
+            names.update({value: positions.get(value, (*place, value.index)) for value in op.results})
             for block in (block for region in op.regions for block in region):
                 key = ("block", (), (), tuple(self._plain(value.type) for value in block.arguments), ())
                 steps.append(self.numbers.setdefault(key, len(self.numbers)))
-                names.update({value: (False, len(steps), value.index) for value in block.arguments})
+                names.update({v: positions.get(v, (False, len(steps), v.index)) for v in block.arguments})
                 for inner in block.ops:
                     visit(inner)
                 steps.append(-1)
@@ -86,9 +93,10 @@ class _Numbering:
         visit(root)
         return steps
 
-    def _plain(self, value: Any) -> Any:
+    def _plain(self, value: object) -> str:
+        """A text that is the same only for the same bits."""
         if not isinstance(value, Type):
-            return value
-        if self.layouts or value.kind != "tensor_desc":
-            return value.text
-        return value.shape, value.scalar.text, tuple(sorted(value.parameters.items()))
+            return repr(value)
+        if not self.layouts and value.kind == "function":
+            return repr([list(map(self._plain, side)) for side in value.parameters.values()])
+        return value.text if self.layouts or value.kind != "tensor_desc" else repr(essence(value))

@@ -1,156 +1,312 @@
-"""The proof that takes every id, iteration and written cell in turn, with memory still unknown.
+"""The proof that takes every thread, iteration and written cell in turn, with the inputs still unknown.
 
-It needs constant addresses and trip counts, and its cost follows the number of elements. In return
-it asks nothing of how the pass has arranged the loops, barriers and stores.
+It needs bounded trip counts, and its cost follows the number of elements. In return it asks nothing
+of how the pass has arranged the loops, barriers and stores. The source runs with all its threads in
+step, which is one of its schedules. The target must end in that state under every schedule.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
 
 from xeprove.ir.core import Op
-from xeprove.semantics.effects import Access, Buffer, Ref, Sync
-from xeprove.semantics.interpreter import Program
+from xeprove.semantics.effects import Access, Sync
+from xeprove.semantics.memory import Buffer
+from xeprove.semantics.program import Program
 from xeprove.semantics.symbolic import Symbolic
-from xeprove.semantics.values import Element, Who
-from xeprove.smt.logic import Bool, all_of, eq, implies
-from xeprove.smt.terms import Int
-from xeprove.validation.execution import Execution, Schedule
+from xeprove.semantics.values import NotConstantError, Scalar, Thread, Vector, either, refines
+from xeprove.smt.logic import Bool, all_of, and_, any_of, implies, or_
+from xeprove.smt.terms import Int, polynomial
+from xeprove.validation.execution import Execution, compared_buffers
+from xeprove.validation.levels import Levels
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.obligations import Judge, UnprovedError, is_in_buffer, touch
-from xeprove.validation.proof.observables import compared_buffers
-from xeprove.validation.steps import NotConstantError, Step, Write
-from xeprove.xegpu.indices import indices
+from xeprove.validation.proof.equality import Equality
+from xeprove.validation.proof.loops import is_barrier
+from xeprove.validation.proof.obligations import (
+    Fact,
+    Judge,
+    UnprovedError,
+    access_fact,
+    failure_of,
+    plain_address,
+    precondition_fact,
+    same_address,
+)
+from xeprove.validation.proof.undefined_behaviour import launch_facts, source_bounds
+from xeprove.xegpu.indices import Index, indices
 
 
-class _AnySchedule(Execution):
-    """A read finds its own subgroup's last write, or else the last one before the barrier.
+class _Company(Enum):
+    IN_STEP = "all subgroups run each op together"
+    INDEPENDENT = "subgroups wait for each other only at barriers"
+    ALONE = "one unknown subgroup stands for all, since those of the source do not race"
 
-    Every other value that some schedule would give it is noted, and must be proved equal.
+
+class _Touch(NamedTuple):
+    number: int
+    access: Access
+    thread: Thread
+    position: Index
+    is_active: Bool
+    address: Int
+
+    @property
+    def value(self) -> Scalar:
+        assert self.access.value
+        return self.access.value.at(self.thread, self.position)
+
+
+class _Touches:
+    """Elements of accesses to one buffer. Addresses that differ by a constant are told apart at once."""
+
+    def __init__(self, run: Execution) -> None:
+        self.run = run
+        self.all: list[_Touch] = []
+        self._by_base: dict[Int, dict[int, list[_Touch]]] = {}
+
+    def add(self, access: Access) -> None:
+        for thread, index in _elements(self.run, access):
+            is_active, cell = access.touch(thread, index)
+            if is_active is not False:
+                touch = _Touch(len(self.all), access, thread, index, is_active, plain_address(cell.address))
+                base, offset = _split(touch.address)
+                self._by_base.setdefault(base, {}).setdefault(offset, []).append(touch)
+                self.all.append(touch)
+
+    def at(self, address: Int) -> list[tuple[_Touch, Bool]]:
+        """Each that may touch the address, in order, with when it does."""
+        base, offset = _split(address)
+        found = [(touch, touch.is_active) for touch in self._by_base.get(base, {}).get(offset, ())]
+        for other in (cells for key, cells in self._by_base.items() if key != base):
+            for touch in (touch for touches in other.values() for touch in touches):
+                self.run.domain.evaluator.spend(16)
+                found.append((touch, and_(touch.is_active, same_address(touch.address, address))))
+        return sorted((each for each in found if each[1] is not False), key=lambda each: each[0].number)
+
+
+def _split(address: Int) -> tuple[Int, int]:
+    offset = polynomial(address).get((), 0)
+    return address - offset, offset
+
+
+def _elements(run: Execution, access: Access) -> Iterator[tuple[Thread, Index]]:
+    for thread in run.threads:
+        if access.control.at(thread) is not False:
+            for index in indices(access.footprint.shape):
+                run.domain.evaluator.spend(2)
+                yield thread, index
+
+
+class _Run(Execution):
+    """A read finds the last write that is sure to come before it. Each write that competes with that
+    one, or with the read, is noted as a rival. The target's rivals must all hold the same value.
     """
 
-    def __init__(self, world: Symbolic, program: Program, is_collective: bool) -> None:
-        self.rivals: list[tuple[Op, Element, list[Write]]] = []
-        self.reads: list[tuple[Access, Who, Int, Element]] = []
-        schedule = Schedule.IN_STEP if is_collective else Schedule.ASCENDING
-        super().__init__(world, program, range(program.subgroups), schedule)
+    def __init__(
+        self, domain: Symbolic, program: Program, subgroups: Sequence[Int], company: _Company
+    ) -> None:
+        super().__init__(domain, program, subgroups)
+        self.is_independent = company is _Company.INDEPENDENT
+        self.writes: dict[Buffer, _Touches] = {}
+        self._listed: dict[Buffer, int] = {}
+        self._reads: list[tuple[Access, Thread, Int, Scalar]] = []
 
-    def read(self, access: Access, who: Who, address: Int) -> Element:
-        epoch = self.times[access][0]
-        visible = (
-            step
-            for step in self.earlier(access.buffer, address, (access, who))
-            if self.schedule is Schedule.IN_STEP
-            or step.subgroup == who.subgroup
-            or self.times[step.access][0] < epoch
-        )
-        value = self._settled(access, address, visible, epoch)
-        self.reads.append((access, who, address, value))
+    def run(self) -> None:
+        super().run()
+        for buffer in self.stores:
+            self.writes[buffer] = _Touches(self)
+        for effect in self.effects:
+            if isinstance(effect, Access) and effect.value:
+                self.writes[effect.buffer].add(effect)
+                self._listed[effect.buffer] = self._listed.get(effect.buffer, 0) + 1
+
+    def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
+        buffer, now, address = access.buffer, self.times[access], plain_address(address)
+        earlier = sum(self.times[store].effects < now.effects for store in self.stores.get(buffer, ()))
+        if self._listed.get(buffer, 0) < earlier:
+            # Control flow depends on what the function itself has stored.
+            raise NotConstantError
+
+        def is_visible(write: _Touch) -> bool:
+            then = self.times[write.access]
+            is_ordered = (
+                not self.is_independent or write.thread.subgroup == thread.subgroup or then.epoch < now.epoch
+            )
+            return now.allocation <= then.effects < now.effects and is_ordered
+
+        writes = [each for each in self.writes[buffer].at(address) if is_visible(each[0])] if earlier else []
+        value = self._last(writes, buffer, address, access.footprint.kind.bits)
+        if self.is_independent:
+            self._reads.append((access, thread, address, value))
         return value
 
-    def final(self, store: Access, address: int) -> Element:
-        return self._settled(store, address, self.earlier(store.buffer, address, None), None)
+    def final(self, write: _Touch) -> Scalar:
+        """What the cell of a write, by either program, holds in the end."""
+        buffer = write.access.buffer
+        writes = self.writes[buffer].at(write.address) if buffer in self.writes else []
+        return self._last(writes, buffer, write.address, write.access.footprint.kind.bits)
 
-    def _settled(
-        self, access: Access, address: Int, steps: Iterator[Step], reading_in: int | None
-    ) -> Element:
-        buffer = access.buffer
-        last = next(steps, None)
-        if last is None:
-            return self.world.content(buffer.name, buffer.number, access.footprint.kind, address)
-        # Any subgroup's last write before a barrier may be the one that stays.
-        finals, epoch = {last.subgroup: last}, self.times[last.access][0]
-        if self.schedule is not Schedule.IN_STEP and epoch != reading_in:
-            for step in steps:
-                if self.times[step.access][0] != epoch:
-                    break
-                finals.setdefault(step.subgroup, step)
-        first, *others = (write for step in finals.values() for write in step.at(address))
-        value = first.value
-        self.rivals.append((last.access.op, value, others))
+    def _last(self, writes: Sequence[tuple[_Touch, Bool]], buffer: Buffer, address: Int, bits: int) -> Scalar:
+        sure = max((n for n, (_, when) in enumerate(writes) if when is True), default=-1)
+        value = writes[sure][0].value if sure >= 0 else self.initial(buffer, address, bits)
+        for write, when in writes[sure + 1 :]:
+            value = either(when, write.value, value)
         return value
 
     def agreements(self) -> Iterator[tuple[Op, Bool]]:
-        """What must hold for every schedule to give the values found so far, and those that this finds."""
-        while self.reads or self.rivals:
-            if self.rivals:
-                op, value, writes = self.rivals.pop()
-                yield from ((op, eq(value, write.value)) for write in writes)
-                continue
-            access, who, address, value = self.reads.pop()
-            if self.schedule is not Schedule.IN_STEP and len(self.teams) > 1:
-                for step in self.earlier(access.buffer, address, None):
-                    if step.subgroup != who.subgroup and self.times[step.access][0] == self.times[access][0]:
-                        self.rivals.append((access.op, value, step.at(address)))
+        """What must hold for every schedule to give the values that have been found so far."""
+        for writes in self.writes.values():
+            for write in writes.all:
+                for other, when in writes.at(write.address):
+                    self.domain.evaluator.spend()
+                    is_together = other.access is write.access
+                    if other.number < write.number and (
+                        is_together or self._compete(other, write.access, write.thread)
+                    ):
+                        yield (
+                            write.access.op,
+                            implies(and_(when, write.is_active), _same(write.value, other.value)),
+                        )
+        while self._reads:
+            access, thread, address, value = self._reads.pop()
+            for write, when in self.writes[access.buffer].at(address) if access.buffer in self.writes else ():
+                if self._compete(write, access, thread):
+                    yield (
+                        access.op,
+                        implies(and_(when, access.control.at(thread)), refines(value, write.value)),
+                    )
+
+    def _compete(self, write: _Touch, access: Access, thread: Thread) -> bool:
+        is_same_epoch = self.times[write.access].epoch == self.times[access].epoch
+        return self.is_independent and is_same_epoch and write.thread.subgroup != thread.subgroup
 
 
-def prove_by_cells(pair: Pair, world: Symbolic, judge: Judge) -> tuple[bool, Sequence[Execution]]:
-    """Raises UnprovedError, or gives whether there was anything to compare, and both runs."""
-    function = pair.before.function
-    if pair.is_open:
-        raise NotConstantError
-    before, after = _AnySchedule(world, pair.before, pair.splits), _AnySchedule(world, pair.after, False)
-    judge.given = all_of(demand(who) for demand in before.demands for who in before.ids)
-    _check_syncs(function, before, after)
-    _check_reads(pair, before, after, judge)
-    claims: dict[Op, list[Bool]] = {}
-    for buffer in compared_buffers(before, after):
-        old, new = before.written(buffer), after.written(buffer)
-        store = (before.stores.get(buffer) or after.stores[buffer])[0]
-        if new - old:
-            raise UnprovedError(store.op, "each write of the output is one of the input's")
-        claims.setdefault(store.op, []).extend(
-            eq(before.final(store, x), after.final(store, x)) for x in sorted(old)
-        )
-    for whole, part in zip(before.returned, after.returned):
-        if isinstance(whole, Ref):
+def _same(a: Scalar, b: Scalar) -> Bool:
+    return and_(refines(a, b), refines(b, a))
+
+
+class Unrolled:
+    def __init__(self, pair: Pair, judge: Judge) -> None:
+        """Raises NotConstantError for a pair that this proof does not apply to."""
+        self.pair = pair
+        self.judge = judge
+        self.equality = Equality(pair, judge)
+        self.company, subgroups = _company(pair)
+        own = subgroups if pair.source.per_subgroup else [0]
+        self.source = _Run(judge.domain, pair.source, own, _Company.IN_STEP)
+        self.target = _Run(judge.domain, pair.target, subgroups, self.company)
+
+    def prove(self) -> bool:
+        """Raises UnprovedError, or tells whether the source has any effect to compare."""
+        source, target, judge = self.source, self.target, self.judge
+        source.run()
+        target.run()
+        if any(isinstance(each, Sync) and not is_barrier(each) for each in source.effects + target.effects):
+            # Only `lockstep` can vouch for fences, named barriers and opaque ops.
             raise NotConstantError
-        claims.setdefault(function.body.ops[-1], []).extend(
-            eq(whole.at(pair.before.who(who), x), part.at(who, x))
-            for who in after.ids
-            for x in indices(whole.shape)
+        judge.find_facts = self._facts
+        judge.find_bounds = lambda: (
+            fact for thread in source.threads for fact in source_bounds(source, thread)
         )
-    has_effects = any(claims.values()) and judge.is_possible(True)
-    for op, claim in (*before.agreements(), *after.agreements()):
-        claims.setdefault(op, []).append(claim)
-    for op, each in claims.items():
-        judge.demand(all_of(each), True, op, "every cell ends with the same value, under every schedule")
-    return has_effects, (before, after)
+        self._demand(self._no_extra_writes(), "each write of the output is one of the input's")
+        self._demand(self._same_results(), "every cell and every result ends with the same value")
+        self._demand(self._defined(), "the output has no undefined behaviour")
+        self._demand(target.agreements(), "the output gives the same values under every schedule")
+        writes = (each for buffer in self._compared() for each in source.writes[buffer].all)
+        return judge.is_possible(bool(source.returned) or any_of(each.is_active for each in writes))
+
+    def _compared(self) -> list[Buffer]:
+        return [
+            buffer for buffer in compared_buffers(self.source, self.target) if buffer in self.source.writes
+        ]
+
+    def _demand(self, claims: Iterator[tuple[Op, Bool]], reason: str) -> None:
+        failures: dict[Op, dict[Bool, None]] = {}
+        for op, claim in claims:
+            if (failure := failure_of(claim, True)) is not False:
+                is_first = op not in failures
+                failures.setdefault(op, {})[failure] = None
+                # The first case goes alone, since a fault mostly shows in it.
+                if is_first and (failure := self.judge.remaining(failure)) is not False:
+                    raise UnprovedError(op, reason, failure)
+        for op, (_, *rest) in failures.items():
+            if (failure := self.judge.remaining(any_of(rest))) is not False:
+                raise UnprovedError(op, reason, failure)
+
+    def _facts(self) -> Iterator[Fact]:
+        source = self.source
+        for thread in source.threads:
+            yield from launch_facts(source, thread)
+            for each in source.preconditions:
+                yield from (precondition_fact(each, thread, index) for index in indices(each.shape))
+        for access in source.effects:
+            if isinstance(access, Access):
+                yield from (access_fact(access, *element) for element in _elements(source, access))
+
+    def _no_extra_writes(self) -> Iterator[tuple[Op, Bool]]:
+        """Such a write could race with another workgroup, or with a subgroup that is not being run."""
+        source, target = self.source, self.target
+        for buffer in target.writes if self.company is _Company.ALONE else compared_buffers(source, target):
+            for write in target.writes[buffer].all if buffer in target.writes else ():
+                twins = source.writes[buffer].at(write.address) if buffer in source.writes else ()
+                yield write.access.op, implies(write.is_active, any_of(when for _, when in twins))
+
+    def _same_results(self) -> Iterator[tuple[Op, Bool]]:
+        source, target = self.source, self.target
+        for buffer in self._compared():
+            for write in {
+                (each.address, each.is_active): each for each in source.writes[buffer].all
+            }.values():
+                claim = self.equality.refines(source.final(write), target.final(write))
+                yield write.access.op, implies(write.is_active, claim)
+        end = self.pair.source.function.body.ops[-1]
+        for whole, part in zip(source.returned, target.returned, strict=True):
+            if not isinstance(whole, Vector) or not isinstance(part, Vector):
+                raise NotConstantError
+            for thread in target.threads:
+                for index in indices(whole.shape):
+                    expected = whole.at(self.pair.source.thread(thread), index)
+                    yield end, self.equality.refines(expected, part.at(thread, index))
+
+    def _defined(self) -> Iterator[tuple[Op, Bool]]:
+        source, target = self.source, self.target
+
+        @cache
+        def touched(buffer: Buffer) -> _Touches:
+            touches = _Touches(source)
+            for access in source.effects:
+                if isinstance(access, Access) and access.buffer == buffer:
+                    touches.add(access)
+            return touches
+
+        for each in target.preconditions:
+            for thread in target.threads:
+                yield each.op, all_of(each.at(thread, index) for index in indices(each.shape))
+        for access in target.effects:
+            if isinstance(access, Access):
+                for thread, index in _elements(target, access):
+                    cell, footprint = access.footprint.cell(thread, index), access.footprint
+                    is_inside = footprint.is_safe or access.buffer.holds(cell.address, footprint.kind.bits)
+                    if is_inside is not True and cell.is_active is not False:
+                        twins = touched(access.buffer).at(plain_address(cell.address))
+                        is_inside = or_(is_inside, *(when for _, when in twins))
+                    is_defined = and_(cell.is_legal, implies(cell.is_active, is_inside))
+                    yield access.op, implies(access.control.at(thread), is_defined)
 
 
-def _check_syncs(function: Op, before: Execution, after: Execution) -> None:
-    """Barriers are modelled. Fences and named barriers are not, so only `lockstep` can vouch for those."""
-    old, new = ([each for each in run.effects if isinstance(each, Sync)] for run in (before, after))
-    # Where one subgroup stands for several, this run cannot see what a barrier prevents.
-    is_blind = bool(old) and len(after.teams) < after.program.subgroups
-    if is_blind or len(new) < len(old) or not all(sync.is_barrier for sync in old + new):
-        raise UnprovedError(function, "the barriers and fences of both programs correspond")
-    if any(
-        sync.control.at(who) is not True
-        for run, syncs in ((before, old), (after, new))
-        for sync in syncs
-        for who in run.ids
-    ):
+def _company(pair: Pair) -> tuple[_Company, Sequence[Int]]:
+    """How the subgroups of the target run, and which of them are run."""
+    launch, differ = pair.launch, pair.target.per_subgroup
+    has_barriers = pair.has("gpu.barrier")
+    if pair.is_single:
+        return _Company.IN_STEP, [0]
+    if pair.levels is Levels.SUBGROUP and not has_barriers:
+        return _Company.ALONE, [pair.any_thread.subgroup]
+    # A barrier at workgroup level orders nothing yet, but it will once the workgroup is split.
+    if (launch.is_open and differ) or (pair.levels is Levels.WORKGROUP and has_barriers):
         raise NotConstantError
-
-
-def _check_reads(pair: Pair, before: Execution, after: Execution, judge: Judge) -> None:
-    def reads(run: Execution, buffer: Buffer | None) -> Iterator[tuple[Access, Bool, Int]]:
-        for access in run.effects:
-            if not isinstance(access, Access) or access.value:
-                continue
-            if access.buffer == buffer or (buffer is None and not access.footprint.is_safe):
-                for who, index in product(run.ids, indices(access.footprint.shape)):
-                    run.world.evaluator.spend()
-                    active, cell = touch(access, who, index)
-                    yield access, active, cell.address
-
-    known: dict[Buffer, set[tuple[Bool, Int]]] = {}
-    claims = []
-    for access, active, address in reads(after, None):
-        if (claim := implies(active, is_in_buffer(access, address))) is not True:
-            if access.buffer not in known:
-                known[access.buffer] = {(active, at) for _, active, at in reads(before, access.buffer)}
-            if not {(active, address), (True, address)} & known[access.buffer]:
-                claims.append(claim)
-    reason = "the output reads only within its buffers, or cells that the input reads"
-    judge.demand(all_of(claims), True, pair.before.function, reason)
+    if pair.levels is Levels.WORKGROUP:
+        return _Company.IN_STEP, range(launch.subgroups if differ else 1)
+    # Where all subgroups do the same, two of them have every race that more would.
+    return _Company.INDEPENDENT, range(launch.subgroups if differ else 2)

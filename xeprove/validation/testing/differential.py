@@ -1,26 +1,31 @@
 """Runs both programs on numbers and looks for a difference. This can refute, and never proves."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, islice, product, zip_longest
-from math import prod
+from functools import cached_property
+from itertools import chain, islice, zip_longest
+from math import inf, prod
+from typing import NamedTuple
 
-from xeprove.ir.core import Type
-from xeprove.semantics.concrete import Concrete, Inputs
-from xeprove.semantics.effects import Access, Buffer, Cell, Origin, Ref, View
-from xeprove.semantics.values import Element, ExhaustedError, UndefinedError, Who
+from xeprove.ir.core import Op, Type
+from xeprove.semantics.concrete import Concrete, Inputs, constant, differ
+from xeprove.semantics.effects import Access, Control, Precondition, Sync
+from xeprove.semantics.memory import Buffer, Origin, View
+from xeprove.semantics.values import ExhaustedError, InexactError, Scalar, Thread, Vector
 from xeprove.smt.solver import Prover
-from xeprove.validation.execution import Execution, Schedule, agreed
+from xeprove.validation.execution import compared_buffers
+from xeprove.validation.levels import Levels
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.obligations import is_in_buffer
-from xeprove.validation.proof.observables import compared_buffers
-from xeprove.validation.steps import Write, spread
-from xeprove.xegpu.indices import Index, indices, inside, row_major, unflatten
+from xeprove.validation.testing.runs import Run, Schedule
+from xeprove.validation.testing.steps import Write, spread
+from xeprove.validation.testing.violations import Search, Violation
+from xeprove.xegpu.indices import row_major, unflatten
 
 # Up to this many cells are compared in order, and counted. More are sampled.
 _FEW = 4096
+_TURN = 256
 
 
 class Symptom(StrEnum):
@@ -31,6 +36,7 @@ class Symptom(StrEnum):
     UNDEFINED_ADDRESS = "undefined-address"
     STRAY_READ = "stray-read"
     RACE = "race"
+    UNDEFINED_BEHAVIOUR = "undefined-behaviour"
 
 
 @dataclass(frozen=True)
@@ -38,24 +44,46 @@ class Trial:
     """Everything that a concrete run depends on."""
 
     inputs: Inputs
+    subgroups: int
     schedule: Schedule
-    subgroups: tuple[int, ...]
+    source_schedule: Schedule = Schedule.IN_STEP
+
+
+class Output(NamedTuple):
+    """A value that leaves the function: a result, or an operand of an opaque op."""
+
+    name: str
+    op: Op
+    kind: Type
+    source: Vector
+    target: Vector
+    controls: tuple[Control, Control]
 
 
 @dataclass(frozen=True)
 class Difference:
     symptom: Symptom
-    buffer: Buffer
+    # The cell, by its address in bits. A broken precondition has no cell.
+    buffer: Buffer | None
     address: int
-    kind: Type
-    # A number, None where there is no value, or the UndefinedError that stands for one.
-    expected: Element
-    actual: Element
-    # The input's write to the cell, and the output's write or read.
+    kind: Type | None
+    expected: Scalar | None = None
+    actual: Scalar | None = None
+    # The source's write to the cell, and the target's write or read.
     source: Write | None = None
     culprit: Write | None = None
-    # For a returned value: its position, and the id that returns it.
-    result: tuple[int, Who] | None = None
+    # For a value that leaves the function: its position among those, and the thread that holds it.
+    output: tuple[int, Thread] | None = None
+    violation: Violation | None = None
+
+
+def symptom_of(expected: Scalar, actual: Scalar) -> Symptom | None:
+    """How an element of the target fails to refine one of the source. Raises InexactError."""
+    if expected.is_undefined:
+        return Symptom.UNDEFINED_VALUE if actual.is_poison and not expected.is_poison else None
+    if actual.is_undefined:
+        return Symptom.UNDEFINED_VALUE
+    return Symptom.WRONG_VALUE if differ(expected.bits, actual.bits) else None
 
 
 class Comparison:
@@ -64,191 +92,180 @@ class Comparison:
     def __init__(self, pair: Pair, trial: Trial, prover: Prover, work: float) -> None:
         self.pair = pair
         self.trial = trial
-        self.world = Concrete(trial.inputs, pair.folded, prover.tick)
-        self.world.evaluator.limit = work
-        collective = Schedule.IN_STEP if pair.splits else trial.schedule
-        self.before = Execution(self.world, pair.before, trial.subgroups, collective)
-        self.after = Execution(self.world, pair.after, trial.subgroups, trial.schedule)
+        self.prover = prover
+        self.domain = Concrete(trial.inputs, prover.tick)
+        self.domain.evaluator.limit = work
+        # Code for subgroups runs on each of them, even if it never asks which it is.
+        is_replicated = pair.levels is Levels.SUBGROUP and pair.target.per_subgroup
+        counts = [
+            trial.subgroups if each else 1
+            for each in (pair.source.per_subgroup or is_replicated, pair.target.per_subgroup)
+        ]
+        self.source = Run(self.domain, pair.source, counts[0], trial.source_schedule)
+        self.target = Run(self.domain, pair.target, counts[1], trial.schedule)
+        self.domain.evaluator.limit = inf
 
-    def is_valid(self) -> bool:
-        """Whether the input keeps to its bounds on these inputs. If not, the pass owes it nothing."""
-        if self.before.guesses or self.after.guesses:
-            return False
-        is_met = all(demand(who) for demand in self.before.demands for who in self.before.ids)
-        return is_met and all(_is_legal(access, cell) for access, _, _, cell in _unchecked(self.before))
+    @contextmanager
+    def at_most(self, work: float) -> Iterator[None]:
+        """Give up on the enclosed part after so many steps, or once it needs an inexact number."""
+        evaluator = self.domain.evaluator
+        evaluator.limit = evaluator.work + work
+        try:
+            with suppress(ExhaustedError, InexactError):
+                yield
+        finally:
+            evaluator.limit = inf
+
+    def search(self, run: Run) -> Search:
+        is_whole = not self.pair.launch.is_open and (len(run.teams) > 1) == run.program.per_subgroup
+        return Search(run, self.prover, run.program.thread(self.pair.any_thread) if is_whole else None)
+
+    @cached_property
+    def opaque_ops(self) -> list[tuple[Sync, Sync]] | None:
+        """Each of the source beside that of the target.
+
+        None if they differ, so their results mean nothing.
+        """
+        old, new = (
+            [e for e in run.effects if isinstance(e, Sync) and e.is_opaque]
+            for run in (self.source, self.target)
+        )
+        return (
+            list(zip(old, new))
+            if [each.signature for each in old] == [each.signature for each in new]
+            else None
+        )
+
+    @cached_property
+    def outputs(self) -> list[Output]:
+        source, target, end = self.source, self.target, self.pair.source.function.body.ops[-1]
+        groups = [("result {}", end, source.returned, target.returned, source.control, target.control)]
+        for old, new in self.opaque_ops or ():
+            name = f"operand {{}} of the op at line {old.op.line}"
+            groups.append((name, old.op, list(old.operands), list(new.operands), old.control, new.control))
+        return [
+            Output(name.format(position), op, op.operands[position].type.scalar, a, b, (reached, now_reached))
+            for name, op, wholes, parts, reached, now_reached in groups
+            for position, (a, b) in enumerate(zip(wholes, parts))
+            if isinstance(a, Vector) and isinstance(b, Vector) and a.shape == b.shape
+        ]
+
+    def first(self, work: float, hint: tuple[Buffer, int] | None) -> Difference | None:
+        """Undefined behaviour comes before the wrong values that it leads to."""
+        found, target = None, self.search(self.target)
+        with self.at_most(work):
+            found = next(self.differences(hint), None)
+        with self.at_most(work / 8 if found else work):
+            found = next(map(self._violated, target.broken_promises()), found)
+        with self.at_most(0 if found else work):
+            found = found or next(map(self._violated, target.stray_accesses(self.search(self.source))), None)
+        return found
 
     def differences(self, hint: tuple[Buffer, int] | None = None) -> Iterator[Difference]:
-        for buffer in compared_buffers(self.before, self.after):
-            steps = [*self.before.steps(buffer), *self.after.steps(buffer)]
-            if lost := self._lost_write(buffer):
-                yield lost
-                return
-            if sum(step.size for step in steps) <= 2 * _FEW:
-                addresses: Iterable[int] = sorted(self.before.written(buffer) | self.after.written(buffer))
-            else:
-                turns = (zip(steps, each) for each in zip_longest(*(step.positions() for step in steps)))
-                sampled = (step.address(*at) for turn in turns for step, at in turn if at)
-                first = [hint[1]] if hint and hint[0] == buffer else []
-                addresses = chain(first, (address for address in sampled if address is not None))
-            yield from filter(None, (self.at_cell(buffer, address) for address in addresses))
-        for position, value in enumerate(self.before.returned):
-            if not isinstance(value, Ref):
-                count = prod(value.shape)
-                for who, flat in product(self.after.ids, range(count) if count <= _FEW else spread(count)):
-                    yield from filter(None, [self.at_result(position, who, flat)])
-        yield from self._stray_reads()
+        """Buffers and outputs take turns, so that a large one does not hide the others."""
+        cells = [self._in_buffer(buffer, hint) for buffer in compared_buffers(self.source, self.target)]
+        streams = [*cells, *map(self._in_output, range(len(self.outputs)))]
+        while streams:
+            stream, count = streams.pop(0), 0
+            for found in islice(stream, _TURN):
+                count += 1
+                yield from filter(None, [found])
+            streams += [stream] if count == _TURN else []
 
-    def at_cell(self, buffer: Buffer, address: int) -> Difference | None:
-        old, new = self.before.last_writes(buffer, address), self.after.last_writes(buffer, address)
-        if not old and not new:
-            return None
-        kind = (old or new)[0].access.footprint.kind
-        if not old:
-            return Difference(Symptom.EXTRA_WRITE, buffer, address, kind, None, _value(new[:1]), None, new[0])
-        if isinstance(expected := _value(old), UndefinedError):
-            return None
-        if not new:
-            is_argument = buffer.origin is Origin.ARGUMENT
-            kept = self.world.content(buffer.name, buffer.number, kind, address) if is_argument else None
-            if kept is not None and not self.world.differ(expected, kept, kind):
-                return None
-            return Difference(Symptom.NEVER_WRITTEN, buffer, address, kind, expected, None, old[0])
-        for write in new:
-            if symptom := self._symptom(expected, actual := _value([write]), kind):
-                return Difference(symptom, buffer, address, kind, expected, actual, old[0], write)
+    def _in_buffer(self, buffer: Buffer, hint: tuple[Buffer, int] | None) -> Iterator[Difference | None]:
+        steps = [*self.source.steps(buffer), *self.target.steps(buffer)]
+        if sum(step.size for step in steps) <= 2 * _FEW:
+            addresses: Iterable[int | None] = sorted({address for step in steps for address in step.cells})
+        else:
+            turns = (zip(steps, each) for each in zip_longest(*(spread(step.size) for step in steps)))
+            addresses = (
+                step.address(*step.position(n)) for turn in turns for step, n in turn if n is not None
+            )
+        first = (
+            [hint[1] - hint[1] % self.pair.source.memory.cell_bits[buffer]]
+            if hint and hint[0] == buffer
+            else []
+        )
+        is_sampled = not isinstance(addresses, list)
+        return (
+            self.at_cell(buffer, each)
+            for each in chain(first if is_sampled else (), addresses)
+            if each is not None
+        )
+
+    def _in_output(self, position: int) -> Iterator[Difference | None]:
+        threads, count = self.target.threads, prod(self.outputs[position].source.shape)
+        for n in (
+            range(count * len(threads)) if count * len(threads) <= _FEW else spread(count * len(threads))
+        ):
+            self.domain.evaluator.spend()
+            yield self.at_output(position, threads[n // count], n % count)
+
+    def cells_differing(self, buffer: Buffer) -> int | None:
+        """None if there are too many cells to count."""
+        with self.at_most(4 * _FEW):
+            return len({each.address for each in self._in_buffer(buffer, None) if each})
         return None
 
-    def at_result(self, position: int, who: Who, flat: int) -> Difference | None:
-        kind = self.pair.before.function.body.ops[-1].operands[position].type
-        index = unflatten(flat, kind.extents)
-        values = []
-        for run in (self.before, self.after):
-            try:
-                values.append(run.returned[position].at(run.program.who(who), index))
-            except UndefinedError as error:
-                values.append(error)
-        if isinstance(values[0], UndefinedError) or not (symptom := self._symptom(*values, kind.scalar)):  # type: ignore[call-arg]
-            return None
-        buffer = Buffer(
-            f"result {position}", Origin.WATCHED, 0, View(0, kind.extents, row_major(kind.extents))
+    def kind_of(self, buffer: Buffer, access: Access) -> Type:
+        """The type as which a cell is shown."""
+        declared = self.pair.source.memory.kinds[buffer]
+        return declared if declared.bits == access.footprint.kind.bits else access.footprint.kind
+
+    def at_cell(self, buffer: Buffer, address: int) -> Difference | None:
+        with suppress(InexactError):
+            old, new = self.source.last_writes(buffer, address), self.target.last_writes(buffer, address)
+            if not old and not new:
+                return None
+            kind = self.kind_of(buffer, (old or new)[0].access)
+            if not old:
+                return Difference(
+                    Symptom.EXTRA_WRITE, buffer, address, kind, None, new[0].value, None, new[0]
+                )
+            expected = self.source.value_of(old)
+            if not new and symptom_of(expected, self.target.initial(buffer, address, kind.bits)):
+                return Difference(Symptom.NEVER_WRITTEN, buffer, address, kind, expected, None, old[0])
+            for write in new:
+                if symptom := symptom_of(expected, write.value):
+                    return Difference(symptom, buffer, address, kind, expected, write.value, old[0], write)
+        return None
+
+    def at_output(self, position: int, thread: Thread, flat: int) -> Difference | None:
+        name, _, kind, whole, part, (reached, now_reached) = self.outputs[position]
+        owner = Thread(
+            thread.subgroup if len(self.source.teams) > 1 else 0, self.pair.source.thread(thread).lane
         )
-        return Difference(symptom, buffer, flat, kind.scalar, values[0], values[1], result=(position, who))
+        index = unflatten(flat, whole.shape)
+        with suppress(InexactError):
+            if reached.at(owner) and now_reached.at(thread):
+                expected, actual = whole.at(owner, index), part.at(thread, index)
+                if symptom := symptom_of(expected, actual):
+                    view = View(0, 0, whole.shape, row_major(whole.shape))
+                    buffer, output = Buffer(name, Origin.OBSERVED, 0, view, kind.bits), (position, thread)
+                    return Difference(
+                        symptom, buffer, flat * kind.bits, kind, expected, actual, output=output
+                    )
+        return None
+
+    def _violated(self, violation: Violation) -> Difference:
+        cause, thread, index = violation
+        if isinstance(cause, Precondition):
+            return Difference(Symptom.UNDEFINED_BEHAVIOUR, None, 0, None, violation=violation)
+        cell, kind = cause.footprint.cell(thread, index), self.kind_of(cause.buffer, cause)
+        symptom = Symptom.EXTRA_WRITE if cause.value else Symptom.STRAY_READ
+        symptom = Symptom.UNDEFINED_ADDRESS if cell.is_undefined else symptom
+        culprit = Write(cause, thread, index)
+        return Difference(
+            symptom, cause.buffer, constant(cell.address), kind, culprit=culprit, violation=violation
+        )
 
     def again(self, found: Difference) -> Difference | None:
         """What this run finds where another found a difference."""
-        if found.result:
-            return self.at_result(*found.result, found.address)
-        if found.symptom is Symptom.STRAY_READ:
-            return next(self._stray_reads(), None)
-        if found.symptom is Symptom.UNDEFINED_ADDRESS:
-            return self._lost_write(found.buffer)
-        return self.at_cell(found.buffer, found.address)
-
-    def _lost_write(self, buffer: Buffer) -> Difference | None:
-        """A write of the output whose address or mask is undefined."""
-        for run in (self.before, self.after):
-            for step in run.steps(buffer):
-                for who, index in islice(step.positions(), _FEW // len(run.steps(buffer)) + 1):
-                    try:
-                        step.address(who, index)
-                    except UndefinedError as error:
-                        if run is self.before:
-                            raise
-                        culprit, kind = Write(step.access, who, index), step.access.footprint.kind
-                        return Difference(
-                            Symptom.UNDEFINED_ADDRESS, buffer, 0, kind, None, error, None, culprit
-                        )
-        return None
-
-    def _symptom(self, expected: Element, actual: Element, kind: Type) -> Symptom | None:
-        if isinstance(actual, UndefinedError):
-            return Symptom.UNDEFINED_VALUE
-        return Symptom.WRONG_VALUE if self.world.differ(expected, actual, kind) else None
-
-    def _stray_reads(self) -> Iterator[Difference]:
-        """Reads outside a buffer. Behind a raw pointer, that is outside the span that the input touches."""
-        spans: dict[Buffer, list[int]] = {}
-        for access, who, index, cell in _unchecked(self.after):
-            buffer, address = access.buffer, cell.address
-            assert isinstance(address, int)
-            if access.value or is_in_buffer(access, address):
-                continue
-            if buffer not in spans:
-                touched = (
-                    each.address
-                    for other, _, _, each in _unchecked(self.before, True)
-                    if other.buffer == buffer
-                )
-                spans[buffer] = sorted(each for each in touched if isinstance(each, int))
-            if buffer.view or not spans[buffer] or not spans[buffer][0] <= address <= spans[buffer][-1]:
-                culprit = Write(access, who, index)
-                yield Difference(
-                    Symptom.STRAY_READ, buffer, address, access.footprint.kind, None, None, None, culprit
-                )
-
-
-def _value(writes: Sequence[Write]) -> Element:
-    try:
-        return agreed(writes)
-    except UndefinedError as error:
-        return error
-
-
-def _unchecked(run: Execution, everywhere: bool = False) -> Iterator[tuple[Access, Who, Index, Cell]]:
-    """The cells touched by accesses that no bounds check keeps safe. A large box is judged by its corners."""
-    for access in run.effects:
-        if (
-            isinstance(access, Access)
-            and not access.footprint.is_safe
-            and access.buffer.origin is not Origin.WATCHED
-        ):
-            shape = access.footprint.shape
-            is_large_box = access.footprint.find and prod(shape) > 256 and not everywhere
-            places = list(product(*({0, n - 1} for n in shape)) if is_large_box else indices(shape))
-            for who, index in product(filter(access.control.at, run.ids), places):
-                run.world.evaluator.spend()
-                if (cell := access.footprint.cell(who, index)).active:
-                    yield access, who, index, cell
-
-
-def _is_legal(access: Access, cell: Cell) -> bool:
-    sizes, strides = cell.view.sizes, cell.view.strides
-    rows_overlap = len(sizes) > 1 and strides[-1] == 1 and sizes[-2] != 1 and strides[-2] < sizes[-1]  # type: ignore[operator]
-    in_buffer = access.buffer.view is None or is_in_buffer(access, cell.address)
-    return bool(in_buffer and inside(cell.coordinates, sizes) and not rows_overlap)
-
-
-def trials(pair: Pair, inputs: Inputs, subgroup: int = 0) -> Iterator[Trial]:
-    """The schedules worth trying. With an open number of subgroups, one of them runs alone."""
-    subgroups = (subgroup,) if pair.is_open else tuple(range(pair.after.subgroups))
-    yield Trial(inputs, Schedule.ASCENDING, subgroups)
-    if pair.after.per_subgroup and len(subgroups) > 1:
-        yield Trial(inputs, Schedule.DESCENDING, subgroups)
-
-
-def first_difference(
-    pair: Pair, trial: Trial, prover: Prover, work: float, hint: tuple[Buffer, int] | None = None
-) -> tuple[Comparison, Difference, int | None] | None:
-    """The run, its first difference, and how many cells differ if all could be compared."""
-    with suppress(UndefinedError, ExhaustedError):
-        run = Comparison(pair, trial, prover, work)
-        differences = run.differences(hint) if run.is_valid() else iter(())
-        if (first := next(differences, None)) is None:
-            return None
-        count = None
-        run.world.evaluator.limit = run.world.evaluator.work + 4 * _FEW
-        with suppress(UndefinedError, ExhaustedError):
-            same = (each for each in chain([first], differences) if each.buffer == first.buffer)
-            count = len(
-                {
-                    each.address
-                    for each in same
-                    if (each.symptom is Symptom.STRAY_READ) == (first.symptom is Symptom.STRAY_READ)
-                }
-            )
-        if pair.splits and len(trial.subgroups) > 1:
-            with suppress(UndefinedError, ExhaustedError):
-                if not Comparison(pair, replace(trial, schedule=Schedule.IN_STEP), prover, work).again(first):
-                    first = replace(first, symptom=Symptom.RACE)
-        return run, first, count
-    return None
+        if found.output and found.kind:
+            return self.at_output(*found.output, found.address // found.kind.bits)
+        if found.buffer and not found.violation:
+            return self.at_cell(found.buffer, found.address)
+        target = self.search(self.target)
+        is_stray = found.symptom in (Symptom.EXTRA_WRITE, Symptom.STRAY_READ)
+        violations = target.stray_accesses(self.search(self.source)) if is_stray else target.broken_promises()
+        return next(map(self._violated, violations), None)

@@ -1,102 +1,111 @@
-"""Chooses the inputs of concrete runs, and makes a finding of the first difference."""
+"""Chooses the inputs of concrete runs."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from xeprove.results.verdict import Finding, Verdict
-from xeprove.semantics.concrete import Inputs
-from xeprove.semantics.effects import Buffer
-from xeprove.semantics.values import UnsupportedError
-from xeprove.smt.logic import all_of, within
+from xeprove import time_limits
+from xeprove.semantics.concrete import FULL_WIDTH, SPECIAL, Inputs
+from xeprove.semantics.definitions import is_opaque
+from xeprove.semantics.dialects.gpu import SUBGROUP_COUNT
+from xeprove.semantics.memory import Buffer
+from xeprove.smt.logic import Bool, all_of, within
 from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.solver import Prover, Sat
 from xeprove.smt.terms import Term
-from xeprove.validation.pair import PROPERTY, Pair
-from xeprove.validation.proof.equality import any_who
+from xeprove.validation.pair import Pair
 from xeprove.validation.proof.obligations import UnprovedError
-from xeprove.validation.testing.differential import Comparison, first_difference, trials
-from xeprove.validation.testing.explain import describe
 
-# Steps of evaluation for one run, and seconds for one search for inputs.
-_WORK = 400_000
-_SEARCH_LIMIT = 1.0
+# The seed, the value of every scalar, and the number of subgroups if nothing fixes it.
+_WITH_SCALARS = ((0, 0, 1), (1, 1, 2), (2, 2, 4), (0, 3, 2), (1, 64, 1), (0, 11, 4), (2, 32, 2), (2, -1, 1))
+_WITHOUT_SCALARS = ((0, 0, 1), (1, 0, 1), (2, 0, 1))
+_RANGES = ((0, 4), (0, 130), (-4100, 4100), (-(2**64), 2**64))
 
 
 class Attempt(NamedTuple):
     inputs: Inputs
-    # The subgroup to run when their number is open, and a cell to compare first.
-    subgroup: int = 0
+    subgroups: int
+    # A cell to compare first.
     hint: tuple[Buffer, int] | None = None
 
 
-def refute(pair: Pair, prover: Prover, attempts: Iterable[Attempt]) -> Finding | None:
-    for inputs, subgroup, hint in attempts:
-        for trial in trials(pair, inputs, subgroup):
-            # These inputs may take an op outside its model, for example to a misaligned address.
-            with suppress(UnsupportedError):
-                found = first_difference(pair, trial, prover, _WORK, hint)
-                if found and _in_any_dealing(found[0], prover):
-                    message, example = describe(*found, prover)
-                    run = found[0]
-                    relied_on = {**run.before.assumptions, **run.after.assumptions}
-                    method = "a concrete run of both programs"
-                    return Finding(
-                        PROPERTY, Verdict.REFUTED, message, example, method, assumptions=tuple(relied_on)
-                    )
-    return None
+def pointers(pair: Pair) -> dict[str, int]:
+    """An address for each integer argument that is used as one: well aligned, and far from the others."""
+    buffers = (buffer for buffer in pair.source.memory.pointees.values() if buffer.view is None)
+    return {each.name: (each.number + 1) << (40 if each.bits == 64 else 17) for each in buffers}
 
 
-def _in_any_dealing(run: Comparison, prover: Prover) -> bool:
-    """The vector dialect deals a warp region's values in blocks. A difference must show that way too."""
-    if not run.before.readings + run.after.readings:
-        return True
-    before, after = (replace(each, deals_blocks=True) for each in (run.pair.before, run.pair.after))
-    return (
-        first_difference(replace(run.pair, before=before, after=after), run.trial, prover, _WORK) is not None
-    )
+def _launched(pair: Pair, subgroups: int) -> tuple[dict[str, int], int]:
+    if not pair.launch.is_open:
+        return pointers(pair), pair.launch.subgroups
+    return {**pointers(pair), SUBGROUP_COUNT: subgroups}, subgroups
 
 
 def usual_attempts(pair: Pair) -> Iterator[Attempt]:
-    function = pair.before.function
+    function = pair.source.function
     has_scalars = (
-        pair.is_open
+        (pair.launch.is_open and pair.target.per_subgroup)
         or any(value.type.kind in ("int", "index") for value in function.body.arguments)
-        or any(op.name == "gpu.block_id" for op in function.walk())
+        or pair.has("gpu.block_id", "gpu.num_subgroups", "gpu.block_dim")
+        or any(is_opaque(op) for op in function.walk())
     )
-    for seed, scalar in (
-        [(0, 0), (1, 1), (2, 2), (0, 3), (1, 64), (0, 11)] if has_scalars else [(0, 0), (1, 0), (2, 0)]
-    ):
-        yield Attempt(Inputs(seed, scalar), min(scalar, 3))
+    usual = _WITH_SCALARS if has_scalars else _WITHOUT_SCALARS
+    for seed, scalar, subgroups in (*usual, (FULL_WIDTH, 1, 1), (SPECIAL, 1, 1)):
+        parameters, subgroups = _launched(pair, subgroups)
+        yield Attempt(Inputs(seed, scalar, parameters), subgroups)
 
 
 def hinted_attempts(pair: Pair, prover: Prover, error: UnprovedError) -> Iterator[Attempt]:
-    """Inputs from a model of the step that failed, as small as they can be."""
-    scalars = [term for term in variables(error.failure) if _is_free_input(term)]
-    for low, high in ((0, 4), (0, 130), (-4100, 4100), (-(2**64), 2**64)):
-        small = all_of(within(each, low, high) for each in scalars)
-        if isinstance(answer := prover.solve(error.failure, small, limit=_SEARCH_LIMIT), Sat):
-            model = answer.model
-            hint = (error.cell[0], model[error.cell[1]]) if error.cell else None
-            for seed in (0, 1):
-                yield Attempt(_inputs_of(model, seed), model[any_who(pair).subgroup], hint)
-            return
+    """Inputs from a model of the step that failed, as small as they can be.
 
-
-def _is_free_input(term: Term) -> bool:
-    """Strides and addresses keep their usual values, under which rows and buffers do not overlap."""
-    name: str = term.data[0]
-    return name.startswith(("%", "block_", "grid_")) and not any(
-        part in name for part in (".stride", ".address")
+    Strides and addresses first keep their usual values, under which rows and buffers do not overlap.
+    """
+    failure, fixed = error.failure, pointers(pair)
+    free = [term for term in variables(failure) if _is_input(term) and term.data[0] not in fixed]
+    placing = {term for term in free if any(part in term.data[0] for part in (".stride", ".address"))}
+    scalars = [term for term in free if term not in placing]
+    counters = [term for term in variables(failure) if "iteration " in term.data[0]]
+    model = _small_model(
+        prover, failure, scalars, [*counters, *variables(pair.any_thread.subgroup)], pair.launch.is_open
     )
-
-
-def _inputs_of(model: Model, seed: int) -> Inputs:
-    parameters = {term.data[0]: value for term, value in model.values.items() if _is_free_input(term)}
+    if model is None:
+        return
+    count = max(
+        [
+            model[pair.any_thread.subgroup] + 1,
+            *(n for t, n in model.values.items() if t.data[0] == SUBGROUP_COUNT),
+        ]
+    )
+    launch, subgroups = _launched(pair, count)
+    hint = (error.cell[0], model[error.cell[1]]) if error.cell else None
     cells = {
-        (name, at[0]): value
-        for ((name, *_), at), value in model.tables.items()
-        if name.startswith("%") and " " not in name
+        (name, at[0] // (high - low).bit_length()): value
+        for ((name, low, high), at), value in model.tables.items()
+        if name.startswith("%") and " " not in name and len(at) == 1
     }
-    return Inputs(seed, 0, parameters, cells)
+    parameters = {**{term.data[0]: model[term] for term in scalars}, **launch}
+    for seed in (0, 1):
+        yield Attempt(Inputs(seed, 0, parameters, cells), subgroups, hint)
+    if placing and (model := _small_model(prover, failure, [*scalars, *placing], counters, False)):
+        yield Attempt(
+            Inputs(1, 0, {**{term.data[0]: model[term] for term in free}, **launch}, cells), subgroups
+        )
+
+
+def _small_model(
+    prover: Prover, failure: Bool, scalars: list[Term], counters: list[Term], is_open: bool
+) -> Model | None:
+    bounded = [each for each in counters if is_open or not each.data[0].startswith("subgroup")]
+    for low, high in _RANGES:
+        small = all_of(
+            [
+                *(within(each, low, high) for each in scalars),
+                *(within(each, 0, min(high, 130)) for each in bounded),
+            ]
+        )
+        if isinstance(answer := prover.solve(failure, small, limit=time_limits.SIDE_QUERY), Sat):
+            return answer.model
+    return None
+
+
+def _is_input(term: Term) -> bool:
+    return str(term.data[0]).startswith(("%", "block_", "grid_"))

@@ -6,10 +6,10 @@ from itertools import islice, product
 from math import inf, prod
 
 from xeprove.ir.core import Op, Value
-from xeprove.semantics.values import ExhaustedError, UndefinedError
+from xeprove.semantics.values import ExhaustedError, InexactError
 from xeprove.validation.hints.tiles import Tile, identity, layout_of, likely_layouts, tilings
-from xeprove.validation.testing.differential import Comparison
-from xeprove.xegpu.indices import unflatten
+from xeprove.validation.testing.differential import Comparison, symptom_of
+from xeprove.xegpu.indices import inside, unflatten
 from xeprove.xegpu.layout import Layout
 
 _WORK = 160_000
@@ -20,30 +20,30 @@ _MAX_CANDIDATES = 200
 def first_diverging(run: Comparison, last: Op) -> Op:
     """Goes back from `last`, the op with the visible fault, for as long as its operands are wrong too."""
     pair = run.pair
-    order = {op: position for position, op in enumerate(pair.before.function.walk())}
+    order = {op: position for position, op in enumerate(pair.source.function.walk())}
     made: dict[tuple[int, int], list[Value]] = {}
-    for value in run.after.first:
+    for value in run.target.first:
         if value.op and value.type.kind == "vector":
             made.setdefault((value.op.line, value.op.column), []).append(value)
     everything = [value for values in made.values() for value in values]
     wrong, seen, pending = [], set(), [*last.operands, *last.results]
-    evaluator = run.world.evaluator
+    evaluator = run.domain.evaluator
     end = evaluator.work + _WORK
     while pending:
         value = pending.pop()
         if value in seen or value.type.kind != "vector":
             continue
         seen.add(value)
-        if value.op and value in run.before.first and evaluator.work < end:
+        if value.op and value in run.source.first and evaluator.work < end:
             near = made.get((value.op.line, value.op.column)) if pair.options.is_located else None
             # A value that costs too much, such as the result of a long loop, is looked past.
             evaluator.limit, agrees = evaluator.work + _WORK // 8, None
-            with suppress(ExhaustedError, UndefinedError):
+            with suppress(ExhaustedError, InexactError):
                 agrees = _agrees(run, value, near or everything[:_MAX_CANDIDATES], bool(near))
             if agrees:
                 continue
             wrong += [value.op] if agrees is False else []
-        pending += pair.sources.get(value) or (value.op.operands if value.op else ())
+        pending += pair.origins.get(value) or (value.op.operands if value.op else ())
     evaluator.limit = inf
     # A loop is at fault only if nothing within it is.
     return min(
@@ -96,22 +96,16 @@ def _rounds(run: Comparison, op: Op, parts: Sequence[Value], count: int) -> list
 
 
 def _holds(run: Comparison, whole: Value, part: Value, tile: Tile) -> bool:
-    (old, reached), (new, _) = run.before.first[whole], run.after.first[part]
-    ids = [who for who in run.after.ids if reached.at(run.pair.before.who(who))]
+    (old, reached), (new, _) = run.source.first[whole], run.target.first[part]
+    ids = [thread for thread in run.target.threads if reached.at(run.pair.source.thread(thread))]
     count = prod(new.shape)
     flats = range(0, count, (count * len(ids) // _MAX_SAMPLES) | 1)
-    for who, flat in islice(product(ids, flats), 4 * _MAX_SAMPLES):
+    for thread, flat in islice(product(ids, flats), 4 * _MAX_SAMPLES):
         index = unflatten(flat, new.shape)
-        place = tile.place(who, index)
-        if any(not 0 <= x < n for x, n in zip(place, old.shape)):  # type: ignore[operator]
+        place = tile.place(thread, index)
+        if inside(place, old.shape) is False:
             return False
-        try:
-            expected = old.at(run.pair.before.who(who), place)
-        except UndefinedError:
-            continue
-        try:
-            if run.world.differ(expected, new.at(who, index), whole.type.scalar):
+        with suppress(InexactError):
+            if symptom_of(old.at(run.pair.source.thread(thread), place), new.at(thread, index)):
                 return False
-        except UndefinedError:
-            return False
     return True

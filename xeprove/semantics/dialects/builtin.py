@@ -1,0 +1,125 @@
+"""What a pass leaves at its edges: casts between whole values and their parts, and ops of unknown
+dialects.
+"""
+
+from collections.abc import Sequence
+
+from xeprove.ir.core import Op, Type
+from xeprove.ir.xegpu import ConvertLayout
+from xeprove.semantics.definitions import HINTS, OPAQUE, Operand, defines
+from xeprove.semantics.effects import Sync
+from xeprove.semantics.interpreter import Interpreter
+from xeprove.semantics.memory import View
+from xeprove.semantics.program import Part
+from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, UnsupportedError, Vector, either
+from xeprove.semantics.windows import padded
+from xeprove.smt.logic import all_equal, and_
+from xeprove.xegpu.indices import Index, inside
+
+OPAQUE_OPS = (
+    "an op of an unknown dialect has the same effect in both programs, and gives every thread the same "
+    "results"
+)
+LEFTOVER_CASTS = (
+    "a cast that the pass left between a value and its parts distributes as the value's layout says"
+)
+
+# Opaque ops count as arguments that come after any real one.
+_FIRST_NUMBER = 100
+
+
+def essence(kind: Type) -> object:
+    """A type without its layout."""
+    return (kind.shape, kind.scalar, kind.parameters) if kind.kind == "tensor_desc" else kind
+
+
+@defines("xegpu.convert_layout", attributes="input_layout target_layout")
+def convert_layout(run: Interpreter, op: Op, source: Vector) -> Vector:
+    return run.vector_of(op, ConvertLayout.of(op).source)
+
+
+def changes_only_layouts(op: Op) -> bool:
+    return [essence(value.type) for value in op.operands] == [essence(value.type) for value in op.results]
+
+
+def _keeps_bits(op: Op) -> bool:
+    """A cast between index and i64 goes away once index itself is lowered."""
+    if len(op.operands) != 1 or len(op.results) != 1:
+        return changes_only_layouts(op)
+    old, new = op.operands[0].type, op.results[0].type
+    is_index = {old.scalar.text, new.scalar.text} == {"index", "i64"} and "memref" not in (old.kind, new.kind)
+    return changes_only_layouts(op) or (is_index and old.shape == new.shape)
+
+
+def is_leftover_cast(op: Op) -> bool:
+    return op.name == "builtin.unrealized_conversion_cast" and not _keeps_bits(op)
+
+
+@defines(
+    "builtin.unrealized_conversion_cast",
+    attributes="resolve_simt_type_mismatch __xegpu_blocking_tile_shape__ "
+    "__xegpu_blocking_pack__ __xegpu_blocking_unpack__",
+)
+def leftover_cast(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
+    if _keeps_bits(op):
+        return operands
+    parts = run.program.parts.get(op)
+    if parts is None:
+        raise UnsupportedError(op, "was left in the program, and changes more than a layout")
+    run.assume(LEFTOVER_CASTS)
+    if any(part.is_guess for part in parts):
+        run.refutation_blockers.append(
+            UnsupportedError(op, "was left in the program, and its layout is not clear")
+        )
+    if len(operands) == 1 and op.operands[0].type.count > op.results[0].type.count:
+        return [_part_of(run, operands[0], part, result.type) for part, result in zip(parts, op.results)]
+    return [_whole_of(run, op, [run.vector_of(op, value) for value in op.operands], parts)]
+
+
+def _part_of(run: Interpreter, whole: Operand, part: Part, kind: Type) -> Operand:
+    if isinstance(whole, Vector):
+        return run.vector(kind.extents, lambda thread, index: whole.at(thread, part.place(thread, index)))
+
+    def view(thread: Thread, _: Index) -> View:
+        outer = whole.at(thread)
+        corner = part.place(thread, (0,) * len(kind.shape))
+        rank = max(len(outer.origin), len(corner))
+        return outer._replace(
+            origin=tuple(a + b for a, b in zip(padded(outer.origin, rank), padded(corner, rank)))
+        )
+
+    return whole.like(view)
+
+
+def _whole_of(run: Interpreter, op: Op, values: Sequence[Vector], parts: Sequence[Part]) -> Vector:
+    def element(thread: Thread, index: Index) -> Scalar:
+        found = UNSPECIFIED
+        for value, part in zip(values, parts):
+            for owner, local in part.owners(thread, index):
+                if (fits := inside(local, value.shape)) is not False:
+                    is_here = and_(fits, all_equal(part.place(owner, local), index))
+                    found = either(is_here, value.at(owner, local), found)
+        return found
+
+    return run.result(op, element)
+
+
+@defines(OPAQUE, effect=True)
+def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
+    """Both programs must have it at the same place with the same operands, so it can give the same
+    results.
+    """
+    run.assume(OPAQUE_OPS)
+    run.opaque_count += 1
+    attributes = sorted(
+        (name, repr(value)) for name, value in op.attributes.items() if not HINTS.fullmatch(name)
+    )
+    types = tuple(repr(essence(value.type)) for value in (*op.operands, *op.results))
+    run.record(Sync(op, run.control, (op.name, tuple(attributes), types), operands, is_opaque=True))
+    number, name = _FIRST_NUMBER + run.opaque_count, f"%{op.name}#{run.opaque_count}"
+    return [
+        run.opaque_result(
+            op, f"{name}.{value.index}" if value.index else name, number + value.index, value.type
+        )
+        for value in op.results
+    ]

@@ -1,0 +1,186 @@
+"""Decides one pair at given levels: quick proofs first, then concrete runs, then the slower proofs."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum, auto
+from itertools import chain, islice
+
+from xeprove import time_limits
+from xeprove.ir.core import Op
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.semantics.definitions import definition_of
+from xeprove.semantics.symbolic import Symbolic
+from xeprove.semantics.values import ExhaustedError, NotConstantError, UnsupportedError
+from xeprove.smt.solver import Prover
+from xeprove.smt.terms import TooLargeError
+from xeprove.validation.hints.parts import with_parts
+from xeprove.validation.pair import PROPERTY, Pair
+from xeprove.validation.proof.conclusion import conclusion
+from xeprove.validation.proof.equality import UndefinedValueError
+from xeprove.validation.proof.lockstep import Lockstep
+from xeprove.validation.proof.loops import Mode, written
+from xeprove.validation.proof.obligations import Judge, UnprovedError
+from xeprove.validation.proof.observables import observe_unused_values
+from xeprove.validation.proof.pointers import survey
+from xeprove.validation.proof.unrolled import Unrolled
+from xeprove.validation.testing.inputs import Attempt, hinted_attempts, usual_attempts
+from xeprove.validation.testing.refutation import Refuter
+
+# Steps of evaluation for a first concrete run, for the others, and for the unrolled proof.
+_GLANCE, _RUN, _UNROLLED = 40_000, 400_000, 1_500_000
+_MAX_GUESSES = 8
+_MAX_UNROLLED_TRIPS = 16
+_ACROSS_LANES = (
+    "gpu.shuffle",
+    "xegpu.lane_shuffle",
+    "xegpu.dpas",
+    "xegpu.dpas_mx",
+    "xevm.mma",
+    "xevm.mma_mx",
+)
+
+
+class _Detail(Enum):
+    """How much of a reduction the terms of a proof spell out."""
+
+    SUMMARIES = auto()
+    OWN_LANE = auto()
+    EVERYTHING = auto()
+
+
+def decide(pair: Pair, prover: Prover) -> Finding:
+    """Raises UnsupportedError."""
+    pair = with_parts(pair)
+    source, target = survey(pair, prover.tick)
+    if not (source.returned or source.opaque_count or written(source.effects) or written(target.effects)):
+        if (observed := observe_unused_values(pair)) is None:
+            return Finding(
+                PROPERTY,
+                Verdict.VACUOUS,
+                "it stores and returns nothing, and its values are not in the output",
+            )
+        pair = observed
+        survey(pair, prover.tick)
+    return next(filter(None, _Decision(pair, prover).findings()))
+
+
+class _Decision:
+    def __init__(self, pair: Pair, prover: Prover) -> None:
+        self.pair = pair
+        self.prover = prover
+        self.answers = prover.answers
+        self.refuter = Refuter(pair, prover)
+        self.errors: list[UnprovedError] = []
+        self.blocker: UnsupportedError | TooLargeError | None = None
+        self.gave_up = False
+        self.mode = Mode(ignores_barriers=pair.splits or pair.is_single)
+
+    def findings(self) -> Iterator[Finding | None]:
+        pair, refute, patience = self.pair, self.refuter.refute, self.prover.timeout / 4
+        first, *others = _details(pair)
+        yield self._in_lockstep(first, time_limits.FIRST_PROOF)
+        yield refute(islice(usual_attempts(pair), 2), _GLANCE)
+        for detail in others:
+            yield self._in_lockstep(detail, time_limits.FIRST_PROOF)
+        usual = usual_attempts(pair)
+        yield refute(chain(self._hinted(), islice(usual, 2)), _RUN)
+        if self.errors and self.errors[-1].bad_guesses:
+            yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF, _MAX_GUESSES)
+        yield refute(usual, _GLANCE)
+        if pair.has("scf.for"):
+            self.mode, mode = replace(self.mode, unrolls=_MAX_UNROLLED_TRIPS), self.mode
+            yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF)
+            self.mode = mode
+        is_hard, known = self.gave_up, len(self.errors)
+        yield self._unrolled(time_limits.FIRST_PROOF)
+        yield refute(self._hinted() if self.errors[known:] else (), _RUN)
+        if is_hard:
+            self.gave_up = False
+            yield self._in_lockstep(_Detail.EVERYTHING, patience, _MAX_GUESSES)
+            yield refute(self._hinted(), _RUN)
+        if self.gave_up:
+            yield self._unrolled(patience)
+        yield refute(islice(usual_attempts(pair), 2, None), _RUN)
+        yield self._undecided()
+
+    def _hinted(self) -> Iterator[Attempt]:
+        return hinted_attempts(self.pair, self.prover, self.errors[-1]) if self.errors else iter(())
+
+    def _judge(self, detail: _Detail, limit: float) -> Judge:
+        own_lane = self.pair.any_thread.lane if detail is _Detail.OWN_LANE else None
+        return Judge(
+            self.prover,
+            limit,
+            Symbolic(self.prover.tick, self.pair.reduced, detail is _Detail.SUMMARIES, own_lane),
+        )
+
+    def _in_lockstep(self, detail: _Detail, limit: float, guesses: int = 1) -> Finding | None:
+        """Each loop invariant that fails is ruled out for the next guess."""
+        bad_guesses: frozenset[Hashable] = frozenset()
+        while guesses:
+            proof = Lockstep(self.pair, self._judge(detail, limit), self.mode, bad_guesses)
+            try:
+                return self._concluded(proof, "in lockstep, for an unknown id, index and iteration")
+            except UndefinedValueError:
+                self.mode = replace(self.mode, tracks_undefined=True)
+            except UnprovedError as error:
+                self.errors.append(error)
+                guesses = guesses - 1 if error.bad_guesses - bad_guesses else 0
+                bad_guesses |= error.bad_guesses
+        return None
+
+    def _unrolled(self, limit: float) -> Finding | None:
+        judge = self._judge(_Detail.EVERYTHING, limit)
+        judge.domain.evaluator.limit = _UNROLLED
+        with suppress(NotConstantError, ExhaustedError):
+            try:
+                return self._concluded(Unrolled(self.pair, judge), "for each id and written cell in turn")
+            except UnprovedError as error:
+                self.errors.append(error)
+        return None
+
+    def _concluded(self, proof: Lockstep | Unrolled, how: str) -> Finding | None:
+        try:
+            has_effects = proof.prove()
+            basis = (
+                "Z3 and xeprove's simplifier"
+                if self.prover.answers > self.answers
+                else "xeprove's simplifier alone"
+            )
+            return conclusion(proof, has_effects, f"{how}, by {basis}")
+        except (UnsupportedError, TooLargeError) as error:
+            self.blocker = self.blocker or error
+            raise UnprovedError(self.pair.source.function, str(error)) from error
+        finally:
+            self.gave_up |= proof.judge.gave_up
+
+    def _undecided(self) -> Finding:
+        if blocker := self.refuter.blocker or self.blocker:
+            raise blocker
+        error, fault = self.errors[0], self.refuter.source_fault
+        runs = (
+            f"the input has undefined behaviour wherever a run differs ({fault}), and"
+            if fault
+            else "no run shows a difference, but"
+        )
+        proof = "Z3 gave up proving" if self.gave_up else "there is no proof"
+        return Finding(
+            PROPERTY, Verdict.UNKNOWN, f"{runs} {proof} that {error} ({error.op.name}, line {error.op.line})"
+        )
+
+
+def _details(pair: Pair) -> list[_Detail]:
+    """The levels of detail that may give a proof, cheapest first."""
+    old, new = _reduced_extents(pair.source.function), _reduced_extents(pair.target.function)
+    if pair.source.per_lane and pair.has(*_ACROSS_LANES):
+        return [_Detail.OWN_LANE, _Detail.EVERYTHING]
+    if old and old == new and pair.source.per_lane == pair.target.per_lane:
+        return [_Detail.SUMMARIES, _Detail.EVERYTHING]
+    return [_Detail.EVERYTHING]
+
+
+def _reduced_extents(function: Op) -> set[tuple[int, ...]]:
+    """If a pass keeps these, it has probably split no reduction."""
+    definitions = ((op, definition_of(op)) for op in function.walk())
+    return {known.reduced_extents(op) for op, known in definitions if known and known.reduced_extents}

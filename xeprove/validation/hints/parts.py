@@ -1,0 +1,93 @@
+"""Finds the layout behind each cast that a pass has left between a whole value and its parts."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from xeprove.ir.core import Op, Value, layouts
+from xeprove.semantics.definitions import is_opaque
+from xeprove.semantics.dialects.builtin import is_leftover_cast
+from xeprove.semantics.program import Part
+from xeprove.semantics.values import Thread
+from xeprove.validation.hints.tiles import Tile, layout_of, tilings
+from xeprove.validation.pair import Pair
+from xeprove.xegpu.indices import Index
+from xeprove.xegpu.layout import Layout
+
+
+def with_parts(pair: Pair) -> Pair:
+    """The pair with a meaning for each such cast of the target that a layout of the source explains."""
+    casts = [op for op in pair.target.function.walk() if is_leftover_cast(op) and op.operands and op.results]
+    if not casts:
+        return pair
+    twins = _twins(pair.source.function, pair.target.function)
+    found = {op: parts for op in casts if (parts := _parts(pair, op, twins))}
+    return replace(pair, target=replace(pair.target, parts=found))
+
+
+def _twins(source: Op, target: Op) -> dict[Value, Value]:
+    """The source's value for each one at the edge of the target: an argument, a result or an opaque op's."""
+    twins = dict(zip(target.body.arguments, source.body.arguments))
+    old, new = ([*filter(is_opaque, each.walk()), each.body.ops[-1]] for each in (source, target))
+    for a, b in zip(old, new):
+        twins.update(zip((*b.operands, *b.results), (*a.operands, *a.results)))
+    return twins
+
+
+def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
+    values = (*cast.operands, *cast.results)
+    if any(each.type.kind not in ("vector", "tensor_desc") or None in each.type.shape for each in values):
+        return ()
+    cuts = len(cast.operands) == 1 and cast.operands[0].type.count > cast.results[0].type.count
+    (whole, *others), parts = (cast.operands, cast.results) if cuts else (cast.results, cast.operands)
+    if others or len({(each.type.kind, each.type.scalar) for each in values}) > 1:
+        return ()
+    if len({each.type.shape for each in parts}) > 1:
+        return ()
+    twin = twins.get(whole)
+
+    def fitting(candidates: Sequence[Layout]) -> list[tuple[Tile, ...]]:
+        place = (twin and twin.op) or pair.source.function
+        found = (
+            t
+            for each in candidates
+            for t in tilings(pair, place, each, whole.type.extents, parts[0].type.extents)
+        )
+        return list(dict.fromkeys(tuple(tiles) for tiles in found if len(tiles) == len(parts)))
+
+    own = twin and (twin.type.layout or layout_of(pair, twin))
+    near = list(_layouts_around(pair.source.function, twin)) if twin else []
+    choices = fitting([own] if own else []) or fitting([*near, *pair.layouts])
+    return (
+        tuple(_part(tile, is_guess=len(choices) > 1 or twin is None) for tile in choices[0])
+        if choices
+        else ()
+    )
+
+
+def _layouts_around(function: Op, value: Value) -> Iterator[Layout]:
+    """Those of the ops that a value is connected with, nearest first."""
+    touching: dict[Value, list[Op]] = {}
+    for op in function.walk():
+        for each in (*op.operands, *op.results):
+            touching.setdefault(each, []).append(op)
+    seen, pending = set(), deque([value])
+    while pending:
+        for op in touching.pop(pending.popleft(), ()):
+            if op not in seen:
+                seen.add(op)
+                yield from layouts(op)
+                pending += [each for each in (*op.results, *op.operands) if each.type.shape]
+
+
+def _part(tile: Tile, is_guess: bool) -> Part:
+    def owners(thread: Thread, index: Index) -> list[tuple[Thread, Index]]:
+        """The asking thread comes last and so prevails, which puts every copy of an element to the test."""
+        subgroups = [tile.subgroups.holder(index)[0] + tile.first_id] if tile.subgroups else []
+        found = []
+        for subgroup in (*subgroups, thread.subgroup):
+            lane, local = tile.locate(Thread(subgroup, thread.lane), index)
+            found.append((Thread(subgroup, thread.lane if lane is None else lane), local))
+        return list(dict.fromkeys([*found, (thread, found[-1][1])]))
+
+    return Part(tile.place, owners, is_guess)

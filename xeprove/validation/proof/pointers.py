@@ -1,0 +1,129 @@
+"""A first run of both programs, on unknowns, that finds what each pointer points into and how it is
+aligned.
+"""
+
+from collections.abc import Callable, Iterator
+from math import gcd
+
+from xeprove.ir.core import Op
+from xeprove.semantics.definitions import Operand
+from xeprove.semantics.effects import Access
+from xeprove.semantics.memory import Buffer, Origin, Ref, Space
+from xeprove.semantics.program import Program
+from xeprove.semantics.symbolic import Symbolic, unknown
+from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
+from xeprove.smt.terms import Int, Term, polynomial
+from xeprove.validation.pair import Pair
+from xeprove.validation.proof.loops import Induction, Loop, Mode, all_effects
+from xeprove.validation.proof.obligations import any_index
+
+# Other ops keep every access at a whole number of its own elements from the start of its buffer.
+_RETYPING = ("memref.view", "xegpu.create_mem_desc")
+
+
+class _Survey(Induction):
+    """Each read gives a new unknown, so what this finds is true whatever memory holds."""
+
+    def __init__(self, domain: Symbolic, program: Program, thread: Thread, groups: dict[str, Buffer]) -> None:
+        super().__init__(domain, program, thread, Mode(unrolls=-1))
+        # The buffer behind each integer argument that is used as an address.
+        self.groups = groups
+        self.run()
+
+    def _refuse_while_running(self) -> None:
+        pass
+
+    def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
+        return Scalar(
+            unknown(f"read {self.positions[access]}", (*thread, address), access.footprint.kind.bits)
+        )
+
+    def unknown_reference(self, loop: Loop, start: Ref) -> tuple[Operand, Callable[[Operand], Operand]]:
+        def end(following: Operand) -> Operand:
+            is_alike = isinstance(following, Ref) and following.buffer == start.buffer
+            if not is_alike or self.program.memory.pointees or not start.is_within_buffer:
+                raise UnsupportedError(loop.op, "carries a reference that may move to another buffer")
+            return start
+
+        return start, end
+
+    def pointee(self, op: Op, pointer: Vector, space: Space | None) -> Buffer:
+        names = list(dict.fromkeys(_addends(pointer.at(self.thread).bits)))
+        declared = [
+            self.buffers[name.removesuffix(".address")] for name in names if name.endswith(".address")
+        ]
+        arguments = {
+            name: value
+            for name, value in zip(self.program.names, self.program.function.body.arguments)
+            if name in names and value.type.bits >= 32
+        }
+        if len(declared) > 1 or not (declared or arguments):
+            raise UnsupportedError(op, "has an address that is not one buffer's address plus an offset")
+        if not declared:
+            # Any addend may be the base, so they all count as one buffer.
+            for name, value in arguments.items():
+                own = Buffer(name, Origin.ARGUMENT, value.index, None, value.type.bits, space or Space.GLOBAL)
+                self.groups.setdefault(name, own)
+            joined = {self.groups[name] for name in arguments}
+            declared = [min(joined, key=lambda buffer: buffer.number)]
+            self.groups.update({name: declared[0] for name, old in self.groups.items() if old in joined})
+        self.program.memory.pointees[op] = declared[0]
+        return declared[0]
+
+
+def _addends(value: Int) -> Iterator[str]:
+    """The unknowns that are added into a value once, looking through wrap-around and choices."""
+    for atoms, coefficient in polynomial(value).items():
+        if len(atoms) == 1 and coefficient == 1:
+            (atom,) = atoms
+            if atom.op == "var":
+                yield atom.data[0]
+            elif atom.op == "mod" and isinstance(atom.args[1], int) and atom.args[1] >= 2**32:
+                yield from _addends(atom.args[0])
+            elif atom.op == "ite":
+                yield from (name for branch in atom.args[1:] for name in _addends(branch))
+
+
+def _divisor(value: Int, known: dict[Term, int]) -> int:
+    """A number that divides the value, whatever its unknowns are."""
+    if not isinstance(value, Term):
+        return abs(value)
+    if value not in known:
+        parts = [1]
+        if value.op == "poly":
+            parts = []
+            for atoms, coefficient in value.data:
+                parts.append(coefficient)
+                for atom in atoms:
+                    parts[-1] *= _divisor(atom, known)
+        elif value.op in ("mod", "ite"):
+            parts = [_divisor(arg, known) for arg in value.args[-2:]]
+        known[value] = gcd(*parts)
+    return known[value]
+
+
+def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
+    """Fills in the pair's map of memory, and gives both runs. Raises UnsupportedError."""
+    memory, groups = pair.source.memory, dict[str, Buffer]()
+    memory.cell_bits.clear()
+    while True:
+        domain = Symbolic(tick, pair.reduced, summarises=True)
+        source, target = (
+            _Survey(domain, each, pair.any_thread, groups) for each in (pair.source, pair.target)
+        )
+        if all(groups.get(buffer.name, buffer) == buffer for buffer in memory.pointees.values()):
+            break
+    widths: dict[Buffer, int] = {}
+    known: dict[Term, int] = {}
+    is_retyped, pointees = pair.has(*_RETYPING), set(memory.pointees.values())
+    for run in (source, target):
+        for access in all_effects(run.effects):
+            if isinstance(access, Access):
+                buffer, footprint = access.buffer, access.footprint
+                memory.kinds.setdefault(buffer, footprint.kind)
+                widths[buffer] = gcd(widths.get(buffer, 0), footprint.kind.bits)
+                if is_retyped or buffer in pointees or buffer.origin is Origin.OBSERVED:
+                    address = footprint.cell(run.thread, any_index("j", footprint.shape)).address
+                    widths[buffer] = gcd(widths[buffer], _divisor(address, known))
+    memory.cell_bits.update(widths)
+    return source, target

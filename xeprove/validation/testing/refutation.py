@@ -1,0 +1,114 @@
+"""Makes a finding of the first difference that a possible, defined run of the source shows."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
+
+from xeprove.results.verdict import Finding, Verdict
+from xeprove.semantics.effects import Precondition
+from xeprove.semantics.memory import Buffer
+from xeprove.semantics.values import ExhaustedError, InexactError, UnsupportedError
+from xeprove.smt.solver import Prover
+from xeprove.validation.levels import Levels
+from xeprove.validation.pair import PROPERTY, Pair
+from xeprove.validation.testing.counterexample import describe
+from xeprove.validation.testing.differential import Comparison, Difference, Symptom, Trial
+from xeprove.validation.testing.inputs import Attempt
+from xeprove.validation.testing.runs import Schedule
+
+# Checking that the source is defined may take this many times the steps of the search for a difference.
+_CHECK_FACTOR = 8
+
+
+class Refuter:
+    def __init__(self, pair: Pair, prover: Prover) -> None:
+        self.pair = pair
+        self.prover = prover
+        # Why a difference that a run showed could not be reported.
+        self.blocker: UnsupportedError | None = None
+        self.source_fault: str | None = None
+        # Whether some run stopped for lack of steps.
+        self.is_exhausted = False
+
+    def refute(self, attempts: Iterable[Attempt], work: int) -> Finding | None:
+        """`work` is the most steps of evaluation for each part of one run."""
+        pair = self.pair
+        for inputs, subgroups, hint in attempts:
+            is_parallel = pair.target.per_subgroup and subgroups > 1 and pair.levels is not Levels.WORKGROUP
+            for schedule in (Schedule.ASCENDING, Schedule.DESCENDING) if is_parallel else (Schedule.IN_STEP,):
+                # These inputs may take an op outside its model.
+                with suppress(UnsupportedError, InexactError):
+                    try:
+                        if finding := self._try(Trial(inputs, subgroups, schedule), hint, work):
+                            return finding
+                    except ExhaustedError:
+                        self.is_exhausted = True
+                        break
+        return None
+
+    def _try(self, trial: Trial, hint: tuple[Buffer, int] | None, work: int) -> Finding | None:
+        pair, prover = self.pair, self.prover
+        run = Comparison(pair, trial, prover, _CHECK_FACTOR * work)
+        if (
+            run.opaque_ops is None
+            or (found := run.first(work, hint)) is None
+            or not self._is_defined(run, work)
+        ):
+            return None
+        if blockers := run.source.refutation_blockers + run.target.refutation_blockers:
+            self.blocker = blockers[0]
+            return None
+        if not self._holds_in_every_reading(run, found, work):
+            return None
+        in_step = replace(trial, schedule=Schedule.IN_STEP)
+        if (
+            trial != in_step
+            and not found.violation
+            and not Comparison(pair, in_step, prover, inf).again(found)
+        ):
+            found = replace(found, symptom=Symptom.RACE)
+        message, example = describe(run, found)
+        relied_on = tuple({**run.source.assumptions, **run.target.assumptions})
+        return Finding(
+            PROPERTY,
+            Verdict.REFUTED,
+            message,
+            example,
+            "a concrete run of both programs",
+            assumptions=relied_on,
+        )
+
+    def _is_defined(self, run: Comparison, work: int) -> bool:
+        """If the source has undefined behaviour on these inputs, the pass owes it nothing."""
+        with run.at_most(_CHECK_FACTOR * work):
+            if (violation := run.search(run.source).in_source()) is None:
+                return True
+            cause = violation.cause
+            what = (
+                cause.violation
+                if isinstance(cause, Precondition)
+                else "is out of bounds or has no defined address"
+            )
+            self.source_fault = f"{cause.op.name} at line {cause.op.line} {what}"
+        return False
+
+    def _holds_in_every_reading(self, run: Comparison, found: Difference, work: int) -> bool:
+        pair, trial, prover = self.pair, run.trial, self.prover
+        if pair.levels is Levels.SUBGROUP and len(run.source.teams) > 1:
+            # A source whose own subgroups race has no one right answer.
+            for schedule in (Schedule.ASCENDING, Schedule.DESCENDING):
+                other = Comparison(pair, replace(trial, source_schedule=schedule), prover, inf).again(found)
+                if other is None or other.expected != found.expected:
+                    self.source_fault = "its subgroups race"
+                    return False
+        if unclear := run.source.warp_ambiguities + run.target.warp_ambiguities:
+            # The vector dialect distributes a warp region's values in blocks. A difference must show
+            # that way too.
+            source, target = (replace(each, distributes_blocks=True) for each in (pair.source, pair.target))
+            if not Comparison(replace(pair, source=source, target=target), trial, prover, inf).first(
+                work, None
+            ):
+                self.blocker = unclear[0]
+                return False
+        return True
