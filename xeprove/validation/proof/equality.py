@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from math import prod
 
 from xeprove.ir.core import Dense
@@ -13,7 +14,7 @@ from xeprove.validation.hints.tiles import Placement
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.obligations import Judge, any_index, failure_of
 from xeprove.validation.proof.relaxations import Relaxer
-from xeprove.xegpu.indices import Index, Shape, indices, inside
+from xeprove.xegpu.indices import Index, Shape, inside
 
 # A value with no more elements than this may be compared element by element.
 _FEW_ELEMENTS = 64
@@ -62,9 +63,17 @@ class Equality:
 
     def _splits(self, shape: Shape) -> list[tuple[Sequence[Thread], Sequence[Index]]]:
         """Lists of cases that each cover every thread and index, from the coarsest on."""
-        places = [[any_index("j", shape)]] + (
-            [list(indices(shape))] if 1 < prod(shape) <= self._most_split else []
-        )
+        index = any_index("j", shape)
+        long = [dim for dim, extent in enumerate(shape) if extent > 1]
+        # A pass often computes a value row by row, so the rows are listed and the columns stay unknown.
+        listed = dict.fromkeys([(), *((dim,) for dim in long), tuple(long[:-1]), tuple(long)])
+        places = [
+            list(
+                product(*(range(extent) if dim in dims else [index[dim]] for dim, extent in enumerate(shape)))
+            )
+            for dims in listed
+            if prod(shape[dim] for dim in dims) <= self._most_split
+        ]
         return [(threads, each) for threads in self._threads for each in places]
 
     def is_evident(self, claim: Refinement) -> bool:

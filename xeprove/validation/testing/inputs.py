@@ -18,6 +18,7 @@ from xeprove.validation.proof.obligations import UnprovedError
 # The seed, the value of every scalar, and the number of subgroups if nothing fixes it.
 _WITH_SCALARS = ((0, 0, 1), (1, 1, 2), (2, 2, 4), (0, 3, 2), (1, 64, 1), (0, 11, 4), (2, 32, 2), (2, -1, 1))
 _WITHOUT_SCALARS = ((0, 0, 1), (1, 0, 1), (2, 0, 1))
+_EXTREME = ((1, -(2**63), 2), (1, 2**63 - 1, 2))
 _RANGES = ((0, 4), (0, 130), (-4100, 4100), (-(2**64), 2**64))
 
 
@@ -49,7 +50,12 @@ def usual_attempts(pair: Pair) -> Iterator[Attempt]:
         or any(is_opaque(op) for op in function.walk())
     )
     usual = _WITH_SCALARS if has_scalars else _WITHOUT_SCALARS
-    for seed, scalar, subgroups in (*usual, (FULL_WIDTH, 1, 1), (SPECIAL, 1, 1)):
+    for seed, scalar, subgroups in (
+        *usual,
+        (FULL_WIDTH, 1, 1),
+        (SPECIAL, 1, 1),
+        *(_EXTREME if has_scalars else ()),
+    ):
         parameters, subgroups = _launched(pair, subgroups)
         yield Attempt(Inputs(seed, scalar, parameters), subgroups)
 
