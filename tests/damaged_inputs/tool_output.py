@@ -20,6 +20,7 @@ RUN_LINES = [
     "// RUN: cat %t | imex-opt --canonicalize > %t.2 && not mlir-opt < %t.2\n// IDS: level=subgroup\n",
     "// DEFINE: %{passes} = --pass-pipeline='builtin.module(gpu.module(xegpu-blocking),cse)'\n"
     "// RUN: env A=1 mlir-opt %s %{passes}\n// REDEFINE: %{passes} = -cse\n// RUN: mlir-opt %{passes} %s\n",
+    "// RUN: (timeout 9 mlir-opt %s %if a %{ -cse %} %else %{ -sccp %}) | tee %t | %tool --xegpu-blocking\n",
     '// RUN: mlir-opt %s --gpu-lower-to-xevm-pipeline="xegpu-op-level=workgroup binary-format=llvm"\n',
 ]
 PASS_LISTS = [

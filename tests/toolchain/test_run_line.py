@@ -28,6 +28,12 @@ HEADERS = {
     "mlir-opt %s|mlir-opt - -xegpu-blocking|mlir-opt|FileCheck %s": [(BLOCKING,)],
     "mlir-opt --cse \\\n  -xegpu-blocking %s 2>&1 \\\n | FileCheck %s": [("cse", BLOCKING)],
     "env A=1 /my/build/imex-opt < %s --cse": [("cse",)],
+    "timeout -k 1 10 nice mlir-opt %s --cse": [("cse",)],
+    "(mlir-opt %s --cse || true) | FileCheck %s --implicit-check-not=' --xegpu-x'": [("cse",)],
+    "( mlir-opt %s --cse) 2>&1": [("cse",)],
+    "mlir-opt %s -cse | tee %t | mlir-opt -inline\nmlir-opt %t -sccp": [("cse", "inline"), ("cse", "sccp")],
+    "%if asserts %{ mlir-opt %s --cse %}": [("cse",)],
+    "mlir-opt %s %if a && b %{ %if c %{ -cse %} %} %else %{ -sccp %} | FileCheck %s": [("cse",), ("sccp",)],
     "cat %s | mlir-opt-23 -cse -verify-diagnostics -split-input-file -allow-unregistered-dialect": [("cse",)],
     "mlir-opt %s --cse -o %t.0 && mlir-opt %t.0 --xegpu-blocking > %t.1": [("cse", BLOCKING)],
     "mlir-opt %s --cse > %t\nmlir-opt %t --xegpu-blocking -o /dev/null": [("cse",), ("cse", BLOCKING)],
@@ -52,6 +58,19 @@ def test_every_run_on_the_file_is_found(commands, sequences):
     assert [entry.passes for entry in read_run_lines(header(commands), "k.mlir")] == sequences
 
 
+def test_one_run_on_a_line_hides_no_other():
+    first, second = read_run_lines("module {} // RUN: mlir-opt %s -cse && mlir-opt %S/b.mlir -cse", "")
+    assert (first.passes, second.kind) == (("cse",), Omission.UNSUPPORTED)
+
+
+def test_a_run_line_after_code_is_replaced_without_the_code():
+    text = with_header("module {} // RUN: mlir-opt %s -cse\n", [BLOCKING], 2, 16)
+    assert ([entry.passes for entry in read_run_lines(text, "")], "module {}" in text) == (
+        [(BLOCKING,)],
+        True,
+    )
+
+
 def test_lits_own_definitions_are_filled_in():
     text = "// DEFINE: %{passes} = --cse\n// DEFINE: %{run} = mlir-opt %s \\\n// DEFINE: %{passes}\n"
     text += "// RUN: %{run}\n// REDEFINE: %{passes} = --xegpu-blocking\n// RUN: %{run}\n"
@@ -70,6 +89,10 @@ def test_lits_own_definitions_are_filled_in():
         ("sed s/f16/f32/ %s | mlir-opt --cse", Omission.UNSUPPORTED, "other IR"),
         ("mlir-opt %S/other.mlir --cse", Omission.UNSUPPORTED, "other IR"),
         ("mlir-opt %s | sed s/a/b/ > %t; mlir-opt %t --cse", Omission.UNSUPPORTED, "other IR"),
+        ("%runner -i %s --pass-pipeline-file=%p/passes.pp", Omission.UNSUPPORTED, "through '%runner'"),
+        ("%{tool} %s --xegpu-blocking", Omission.UNSUPPORTED, "no mlir-opt"),
+        ("bash -c 'mlir-opt %s --cse'", Omission.UNSUPPORTED, "through 'bash'"),
+        ("mlir-opt %s --inline=default-pipeline=snapshot-op-locations", Omission.UNSUPPORTED, "'inline'"),
         ("imex-opt %s --xetile-tiling", Omission.UNSUPPORTED, "xetile-tiling"),
         ("mlir-opt %s --canonicalise", Omission.UNSUPPORTED, "did you mean 'canonicalize'"),
         ("mlir-opt %s \u2013cse", Omission.UNUSABLE, "en dash"),

@@ -26,7 +26,9 @@ def tell(result: Result, terminal: Terminal = PLAIN) -> list[str]:
     if result.counterexample:
         lines += _counterexample(result.counterexample, terminal)
     if phrases := basis([result]):
-        lines += [""] * ("" in lines) + labelled(phrases, terminal)
+        if "" in lines:
+            lines.append("")
+        lines += labelled(phrases, terminal)
     return lines
 
 

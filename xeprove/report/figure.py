@@ -97,5 +97,10 @@ def _description(drawn: OwnershipMap, row: int, column: int) -> str:
     cell = drawn.cells[row][column]
     ranges = [drawn.rows[row], drawn.columns[column]] if len(drawn.shape) > 1 else [drawn.columns[column]]
     where = " × ".join(f"[{start}, {end})" for start, end in ranges)
-    who = f"{drawn.worker}{'s' * (len(cell.owners) > 1)} {owners(cell, 16)}" if cell.owners else "no owner"
-    return f"{where}: {who}" + "; past the end" * cell.outside + "; the fault" * cell.marked
+    noun = f"{drawn.worker}s" if len(cell.owners) > 1 else drawn.worker
+    parts = [f"{where}: {noun} {owners(cell, 16)}" if cell.owners else f"{where}: no owner"]
+    if cell.outside:
+        parts.append("past the end")
+    if cell.marked:
+        parts.append("the fault")
+    return "; ".join(parts)

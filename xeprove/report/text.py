@@ -69,8 +69,13 @@ def _check(
 
 
 def _basis(report: Report, terminal: Terminal, particular: Collection[str]) -> list[str]:
-    phrases = wording.basis([result for result in report.results if not result.exit_code], particular)
-    return labelled([*phrases, *report.tools.items()], terminal)
+    passing = [result for result in report.results if not result.exit_code]
+    phrases = wording.basis(passing, particular)
+    lines = labelled([*phrases, *report.tools.items()], terminal)
+    if phrases and len(passing) < len(report.results):
+        # These lines would otherwise be read as part of the failure above them.
+        return [terminal.paint("for the verdicts that pass:", "dim"), *lines]
+    return lines
 
 
 def _trend(kind: wording.Trend, results: Sequence[Result], terminal: Terminal) -> list[str]:

@@ -19,11 +19,21 @@ from xeprove.xegpu.level import Level
 MAX_RUN_LINES = 256
 MAX_COMMAND_LENGTH = 16_384
 
-_DIRECTIVE = re.compile(r"^[^\S\n]*//+[^\S\n]*(RUN|DEFINE|REDEFINE):(.*)", re.MULTILINE)
+# As in lit, a directive may follow code on its line.
+_DIRECTIVE = re.compile(r"^(?:[^/\n]|/(?!/))*+//++[^\S\n]*+(RUN|DEFINE|REDEFINE):(.*)", re.MULTILINE)
 _IDS = re.compile(r"^[^\S\n]*//+[^\S\n]*IDS:(.*)", re.MULTILINE)
-_OWN_LINES = re.compile(r"^[^\S\n]*//+[^\S\n]*(RUN|IDS):.*\n?", re.MULTILINE)
+_OWN_LINES = re.compile(r"^[^\S\n]*+//++[^\S\n]*+(RUN|IDS):.*\n?|//[^\S\n]*+RUN:.*", re.MULTILINE)
 _OPT = re.compile(r"[\w%.+-]*[-_]opt([-.][\w.]+)?")
 _OPERATORS = ";<>|&"
+# lit's `%if feature %{ ... %} %else %{ ... %}`, with no other inside it.
+_BRANCH = r"%\{((?:[^%]|%(?![{}]))*+)%\}"
+_CONDITIONAL = re.compile(rf"%if\s[^%]*+{_BRANCH}(?:\s*+%else\s*+{_BRANCH}|(?!\s*+%else))")
+_MAX_CONDITIONAL_DEPTH = 8
+# These run the program that follows their own options.
+_LAUNCHERS = ("env", "timeout", "time", "nice", "stdbuf", "setarch", "valgrind", "command", "exec")
+# These only look at text, so a pass that their patterns name is not run.
+_TEXT_TOOLS = ("FileCheck", "grep", "sed", "echo", "diff", "count")
+_NAMES_PASSES = re.compile(rf"(?:^|\s)--?(?:{PASS_PIPELINE}|[\w-]{{0,40}}(?:xegpu|xevm))|-opt\S{{0,9}}\s")
 
 # A file may come from anyone, and some options and passes of mlir-opt load code, run programs or write
 # files. So a header may name only these passes, and no option of the tool itself is handed on.
@@ -34,6 +44,7 @@ _PASSES = {
     *("flatten-memref", "expand-strided-metadata", "lower-affine", "reconcile-unrealized-casts"),
     *("lower-vector-mask", "lower-vector-multi-reduction", "int-range-optimizations"),
     *("xevm-attach-target", "gpu-async-region", "gpu-kernel-outlining", "gpu-eliminate-barriers"),
+    *("gpu-decompose-memrefs", "normalize-memrefs", "strip-debuginfo", "topological-sort"),
     *(name for release in RELEASES for name in (release.pipeline, *release.passes.values())),
 }
 # Passes after the conversion to XeVM are dropped unseen, but these options are refused even there.
@@ -95,14 +106,18 @@ def read_run_lines(text: str, file: str) -> list[Header | OmittedLine]:
     reader = _CommandReader()
     for line, command in _commands(text, file):
         try:
-            sequences = reader.sequences(command)
+            readings = [reader.read(variant) for variant in _variants(command)]
         except InputError as error:
             found.append(OmittedLine(line, Omission.UNUSABLE, error.cause))
-        except _NotValidatedError as error:
-            found.append(OmittedLine(line, *error.args))
-        else:
-            ids = read_ids(text, file)
-            found += [Header(passes, ids.subgroups, ids.lanes, line, tool) for tool, passes in sequences]
+            continue
+        runs = [run for reading in readings for run in reading.runs]
+        reasons = [reason for reading in readings for reason in reading.unsupported]
+        ids = read_ids(text, file) if runs else NO_IDS
+        found += [Header(passes, ids.subgroups, ids.lanes, line, tool) for tool, passes in runs]
+        if reasons:
+            found.append(OmittedLine(line, Omission.UNSUPPORTED, reasons[0]))
+        elif not runs:
+            found.append(OmittedLine(line, Omission.NOTHING_TO_VALIDATE, readings[0].idle_reason))
     return list(dict.fromkeys(found))
 
 
@@ -148,8 +163,25 @@ def _check_length(command: str, file: str, line: int) -> None:
         )
 
 
-class _NotValidatedError(Exception):
-    """Carries an Omission and its reason."""
+def _variants(command: str) -> list[str]:
+    """The command with each condition true, and with each false, since we know none of lit's features."""
+    variants = []
+    for branch in (r" \1 ", r" \2 "):
+        variant = command
+        for _ in range(_MAX_CONDITIONAL_DEPTH):
+            variant = _CONDITIONAL.sub(branch, variant)
+        variants.append(variant)
+    return list(dict.fromkeys(variants))
+
+
+@dataclass
+class _LineReading:
+    # The tool and the passes of each run that the line makes on the file.
+    runs: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
+    # Why each of its other runs of passes cannot be validated.
+    unsupported: list[str] = field(default_factory=list)
+    # What to say if it has neither.
+    idle_reason: str = "it runs no mlir-opt"
 
 
 @dataclass(frozen=True)
@@ -168,40 +200,48 @@ class _CommandReader:
         # For each file that holds the test's own IR, the passes that it has been through.
         self.files: dict[str, tuple[str, ...]] = {"%s": ()}
 
-    def sequences(self, line: str) -> list[tuple[str, tuple[str, ...]]]:
-        """The tool and the passes of each run that the line makes on the file."""
+    def read(self, line: str) -> _LineReading:
         if stray := stray_character(line):
             raise InputError(f"the RUN line has {stray}")
-        found: list[tuple[str, tuple[str, ...]]] = []
+        reading = _LineReading()
         stream: tuple[str, ...] | None = None
-        reason = "it runs no mlir-opt"
         for command in _split(line):
-            words = [word for word in command.words if not re.fullmatch(r"env|[A-Z_]+=.*", word)]
-            program = words[0].rpartition("/")[2] if words else ""
+            program, *words = _without_launcher(command.words) or [""]
             # A tool that is given no input at all is taken to read the file.
             given = self.files.get(command.redirects.get("<", "%s"))
             received, stream = stream if command.is_piped else given, None
             if program == "not":
-                reason = "it expects a program to fail"
+                reading.idle_reason = "it expects a program to fail"
             elif program == "cat":
-                stream = self._input(words[1:], received)
+                stream = self._input(words, received)
+            elif program == "tee":
+                stream = received
+                for name in words:
+                    self._write(name, stream)
             elif _OPT.fullmatch(program):
-                reason = "it runs no pass"
-                passes, inputs, output = _arguments(words[1:])
-                earlier = self._input(inputs, received)
-                if earlier is None and passes:
-                    raise _NotValidatedError(
-                        Omission.UNSUPPORTED, "it runs passes on other IR than this file's"
-                    )
-                stream = None if earlier is None else earlier + passes
-                if stream and passes:
-                    _check_passes(stream)
-                    found = [run for run in found if run[1] != earlier] + [(program, stream)]
-                self._write(output, stream)
+                stream = self._compile(program, words, received, reading)
+            elif program not in _TEXT_TOOLS and any(map(_NAMES_PASSES.search, words)):
+                reading.unsupported.append(f"it runs passes through '{program[:80]}', which is no mlir-opt")
             self._write(command.redirects.get(">"), stream)
-        if not found:
-            raise _NotValidatedError(Omission.NOTHING_TO_VALIDATE, reason)
-        return found
+        return reading
+
+    def _compile(
+        self, program: str, words: Sequence[str], received: tuple[str, ...] | None, reading: _LineReading
+    ) -> tuple[str, ...] | None:
+        """Records one run of mlir-opt. Gives the passes that its output has been through, if known."""
+        reading.idle_reason = "it runs no pass"
+        passes, inputs, output = _arguments(words)
+        earlier = self._input(inputs, received)
+        stream = None if earlier is None else earlier + passes
+        if passes and stream is None:
+            reading.unsupported.append("it runs passes on other IR than this file's")
+        elif passes and stream and (name := _forbidden_pass(stream)) is not None:
+            reading.unsupported.append(_not_allowed(name))
+            stream = None
+        elif passes and stream:
+            reading.runs = [run for run in reading.runs if run[1] != earlier] + [(program, stream)]
+        self._write(output, stream)
+        return stream
 
     def _input(self, names: Sequence[str], received: tuple[str, ...] | None) -> tuple[str, ...] | None:
         named = [name for name in names if name != "-"]
@@ -211,6 +251,18 @@ class _CommandReader:
         if name and name.startswith("%t"):
             self.files.pop(name, None)
             self.files.update({} if stream is None else {name: stream})
+
+
+def _without_launcher(words: Sequence[str]) -> list[str]:
+    """The program's bare name and its arguments, less what sets it going and a subshell's parentheses."""
+    found = [word for word in words if not re.fullmatch(r"[A-Z_]+=.*|[()]", word)]
+    if found and found[-1].count(")") > found[-1].count("("):
+        found[-1] = found[-1].removesuffix(")")
+    names = [word.lstrip("(").rpartition("/")[2] for word in found]
+    start = 0
+    if names and names[0] in _LAUNCHERS:
+        start = next((n for n, name in enumerate(names) if name == "not" or _OPT.fullmatch(name)), 0)
+    return names[start : start + 1] + found[start + 1 :]
 
 
 def _split(line: str) -> list[_Command]:
@@ -256,13 +308,16 @@ def _arguments(words: Sequence[str]) -> tuple[tuple[str, ...], list[str], str | 
     return tuple(passes), inputs, output
 
 
-def _check_passes(passes: Sequence[str]) -> None:
-    """Only the passes that will be run matter."""
+def _forbidden_pass(passes: Sequence[str]) -> str | None:
+    """The first that a file may not name. Only the passes that will be run matter."""
     for step in steps_of(passes).steps:
-        if not (_PASS_FAMILIES.fullmatch(step.name) or step.name in _PASSES):
-            raise _NotValidatedError(Omission.UNSUPPORTED, _not_allowed(step.name))
+        # The inliner's options name further passes.
+        is_plain_inliner = step.argument == "inline"
+        if not (_PASS_FAMILIES.fullmatch(step.name) or step.name in _PASSES or is_plain_inliner):
+            return step.name
         if not _has_plain_options(step):
             raise InputError(f"a RUN line may not give '{step.name}' the options '{step.options[:80]}'")
+    return None
 
 
 def _has_plain_options(step: PassStep) -> bool:

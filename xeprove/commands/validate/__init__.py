@@ -78,7 +78,8 @@ def _check_usable(listed: FileJobs) -> None:
     if remarks.errors:
         raise remarks.errors[0]
     if remarks.results:
-        raise InputError(f"{remarks.results[0].message}; give --pass", listed.file, remarks.results[0].line)
+        first = remarks.results[0]
+        raise InputError(f"{first.message}; give --pass or --pipeline", listed.file, first.line)
     raise InputError(f"{_NO_HEADER}; give --pass, --pipeline or --after", listed.file)
 
 
