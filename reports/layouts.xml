@@ -13,11 +13,11 @@ in reference/layout.py
       0 % 4 = 0
 25  id = id // grid[dim]
       0 // 4 = 0
-66  local = [p * t for p, t in zip(place, tile)]
+71  local = [p * t for p, t in zip(place, tile)]
       0 * 8 = 0, 1 * 24 = 24
-67  unit = [min(s, g * t) for s, g, t in zip(shape, grid, tile)]
+72  unit = [min(s, g * t) for s, g, t in zip(shape, grid, tile)]
       4 * 8 = 32, min(32, 32) = 32, 3 * 24 = 72, min(36, 72) = 36
-69  yield [(b + x) % s for b, x, s in zip(base, local, shape)]
+74  yield [(b + x) % s for b, x, s in zip(base, local, shape)]
       0 + 0 = 0, 0 % 32 = 0, 0 + 24 = 24, 24 % 36 = 24
 
 owners (subgroup ids)
@@ -43,13 +43,13 @@ in reference/layout.py                                     |  in reference/layou
       0 % 4 = 0                                            |        0 % 4 = 0
 25  id = id // grid[dim]                                   |  25  id = id // grid[dim]
       0 // 4 = 0                                           |        0 // 4 = 0
-66  local = [p * t for p, t in zip(place, tile)]           |  66  local = [p * t for p, t in zip(place, tile)]
+71  local = [p * t for p, t in zip(place, tile)]           |  71  local = [p * t for p, t in zip(place, tile)]
       0 * 8 = 0, 0 * 24 = 0                                |        0 * 8 = 0, 2 * 24 = 48
-67  unit = [min(s, g * t) for s, g, t in zip(shape, grid,  |  67  unit = [min(s, g * t) for s, g, t in zip(shape, grid,
+72  unit = [min(s, g * t) for s, g, t in zip(shape, grid,  |  72  unit = [min(s, g * t) for s, g, t in zip(shape, grid,
     tile)]                                                 |      tile)]
       4 * 8 = 32, min(32, 32) = 32, 3 * 24 = 72, min(36,   |        4 * 8 = 32, min(32, 32) = 32, 3 * 24 = 72, min(36,
       72) = 36                                             |        72) = 36
-69  yield [(b + x) % s for b, x, s in zip(base, local,     |  69  yield [(b + x) % s for b, x, s in zip(base, local,
+74  yield [(b + x) % s for b, x, s in zip(base, local,     |  74  yield [(b + x) % s for b, x, s in zip(base, local,
     shape)]                                                |      shape)]
       0 + 0 = 0, 0 % 32 = 0, 0 % 36 = 0                    |        0 + 0 = 0, 0 % 32 = 0, 0 + 48 = 48, 48 % 36 = 12
 
@@ -78,11 +78,11 @@ in reference/layout.py
       0 % 2 = 0
 25  id = id // grid[dim]
       0 // 2 = 0
-66  local = [p * t for p, t in zip(place, tile)]
+71  local = [p * t for p, t in zip(place, tile)]
       0 * 1 = 0, 0 * 2 = 0
-67  unit = [min(s, g * t) for s, g, t in zip(shape, grid, tile)]
+72  unit = [min(s, g * t) for s, g, t in zip(shape, grid, tile)]
       2 * 1 = 2, min(4, 2) = 2, 4 * 2 = 8, min(16, 8) = 8
-69  yield [(b + x) % s for b, x, s in zip(base, local, shape)]
+74  yield [(b + x) % s for b, x, s in zip(base, local, shape)]
       0 + 0 = 0, 0 % 4 = 0, 8 + 0 = 8, 8 % 16 = 8
 
 the dynamic path (lane ids)                          |  the static path (lane ids)
