@@ -126,3 +126,42 @@ def test_magnitude_counts_how_many_small_quantities_a_product_needs():
     assert below(P * B * C, [A * B, C])
     assert not below(P * B * C, [A, B, C])
     assert not below(3 * A * B, [A, B])
+
+
+def bits(random, depth):
+    if depth == 0:
+        return random.choice([P, Q, P + Q * A, Q % A, P % B, A - 1, A * B - 1, A - 1 - P, -A, C, 3])
+    size = random.choice([1, 1, 1, 2, 3, A, B, C])
+    operands = (bits(random, random.randrange(depth)) * size for _ in range(2))
+    return terms.bitwise(random.choice(["bitxor", "bitxor", "bitand", "bitor"]), *operands)
+
+
+def test_bit_operators_are_rewritten_and_bounded_rightly_where_only_some_sizes_are_powers_of_two():
+    random, prover = Random(4), Prover()
+    spellings = [
+        lambda x: logic.eq(terms.bitwise("bitand", x, x - 1), 0),
+        lambda x: logic.eq(terms.bitwise("bitand", x, -x), x),
+        lambda x: logic.eq(64 % x, 0),
+        lambda x: logic.eq(12 % x, 0),
+        lambda x: logic.eq(terms.bitwise("bitand", x, x + 1), 0),
+    ]
+    simplified = 0
+    for _ in range(400):
+        fact = random.choice(spellings)(random.choice([A, A, A * B]))
+        box = {P: random.choice([A, A, A * B, C]), Q: random.choice([A, B, C, 2])}
+        roots = [bits(random, random.choice([1, 1, 2])), random.choice([0, P, Q])]
+        frame, new = refine(Frame(prover, box, [fact]), roots)
+        top, new = Frame(prover, box, [fact]).ceiling(roots[0]), straighten(frame, new)
+        simplified += "bit" in repr(roots[0]) and "bit" not in repr(new[0])
+        tried = ({each: random.randint(1, 4) for each in (A, B, C)} for _ in range(30))
+        for sizes in islice((each for each in tried if Model(each)[fact]), 3):
+            taken = Counter(values(box, roots, sizes))
+            assert taken == Counter(values(frame.box, new, sizes)), (fact, box, roots)
+            assert top is None or max(taken)[0] <= Model(sizes)[top], (fact, box, roots)
+    assert simplified > 20
+
+
+def test_a_power_of_two_is_a_multiple_of_the_smaller_ones_alone():
+    known = logic.and_(logic.eq(terms.bitwise("bitand", A, A - 1), 0), logic.le(3, A))
+    assert always(Prover(), logic.eq(A % 4, 0), {}, known)
+    assert not always(Prover(), logic.eq(A % 8, 0), {}, known)

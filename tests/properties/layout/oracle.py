@@ -133,6 +133,11 @@ def inverts(rules, grid, order):
     return True
 
 
+def rounds_fit(layout, shape):
+    rounds = [layout["lane_layout"][dim] * layout["lane_data"][dim] for dim in kept(layout)]
+    return all(unit >= extent or extent % unit == 0 for unit, extent in zip(rounds, shape))
+
+
 def verdicts(rules, layout, shape, exclusive=False):
     """Whether each property holds of a well-formed layout, given as a dict with `order` and `slices`."""
     found = {
@@ -160,7 +165,7 @@ def verdicts(rules, layout, shape, exclusive=False):
             max(cells.values(), default=1) == 1 and max(held.values(), default=1) <= allowed
         )
         tiles["static-equals-dynamic"] &= dynamic == static
-    if "lane_layout" in layout and "sg_layout" not in layout:
+    if "lane_layout" in layout and "sg_layout" not in layout and rounds_fit(layout, shape):
         for id in range(prod(layout["lane_layout"])):
             dynamic, static = (unwatched(starts, path, layout, shape, id) for path in paths)
             tiles["static-equals-dynamic"] &= dynamic == static

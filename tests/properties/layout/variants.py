@@ -48,6 +48,47 @@ SOUND = {
 }
 
 XOR = placing("(b + (p ^ (b // u % g)) * t) % s")
+_POWERS = """
+def splits_evenly(shape, grid, tile):
+    return all(
+        g & (g - 1) == 0 and (s % (g * t) == 0 or (s % t == 0 and (g * t) % s == 0))
+        for s, g, t in zip(shape, grid, tile)
+    )
+"""
+SOUND["xor-with-round"] = XOR + _POWERS
+SOUND["xor-with-row"] = (
+    placing().replace(
+        "    unit =", "    if len(shape) > 1:\n        place[-1] ^= place[0] & (grid[-1] - 1)\n    unit ="
+    )
+    + _POWERS
+)
+
+# Other ways to write the static path alone.
+_STATIC = """
+def static_coords(layout, shape, id):
+    grid, tile = outer_level(layout)
+    place = keep(layout, delinearize(id, grid, layout.order))
+    grid, tile = keep(layout, grid), keep(layout, tile)
+    unit = [min(s, g * t) for s, g, t in zip(shape, grid, tile)]
+    starts = []
+"""
+SOUND["counted-rounds"] = (
+    _STATIC
+    + """
+    for round in tile_offsets([s // u for s, u in zip(shape, unit)], [1] * len(shape)):
+        starts.append([(r * u + p * t) % s for r, u, p, t, s in zip(round, unit, place, tile, shape)])
+    return starts
+"""
+)
+SOUND["nested-loops"] = (
+    _STATIC
+    + """
+    for first in tile_offsets(shape[:1], unit[:1]):
+        for rest in tile_offsets(shape[1:], unit[1:]):
+            starts.append([(b + p * t) % s for b, p, t, s in zip(first + rest, place, tile, shape)])
+    return starts
+"""
+)
 
 # Each with a property that it must lose.
 BROKEN = {
@@ -62,6 +103,11 @@ BROKEN = {
     "static-stride": (edited("stride = stride * grid[dim]", "stride = grid[dim]"), "static-equals-dynamic"),
     "slices-by-root-dim": (edited("if position not in dims", "if dim not in dims"), "slice-flattening"),
     "any-tile": (edited("(s % t == 0 and (g * t) % s == 0)", "(g * t) % s == 0"), "in-bounds"),
+    "xor-past-the-grid": (placing("(b + (p ^ (b // u)) * t) % s") + _POWERS, "coverage"),
+    "rounds-counted-too-few": (
+        SOUND["counted-rounds"].replace("s // u for", "max(1, s // u - 1) for"),
+        "static-equals-dynamic",
+    ),
     "ragged": (edited("s % (g * t) == 0 or (", "s % t == 0 or ("), "defined"),
 }
 

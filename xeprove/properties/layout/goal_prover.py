@@ -47,6 +47,9 @@ class GoalProver:
 
     def same_lists(self, a: Starts, b: Starts, hypothesis: Bool, defined: bool = False) -> Outcome:
         """Both are undefined, or both give each id the same starts. `defined` takes both to be so."""
+        hypothesis = and_(hypothesis, a.level.has_meaning)
+        if hypothesis is False:
+            return PROVED
         for this, other in ((a, b), (b, a)):
             known = conjuncts(this.usable)
             missing = all_of(each for each in conjuncts(other.usable) if each not in known)
@@ -57,7 +60,7 @@ class GoalProver:
         for this, other in () if defined else ((a, b), (b, a)):
             shared = conjuncts(this.evaluation.safe)
             own = all_of(each for each in conjuncts(other.evaluation.safe) if each not in shared)
-            outcome = self.decide([Goal(own, goals.rounds_box(other), (other.id,))], hypothesis, a.level)
+            outcome = self.decide(goals.in_every_round(other, own), hypothesis, a.level)
             if outcome != PROVED:
                 return replace(outcome, is_certain=False) if isinstance(outcome, Violation) else outcome
         alike = goals.alike_in_form(a, b)

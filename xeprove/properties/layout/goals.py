@@ -1,8 +1,9 @@
 """The claims that are plain formulas: each must hold for every id and round."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import Level
@@ -10,14 +11,16 @@ from xeprove.properties.layout.starts import Starts, is_digit, of_sizes
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.rounds import Piece
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.logic import Bool, all_equal, all_of, and_, conjuncts, eq, iff, implies, le, lt, or_
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, conjuncts, eq, iff, implies, le, lt, not_, or_
 from xeprove.smt.nonlinear.digits import digit
 from xeprove.smt.nonlinear.normalise import Box
 from xeprove.smt.rewrite import substitute, substitute_all, variables
-from xeprove.smt.terms import Int, Term, div_mod, variable
+from xeprove.smt.terms import Int, Term, div_mod, key_of, variable
 from xeprove.xegpu.layout import MAX_RANK, Sizes
 
 INDEX_LIMIT = 2**63
+
+T = TypeVar("T")
 
 _POSITION = variable("position")
 _VALUE = tuple(variable(f"value{dim}") for dim in range(MAX_RANK))
@@ -44,12 +47,28 @@ def primed(roots: list[Int], box: Box) -> tuple[list[Any], Box]:
     return substitute_all(roots, copies), {copies[each]: bound for each, bound in box.items()}
 
 
-def rounds_box(starts: Starts) -> Box:
-    """The digits of a path's hazards and operations, whose guards also keep counters in range."""
-    loops = {(piece.counters, piece.counts) for piece in starts.pieces}
-    if len(loops) == 1 and starts.evaluation.loops == loops:
-        return starts.domain(starts.pieces[0])[0]
-    return starts.ids
+def by_rounds(starts: Starts, guarded: Iterable[tuple[Bool, T]]) -> list[tuple[Box, list[T]]]:
+    """What matters only where its guard holds, grouped by the digits that the guard keeps in range."""
+    bounds = sorted(
+        {pair for loop in starts.evaluation.loops for pair in zip(*loop) if of_sizes(pair[1])},
+        key=lambda pair: (pair[0].key, key_of(pair[1])),
+    )
+
+    @cache
+    def digits(guard: Bool) -> tuple[tuple[Term, Int], ...]:
+        known = conjuncts(guard)
+        return tuple((k, n) for k, n in bounds if k.range[1] + 1 == n or lt(k, n) in known)
+
+    groups: dict[tuple[tuple[Term, Int], ...], list[T]] = {}
+    for guard, item in guarded:
+        groups.setdefault(digits(guard), []).append(item)
+    return [({**starts.ids, **dict(counters)}, items) for counters, items in groups.items()]
+
+
+def in_every_round(starts: Starts, formula: Bool) -> list[Goal]:
+    """Goals for a conjunction of implications, such as hazards, whose premises say which loop they are in."""
+    groups = by_rounds(starts, ((not_(part), part) for part in conjuncts(formula)))
+    return [Goal(all_of(parts), box, (starts.id,)) for box, parts in groups]
 
 
 def inverts_order(rules: RuleSet, level: Level) -> Goal:

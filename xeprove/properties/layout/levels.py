@@ -32,6 +32,20 @@ class Level:
     def sliced_grid(self) -> Int:
         return terms.product(size for dim, size in enumerate(self.layout.grid) if dim not in self.layout.kept)
 
+    @cached_property
+    def has_meaning(self) -> Bool:
+        """Whether the two paths are to agree here.
+
+        That is so of every level. But the lanes of an attribute as written are put on a shape that
+        `accepts` never tested them against, and mean nothing if a round of them leaves a remainder.
+        """
+        if as_written(self.layout, self.shape) is None:
+            return True
+        sides = zip(self.shape, self.layout.keep(self.layout.grid), self.tile)
+        return logic.all_of(
+            logic.eq(size % logic.minimum(size, grid * tile), 0) for size, grid, tile in sides
+        )
+
     def who(self, id: int) -> str:
         return "the instruction split" if self.name == "instruction" else f"{self.name} {id}"
 

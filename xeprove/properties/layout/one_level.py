@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from xeprove.properties.layout import counts, goals, known_sizes, names
 from xeprove.properties.layout.goal_prover import GoalProver
-from xeprove.properties.layout.goals import INDEX_LIMIT, Goal
+from xeprove.properties.layout.goals import INDEX_LIMIT
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import Level, as_written
 from xeprove.properties.layout.outcomes import PROVED, STUCK, Outcome, Violation, first_failure
@@ -81,28 +81,27 @@ class OneLevel:
         return self.goal_prover.same_lists(self.dynamic, self.static, self.hypothesis, self._is_a_level)
 
     def _defined(self, found: Starts) -> Outcome:
-        box, evaluation = goals.rounds_box(found), found.evaluation
-        safe = Goal(evaluation.safe, box, (found.id,))
-        outcome = self.goal_prover.decide([safe], self.hypothesis, self.level, found.path)
-        if outcome != PROVED:
+        safe = goals.in_every_round(found, found.evaluation.safe)
+        outcome = self.goal_prover.decide(safe, self.hypothesis, self.level, found.path)
+        if outcome != PROVED or (self.goal_prover.symbolic and self._in_range(found)):
             return outcome
-        if self.goal_prover.symbolic and self._in_range(found):
-            return PROVED
-        in_range = Goal(goals.in_range(evaluation), box, (found.id,))
+        in_range = goals.in_every_round(found, goals.in_range(found.evaluation))
         if not self.goal_prover.symbolic:
-            return self.goal_prover.decide([in_range], True, self.level, found.path)
+            return self.goal_prover.decide(in_range, True, self.level, found.path)
         small = logic.all_of(logic.lt(size, SIZE_LIMIT) for size in self.small)
-        return Unknown(STUCK, (and_(not_(in_range.formula), inside(box), small),))
+        return Unknown(STUCK, tuple(and_(not_(goal.formula), inside(goal.box), small) for goal in in_range))
 
     def _in_range(self, found: Starts) -> bool:
         prover, hypothesis = self.goal_prover.prover, and_(self.hypothesis, found.usable)
-        steps = list({(each.guard, each.result): None for each in found.evaluation.operations})
-        box = goals.rounds_box(found)
-        signs = (logic.implies(guard, logic.le(0, x)) for guard, x in steps if terms.range_of(x)[0] < 0)
-        if not always(prover, logic.all_of(signs), box, hypothesis):
-            return False
-        box, results = refined(prover, box, list({result: None for _, result in steps}))
-        return stays_below(prover, results, INDEX_LIMIT, box, hypothesis, self.small, SIZE_LIMIT - 1)
+        every = {(each.guard, each.result): None for each in found.evaluation.operations}
+        for box, steps in goals.by_rounds(found, ((step[0], step) for step in every)):
+            signs = (logic.implies(guard, logic.le(0, x)) for guard, x in steps if terms.range_of(x)[0] < 0)
+            if not always(prover, logic.all_of(signs), box, hypothesis):
+                return False
+            digits, results = refined(prover, box, list({result: None for _, result in steps}))
+            if not stays_below(prover, results, INDEX_LIMIT, digits, hypothesis, self.small, SIZE_LIMIT - 1):
+                return False
+        return True
 
     def _coverage(self) -> Outcome:
         # forall element < shape.  exists id, round.  covers(start(id, round), element)

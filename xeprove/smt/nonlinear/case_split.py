@@ -13,6 +13,7 @@ from typing import Any
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool, conjuncts, disjuncts, not_
 from xeprove.smt.nonlinear.normalise import Frame, is_inequality, is_plain
+from xeprove.smt.nonlinear.powers import powers_of_two
 from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int, Monomial, Term, TooLargeError, from_polynomial, polynomial, variable
@@ -160,6 +161,11 @@ def _step(
     simplest = min(options, key=lambda pair: len(pair[0]), default=None)
     if simplest and len(simplest[0]) == 1:
         return [_substituted(simplest[0], facts, roots)]
+    for power in sorted(powers_of_two(facts), key=terms.key_of):
+        if power.op == "var" and power.range[0] > 1:
+            # A power of two is a multiple of each smaller one.
+            least = 1 << (int(power.range[0]) - 1).bit_length()
+            return [_substituted({power: least * variable(next(names), 1)}, facts, roots)]
     for fact in facts:
         if len(choices := disjuncts(fact)) > 1:
             rest = [each for each in facts if each is not fact]

@@ -84,17 +84,14 @@ def refine(frame: Frame, roots: Sequence[Int]) -> tuple[Frame, list[Any]]:
 
 
 def straighten(frame: Frame, roots: Sequence[Int]) -> list[Any]:
-    """Undo mirrors and rotations of single digits. The values taken, and how often, stay the same."""
+    """Undo mirrors, rotations and xor swizzles. The values taken, and how often, stay the same."""
     result = list(roots)
     marker = variable("marker")
     for term in list(subterms(*result)):
-        if term.op == "mod":
-            # For fixed e, d -> (e + d) % bound permutes [0, bound).
-            for each, coefficient in linear_part(frame, term.args[0]).items():
-                if coefficient in (1, -1) and frame.box[each] == term.args[1]:
-                    hidden = substitute_all(result, {term: marker})
-                    if each not in variables(*hidden, term.args[0] - coefficient * each):
-                        return straighten(frame, frame.normal(substitute_all(hidden, {marker: each})))
+        for permuted, rest in _permutations(frame, term):
+            hidden = substitute_all(result, {term: marker})
+            if set(linear_part(frame, permuted)).isdisjoint(variables(*hidden, rest)):
+                return straighten(frame, frame.normal(substitute_all(hidden, {marker: permuted})))
     mirrors = {
         each: frame.box[each] - 1 - each
         for root in result
@@ -102,6 +99,30 @@ def straighten(frame: Frame, roots: Sequence[Int]) -> list[Any]:
         if all(c < 0 for c in polynomial(coefficient).values())
     }
     return frame.normal(substitute_all(result, mirrors)) if mirrors else result
+
+
+def _permutations(frame: Frame, term: Term) -> Iterator[tuple[Int, Int]]:
+    """Each (x, e) such that, for a fixed e, the term permutes the values that the digits of x give it."""
+    if term.op == "mod":
+        # d -> (e + d) % bound permutes [0, bound).
+        for each, coefficient in linear_part(frame, term.args[0]).items():
+            if coefficient in (1, -1) and frame.box[each] == term.args[1]:
+                yield each, term.args[0] - coefficient * each
+    if term.op == "bitxor":
+        # x -> x ^ e permutes [0, n), if n is a power of two and e is in that range.
+        for x, e in (term.args, term.args[::-1]):
+            n = _span(frame, x)
+            if n is not None and frame.is_power_of_two(n) and frame.nonneg(e) and frame.nonneg(n - 1 - e):
+                yield x, e
+
+
+def _span(frame: Frame, value: Int) -> Int | None:
+    """n, if the value is a number in a mixed radix whose digits give each of [0, n) once."""
+    digits = {stride: each for each, stride in linear_part(frame, value).items()}
+    span: Int = 1
+    while (each := digits.pop(span, None)) is not None:
+        value, span = value - each * span, span * frame.box[each]
+    return span if value == 0 else None
 
 
 def without_remainders(value: Int) -> Int:

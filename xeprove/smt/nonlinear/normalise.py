@@ -5,6 +5,7 @@ Every rewrite rests on inequalities. Those are found by a test on coefficients, 
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from math import gcd, inf
 from random import Random
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from xeprove import time_limits
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool
+from xeprove.smt.nonlinear.powers import is_power_of_two, powers_of_two
 from xeprove.smt.rewrite import Model, rebuild, transform, variables
 from xeprove.smt.solver import Prover, Sat
 from xeprove.smt.terms import Int, Monomial, Polynomial, Term, from_polynomial, polynomial, range_of
@@ -96,6 +98,13 @@ class Frame:
     def varies(self, value: Int) -> bool:
         """Does it mention a digit?"""
         return not self.box.keys().isdisjoint(variables(value))
+
+    @cached_property
+    def _powers(self) -> set[Term]:
+        return powers_of_two(self.facts)
+
+    def is_power_of_two(self, value: Int) -> bool:
+        return is_power_of_two(value, self._powers)
 
     def proves(self, goal: Bool) -> bool:
         """Normalise the goal, and give Z3 whatever is left."""
@@ -203,6 +212,10 @@ class Frame:
             for high, low in ((top, other), (other, top)):
                 if _never_negative(high - low):
                     return high if atom.op == "ite" else low
+        if atom.op in ("bitor", "bitxor"):
+            for high, low in ((top, other), (other, top)):
+                if self.is_power_of_two(high + 1) and self.nonneg(high - low):
+                    return high
         return top + other
 
     def normal(self, roots: Iterable[Int]) -> list[Any]:
@@ -223,6 +236,8 @@ class Frame:
         match term.op, term.args:
             case "div" | "mod", (a, b) if self.nonneg(b - 1):
                 return self._divide(a, b)[term.op == "mod"]
+            case "bitand" | "bitor" | "bitxor", (a, b):
+                return self._bitwise(term, a, b)
             case "nonneg", (value,):
                 return True if self.nonneg(value) else False if self.nonneg(-value - 1) else term
             case "zero", (value,) if self.nonneg(value - 1) or self.nonneg(-value - 1):
@@ -233,6 +248,29 @@ class Frame:
                     return then
                 if value in (then - otherwise, otherwise - then) and self.nonneg(-value):
                     return otherwise
+        return term
+
+    def _bitwise(self, term: Term, a: Int, b: Int) -> Int:
+        for value, mask in ((a, b), (b, a)):
+            if term.op == "bitand" and self.is_power_of_two(mask + 1):
+                return self._divide(value, mask + 1)[1]
+        # With f a power of two, and y and y' in [0, f):  (f*x + y) op (f*x' + y') = f*(x op x') + (y op y')
+        strides = (
+            from_polynomial({tuple(atom for atom in atoms if atom in self._powers): c & -c})
+            for value in (a, b)
+            for atoms, c in polynomial(value).items()
+        )
+        for factor in sorted(set(strides) - {1}, key=terms.key_of):
+            highs, lows = [], []
+            for value in (a, b):
+                coarse, fine = terms.split_multiples(value, factor)
+                if (turns := self._wraps(fine, factor)) is not None:
+                    highs.append(coarse + turns)
+                    lows.append(fine - turns * factor)
+            if len(highs) == 2 and not all(high in (0, -1) for high in highs):
+                high, low = self.normal([terms.bitwise(term.op, *highs), terms.bitwise(term.op, *lows)])
+                result: Int = factor * high + low
+                return result
         return term
 
     def _wraps(self, value: Int, period: Int) -> int | None:
