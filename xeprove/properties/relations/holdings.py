@@ -1,6 +1,6 @@
 """What each worker holds on the two sides of a question with known sizes, and where the sides disagree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -148,3 +148,30 @@ def counted_twice(source: Holdings) -> tuple[int, str] | None:
         if tile != size and grid * tile > size:
             return dim, f"{grid} tiles of {tile} wrap around the reduced extent {size}, so copies count twice"
     return None
+
+
+# A level, and for each of its ids the starts of its tiles within a tile of the level above.
+Listing = tuple[Level, Sequence[Sequence[Point]]]
+
+
+def paired_holdings(question: Question, *sides: Sequence[Listing]) -> Iterator[tuple[str, Holdings, Holdings]]:
+    """What the subgroups hold on the two sides, and then what the lanes of each subgroup hold.
+
+    The text names the subgroup that the lanes belong to. Surplus ids are replicas, as in the compiler.
+    """
+
+    def holdings(index: int, depth: int, subgroup: int) -> Holdings:
+        *above, (level, starts) = sides[index][: depth + 1]
+        outer = [each[subgroup % len(each)] for _, each in above]
+        nested = [nested_starts([*outer, starts[id % len(starts)]]) for id in range(count(depth))]
+        return Holdings(question, index, level, nested)
+
+    def count(depth: int) -> int:
+        return max(len(side[depth][1]) for side in sides)
+
+    names = [level.name for level, _ in sides[0]]
+    for depth, name in enumerate(names):
+        is_within = name == "lane" and "subgroup" in names
+        for subgroup in range(0 if name == "instruction" else count(0) if is_within else 1):
+            where = f"in subgroup {subgroup}, " if is_within else ""
+            yield where, holdings(0, depth, subgroup), holdings(1, depth, subgroup)

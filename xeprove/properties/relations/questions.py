@@ -122,21 +122,17 @@ def _pairs(rank: int, family: Family) -> Iterator[tuple[Layout, Layout]]:
             yield a, b
 
 
-def _comparisons(hook: str, rank: int, family: Family) -> Iterator[Question]:
-    for a, b in _pairs(rank, family):
-        shape = _shape(a)
-        arguments = {"shape": list(shape)} if hook == "compatible" else {}
-        yield Question(hook, a, shape, shape, _matching((d, d) for d in range(len(shape))), arguments, b)
+def _comparisons(hook: str, a: Layout, b: Layout) -> Iterator[Question]:
+    shape = _shape(a)
+    arguments = {"shape": list(shape)} if hook == "compatible" else {}
+    yield Question(hook, a, shape, shape, _matching((d, d) for d in range(len(shape))), arguments, b)
 
 
-def _transpose_tests(hook: str, rank: int, family: Family) -> Iterator[Question]:
-    for result, source in _pairs(rank, family):
-        shape = _shape(result)
-        for p in permutations(range(len(shape))):
-            source_shape = tuple(shape[p.index(dim)] for dim in range(len(p)))
-            yield Question(
-                hook, result, shape, source_shape, _matching(enumerate(p)), {"permutation": p}, source
-            )
+def _transpose_tests(hook: str, result: Layout, source: Layout) -> Iterator[Question]:
+    shape = _shape(result)
+    for p in permutations(range(len(shape))):
+        source_shape = tuple(shape[p.index(dim)] for dim in range(len(p)))
+        yield Question(hook, result, shape, source_shape, _matching(enumerate(p)), {"permutation": p}, source)
 
 
 def _transposes(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
@@ -150,7 +146,8 @@ def _transposes(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
 def _drops(hook: str, layout: Layout, shape: Sizes) -> Iterator[Question]:
     for dims in _subsets(range(len(shape)), 1):
         left = [dim for dim in range(len(shape)) if dim not in dims]
-        ones = {layout.grid[layout.kept[dim]] for dim in dims}
+        grids = [grid for grid in (layout.sg_layout, layout.lane_layout) if grid]
+        ones = {grid[layout.kept[dim]] for grid in grids for dim in dims}
         if left:
             links = _matching((here, there) for there, here in enumerate(left))
             other = tuple(shape[dim] for dim in left)
@@ -255,9 +252,11 @@ _OF_ONE = {
 PREDICATES, TRANSFORMS = tuple(_OF_PAIRS), tuple(_OF_ONE)
 
 
+def questions_about(hook: str, layout: Layout, other: Layout | None = None) -> Iterator[Question]:
+    """A predicate takes a second layout, of data of the same rank."""
+    return _OF_PAIRS[hook](hook, layout, other) if other else _OF_ONE[hook](hook, layout, _shape(layout))
+
+
 def questions(hook: str, rank: int, family: Family) -> Iterator[Question]:
-    if hook in _OF_PAIRS:
-        yield from _OF_PAIRS[hook](hook, rank, family)
-    else:
-        for layout in forms(rank, family):
-            yield from _OF_ONE[hook](hook, layout, _shape(layout))
+    for layouts in _pairs(rank, family) if hook in _OF_PAIRS else zip(forms(rank, family)):
+        yield from questions_about(hook, *layouts)

@@ -41,7 +41,7 @@ _STATEMENTS = {
     "is_transpose": "a layout called a transpose gives each worker the transposed elements",
 }
 # Lowering pairs the n-th tiles of a subgroup, and these ops can upset that.
-_ORDERED = ("infer_transpose", "infer_broadcast")
+ORDERED = ("infer_transpose", "infer_broadcast")
 # How many questions may stay open before the rest are given up. Those about a pair are cheap and many.
 _MAX_OPEN, _MAX_OPEN_PAIRS = 3, 24
 
@@ -111,7 +111,7 @@ class Hook:
         yield Claim(
             name, statement, levels, partial(owners, False), partial(exchange, in_order=False), (_ACCEPTED,)
         )
-        if hook in _ORDERED:
+        if hook in ORDERED:
             statement = (
                 f"with the layout from {hook}, lowering makes each tile of a subgroup from the right one"
             )

@@ -1,0 +1,252 @@
+"""Puts one input to the library, and tests the properties on its answers. No rule set takes part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from math import prod
+
+from xeprove.conformance.native import tiles
+from xeprove.conformance.native.calls import FUNCTIONS, Answer, Call, Crash, Unasked, Varying, answer_text
+from xeprove.conformance.native.forms import LAYOUT
+from xeprove.conformance.native.library import Dialogue
+from xeprove.properties.layout import names
+from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
+from xeprove.properties.layout.levels import Level, as_written, levels, malformed
+from xeprove.properties.layout.placement import Point
+from xeprove.properties.layout.story import Story
+from xeprove.properties.relations import holdings
+from xeprove.properties.relations.holdings import known
+from xeprove.properties.relations.instances import arguments_text, claim_text
+from xeprove.properties.relations.questions import Question
+from xeprove.properties.relations.theorems import ORDERED
+from xeprove.results.verdict import Verdict
+from xeprove.xegpu.layout import Layout, Sizes, shape_text
+
+DETERMINISTIC = "deterministic"
+# The most tiles of one level that are listed, over all the ids that are asked about.
+MAX_TILES = 2**16
+MAX_SWEPT_TILES = 2**9
+
+# The arguments of a question that the library's function takes, in its order.
+_ARGUMENTS = {
+    "compatible": ("shape",),
+    "is_transpose": ("permutation",),
+    "transpose_dims": ("permutation",),
+    "drop_dims": ("dims",),
+    "collapse_dims": ("dims",),
+    "expand_dim": ("dim", "sizes"),
+    "infer_transpose": ("permutation",),
+    "infer_broadcast": ("shape", "source_shape"),
+    "infer_reduction": ("dims",),
+    "infer_shape_cast": ("shape", "source_shape"),
+    "infer_bitcast": ("result_bits", "source_bits"),
+}
+
+
+@dataclass(frozen=True)
+class Failure:
+    verdict: Verdict
+    story: Story
+
+
+@dataclass
+class Examination:
+    question: Question
+    # The calls that the hooks stand for. Those that only serve to test a property are not among them.
+    answers: dict[Call, Answer] = field(default_factory=dict)
+    # Each property that was tested. None means that it held.
+    outcomes: dict[str, Failure | None] = field(default_factory=dict)
+
+    def record(self, property: str, story: Story | None, verdict: Verdict = Verdict.REFUTED) -> None:
+        if self.outcomes.get(property) is None:
+            self.outcomes[property] = story and Failure(verdict, story)
+
+    def is_usable(self, call: Call, answer: Answer) -> bool:
+        """Records whether the function came to an answer, and to the same one each time."""
+        if isinstance(answer, Unasked):
+            story = Story(f"{FUNCTIONS[call.hook]} cannot be called: {answer.cause}")
+            self.record(names.DEFINED, story, Verdict.UNSUPPORTED)
+            return False
+        is_bad = isinstance(answer, Crash | Varying)
+        told = Story(f"{call_text(call, self.question)} {answer_text(answer)}") if is_bad else None
+        self.record(names.DEFINED, told if isinstance(answer, Crash) else None, Verdict.COMPILER_CRASHED)
+        self.record(DETERMINISTIC, told if isinstance(answer, Varying) else None)
+        return not is_bad
+
+
+def call_text(call: Call, question: Question) -> str:
+    """The function, with what it is given besides the question's layout and shape."""
+    given = [str(question.other or ""), "" if question.hook == LAYOUT else arguments_text(question)]
+    if call.hook == "delinearize":
+        given = [f"id {call.arguments[0][0]}"]
+    elif call.hook in (DYNAMIC, STATIC) and len(call.arguments[1]) == 1:
+        given = [f"id {call.arguments[1][0]}"]
+    return " with ".join(filter(None, [FUNCTIONS[call.hook], " and ".join(filter(None, given))]))
+
+
+def relation_call(question: Question) -> Call:
+    given = [question.arguments[name] for name in _ARGUMENTS[question.hook]]
+    layouts = (question.layout, question.other) if question.other else (question.layout,)
+    return Call(question.hook, layouts, tuple((each,) if isinstance(each, int) else tuple(each) for each in given))
+
+
+def examine(question: Question, most_tiles: int = MAX_SWEPT_TILES) -> Dialogue[Examination]:
+    found = Examination(question)
+    yield from _of_layout(found, most_tiles) if question.hook == LAYOUT else _of_relation(found, most_tiles)
+    return found
+
+
+def _accepts(layout: Layout, shape: Sizes) -> Call:
+    return Call("accepts", (layout,), (known(shape),))
+
+
+def _rounds(level: Level) -> int:
+    grid = known(level.layout.keep(level.layout.grid))
+    return prod(-(-s // (g * t)) for s, g, t in zip(known(level.shape), grid, known(level.tile)))
+
+
+def _count_ids(level: Level) -> int:
+    return known((level.ids,))[0]
+
+
+def _coordinates(path: str, level: Level, ids: Point) -> Call:
+    return Call(path, (level.layout,), (known(level.shape), ids), len(ids) * _rounds(level))
+
+
+def _ids(level: Level, further: int, most_tiles: int) -> Point:
+    """All of them, or a few if they have too many tiles, or none if even one has."""
+    count, rounds = _count_ids(level), _rounds(level)
+    if count * rounds <= most_tiles:
+        return tuple(dict.fromkeys([*range(count), further]))
+    return tuple(sorted({0, further, count - 1})) if rounds <= 4 * most_tiles else ()
+
+
+def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
+    layout, shape, id = found.question.layout, found.question.shape, found.question.arguments["id"]
+    asked = [_accepts(layout, shape)]
+    if layout.slices:
+        asked.append(Call("flatten", (layout,)))
+    if layout.grid:
+        root = replace(layout, slices=())
+        bare = replace(root, sg_data=None) if layout.sg_layout else replace(root, lane_data=None)
+        asked += [Call("delinearize", (root,), ((id,),)), Call(MISSING_DATA, (bare,))]
+    for call, answer in zip(asked, (yield asked)):
+        is_usable = found.is_usable(call, answer)
+        found.answers[call] = answer.kept if call.hook == "flatten" and isinstance(answer, Layout) else answer
+        if is_usable and call.hook == "flatten":
+            kept = found.answers[call]
+            story = Story(f"SliceAttr::flatten {answer_text(kept)} as the kept dimensions, not {list(layout.kept)}")
+            found.record(names.FLATTENING, None if kept == layout.kept else story)
+        elif is_usable and call.hook == "delinearize":
+            found.record(names.ORDER, tiles.misordered(Level(layout.worker, layout, shape), id, answer or ()))
+    if found.answers[asked[0]] is not True:
+        return
+    whole = as_written(layout, shape)
+    each_level = [(level, _ids(level, id, most_tiles)) for level in [*levels(layout, shape), *filter(None, [whole])]]
+    asked = [_coordinates(path, level, ids) for level, ids in each_level if ids for path in (DYNAMIC, STATIC)]
+    given = dict(zip(asked, (yield asked)))
+    found.answers |= {call: answer for call, answer in given.items() if call.layouts[0] == layout}
+    is_complete = True
+    for level, ids in each_level:
+        calls = [_coordinates(path, level, ids) for path in (DYNAMIC, STATIC) if ids]
+        is_complete &= len(ids) >= _count_ids(level)
+        if calls and all([found.is_usable(call, given[call]) for call in calls]):
+            dynamic, static = (dict(zip(ids, given[call] or [()] * len(ids))) for call in calls)
+            _test_level(found, level, dynamic, static, is_level=level is not whole)
+        else:
+            is_complete = False
+    if not is_complete:
+        # What held of some levels, or of some ids, does not count for the layout.
+        found.outcomes = {name: each for name, each in found.outcomes.items() if each or name not in names.OF_TILES}
+
+
+def _test_level(found: Examination, level: Level, dynamic: tiles.Starts, static: tiles.Starts, is_level: bool) -> None:
+    stories = {names.SAME_PATHS: tiles.unequal_paths(level, dynamic, static)}
+    if is_level:
+        stories[names.IN_BOUNDS] = tiles.out_of_bounds(level, dynamic)
+    grid = {id: starts for id, starts in dynamic.items() if id < _count_ids(level)}
+    has_rank = all(len(start) == len(level.shape) for starts in grid.values() for start in starts)
+    if is_level and has_rank and len(grid) == _count_ids(level):
+        stories |= {names.COVERAGE: tiles.uncovered(level, grid), names.NON_OVERLAP: tiles.overlap(level, grid)}
+    for name, story in stories.items():
+        if story:
+            story.values["level"] = level.name
+        if story and level.shape != found.question.shape:
+            story.notes.append(f"the {level.name} level works on a tile of {shape_text(level.shape)}")
+        found.record(name, story)
+
+
+def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
+    question, name = found.question, found.question.hook.replace("_", "-")
+    sides = [(question.layout, question.shape), *([(question.other, question.other_shape)] if question.other else [])]
+    if any(each is not True for each in (yield [_accepts(*side) for side in sides])):
+        return
+    work = max(_compared_elements(*side) for side in sides) if question.hook == "compatible" else 0
+    if work > 8 * most_tiles:
+        return
+    call = replace(relation_call(question), work=work)
+    (answer,) = yield [call]
+    found.answers[call] = answer
+    if not found.is_usable(call, answer):
+        return
+    if not question.other:
+        cause = answer and malformed(answer, question.other_shape)
+        is_accepted = answer and not cause and (yield [_accepts(answer, question.other_shape)])[0] is True
+        why = f"is not well-formed: {cause}" if cause else f"is not accepted on {shape_text(question.other_shape)}"
+        # As in `prove`, the source of a reduction need only be well-formed.
+        is_valid = is_accepted or not answer or (question.reduced and not cause)
+        told = f"{call_text(call, question)} gives {answer}, which {why}"
+        found.record(f"{name}-valid", None if is_valid else Story(told, {"other": str(answer)}))
+        if not is_accepted:
+            return
+    if answer:
+        yield from _of_owners(found, question.other or answer, most_tiles)
+    else:
+        found.record(name, None)
+
+
+def _compared_elements(layout: Layout, shape: Sizes) -> int:
+    """A bound on what isCompatibleWith lists."""
+    level = Level(layout.worker, layout, shape)
+    return _count_ids(level) * _rounds(level) * (1 if layout.sg_layout else prod(known(level.tile)))
+
+
+def _is_nested(nest: Sequence[Level]) -> bool:
+    """Each level splits its tile evenly. The library accepts some others, which have no owners to compare."""
+    return all(
+        s == t or s % (g * t) == 0
+        for level in nest
+        for s, g, t in zip(known(level.shape), known(level.layout.keep(level.layout.grid)), known(level.tile))
+    )
+
+
+def _of_owners(found: Examination, other: Layout, most_tiles: int) -> Dialogue[None]:
+    question, name = found.question, found.question.hook.replace("_", "-")
+    nests = [levels(question.layout, question.shape), levels(other, question.other_shape)]
+    if question.other and question.layout.sg_layout:
+        # A predicate is asked about the outermost level alone.
+        nests = [nest[:1] for nest in nests]
+    every = [level for nest in nests for level in nest]
+    if [each.name for each in nests[0]] != [each.name for each in nests[1]]:
+        found.record(name, Story(f"{FUNCTIONS[question.hook]} gives {other}, which has other levels"))
+        return
+    if not (question.layout.grid and holdings.can_be_listed(question, *every) and _is_nested(every)):
+        return
+    if max(prod(_count_ids(level) * _rounds(level) for level in nest) for nest in nests) > most_tiles:
+        return
+    lists = yield [_coordinates(DYNAMIC, level, tuple(range(_count_ids(level)))) for level in every]
+    if not all(isinstance(each, tuple) for each in lists):
+        return
+    listings = list(zip(every, lists))
+    pairs = list(holdings.paired_holdings(question, listings[: len(nests[0])], listings[len(nests[0]) :]))
+    faults = {name: next(((where, fault) for where, *pair in pairs if (fault := holdings.misplaced(*pair))), None)}
+    if question.hook in ORDERED and question.layout.sg_layout:
+        fault = holdings.out_of_order(*pairs[0][1:], cyclic=question.hook == "infer_broadcast")
+        faults[f"{name}-tile-order"] = fault and ("", fault)
+    for property, placed in faults.items():
+        story = placed and Story(placed[0] + placed[1].message, placed[1].values)
+        if not story and property == name and (twice := holdings.counted_twice(pairs[0][2])):
+            story = Story(twice[1], {"dim": twice[0]})
+        if story:
+            story.values["other"] = str(other)
+            story.notes.append(claim_text(question, other).replace(question.hook, FUNCTIONS[question.hook], 1))
+        found.record(property, story)

@@ -1,0 +1,66 @@
+"""The libMLIR of one mlir-opt, asked through the plugin."""
+
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from xeprove.conformance.native.calls import Answer, Call, Crash, Varying, module_text, read_answers
+from xeprove.results.errors import InputError
+from xeprove.toolchain.opt import MlirOpt
+from xeprove.toolchain.process import Ending, execute
+
+T = TypeVar("T")
+
+# A computation that yields the calls which it needs next, is sent their answers, and ends with a T.
+Dialogue = Generator[Sequence[Call], Sequence[Answer], T]
+
+# The plugin limits each call by its CPU time. This is for an mlir-opt that stops altogether.
+_PATIENCE = 10
+_FILLS = (0x55, 0x2A)
+
+
+@dataclass(frozen=True)
+class Library:
+    tool: MlirOpt
+    plugin: str
+
+    def converse(self, dialogues: Iterable[Dialogue[T]]) -> list[T]:
+        """Runs the dialogues side by side, so that each step of all of them needs one batch of calls."""
+        waiting = dict(enumerate(dialogues))
+        needs: dict[int, Sequence[Call]] = {}
+        known: dict[Call, Answer] = {}
+        results: dict[int, T] = {}
+        while waiting:
+            for n, dialogue in list(waiting.items()):
+                try:
+                    needs[n] = dialogue.send([known[call] for call in needs[n]]) if n in needs else next(dialogue)
+                except StopIteration as end:
+                    results[n] = end.value
+                    del waiting[n]
+            calls = list({call: None for n in waiting for call in needs[n] if call not in known})
+            known.update(zip(calls, self.answers(calls)))
+        return [results[n] for n in range(len(results))]
+
+    def answers(self, calls: Sequence[Call]) -> list[Answer]:
+        """Each call is made twice, in other processes, in another order and on other unused memory.
+
+        Where the two answers differ, an earlier call may be to blame, so it is made twice more on its own.
+        """
+        found = dict(zip(calls, self._ask(calls, _FILLS[0])))
+        again = [call for call in reversed(calls) if not isinstance(found[call], Crash)]
+        unsure = [call for call, answer in zip(again, self._ask(again, _FILLS[1])) if answer != found[call]]
+        for call, first, second in zip(unsure, *(self._ask(unsure, fill, isolate=True) for fill in _FILLS)):
+            is_same = first == second or (isinstance(first, Crash) and isinstance(second, Crash))
+            found[call] = first if is_same else Varying(first, second)
+        return [found[call] for call in calls]
+
+    def _ask(self, calls: Sequence[Call], fill: int, isolate: bool = False) -> list[Answer]:
+        if not calls:
+            return []
+        options = [f"--load-pass-plugin={self.plugin}", "--pass-pipeline=builtin.module(xeprove-calls)"]
+        command = [self.tool.path, "--mlir-disable-threading", *options]
+        finished = execute(command, module_text(calls, fill, isolate), _PATIENCE * self.tool.timeout)
+        if finished.ending is not Ending.EXITED or finished.code:
+            said = finished.errors.strip().partition("\n")[0][:500]
+            raise InputError(f"{self.tool.path} did not run the plugin to its end: {said or 'it was stopped'}")
+        return read_answers(finished.output, calls)

@@ -1,0 +1,194 @@
+"""What a rule set says that the library will answer.
+
+A hook is evaluated once for each form, with unknown sizes, and the resulting terms are then given numbers.
+That is quick, and it tests the very terms that `prove` reasons about.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from xeprove.conformance.native.calls import Answer, Call
+from xeprove.conformance.native.forms import ID, LAYOUT
+from xeprove.conformance.native.sizes import Input, unknowns_of
+from xeprove.properties.layout import hooks
+from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
+from xeprove.properties.layout.placement import Point
+from xeprove.properties.relations.answers import BY_ELEMENTS, answers, ask
+from xeprove.properties.relations.holdings import known, nested_starts
+from xeprove.properties.relations.questions import Question
+from xeprove.results.errors import InputError
+from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.compiled import compiled
+from xeprove.smt.rewrite import variables
+from xeprove.smt.terms import Int, Term
+from xeprove.xegpu.layout import Layout
+
+BY_STARTS = "compared_ids"
+# The hooks that together stand for one function.
+HOOKS_OF = {"compatible": ("compatible", BY_STARTS, BY_ELEMENTS)}
+
+_MAX_COMPARED_IDS = 4096
+
+Values = dict[Term, int]
+
+
+@dataclass(frozen=True)
+class Undefined:
+    """The rule divides by zero or fails an assertion."""
+
+
+class _NeedsNumbersError(Exception):
+    """The hook's terms cannot be used, so it has to be run on the numbers of each input."""
+
+
+def evaluation_of(rules: RuleSet, hook: str, question: Question, id: Int = ID, unroll: bool = False) -> Evaluation:
+    if hook == MISSING_DATA:
+        return rules.call(hook)
+    if hook == "flatten":
+        return hooks.flatten(rules, question.layout)
+    if hook == "delinearize":
+        return hooks.delinearize(rules, question.layout, id)
+    if hook == "accepts":
+        return hooks.accepts(rules, question.layout, question.shape)
+    if hook in (DYNAMIC, STATIC):
+        return hooks.coords(rules, hook, question.layout, question.shape, id, unroll)
+    return ask(rules, question if hook == question.hook else replace(question, hook=hook, arguments={}))
+
+
+class Predictor:
+    """For the inputs of one form. With `unroll`, the form has no unknowns and the hooks run on numbers."""
+
+    def __init__(self, rules: RuleSet, form: Question, unroll: bool = False) -> None:
+        self._rules, self._form, self._unroll = rules, form, unroll
+        self._unknowns = list(dict.fromkeys([*unknowns_of(form), ID]))
+        self._known: dict[Hashable, Any] = {}
+        # A shape cast has a path for each way to match its shapes, which are too many to be worth it.
+        self._needs_numbers = form.hook == "infer_shape_cast"
+
+    def answer(self, call: Call, given: Input) -> Answer:
+        if self._unroll or not self._needs_numbers:
+            try:
+                return self._answer(call, given)
+            except (InputError, _NeedsNumbersError):
+                if self._unroll:
+                    raise
+                self._needs_numbers = True
+        return replayed(self._rules, call, given.question)
+
+    def _answer(self, call: Call, given: Input) -> Answer:
+        hook, values = call.hook, given.values
+        if hook in (DYNAMIC, STATIC):
+            lists = tuple(self._starts(hook, 0, values, id) for id in call.arguments[1])
+            return Undefined() if None in lists else lists
+        if hook == "compatible":
+            return self._compatible(given)
+        if hook == "flatten":
+            kept = self._numbers(hook, values, _some_numbers)
+            return kept if isinstance(kept, Undefined) else tuple(kept)
+        if hook == "delinearize":
+            id, rank = call.arguments[0][0], self._form.layout.rank
+            return self._numbers(hook, values, lambda found: found.numbers(rank), id)
+        if self._form.hook == LAYOUT or self._form.other:
+            return self._holds(hook, values)
+        return self._layout(values)
+
+    def _function(self, roots: Sequence[Int], *counters: Term) -> Callable[..., tuple[Any, ...]]:
+        unknowns = [*self._unknowns, *counters]
+        if not any(isinstance(root, Term) for root in roots):
+            return lambda *_: tuple(roots)
+        if not set(unknowns).issuperset(variables(*roots)):
+            raise _NeedsNumbersError
+        return compiled(roots, unknowns)
+
+    def _arguments(self, values: Values, id: int = 0) -> list[int]:
+        return [id if each is ID else values[each] for each in self._unknowns]
+
+    def _numbers(
+        self, hook: str, values: Values, read: Callable[[Evaluation], Sequence[Int]], id: int = 0
+    ) -> Any:
+        """What `read` takes from the hook's result, as numbers."""
+        if hook not in self._known:
+            found = evaluation_of(self._rules, hook, self._form, id if self._unroll else ID)
+            self._known[hook] = self._function([found.safe, *read(found)])
+        is_safe, *numbers = self._known[hook](*self._arguments(values, id))
+        return tuple(numbers) if is_safe else Undefined()
+
+    def _holds(self, hook: str, values: Values) -> bool | Undefined:
+        found = self._numbers(hook, values, lambda found: [found.holds()])
+        return found if isinstance(found, Undefined) else bool(found[0])
+
+    def _layout(self, values: Values) -> Layout | Undefined | None:
+        def read(found: Evaluation) -> list[Int]:
+            self._known["answers"] = given = answers(self._form, found)
+            return [root for each in given for root in (each.when, *each.other.sizes)]
+
+        numbers = self._numbers(self._form.hook, values, read)
+        if isinstance(numbers, Undefined):
+            return numbers
+        rest = iter(numbers)
+        for each in self._known["answers"]:
+            holds, layout = next(rest), each.other.map_sizes(lambda _: int(next(rest)))
+            if holds:
+                return layout  # type: ignore[no-any-return]
+        return None
+
+    def _starts(self, path: str, side: int, values: Values, id: int) -> tuple[Point, ...] | None:
+        """The starts under the question's first or second layout, or None where they are undefined."""
+        key = path, side, id if self._unroll else None
+        if key not in self._known:
+            form = replace(self._form, layout=self._form.other) if side and self._form.other else self._form
+            found = evaluation_of(self._rules, path, form, id if self._unroll else ID, self._unroll)
+            paths = found.starts(len(form.shape))
+            self._known[key] = self._function([found.safe]), [
+                (self._function([when, *piece.counts]), self._function([piece.guard, *piece.key, *piece.value], *piece.counters), len(piece.key))
+                for when, pieces, _ in paths
+                for piece in pieces
+            ]
+        is_safe, pieces = self._known[key]
+        arguments, listed = self._arguments(values, id), []
+        if not is_safe(*arguments)[0]:
+            return None
+        for loop, item, width in pieces:
+            is_taken, *counts = loop(*arguments)
+            rows = (item(*arguments, *counters) for counters in product(*map(range, counts)))
+            listed += [(row[1 : width + 1], row[width + 1 :]) for row in rows if row[0]] if is_taken else []
+        return tuple(start for _, start in sorted(listed))
+
+    def _compatible(self, given: Input) -> bool | Undefined:
+        """By the fields, or else by the static starts of as many ids as the rule set compares."""
+
+        def count(found: Evaluation) -> list[Int]:
+            claims = answers(replace(self._form, hook=BY_STARTS), found)
+            return [root for each in claims for root in (each.when, each.compared) if root is not None]
+
+        values, question = given.values, given.question
+        if (by_fields := self._holds("compatible", values)) is not False:
+            return by_fields
+        counts = self._numbers(BY_STARTS, values, count)
+        by_elements = self._holds(BY_ELEMENTS, values)
+        if isinstance(counts, Undefined) or isinstance(by_elements, Undefined):
+            return Undefined()
+        compared = [number for holds, number in zip(counts[::2], counts[1::2]) if holds]
+        layouts = [each for each in (question.layout, question.other) if each]
+        tiles = [list(product(*map(range, known(each.keep(each.tile))))) for each in layouts if by_elements]
+        for id in range(min(compared[0], _MAX_COMPARED_IDS) if compared else 0):
+            lists: list[Any] = [self._starts(STATIC, side, values, id) for side in (0, 1)]
+            if None in lists:
+                return Undefined()
+            first, second = map(nested_starts, zip(lists, tiles)) if by_elements else lists
+            if first != second:
+                return False
+        return bool(compared)
+
+
+def _some_numbers(found: Evaluation) -> tuple[Int, ...]:
+    first = found.paths[0][1] if found.paths else ()
+    return found.numbers(len(first) if isinstance(first, tuple) else 0)
+
+
+def replayed(rules: RuleSet, call: Call, question: Question) -> Answer:
+    """The prediction from a run of the hook on plain numbers."""
+    return Predictor(rules, question, unroll=True).answer(call, Input(question, {}))
