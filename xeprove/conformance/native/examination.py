@@ -46,6 +46,8 @@ _ARGUMENTS = {
 class Failure:
     verdict: Verdict
     story: Story
+    # Where a rule is wrong: the call, and what the library answered.
+    call: tuple[Call, Answer] | None = None
 
 
 @dataclass
@@ -62,13 +64,15 @@ class Examination:
 
     def is_usable(self, call: Call, answer: Answer) -> bool:
         """Records whether the function came to an answer, and to the same one each time."""
+        hook = self.question.hook
+        defined = names.DEFINED if hook == LAYOUT else f"{hook.replace('_', '-')}-{names.DEFINED}"
         if isinstance(answer, Unasked):
             story = Story(f"{FUNCTIONS[call.hook]} cannot be called: {answer.cause}")
-            self.record(names.DEFINED, story, Verdict.UNSUPPORTED)
+            self.record(defined, story, Verdict.UNSUPPORTED)
             return False
         is_bad = isinstance(answer, Crash | Varying)
         told = Story(f"{call_text(call, self.question)} {answer_text(answer)}") if is_bad else None
-        self.record(names.DEFINED, told if isinstance(answer, Crash) else None, Verdict.COMPILER_CRASHED)
+        self.record(defined, told if isinstance(answer, Crash) else None, Verdict.COMPILER_CRASHED)
         self.record(DETERMINISTIC, told if isinstance(answer, Varying) else None)
         return not is_bad
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations, product
+from itertools import combinations, islice, product
 from math import gcd, isqrt, prod
 from random import Random
 from typing import Any
@@ -142,7 +142,7 @@ def random_input(random: Random, form: Question, scale: Sequence[int]) -> Input:
     return made
 
 
-def smaller(given: Input) -> Iterator[Input]:
+def smaller(given: Input, most: int) -> list[Input]:
     """Inputs of the same form, in which one size is smaller, or a few that have a common factor are."""
     values = given.values
     open_ = [each for each in values if values[each] > Model()[each]]
@@ -153,5 +153,6 @@ def smaller(given: Input) -> Iterator[Input]:
         for chosen in combinations(open_, count) if count in (2, len(open_)) or len(open_) <= 7 else ():
             common = _divisors(gcd(*(values[each] for each in chosen)))[1:]
             changes += [{each: values[each] // factor for each in chosen} for factor in {*common[:1], *common[-1:]}]
+    changes.sort(key=lambda change: sum(value - values[each] for each, value in change.items()))
     made = (Input(given.form, values | change) for change in changes)
-    return (each for each in made if each.is_in_scope and each.size < given.size)
+    return list(islice((each for each in made if each.is_in_scope and each.size < given.size), most))

@@ -1,0 +1,185 @@
+"""Tries inputs on a library: against the properties, against a rule set, and against an older library."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from xeprove.conformance.native.calls import Answer, Call, Crash, Unasked, Varying, answer_text
+from xeprove.conformance.native.examination import (
+    DETERMINISTIC,
+    MAX_SWEPT_TILES,
+    Examination,
+    Failure,
+    call_text,
+    examine,
+)
+from xeprove.conformance.native.forms import LAYOUT, family
+from xeprove.conformance.native.library import Library
+from xeprove.conformance.native.predictions import Predictor, Undefined, replayed
+from xeprove.conformance.native.sizes import Input, smaller
+from xeprove.conformance.native.tally import Claim, Tally
+from xeprove.properties.layout.hooks import DYNAMIC, STATIC, sees_written_order
+from xeprove.properties.layout.levels import malformed
+from xeprove.properties.layout.story import Story
+from xeprove.properties.relations.answers import without_default_order
+from xeprove.properties.relations.questions import Question
+from xeprove.results.verdict import SEVERITY, Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.xegpu.layout import Layout
+
+MATCHES = "matches-compiler"
+NO_REGRESSION = "no-regression"
+# This is counted like a property, and told as a part of `no-regression`.
+SAME_ANSWERS = "same-answers"
+
+_SHRINKING_ROUNDS, _CANDIDATES = 12, 24
+
+Outcome = tuple[Claim, Failure | None]
+
+
+@dataclass(frozen=True)
+class Bench:
+    library: Library
+    rules: RuleSet
+    older: Library | None = None
+
+    def outcomes(self, inputs: Sequence[Input], most_tiles: int = MAX_SWEPT_TILES) -> list[list[Outcome]]:
+        """What each input shows."""
+        new, old = (
+            library.converse(examine(each.question, most_tiles) for each in inputs) if library else []
+            for library in (self.library, self.older)
+        )
+        predictors: dict[int, Predictor] = {}
+        found = []
+        for n, given in enumerate(inputs):
+            if id(given.form) not in predictors:
+                predictors[id(given.form)] = Predictor(self.rules, given.form)
+            predictor = predictors[id(given.form)]
+            shown = list(self._judged(given, new[n], predictor))
+            if old:
+                before = self._judged(given, old[n], predictor)
+                shown += [(claim._replace(is_previous=True), failure) for claim, failure in before]
+                shown += _changes(old[n], new[n])
+            found.append(shown)
+        return found
+
+    def tally(self, inputs: Sequence[Input], only: str | None = None) -> Tally:
+        tally = Tally()
+        for given, outcomes in zip(inputs, self.outcomes(inputs)):
+            for claim, failure in outcomes:
+                if only in (None, claim.property):
+                    tally.record(claim, given, failure)
+        return tally
+
+    def shrink(self, tally: Tally) -> None:
+        """Makes the sizes of each failing input smaller, for as long as it still fails."""
+        open_ = {claim: count for claim, count in tally.counts.items() if not claim.is_previous}
+        for _ in range(_SHRINKING_ROUNDS):
+            tries = [
+                (claim, each)
+                for claim, count in open_.items()
+                if count.smallest
+                for each in smaller(count.smallest[0], _CANDIDATES)
+            ]
+            shrunk = {}
+            for (claim, given), outcomes in zip(tries, self.outcomes([each for _, each in tries])):
+                for shown, failure in outcomes:
+                    if shown == claim and failure and open_[claim].offer((given, failure)):
+                        shrunk[claim] = open_[claim]
+            open_ = shrunk
+
+    def _judged(self, given: Input, found: Examination, predictor: Predictor) -> Iterator[Outcome]:
+        question = given.question
+        for name, failure in found.outcomes.items():
+            whole = "layouts" if question.hook == LAYOUT else question.hook
+            yield Claim(whole if name == DETERMINISTIC else family(question), name), failure
+        for call, answer in found.answers.items():
+            if isinstance(answer, Unasked):
+                told = Story(f"{call_text(call, question)} cannot be called: {answer.cause}")
+                yield Claim(call.hook, MATCHES), Failure(Verdict.UNSUPPORTED, told)
+            elif not (isinstance(answer, Varying) or (isinstance(answer, Crash) and answer.is_assertion)):
+                predicted = predictor.answer(call, given)
+                is_same = self.agree(call, question, answer, predicted)
+                yield Claim(call.hook, MATCHES), None if is_same else _mismatch(call, question, answer, predicted)
+
+    def agree(self, call: Call, question: Question, answer: Answer, predicted: Answer) -> bool:
+        if isinstance(predicted, Undefined):
+            # An access out of bounds need not crash. It may leave a layout that makes no sense.
+            is_senseless = isinstance(answer, Layout) and malformed(answer, question.other_shape)
+            return isinstance(answer, Crash) or bool(is_senseless)
+        if isinstance(answer, Layout) and not sees_written_order(self.rules, call.hook):
+            answer = without_default_order(answer)
+        return bool(answer == predicted)
+
+    def replays(self, question: Question, failure: Failure) -> bool:
+        """Whether a difference is still there when the hook runs on plain numbers."""
+        if not failure.call:
+            return True
+        call, answer = failure.call
+        return not self.agree(call, question, answer, replayed(self.rules, call, question))
+
+
+def _first_difference(call: Call, *answers: Answer) -> tuple[Call, list[Answer]]:
+    """Of two lists of starts for each id, the entries of the first id on which they differ."""
+    if call.hook in (DYNAMIC, STATIC) and all(isinstance(each, tuple) for each in answers):
+        shape, ids = call.arguments
+        id, *lists = next(row for row in zip(ids, *answers) if row[1] != row[2])
+        return replace(call, arguments=(shape, (id,))), [(each,) for each in lists]
+    return call, list(answers)
+
+
+def _json(answer: Answer) -> object:
+    if isinstance(answer, tuple):
+        return list(map(_json, answer))
+    if isinstance(answer, Layout):
+        return str(answer)
+    return answer if answer is None or isinstance(answer, int) else _told(answer)
+
+
+def _told(answer: Answer) -> str:
+    return "is undefined" if isinstance(answer, Undefined) else answer_text(answer)
+
+
+def _values(call: Call, **answers: Answer) -> dict[str, object]:
+    is_of_one_id = call.hook in (DYNAMIC, STATIC, "delinearize") and len(call.arguments[-1]) == 1
+    id = {"id": call.arguments[-1][0]} if is_of_one_id else {}
+    return {"hook": call.hook, **id, **{name: _json(each) for name, each in answers.items()}}
+
+
+def _mismatch(call: Call, question: Question, answer: Answer, predicted: Answer) -> Failure:
+    call, (answer, predicted) = _first_difference(call, answer, predicted)
+    message = f"{call_text(call, question)} {_told(answer)}, but the rule {_told(predicted)}"
+    story = Story(message, _values(call, compiler=answer, rules=predicted))
+    return Failure(Verdict.REFUTED, story, (call, answer))
+
+
+def _changes(old: Examination, new: Examination) -> Iterator[Outcome]:
+    """For each call that both libraries got: whether its answer changed, and whether for the worse."""
+    worst = max((SEVERITY[each.verdict] for each in old.outcomes.values() if each), default=0)
+    broken = [
+        (name, failure)
+        for name, failure in new.outcomes.items()
+        if failure and not old.outcomes.get(name) and SEVERITY[failure.verdict] >= worst
+    ]
+    for call in (each for each in new.answers if each in old.answers):
+        answers = old.answers[call], new.answers[call]
+        if isinstance(answers[0], Varying | Unasked):
+            continue
+        changed = regressed = None
+        # What comes of undefined behaviour may differ between two runs of one library.
+        is_undefined = isinstance(answers[0], Crash) and isinstance(answers[1], Crash | Varying)
+        if answers[0] != answers[1] and not is_undefined:
+            narrowed, (before, after) = _first_difference(call, *answers)
+            message = f"{call_text(narrowed, new.question)} {_told(after)}, where the older one {_told(before)}"
+            values = _values(narrowed, compiler=after, previous=before)
+            changed = Failure(Verdict.REFUTED, Story(message, values, [_judgement(old, new)]))
+            for name, failure in broken[:1]:
+                note = f"the new answer is wrong, as {name} now fails: {failure.story.message}"
+                regressed = Failure(failure.verdict, Story(message, {**values, "breaks": name}, [note]))
+        yield Claim(call.hook, SAME_ANSWERS), changed
+        yield Claim(call.hook, NO_REGRESSION), regressed
+
+
+def _judgement(old: Examination, new: Examination) -> str:
+    was, now = (", ".join(name for name, failure in each.outcomes.items() if failure) for each in (old, new))
+    after = f"the new answer fails {now}" if now else "no property fails on the new answer"
+    return f"{after}, and {f'the old one failed {was}' if was else 'none failed on the old one'}"

@@ -1,0 +1,48 @@
+"""Counts, for each claim, the inputs that were tried, and keeps the smallest one that failed."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from xeprove.conformance.native.examination import Failure
+from xeprove.conformance.native.sizes import Input
+
+
+class Claim(NamedTuple):
+    """A property of one hook, or of one family of inputs."""
+
+    check: str
+    property: str
+    # Whether it is about the older compiler.
+    is_previous: bool = False
+
+
+@dataclass
+class Count:
+    tried: int = 0
+    failed: int = 0
+    smallest: tuple[Input, Failure] | None = None
+
+    def offer(self, found: tuple[Input, Failure] | None) -> bool:
+        """Keeps the failure if its input is the smallest so far."""
+        is_kept = bool(found and (not self.smallest or found[0].size < self.smallest[0].size))
+        self.smallest = found if is_kept else self.smallest
+        return is_kept
+
+
+@dataclass
+class Tally:
+    counts: dict[Claim, Count] = field(default_factory=dict)
+
+    def record(self, claim: Claim, given: Input, failure: Failure | None) -> None:
+        count = self.counts.setdefault(claim, Count())
+        count.tried += 1
+        if failure:
+            count.failed += 1
+            count.offer((given, failure))
+
+    def merge(self, other: "Tally") -> None:
+        for claim, theirs in other.counts.items():
+            count = self.counts.setdefault(claim, Count())
+            count.tried += theirs.tried
+            count.failed += theirs.failed
+            count.offer(theirs.smallest)
