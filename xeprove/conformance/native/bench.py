@@ -14,13 +14,14 @@ from xeprove.conformance.native.examination import (
 )
 from xeprove.conformance.native.forms import LAYOUT, family
 from xeprove.conformance.native.library import Library
-from xeprove.conformance.native.predictions import Predictor, Undefined, replayed
+from xeprove.conformance.native.predictions import Broken, Predictor, Undefined, replayed
 from xeprove.conformance.native.sizes import Input, smaller
 from xeprove.conformance.native.tally import Claim, Tally
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC, sees_written_order
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.story import Story
 from xeprove.properties.relations.answers import without_default_order
+from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.questions import Question
 from xeprove.results.verdict import SEVERITY, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -105,7 +106,7 @@ class Bench:
         if isinstance(predicted, Undefined):
             # An access out of bounds need not crash. It may leave a layout that makes no sense.
             is_senseless = isinstance(answer, Layout) and malformed(answer, question.other_shape)
-            return isinstance(answer, Crash) or bool(is_senseless)
+            return isinstance(answer, Crash) or bool(is_senseless) or _has_uneven_rounds(call, question)
         if isinstance(answer, Layout) and not sees_written_order(self.rules, call.hook):
             answer = without_default_order(answer)
         return bool(answer == predicted)
@@ -116,6 +117,16 @@ class Bench:
             return True
         call, answer = failure.call
         return not self.agree(call, question, answer, replayed(self.rules, call, question))
+
+
+def _has_uneven_rounds(call: Call, question: Question) -> bool:
+    """Upstream asserts that rounds come out even. A release build then lists tiles from unset memory."""
+    return call.hook in (DYNAMIC, STATIC, "compatible") and any(
+        extent % min(extent, grid * size) != 0
+        for layout, shape in question.sides
+        for tile in (layout.tile, layout.sg_data or layout.inst_data or layout.tile)
+        for extent, grid, size in zip(*map(known, (shape, layout.keep(layout.grid), layout.keep(tile))))
+    )
 
 
 def _first_difference(call: Call, *answers: Answer) -> tuple[Call, list[Answer]]:
@@ -136,6 +147,8 @@ def _json(answer: Answer) -> object:
 
 
 def _told(answer: Answer) -> str:
+    if isinstance(answer, Broken):
+        return f"fails ({answer.cause})"
     return "is undefined" if isinstance(answer, Undefined) else answer_text(answer)
 
 

@@ -181,7 +181,7 @@ def _test_level(found: Examination, level: Level, dynamic: tiles.Starts, static:
 
 def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
     question, name = found.question, found.question.hook.replace("_", "-")
-    sides = [(question.layout, question.shape), *([(question.other, question.other_shape)] if question.other else [])]
+    sides = question.sides
     if any(each is not True for each in (yield [_accepts(*side) for side in sides])):
         return
     work = max(_compared_elements(*side) for side in sides) if question.hook == "compatible" else 0

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from math import prod
 from random import Random
 
 from xeprove.properties.layout.structures import LEVELS, Chain, orders, unknown_layout, unknown_sizes
+from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.questions import TRANSFORMS, Link, Question, questions_about
 from xeprove.smt import terms
 from xeprove.xegpu.layout import Layout, Sizes
@@ -88,10 +90,11 @@ def small_forms(hook: str) -> list[Question]:
     return forms
 
 
-def _random_layout(random: Random, levels: Sequence[str], kept: int, tag: str = "") -> Layout:
+def _random_layout(random: Random, levels: Sequence[str], kept: int, tag: str = "", least: int = 1) -> Layout:
+    """Each of its slices has at least `least` dims."""
     rank, slices = kept, []
     while rank < MAX_RANK and random.random() < 0.25:
-        count = random.choice([0, 1, 1, 1, 1, 1, min(2, MAX_RANK - rank), MAX_RANK - rank])
+        count = random.choice([least, 1, 1, 1, 1, 1, min(2, MAX_RANK - rank), MAX_RANK - rank])
         rank += count
         slices.insert(0, tuple(random.sample(range(rank), count)))
     order = random.choice([None, None, orders(rank)[0], *random.choices(orders(rank), k=3)])
@@ -103,7 +106,9 @@ def random_form(random: Random) -> Question:
     while True:
         choices = _LEVELS_OF_PAIRS if hook in PREDICATES else LEVELS
         levels = random.choice([*choices, *choices[:2]])
-        layout = _random_layout(random, levels, random.choice((1, 2, 2, 2, 3, 3, MAX_RANK)))
+        # The transforms read past the end of an empty `dims`, so what they answer for one is chance.
+        rank, least = random.choice((1, 2, 2, 2, 3, 3, MAX_RANK)), 0 if hook == LAYOUT else 1
+        layout = _random_layout(random, levels, rank, least=least)
         if hook in PREDICATES:
             return _random_pair(random, hook, levels, layout)
         if forms := forms_about(hook, layout):
@@ -126,7 +131,11 @@ def _random_pair(random: Random, hook: str, levels: Sequence[str], layout: Layou
 def family(question: Question) -> str:
     """The kind of an input. Results are kept apart by it, so that one bug does not hide the others."""
     layouts = [each for each in (question.layout, question.other) if each]
-    layout = question.layout
+    layout, other = question.layout, question.other
+    if other and prod(known(layout.grid)) != prod(known(other.grid)):
+        return "unequal numbers of ids"
+    if other and sorted(known(layout.keep(layout.tile))) != sorted(known(other.keep(other.tile))):
+        return "unequal tiles"
     if layout.inst_data and layout.lane_layout and not layout.sg_layout:
         return "lanes under inst_data"
     if sum(map(bool, (layout.sg_layout, layout.inst_data, layout.lane_layout))) > 1:

@@ -4,12 +4,13 @@ Each test in a hook's terms should go both ways, on inputs where it decides the 
 is wrong only at one size, or only past a limit.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from itertools import compress, takewhile
+from random import Random
 
 from xeprove.conformance.native.forms import LAYOUT
 from xeprove.conformance.native.predictions import HOOKS_OF, evaluation_of
-from xeprove.conformance.native.sizes import SIZE_LIMIT, Input, unknowns_of
+from xeprove.conformance.native.sizes import SMALL, Input, random_input, unknowns_of
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.relations.questions import Question
@@ -20,12 +21,13 @@ from xeprove.rules.lang.values import Loop, Record, Rounds, Value
 from xeprove.smt import terms
 from xeprove.smt.compiled import compiled
 from xeprove.smt.logic import Bool, all_of, and_, le, lt, not_, parts
-from xeprove.smt.rewrite import variables
-from xeprove.smt.solver import Prover, Sat
+from xeprove.smt.rewrite import subterms, variables
+from xeprove.smt.solver import GaveUp, Prover, Sat
 from xeprove.smt.terms import Term, TooLargeError
 
-_SECONDS = 0.05
-_SMALL_GRID = 64
+# For one hook, Z3 gets so many queries of so many seconds each, until it has given up so many times.
+_QUERIES, _SECONDS, _PATIENCE = 80, 0.2, 4
+_DRAWS = 60
 
 
 def _terms_in(value: Value) -> Iterator[Term]:
@@ -65,8 +67,7 @@ def _branches(found: Evaluation) -> Iterator[Bool]:
 
 
 def _goals(rules: RuleSet, form: Question) -> Iterator[Bool]:
-    sides = [(form.layout, form.shape), *([(form.other, form.other_shape)] if form.other else [])]
-    accepted = all_of(hooks.accepts(rules, *side).holds() for side in sides)
+    accepted = all_of(hooks.accepts(rules, *side).holds() for side in form.sides)
     asked = dict.fromkeys(HOOKS_OF.get(form.hook, [form.hook]), and_(accepted, form.precondition))
     if form.hook == LAYOUT:
         placing = {"delinearize": True, DYNAMIC: accepted, STATIC: accepted} if form.layout.grid else {}
@@ -75,30 +76,49 @@ def _goals(rules: RuleSet, form: Question) -> Iterator[Bool]:
         yield from (and_(premise, each) for each in _branches(evaluation_of(rules, hook, form)))
 
 
-def solved_inputs(prover: Prover, rules: RuleSet, form: Question, others: Sequence[Input]) -> list[Input]:
-    """One for each branch that none of the `others` takes, where Z3 finds one quickly."""
-    try:
-        goals = [each for each in dict.fromkeys(_goals(rules, form)) if isinstance(each, Term)]
-    except (InputError, TooLargeError):
-        # The hook needs numbers, which the other inputs give it.
-        return []
-    unknowns = unknowns_of(form)
-    every = list(dict.fromkeys([*unknowns, *variables(*goals)]))
-    taken = compiled(goals, every)
-    open_ = set(goals)
+class _Coverage:
+    """The branches of one form that no input has taken yet."""
 
-    def take(given: Input) -> None:
-        open_.difference_update(
-            goal for goal, holds in zip(goals, taken(*(given.values.get(x, 0) for x in every))) if holds
-        )
+    def __init__(self, rules: RuleSet, form: Question) -> None:
+        try:
+            self.goals = [each for each in dict.fromkeys(_goals(rules, form)) if isinstance(each, Term)]
+        except (InputError, TooLargeError):
+            # The hook needs numbers, which the other inputs give it.
+            self.goals = []
+        self.form, self.open = form, set(self.goals)
+        self._unknowns = variables(*self.goals)
+        self._taken = compiled(self.goals, self._unknowns)
 
-    for given in others:
-        take(given)
-    made = []
-    for goal in goals:
-        if goal in open_ and isinstance(answer := prover.solve(goal, limit=_SECONDS), Sat):
-            given = Input(form, {each: answer.model[each] for each in unknowns})
-            if given.is_in_scope:
-                take(given)
-                made.append(given)
+    def gains_by(self, given: Input) -> bool:
+        holds = self._taken(*(given.values.get(each, 0) for each in self._unknowns))
+        new = self.open.intersection(compress(self.goals, holds))
+        if not (new and given.is_in_scope):
+            return False
+        self.open -= new
+        return True
+
+
+def _difficulty(goal: Term) -> tuple[bool, int]:
+    """A goal that names a large number comes first, since small inputs cannot be expected to meet it."""
+    inside = list(subterms(goal))
+    numbers = [factor for each in inside if each.op == "poly" for _, factor in each.data]
+    numbers += [operand for each in inside for operand in each.args if isinstance(operand, int)]
+    return all(abs(number) <= 2 for number in numbers), len(inside)
+
+
+def path_inputs(prover: Prover, rules: RuleSet, forms: Iterable[Question]) -> list[Input]:
+    """Inputs that each take a new branch: drawn ones where they do, and else Z3's, for the simplest goals."""
+    random, made = Random(0), []
+    coverages = [_Coverage(rules, form) for form in forms]
+    for each in coverages:
+        drawn = (random_input(random, each.form, SMALL) for _ in range(min(_DRAWS, 3 * len(each.goals))))
+        made += filter(each.gains_by, takewhile(lambda _: each.open, drawn))  # noqa: B023
+    left = [(goal, each) for each in coverages for goal in each.goals if goal in each.open]
+    patience = _PATIENCE
+    for goal, each in sorted(left, key=lambda pair: _difficulty(pair[0]))[:_QUERIES]:
+        answer = prover.solve(goal, limit=_SECONDS) if goal in each.open and patience else None
+        patience -= isinstance(answer, GaveUp)
+        if isinstance(answer, Sat):
+            given = Input(each.form, {size: answer.model[size] for size in unknowns_of(each.form)})
+            made += filter(each.gains_by, [given])
     return made

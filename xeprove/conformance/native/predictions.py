@@ -40,6 +40,13 @@ class Undefined:
     """The rule divides by zero or fails an assertion."""
 
 
+@dataclass(frozen=True)
+class Broken:
+    """The rule is no valid Python on this input, or gives the wrong kind of thing."""
+
+    cause: str
+
+
 class _NeedsNumbersError(Exception):
     """The hook's terms cannot be used, so it has to be run on the numbers of each input."""
 
@@ -191,4 +198,7 @@ def _some_numbers(found: Evaluation) -> tuple[Int, ...]:
 
 def replayed(rules: RuleSet, call: Call, question: Question) -> Answer:
     """The prediction from a run of the hook on plain numbers."""
-    return Predictor(rules, question, unroll=True).answer(call, Input(question, {}))
+    try:
+        return Predictor(rules, question, unroll=True).answer(call, Input(question, {}))
+    except InputError as error:
+        return Broken(str(error))

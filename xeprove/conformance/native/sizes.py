@@ -8,7 +8,7 @@ from math import gcd, isqrt, prod
 from random import Random
 from typing import Any
 
-from xeprove.conformance.native.forms import LAYOUT
+from xeprove.conformance.native.forms import ID, LAYOUT
 from xeprove.properties.relations.questions import Question
 from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.terms import Int, Term
@@ -67,11 +67,28 @@ def _product_value(size: Term, values: dict[Term, int]) -> int:
 
 
 def all_small(form: Question, largest_size: int, largest_extent: int) -> Iterator[Input]:
-    """For a question about one layout. The further id goes round the grid and past it."""
-    sizes, extents = variables(*form.layout.sizes), variables(*form.shape)
-    ranges = [range(1, largest_size + 1)] * len(sizes) + [range(1, largest_extent + 1)] * len(extents)
-    for n, values in enumerate(product(*ranges)):
-        yield Input(form, {**dict(zip([*sizes, *extents], values)), form.arguments["id"]: n % 7})
+    """For layouts of one level. A relation is asked only of those that split their shapes evenly."""
+    tops = dict.fromkeys(variables(*form.sizes), largest_size)
+    tops |= dict.fromkeys(variables(*form.shape, *form.other_shape), largest_extent)
+    for link in form.links:
+        # Only the ratio of two widths matters.
+        tops |= dict.fromkeys(variables(*link.widths), 3) | {each: 1 for each in link.widths if each in tops}
+    for n, values in enumerate(product(*(range(1, top + 1) for top in tops.values()))):
+        # The further id goes round the grid and past it.
+        made = Input(form, {**dict(zip(tops, values)), ID: n % 7})
+        if form.hook == LAYOUT or (_is_even(made) and made.is_in_scope):
+            yield made
+
+
+def _is_even(given: Input) -> bool:
+    form = given.form
+    return all(
+        extent == tile or extent % (grid * tile) == 0
+        for layout, shape in form.sides
+        for extent, grid, tile in zip(
+            *(map(given.value_of, each) for each in (shape, layout.keep(layout.grid), layout.keep(layout.tile)))
+        )
+    )
 
 
 @cache

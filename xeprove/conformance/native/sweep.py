@@ -1,6 +1,6 @@
 """The inputs of a sweep, in batches that are made and tried in any process."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -9,23 +9,25 @@ from xeprove.conformance.native.bench import MATCHES, Bench
 from xeprove.conformance.native.forms import (
     LAYOUT,
     MAX_RANK,
+    PREDICATES,
     RELATIONS,
     forms_about,
     random_form,
     small_forms,
     small_layouts,
 )
-from xeprove.conformance.native.paths import solved_inputs
-from xeprove.conformance.native.sizes import Input, all_small, random_input
+from xeprove.conformance.native.paths import path_inputs
+from xeprove.conformance.native.sizes import Input, all_small, random_input, unknowns_of
 from xeprove.conformance.native.tally import Tally
 from xeprove.properties.layout.structures import LEVELS
-from xeprove.properties.relations.questions import Question
+from xeprove.properties.relations.questions import TRANSFORMS, Question
 from xeprove.runner.tasks import Task
 from xeprove.smt.solver import Prover
 
 # For layouts of one level, by rank: the largest size and the largest extent up to which all are tried.
 _SMALL = {1: (4, 12), 2: (2, 4)}
-_BATCH, _PER_FORM, _PER_SMALL_FORM = 2500, 10, 6
+_SMALL_EXTENT = 6
+_BATCH, _PER_FORM, _PER_SMALL_FORM = 5000, 12, 4
 
 BOUNDS = {
     "max_rank": MAX_RANK,
@@ -40,37 +42,47 @@ def _drawn(random: Random, form: Question, count: int, scales: Sequence[Sequence
     return [each for each in made if each.is_in_scope]
 
 
+def _is_plain(form: Question) -> bool:
+    is_small = len(form.other_shape) < MAX_RANK
+    return is_small and all(not each.order and not each.slices and each.rank <= 2 for each, _ in form.sides)
+
+
+def _small_inputs(random: Random, form: Question) -> Iterable[Input]:
+    """All of them for the simplest forms, and a few for the others."""
+    layout, rank = form.layout, form.layout.rank
+    has_one_level = len(layout.sizes) == 2 * rank
+    if form.hook == LAYOUT:
+        is_simple = has_one_level and rank in _SMALL and layout.grid
+    else:
+        is_few = len(unknowns_of(form)) <= (5 if rank == 1 else 6)
+        is_simple = has_one_level and layout.sg_layout and _is_plain(form) and is_few
+    if not is_simple:
+        return _drawn(random, form, _PER_SMALL_FORM, [sizes.SMALL])
+    size, extent = _SMALL[rank]
+    return all_small(form, size, extent if form.hook == LAYOUT else min(extent, _SMALL_EXTENT))
+
+
 @dataclass(frozen=True)
-class _AllSmall:
+class _Small:
     bench: Bench
+    hooks: tuple[str, ...]
 
     def __call__(self, prover: Prover) -> Tally:
-        forms = (form for levels in LEVELS[:2] for each in small_layouts(levels) for form in forms_about(LAYOUT, each))
-        return self.bench.tally([each for form in forms for each in all_small(form, *_SMALL[form.layout.rank])])
+        random, forms = Random(0), (form for hook in self.hooks for form in small_forms(hook))
+        return self.bench.tally([each for form in forms for each in _small_inputs(random, form)])
 
 
 @dataclass(frozen=True)
-class _SmallForms:
-    """Small sizes for each small form of one hook's questions, and then sizes that Z3 picks."""
+class _Paths:
+    """These inputs come of the rules, so the properties are not judged on them."""
 
     bench: Bench
-    hook: str
+    hooks: tuple[str, ...]
 
     def __call__(self, prover: Prover) -> Tally:
-        random, drawn, solved = Random(self.hook), [], []
-        for form in small_forms(self.hook):
-            drawn += (inputs := _drawn(random, form, _PER_SMALL_FORM, [sizes.SMALL]))
-            if is_solved_for(form):
-                solved += solved_inputs(prover, self.bench.rules, form, inputs)
-        tally = self.bench.tally(drawn)
-        # These inputs come of the rules, on which the verdicts of the properties must not depend.
-        tally.merge(self.bench.tally(solved, only=MATCHES))
-        return tally
-
-
-def is_solved_for(form: Question) -> bool:
-    layouts = [each for each in (form.layout, form.other) if each]
-    return all(not each.order and not each.slices and each.rank <= 2 for each in layouts)
+        forms = (filter(_is_plain, small_forms(hook)) for hook in self.hooks)
+        inputs = [given for each in forms for given in path_inputs(prover, self.bench.rules, each)]
+        return self.bench.tally(inputs, only=MATCHES)
 
 
 @dataclass(frozen=True)
@@ -88,7 +100,7 @@ class _Random:
 
 def batches(bench: Bench, count: int, seed: int) -> Iterator[Task[Tally]]:
     """The small inputs and those of Z3, which are always the same, and `count` random ones."""
-    yield _AllSmall(bench)
-    yield from (_SmallForms(bench, hook) for hook in (LAYOUT, *RELATIONS))
+    yield from (_Small(bench, each) for each in ((LAYOUT, *PREDICATES), TRANSFORMS))
+    yield _Paths(bench, (LAYOUT, *RELATIONS))
     for start in range(0, count, _BATCH):
         yield _Random(bench, f"{seed}.{start}", min(_BATCH, count - start))

@@ -56,6 +56,11 @@ class Question:
         )
 
     @property
+    def sides(self) -> list[tuple[Layout, Sizes]]:
+        """Each layout that the hook is given, with its shape."""
+        return [(self.layout, self.shape), *([(self.other, self.other_shape)] if self.other else [])]
+
+    @property
     def precondition(self) -> Bool:
         """An extent of 1 that stays 1 is not stretched. The question that keeps the extent covers it."""
         return all_of(le(2, self.shape[dim]) for dim in self.arguments.get("stretched", ()))

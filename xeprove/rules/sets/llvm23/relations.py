@@ -53,7 +53,7 @@ def has_grid(layout):
 def transpose_dims(layout, shape, permutation):
     """transposeDims, which always writes the order out."""
     for sliced in reversed(layout.slices):
-        layout = flagged(layout, max(sliced) - min(sliced) < len(sliced))
+        layout = flagged(layout, all(b - a < len(sliced) for a in sliced for b in sliced))
         permutation = permutation_of_parent(sliced, permutation)
     moved = rearranged(layout, permutation, permutation)
     order = moved.order if has_grid(layout) else layout.order
