@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from xeprove.commands.kernels import read_kernels, require_compiler
+from xeprove.commands.native import of_layouts, open_libraries, swept, without_stale_rules
 from xeprove.conformance import probes
 from xeprove.conformance.cases import ACCEPTANCE, conformance
+from xeprove.conformance.native.library import Libraries
+from xeprove.conformance.native.tally import MATCHES
 from xeprove.conformance.probes import Case
 from xeprove.conformance.sweep import sweep as generate
 from xeprove.frontends.kernel.kernels import Kernel
@@ -39,9 +43,7 @@ _PROBED = {
     probes.LOAD_MATRIX: probes.LOAD_MATRIX,
     probes.STORE_MATRIX: probes.LOAD_MATRIX,
 }
-_UNKNOWN_SIZES = Finding(
-    ACCEPTANCE, Verdict.UNSUPPORTED, "a probe needs known sizes, and this has unknown ones"
-)
+_NEEDS_SIZES = "the compiler needs known sizes, and this has unknown ones"
 
 
 @dataclass(frozen=True)
@@ -75,19 +77,21 @@ def conform(
     sweep: int | None = None,
     seed: int = 0,
     against: str | None = None,
+    native: bool = False,
+    include: Sequence[str] = (),
 ) -> Report:
     """The layouts of specs and kernels, and then `sweep` generated ones.
 
     `against` names an older mlir-opt, which is compared with the same rule sets on the same layouts.
+    With `native`, the compiler's own functions are asked, and no pass is run.
     """
     files, errors = find_files(paths, SPECS + KERNELS)
     if not (files or errors) and sweep is None:
         raise InputError("give a spec, a kernel or --sweep N")
-    if sweep is not None and not 1 <= sweep <= MAX_SWEEP:
-        raise InputError(f"--sweep must be between 1 and {MAX_SWEEP:,}, not {sweep}")
+    check_options(sweep, native, include)
     tool = require_compiler(settings)
-    older = require_compiler(replace(settings, mlir_opt=against)) if against else None
-    report = Report(errors=tuple(errors), tools={"mlir-opt": tool.version})
+    older = opt.named_tool(against, "--against", settings.timeout) if against else None
+    report = Report(errors=tuple(errors)) + opt.report_on(tool)
     asked: list[_Asked] = []
     for file in files:
         try:
@@ -96,26 +100,65 @@ def conform(
             found, reading = [], Report(errors=(error,))
         asked += found
         report += reading if found or reading.errors else reading + Report(notes=(f"{file} has no layout",))
-    asked += [_Asked(_name(case), SWEEP, n, case) for n, case in enumerate(generate(sweep or 0, seed), 1)]
-    groups: dict[str, list[_Asked]] = {}
-    for each in asked:
-        groups.setdefault(rules or each.rules or tool.release.conform_rules, []).append(each)
+    default = rules or tool.release.conform_rules
     with Workers(settings) as workers:
+        if native:
+            libraries = open_libraries(tool, older, include, settings)
+            decide = partial(_ask_library, libraries)
+        else:
+            asked += [
+                _Asked(_name(case), SWEEP, n, case) for n, case in enumerate(generate(sweep or 0, seed), 1)
+            ]
+            decide = partial(_run_passes, tool, older, workers)
+        groups: dict[str, list[_Asked]] = {}
+        for each in asked:
+            groups.setdefault(rules or each.rules or default, []).append(each)
         for name, group in groups.items():
             try:
-                decided = _without_agreed_refusals(_decide(group, load_rules(name), tool, workers))
-                report += (
-                    decided.against(_decide(group, load_rules(name), older, workers)) if older else decided
-                )
+                report += decide(group, load_rules(name))
             except InputError as error:
                 report += Report(errors=(error if rules else error.at(group[0].file, group[0].rules_line),))
+        if native and sweep:
+            report += swept(libraries, load_rules(default), sweep, seed, workers)
+    if native:
+        return report if rules else without_stale_rules(report)
     return report + _causes(report)
+
+
+def check_options(sweep: int | None, native: bool, include: Sequence[str]) -> None:
+    if sweep is not None and not 1 <= sweep <= MAX_SWEEP:
+        raise InputError(f"--sweep must be between 1 and {MAX_SWEEP:,}, not {sweep}")
+    if include and not native:
+        raise InputError("--include names the headers for --native, which is not given")
+
+
+def _ask_library(libraries: Libraries, asked: Sequence[_Asked], rules: RuleSet) -> Report:
+    cases = list({(each.case.layout, each.case.shape): None for each in asked if each.case})
+    found = dict(zip(cases, of_layouts(libraries, rules, cases)))
+    unknown = [Finding(MATCHES, Verdict.UNSUPPORTED, _NEEDS_SIZES).at("", "", 0)]
+    results = (
+        replace(
+            result, check=": ".join(filter(None, (each.name, result.check))), file=each.file, line=each.line
+        )
+        for each in asked
+        for result in (found[each.case.layout, each.case.shape] if each.case else unknown)
+    )
+    return Report(tuple(results), tools=libraries.versions)
+
+
+def _run_passes(
+    tool: opt.MlirOpt, older: opt.MlirOpt | None, workers: Workers, asked: Sequence[_Asked], rules: RuleSet
+) -> Report:
+    decided = _without_agreed_refusals(_decide(asked, rules, tool, workers))
+    return decided.against(_decide(asked, rules, older, workers)) if older else decided
 
 
 def _decide(asked: Sequence[_Asked], rules: RuleSet, tool: opt.MlirOpt, workers: Workers) -> Report:
     cases = list({each.case: None for each in asked if each.case})
     batches = [_Batch(tuple(cases[n : n + _BATCH]), rules, tool) for n in range(0, len(cases), _BATCH)]
-    findings: dict[Case | None, list[Finding]] = {None: [_UNKNOWN_SIZES]}
+    findings: dict[Case | None, list[Finding]] = {
+        None: [Finding(ACCEPTANCE, Verdict.UNSUPPORTED, _NEEDS_SIZES)]
+    }
     for batch, outcome in zip(batches, workers.run(batches, "probing")):
         if isinstance(outcome, InputError):
             raise outcome

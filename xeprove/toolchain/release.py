@@ -49,6 +49,8 @@ class Release:
     # The pass that runs all of them. The compiler itself gives the list and its nesting.
     pipeline: str
     forms: OpForms
+    # Whether its library computes coordinates without IR, as `conform --native` needs.
+    has_static_path: bool
 
     def role_of(self, name: str) -> Role | None:
         """The role of a pass that is given as `name` or `name=options`."""
@@ -75,6 +77,7 @@ LLVM_22 = Release(
     name="LLVM 22",
     rules="llvm22",
     conform_rules="reference",
+    has_static_path=False,
     passes={
         **_COMMON_PASSES,
         Role.PEEPHOLE: "xegpu-optimize-block-loads",
@@ -108,6 +111,7 @@ LLVM_23 = replace(
     name="LLVM 23",
     rules="llvm23",
     conform_rules="llvm23",
+    has_static_path=True,
     passes={
         **_COMMON_PASSES,
         Role.PEEPHOLE: "xegpu-optimize-peephole",

@@ -13,24 +13,19 @@ from xeprove.conformance.native.examination import (
     examine,
 )
 from xeprove.conformance.native.forms import LAYOUT, family
-from xeprove.conformance.native.library import Library
+from xeprove.conformance.native.library import Libraries
 from xeprove.conformance.native.predictions import Broken, Predictor, Undefined, replayed
 from xeprove.conformance.native.sizes import Input, smaller
-from xeprove.conformance.native.tally import Claim, Tally
+from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, SAME_ANSWERS, Claim, Tally
+from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC, sees_written_order
 from xeprove.properties.layout.levels import malformed
-from xeprove.properties.layout.story import Story
 from xeprove.properties.relations.answers import without_default_order
 from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.questions import Question
 from xeprove.results.verdict import SEVERITY, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.xegpu.layout import Layout
-
-MATCHES = "matches-compiler"
-NO_REGRESSION = "no-regression"
-# This is counted like a property, and told as a part of `no-regression`.
-SAME_ANSWERS = "same-answers"
 
 _SHRINKING_ROUNDS, _CANDIDATES = 12, 24
 
@@ -39,15 +34,14 @@ Outcome = tuple[Claim, Failure | None]
 
 @dataclass(frozen=True)
 class Bench:
-    library: Library
+    libraries: Libraries
     rules: RuleSet
-    older: Library | None = None
 
     def outcomes(self, inputs: Sequence[Input], most_tiles: int = MAX_SWEPT_TILES) -> list[list[Outcome]]:
         """What each input shows."""
         new, old = (
             library.converse(examine(each.question, most_tiles) for each in inputs) if library else []
-            for library in (self.library, self.older)
+            for library in (self.libraries.new, self.libraries.old)
         )
         predictors: dict[int, Predictor] = {}
         found = []
@@ -95,12 +89,15 @@ class Bench:
             yield Claim(whole if name == DETERMINISTIC else family(question), name), failure
         for call, answer in found.answers.items():
             if isinstance(answer, Unasked):
-                told = Story(f"{call_text(call, question)} cannot be called: {answer.cause}")
+                told = Explanation(f"{call_text(call, question)} cannot be called: {answer.cause}")
                 yield Claim(call.hook, MATCHES), Failure(Verdict.UNSUPPORTED, told)
             elif not (isinstance(answer, Varying) or (isinstance(answer, Crash) and answer.is_assertion)):
                 predicted = predictor.answer(call, given)
                 is_same = self.agree(call, question, answer, predicted)
-                yield Claim(call.hook, MATCHES), None if is_same else _mismatch(call, question, answer, predicted)
+                yield (
+                    Claim(call.hook, MATCHES),
+                    None if is_same else _mismatch(call, question, answer, predicted),
+                )
 
     def agree(self, call: Call, question: Question, answer: Answer, predicted: Answer) -> bool:
         if isinstance(predicted, Undefined):
@@ -161,8 +158,8 @@ def _values(call: Call, **answers: Answer) -> dict[str, object]:
 def _mismatch(call: Call, question: Question, answer: Answer, predicted: Answer) -> Failure:
     call, (answer, predicted) = _first_difference(call, answer, predicted)
     message = f"{call_text(call, question)} {_told(answer)}, but the rule {_told(predicted)}"
-    story = Story(message, _values(call, compiler=answer, rules=predicted))
-    return Failure(Verdict.REFUTED, story, (call, answer))
+    explanation = Explanation(message, _values(call, compiler=answer, rules=predicted))
+    return Failure(Verdict.REFUTED, explanation, (call, answer))
 
 
 def _changes(old: Examination, new: Examination) -> Iterator[Outcome]:
@@ -182,12 +179,14 @@ def _changes(old: Examination, new: Examination) -> Iterator[Outcome]:
         is_undefined = isinstance(answers[0], Crash) and isinstance(answers[1], Crash | Varying)
         if answers[0] != answers[1] and not is_undefined:
             narrowed, (before, after) = _first_difference(call, *answers)
-            message = f"{call_text(narrowed, new.question)} {_told(after)}, where the older one {_told(before)}"
+            message = (
+                f"{call_text(narrowed, new.question)} {_told(after)}, where the older one {_told(before)}"
+            )
             values = _values(narrowed, compiler=after, previous=before)
-            changed = Failure(Verdict.REFUTED, Story(message, values, [_judgement(old, new)]))
+            changed = Failure(Verdict.REFUTED, Explanation(message, values, [_judgement(old, new)]))
             for name, failure in broken[:1]:
-                note = f"the new answer is wrong, as {name} now fails: {failure.story.message}"
-                regressed = Failure(failure.verdict, Story(message, {**values, "breaks": name}, [note]))
+                note = f"the new answer is wrong, as {name} now fails: {failure.explanation.message}"
+                regressed = Failure(failure.verdict, Explanation(message, {**values, "breaks": name}, [note]))
         yield Claim(call.hook, SAME_ANSWERS), changed
         yield Claim(call.hook, NO_REGRESSION), regressed
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from xeprove.properties.layout.explanation import listing, point
 from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.placement import Point
-from xeprove.properties.layout.story import listing, point
 from xeprove.properties.relations.questions import TRANSFORMS
 from xeprove.results.errors import InputError
-from xeprove.xegpu.layout import Layout
+from xeprove.xegpu.layout import SIZE_FIELDS, Layout
 
 MAX_ANSWER_LENGTH = 2**24
 # The CPU time after which a call counts as hung. A release build needs less than a hundredth of it.
@@ -128,10 +128,12 @@ def _answer(value: Any, call: Call) -> Answer:
         case None:
             return None
         case [_, _, _, _, _, _, *_] if call.hook in ("flatten", *TRANSFORMS):
-            sg_layout, sg_data, inst_data, lane_layout, lane_data, order, *slices = _numbers(value, 2)
-            fields = (each or None for each in (sg_layout, sg_data, inst_data, lane_layout, lane_data, order))
-            return Layout(*fields, slices=tuple(slices))  # type: ignore[misc]
-        case list() if call.hook in _DEPTHS and (call.hook == "delinearize" or len(value) == len(call.arguments[1])):
+            lists = _numbers(value, 2)
+            fields = {name: each or None for name, each in zip((*SIZE_FIELDS, "order"), lists)}
+            return Layout(**fields, slices=lists[len(fields) :])
+        case list() if call.hook in _DEPTHS and (
+            call.hook == "delinearize" or len(value) == len(call.arguments[1])
+        ):
             return _numbers(value, _DEPTHS[call.hook])
         case bool() if call.hook not in ("flatten", *TRANSFORMS, *_DEPTHS):
             return value

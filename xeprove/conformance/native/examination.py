@@ -9,10 +9,10 @@ from xeprove.conformance.native.calls import FUNCTIONS, Answer, Call, Crash, Una
 from xeprove.conformance.native.forms import LAYOUT
 from xeprove.conformance.native.library import Dialogue
 from xeprove.properties.layout import names
+from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.levels import Level, as_written, levels, malformed
 from xeprove.properties.layout.placement import Point
-from xeprove.properties.layout.story import Story
 from xeprove.properties.relations import holdings
 from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.instances import arguments_text, claim_text
@@ -45,7 +45,7 @@ _ARGUMENTS = {
 @dataclass(frozen=True)
 class Failure:
     verdict: Verdict
-    story: Story
+    explanation: Explanation
     # Where a rule is wrong: the call, and what the library answered.
     call: tuple[Call, Answer] | None = None
 
@@ -58,20 +58,22 @@ class Examination:
     # Each property that was tested. None means that it held.
     outcomes: dict[str, Failure | None] = field(default_factory=dict)
 
-    def record(self, property: str, story: Story | None, verdict: Verdict = Verdict.REFUTED) -> None:
+    def record(
+        self, property: str, explanation: Explanation | None, verdict: Verdict = Verdict.REFUTED
+    ) -> None:
         if self.outcomes.get(property) is None:
-            self.outcomes[property] = story and Failure(verdict, story)
+            self.outcomes[property] = Failure(verdict, explanation) if explanation else None
 
     def is_usable(self, call: Call, answer: Answer) -> bool:
         """Records whether the function came to an answer, and to the same one each time."""
         hook = self.question.hook
         defined = names.DEFINED if hook == LAYOUT else f"{hook.replace('_', '-')}-{names.DEFINED}"
         if isinstance(answer, Unasked):
-            story = Story(f"{FUNCTIONS[call.hook]} cannot be called: {answer.cause}")
-            self.record(defined, story, Verdict.UNSUPPORTED)
+            explanation = Explanation(f"{FUNCTIONS[call.hook]} cannot be called: {answer.cause}")
+            self.record(defined, explanation, Verdict.UNSUPPORTED)
             return False
         is_bad = isinstance(answer, Crash | Varying)
-        told = Story(f"{call_text(call, self.question)} {answer_text(answer)}") if is_bad else None
+        told = Explanation(f"{call_text(call, self.question)} {answer_text(answer)}") if is_bad else None
         self.record(defined, told if isinstance(answer, Crash) else None, Verdict.COMPILER_CRASHED)
         self.record(DETERMINISTIC, told if isinstance(answer, Varying) else None)
         return not is_bad
@@ -90,7 +92,9 @@ def call_text(call: Call, question: Question) -> str:
 def relation_call(question: Question) -> Call:
     given = [question.arguments[name] for name in _ARGUMENTS[question.hook]]
     layouts = (question.layout, question.other) if question.other else (question.layout,)
-    return Call(question.hook, layouts, tuple((each,) if isinstance(each, int) else tuple(each) for each in given))
+    return Call(
+        question.hook, layouts, tuple((each,) if isinstance(each, int) else tuple(each) for each in given)
+    )
 
 
 def examine(question: Question, most_tiles: int = MAX_SWEPT_TILES) -> Dialogue[Examination]:
@@ -138,14 +142,18 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
         found.answers[call] = answer.kept if call.hook == "flatten" and isinstance(answer, Layout) else answer
         if is_usable and call.hook == "flatten":
             kept = found.answers[call]
-            story = Story(f"SliceAttr::flatten {answer_text(kept)} as the kept dimensions, not {list(layout.kept)}")
-            found.record(names.FLATTENING, None if kept == layout.kept else story)
+            explanation = Explanation(
+                f"SliceAttr::flatten {answer_text(kept)} as the kept dimensions, not {list(layout.kept)}"
+            )
+            found.record(names.FLATTENING, None if kept == layout.kept else explanation)
         elif is_usable and call.hook == "delinearize":
             found.record(names.ORDER, tiles.misordered(Level(layout.worker, layout, shape), id, answer or ()))
     if found.answers[asked[0]] is not True:
         return
     whole = as_written(layout, shape)
-    each_level = [(level, _ids(level, id, most_tiles)) for level in [*levels(layout, shape), *filter(None, [whole])]]
+    each_level = [
+        (level, _ids(level, id, most_tiles)) for level in [*levels(layout, shape), *filter(None, [whole])]
+    ]
     asked = [_coordinates(path, level, ids) for level, ids in each_level if ids for path in (DYNAMIC, STATIC)]
     given = dict(zip(asked, (yield asked)))
     found.answers |= {call: answer for call, answer in given.items() if call.layouts[0] == layout}
@@ -153,30 +161,38 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
     for level, ids in each_level:
         calls = [_coordinates(path, level, ids) for path in (DYNAMIC, STATIC) if ids]
         is_complete &= len(ids) >= _count_ids(level)
-        if calls and all([found.is_usable(call, given[call]) for call in calls]):
+        unusable = [call for call in calls if not found.is_usable(call, given[call])]
+        if calls and not unusable:
             dynamic, static = (dict(zip(ids, given[call] or [()] * len(ids))) for call in calls)
             _test_level(found, level, dynamic, static, is_level=level is not whole)
         else:
             is_complete = False
     if not is_complete:
         # What held of some levels, or of some ids, does not count for the layout.
-        found.outcomes = {name: each for name, each in found.outcomes.items() if each or name not in names.OF_TILES}
+        found.outcomes = {
+            name: each for name, each in found.outcomes.items() if each or name not in names.OF_TILES
+        }
 
 
-def _test_level(found: Examination, level: Level, dynamic: tiles.Starts, static: tiles.Starts, is_level: bool) -> None:
-    stories = {names.SAME_PATHS: tiles.unequal_paths(level, dynamic, static)}
+def _test_level(
+    found: Examination, level: Level, dynamic: tiles.Starts, static: tiles.Starts, is_level: bool
+) -> None:
+    explanations = {names.SAME_PATHS: tiles.unequal_paths(level, dynamic, static)}
     if is_level:
-        stories[names.IN_BOUNDS] = tiles.out_of_bounds(level, dynamic)
+        explanations[names.IN_BOUNDS] = tiles.out_of_bounds(level, dynamic)
     grid = {id: starts for id, starts in dynamic.items() if id < _count_ids(level)}
     has_rank = all(len(start) == len(level.shape) for starts in grid.values() for start in starts)
     if is_level and has_rank and len(grid) == _count_ids(level):
-        stories |= {names.COVERAGE: tiles.uncovered(level, grid), names.NON_OVERLAP: tiles.overlap(level, grid)}
-    for name, story in stories.items():
-        if story:
-            story.values["level"] = level.name
-        if story and level.shape != found.question.shape:
-            story.notes.append(f"the {level.name} level works on a tile of {shape_text(level.shape)}")
-        found.record(name, story)
+        explanations |= {
+            names.COVERAGE: tiles.uncovered(level, grid),
+            names.NON_OVERLAP: tiles.overlap(level, grid),
+        }
+    for name, explanation in explanations.items():
+        if explanation:
+            explanation.values["level"] = level.name
+        if explanation and level.shape != found.question.shape:
+            explanation.notes.append(f"the {level.name} level works on a tile of {shape_text(level.shape)}")
+        found.record(name, explanation)
 
 
 def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
@@ -195,11 +211,15 @@ def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
     if not question.other:
         cause = answer and malformed(answer, question.other_shape)
         is_accepted = answer and not cause and (yield [_accepts(answer, question.other_shape)])[0] is True
-        why = f"is not well-formed: {cause}" if cause else f"is not accepted on {shape_text(question.other_shape)}"
+        why = (
+            f"is not well-formed: {cause}"
+            if cause
+            else f"is not accepted on {shape_text(question.other_shape)}"
+        )
         # As in `prove`, the source of a reduction need only be well-formed.
         is_valid = is_accepted or not answer or (question.reduced and not cause)
         told = f"{call_text(call, question)} gives {answer}, which {why}"
-        found.record(f"{name}-valid", None if is_valid else Story(told, {"other": str(answer)}))
+        found.record(f"{name}-valid", None if is_valid else Explanation(told, {"other": str(answer)}))
         if not is_accepted:
             return
     if answer:
@@ -231,7 +251,7 @@ def _of_owners(found: Examination, other: Layout, most_tiles: int) -> Dialogue[N
         nests = [nest[:1] for nest in nests]
     every = [level for nest in nests for level in nest]
     if [each.name for each in nests[0]] != [each.name for each in nests[1]]:
-        found.record(name, Story(f"{FUNCTIONS[question.hook]} gives {other}, which has other levels"))
+        found.record(name, Explanation(f"{FUNCTIONS[question.hook]} gives {other}, which has other levels"))
         return
     if not (question.layout.grid and holdings.can_be_listed(question, *every) and _is_nested(every)):
         return
@@ -242,15 +262,19 @@ def _of_owners(found: Examination, other: Layout, most_tiles: int) -> Dialogue[N
         return
     listings = list(zip(every, lists))
     pairs = list(holdings.paired_holdings(question, listings[: len(nests[0])], listings[len(nests[0]) :]))
-    faults = {name: next(((where, fault) for where, *pair in pairs if (fault := holdings.misplaced(*pair))), None)}
+    faults = {
+        name: next(((where, fault) for where, *pair in pairs if (fault := holdings.misplaced(*pair))), None)
+    }
     if question.hook in ORDERED and question.layout.sg_layout:
         fault = holdings.out_of_order(*pairs[0][1:], cyclic=question.hook == "infer_broadcast")
-        faults[f"{name}-tile-order"] = fault and ("", fault)
+        faults[f"{name}-tile-order"] = ("", fault) if fault else None
     for property, placed in faults.items():
-        story = placed and Story(placed[0] + placed[1].message, placed[1].values)
-        if not story and property == name and (twice := holdings.counted_twice(pairs[0][2])):
-            story = Story(twice[1], {"dim": twice[0]})
-        if story:
-            story.values["other"] = str(other)
-            story.notes.append(claim_text(question, other).replace(question.hook, FUNCTIONS[question.hook], 1))
-        found.record(property, story)
+        explanation = placed and Explanation(placed[0] + placed[1].message, placed[1].values)
+        if not explanation and property == name and (twice := holdings.counted_twice(pairs[0][2])):
+            explanation = Explanation(twice[1], {"dim": twice[0]})
+        if explanation:
+            explanation.values["other"] = str(other)
+            explanation.notes.append(
+                claim_text(question, other).replace(question.hook, FUNCTIONS[question.hook], 1)
+            )
+        found.record(property, explanation)

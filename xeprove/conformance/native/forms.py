@@ -1,4 +1,4 @@
-"""The forms of the inputs: questions whose levels, orders and slices are fixed, and whose sizes are unknown."""
+"""The forms of the inputs: questions with fixed levels, orders and slices, and with unknown sizes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -29,7 +29,9 @@ def layout_question(layout: Layout, shape: Sizes, id: terms.Int = ID) -> Questio
     return Question(LAYOUT, layout, shape, (), (), {"id": id})
 
 
-def _layout(rank: int, levels: Sequence[str], order: tuple[int, ...] | None, slices: Chain, tag: str = "") -> Layout:
+def _layout(
+    rank: int, levels: Sequence[str], order: tuple[int, ...] | None, slices: Chain, tag: str = ""
+) -> Layout:
     layout = unknown_layout(rank, levels, orders(rank)[0], slices, tag)
     return replace(layout, order=order) if layout.grid else layout
 
@@ -92,7 +94,7 @@ def small_forms(hook: str) -> list[Question]:
 
 def _random_layout(random: Random, levels: Sequence[str], kept: int, tag: str = "", least: int = 1) -> Layout:
     """Each of its slices has at least `least` dims."""
-    rank, slices = kept, []
+    rank, slices = kept, list[tuple[int, ...]]()
     while rank < MAX_RANK and random.random() < 0.25:
         count = random.choice([least, 1, 1, 1, 1, 1, min(2, MAX_RANK - rank), MAX_RANK - rank])
         rank += count

@@ -18,7 +18,7 @@ _NEEDED = (
     "mlir/Dialect/XeGPU/Transforms/XeGPULayoutImpl.h",
 )
 _ADVICE = (
-    "--native needs the headers of LLVM and MLIR 23 or later: install them (`tools/get-mlir --headers DIR 23` "
+    "--native needs the headers of LLVM and MLIR: install them (`tools/get-mlir --headers DIR 23` "
     "in the repository of xeprove, or the packages llvm-23-dev and libmlir-23-dev), or name their folders "
     "with --include"
 )
@@ -43,6 +43,16 @@ def include_folders(tool: MlirOpt, given: Sequence[str] = ()) -> list[Path]:
             str(places[_CONFIGURATION][0]),
         )
     return folders
+
+
+def older_include_folders(older: MlirOpt, newer: MlirOpt, given: Sequence[str]) -> list[Path]:
+    """Its own headers if they lie beside it. A copy of the program alone is served by the newer one's."""
+    try:
+        return include_folders(older)
+    except InputError:
+        if older.version != newer.version:
+            raise
+        return include_folders(newer, given)
 
 
 def _text(path: Path, limit: int = 2**22) -> str:

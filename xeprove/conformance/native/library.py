@@ -33,7 +33,9 @@ class Library:
         while waiting:
             for n, dialogue in list(waiting.items()):
                 try:
-                    needs[n] = dialogue.send([known[call] for call in needs[n]]) if n in needs else next(dialogue)
+                    needs[n] = (
+                        dialogue.send([known[call] for call in needs[n]]) if n in needs else next(dialogue)
+                    )
                 except StopIteration as end:
                     results[n] = end.value
                     del waiting[n]
@@ -62,5 +64,20 @@ class Library:
         finished = execute(command, module_text(calls, fill, isolate), _PATIENCE * self.tool.timeout)
         if finished.ending is not Ending.EXITED or finished.code:
             said = finished.errors.strip().partition("\n")[0][:500]
-            raise InputError(f"{self.tool.path} did not run the plugin to its end: {said or 'it was stopped'}")
+            raise InputError(
+                f"{self.tool.path} did not run the plugin to its end: {said or 'it was stopped'}"
+            )
         return read_answers(finished.output, calls)
+
+
+@dataclass(frozen=True)
+class Libraries:
+    """The library under test, and an older one to compare it with."""
+
+    new: Library
+    old: Library | None = None
+
+    @property
+    def versions(self) -> dict[str, str]:
+        older = {"previous mlir-opt": self.old.tool.version} if self.old else {}
+        return {"mlir-opt": self.new.tool.version, **older}

@@ -1,7 +1,7 @@
 """Has Z3 make inputs for the paths of a hook that no other input takes.
 
-Each test in a hook's terms should go both ways, on inputs where it decides the answer. That finds a rule which
-is wrong only at one size, or only past a limit.
+Each test in a hook's terms should go both ways, on inputs where it decides the answer. That finds a rule
+which is wrong only at one size, or only past a limit.
 """
 
 from collections.abc import Iterable, Iterator
@@ -18,9 +18,8 @@ from xeprove.results.errors import InputError
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.values import Loop, Record, Rounds, Value
-from xeprove.smt import terms
 from xeprove.smt.compiled import compiled
-from xeprove.smt.logic import Bool, all_of, and_, le, lt, not_, parts
+from xeprove.smt.logic import Bool, all_of, and_, not_, parts
 from xeprove.smt.rewrite import subterms, variables
 from xeprove.smt.solver import GaveUp, Prover, Sat
 from xeprove.smt.terms import Term, TooLargeError
@@ -108,7 +107,7 @@ def _difficulty(goal: Term) -> tuple[bool, int]:
 
 def path_inputs(prover: Prover, rules: RuleSet, forms: Iterable[Question]) -> list[Input]:
     """Inputs that each take a new branch: drawn ones where they do, and else Z3's, for the simplest goals."""
-    random, made = Random(0), []
+    random, made = Random(0), list[Input]()
     coverages = [_Coverage(rules, form) for form in forms]
     for each in coverages:
         drawn = (random_input(random, each.form, SMALL) for _ in range(min(_DRAWS, 3 * len(each.goals))))

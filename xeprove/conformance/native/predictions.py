@@ -51,7 +51,9 @@ class _NeedsNumbersError(Exception):
     """The hook's terms cannot be used, so it has to be run on the numbers of each input."""
 
 
-def evaluation_of(rules: RuleSet, hook: str, question: Question, id: Int = ID, unroll: bool = False) -> Evaluation:
+def evaluation_of(
+    rules: RuleSet, hook: str, question: Question, id: Int = ID, unroll: bool = False
+) -> Evaluation:
     if hook == MISSING_DATA:
         return rules.call(hook)
     if hook == "flatten":
@@ -149,11 +151,18 @@ class Predictor:
             form = replace(self._form, layout=self._form.other) if side and self._form.other else self._form
             found = evaluation_of(self._rules, path, form, id if self._unroll else ID, self._unroll)
             paths = found.starts(len(form.shape))
-            self._known[key] = self._function([found.safe]), [
-                (self._function([when, *piece.counts]), self._function([piece.guard, *piece.key, *piece.value], *piece.counters), len(piece.key))
-                for when, pieces, _ in paths
-                for piece in pieces
-            ]
+            self._known[key] = (
+                self._function([found.safe]),
+                [
+                    (
+                        self._function([when, *piece.counts]),
+                        self._function([piece.guard, *piece.key, *piece.value], *piece.counters),
+                        len(piece.key),
+                    )
+                    for when, pieces, _ in paths
+                    for piece in pieces
+                ],
+            )
         is_safe, pieces = self._known[key]
         arguments, listed = self._arguments(values, id), []
         if not is_safe(*arguments)[0]:

@@ -56,7 +56,12 @@ class Input:
         question: Any = self.question
         if question.hook == LAYOUT:
             return max(*question.sizes, prod(question.layout.grid)) < SIZE_LIMIT
-        fields = [getattr(each, name) or () for each in (question.layout, question.other) if each for name in SIZE_FIELDS]
+        fields = [
+            getattr(each, name) or ()
+            for each in (question.layout, question.other)
+            if each
+            for name in SIZE_FIELDS
+        ]
         boxes = [question.shape, question.other_shape, *fields, *(link.widths for link in question.links)]
         return question.precondition is True and max(map(prod, boxes)) < SIZE_LIMIT
 
@@ -86,7 +91,10 @@ def _is_even(given: Input) -> bool:
         extent == tile or extent % (grid * tile) == 0
         for layout, shape in form.sides
         for extent, grid, tile in zip(
-            *(map(given.value_of, each) for each in (shape, layout.keep(layout.grid), layout.keep(layout.tile)))
+            *(
+                map(given.value_of, each)
+                for each in (shape, layout.keep(layout.grid), layout.keep(layout.tile))
+            )
         )
     )
 
@@ -106,14 +114,20 @@ def _split(random: Random, extent: int, room: int) -> tuple[int, int]:
     return grid, extent // grid // rounds
 
 
-def _fit(random: Random, layout: Layout, shape: Sequence[int], values: dict[Term, int], scale: Sequence[int]) -> None:
+def _fit(
+    random: Random, layout: Layout, shape: Sequence[int], values: dict[Term, int], scale: Sequence[int]
+) -> None:
     """Gives each size that has no value yet one that splits the shape evenly, from the outside in."""
 
     def settle(size: Int, wanted: int) -> int:
         return values.setdefault(size, wanted) if isinstance(size, Term) else size
 
     extents = {dim: random.choice(scale) for dim in range(layout.rank)} | dict(zip(layout.kept, shape))
-    levels = (layout.sg_layout, layout.sg_data), (None, layout.inst_data), (layout.lane_layout, layout.lane_data)
+    levels = (
+        (layout.sg_layout, layout.sg_data),
+        (None, layout.inst_data),
+        (layout.lane_layout, layout.lane_data),
+    )
     for grids, tiles in levels:
         room = _MAX_GRID if scale is LARGE else 8
         for dim in random.sample(range(layout.rank), layout.rank) if tiles else ():
@@ -169,7 +183,9 @@ def smaller(given: Input, most: int) -> list[Input]:
     for count in (2, 3, 4, len(open_)):
         for chosen in combinations(open_, count) if count in (2, len(open_)) or len(open_) <= 7 else ():
             common = _divisors(gcd(*(values[each] for each in chosen)))[1:]
-            changes += [{each: values[each] // factor for each in chosen} for factor in {*common[:1], *common[-1:]}]
+            changes += [
+                {each: values[each] // factor for each in chosen} for factor in {*common[:1], *common[-1:]}
+            ]
     changes.sort(key=lambda change: sum(value - values[each] for each, value in change.items()))
     made = (Input(given.form, values | change) for change in changes)
     return list(islice((each for each in made if each.is_in_scope and each.size < given.size), most))

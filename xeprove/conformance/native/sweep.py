@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from random import Random
 
 from xeprove.conformance.native import sizes
-from xeprove.conformance.native.bench import MATCHES, Bench
+from xeprove.conformance.native.bench import Bench
 from xeprove.conformance.native.forms import (
     LAYOUT,
     MAX_RANK,
     PREDICATES,
     RELATIONS,
-    forms_about,
     random_form,
     small_forms,
-    small_layouts,
 )
 from xeprove.conformance.native.paths import path_inputs
 from xeprove.conformance.native.sizes import Input, all_small, random_input, unknowns_of
-from xeprove.conformance.native.tally import Tally
-from xeprove.properties.layout.structures import LEVELS
+from xeprove.conformance.native.tally import MATCHES, Tally
 from xeprove.properties.relations.questions import TRANSFORMS, Question
 from xeprove.runner.tasks import Task
 from xeprove.smt.solver import Prover
@@ -33,7 +30,9 @@ BOUNDS = {
     "max_rank": MAX_RANK,
     "sizes": "below 2^31",
     "small": "every layout of subgroups or of lanes with "
-    + ", or ".join(f"rank {rank}, sizes to {size} and extents to {end}" for rank, (size, end) in _SMALL.items()),
+    + ", or ".join(
+        f"rank {rank}, sizes to {size} and extents to {end}" for rank, (size, end) in _SMALL.items()
+    ),
 }
 
 
@@ -52,10 +51,10 @@ def _small_inputs(random: Random, form: Question) -> Iterable[Input]:
     layout, rank = form.layout, form.layout.rank
     has_one_level = len(layout.sizes) == 2 * rank
     if form.hook == LAYOUT:
-        is_simple = has_one_level and rank in _SMALL and layout.grid
+        is_simple = has_one_level and rank in _SMALL and bool(layout.grid)
     else:
         is_few = len(unknowns_of(form)) <= (5 if rank == 1 else 6)
-        is_simple = has_one_level and layout.sg_layout and _is_plain(form) and is_few
+        is_simple = has_one_level and bool(layout.sg_layout) and _is_plain(form) and is_few
     if not is_simple:
         return _drawn(random, form, _PER_SMALL_FORM, [sizes.SMALL])
     size, extent = _SMALL[rank]

@@ -6,6 +6,11 @@ from typing import NamedTuple
 from xeprove.conformance.native.examination import Failure
 from xeprove.conformance.native.sizes import Input
 
+MATCHES = "matches-compiler"
+NO_REGRESSION = "no-regression"
+# This is counted like a property, and told as a part of `no-regression`.
+SAME_ANSWERS = "same-answers"
+
 
 class Claim(NamedTuple):
     """A property of one hook, or of one family of inputs."""
@@ -14,6 +19,9 @@ class Claim(NamedTuple):
     property: str
     # Whether it is about the older compiler.
     is_previous: bool = False
+
+    def is_of_hook(self) -> bool:
+        return self.property in (MATCHES, NO_REGRESSION, SAME_ANSWERS)
 
 
 @dataclass

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from math import prod
 
+from xeprove.properties.layout.explanation import Explanation, extent, listing, point
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.placement import Point
-from xeprove.properties.layout.story import Story, extent, listing, point
 from xeprove.properties.relations.holdings import known
 
 # For each id, its starts.
 Starts = dict[int, Sequence[Point]]
 
 
-def out_of_bounds(level: Level, starts: Starts) -> Story | None:
+def out_of_bounds(level: Level, starts: Starts) -> Explanation | None:
     tile, shape = known(level.tile), known(level.shape)
     for id, listed in starts.items():
         for start in listed:
-            if len(start) != len(shape) or any(not 0 <= at <= end - size for at, size, end in zip(start, tile, shape)):
+            if len(start) != len(shape) or any(
+                not 0 <= at <= end - size for at, size, end in zip(start, tile, shape)
+            ):
                 message = f"{level.who(id)} holds {extent(start, tile)}, which leaves the shape"
-                return Story(message, {"id": id, "start": list(start)})
+                return Explanation(message, {"id": id, "start": list(start)})
     return None
 
 
@@ -28,51 +30,60 @@ def _is_on_grid(level: Level, starts: set[Point]) -> bool:
     return all(at % size == 0 for start in starts for at, size in zip(start, known(level.tile)))
 
 
-def uncovered(level: Level, starts: Starts) -> Story | None:
+def uncovered(level: Level, starts: Starts) -> Explanation | None:
     tile, shape = known(level.tile), known(level.shape)
     tiles = {start for listed in starts.values() for start in listed}
     # Between the edges of the tiles, one element stands for all.
-    edges = [{0, *(start[dim] + step for start in tiles for step in (0, size))} for dim, size in enumerate(tile)]
+    edges = [
+        {0, *(start[dim] + step for start in tiles for step in (0, size))} for dim, size in enumerate(tile)
+    ]
     is_on_grid = _is_on_grid(level, tiles)
     for element in product(*(sorted(at for at in each if 0 <= at < end) for each, end in zip(edges, shape))):
         if element not in tiles and (
             is_on_grid
-            or not any(all(at <= x < at + size for at, x, size in zip(start, element, tile)) for start in tiles)
+            or not any(
+                all(at <= x < at + size for at, x, size in zip(start, element, tile)) for start in tiles
+            )
         ):
-            return Story(f"no tile holds element {point(element)}", {"element": list(element)})
+            return Explanation(f"no tile holds element {point(element)}", {"element": list(element)})
     return None
 
 
-def overlap(level: Level, starts: Starts) -> Story | None:
+def overlap(level: Level, starts: Starts) -> Explanation | None:
     """`starts` has each id of the grid once."""
     tile, shape, grid = known(level.tile), known(level.shape), known(level.layout.keep(level.layout.grid))
     copies = Counter(start for listed in starts.values() for start in listed)
     for a, b in () if _is_on_grid(level, set(copies)) else combinations(sorted(copies), 2):
         if all(abs(x - y) < size for x, y, size in zip(a, b, tile)):
             message = f"the tiles {extent(a, tile)} and {extent(b, tile)} overlap in part"
-            return Story(message, {"element": list(map(max, a, b))})
+            return Explanation(message, {"element": list(map(max, a, b))})
     most = known((level.sliced_grid,))[0] * prod(-(-g * t // s) for g, t, s in zip(grid, tile, shape))
     for start, count in copies.items():
         if count > most:
             message = f"the tile {extent(start, tile)} is held {count} times, and the layout allows {most}"
-            return Story(message, {"element": list(start)})
+            return Explanation(message, {"element": list(start)})
     return None
 
 
-def unequal_paths(level: Level, dynamic: Starts, static: Starts) -> Story | None:
+def unequal_paths(level: Level, dynamic: Starts, static: Starts) -> Explanation | None:
     for id, listed in dynamic.items():
         if listed != static[id]:
             emitted, computed = (listing(list(map(point, each))) for each in (listed, static[id]))
-            message = f"{level.who(id)} starts at {emitted} on the dynamic path, but at {computed} on the static path"
-            return Story(message, {"id": id, "dynamic": list(map(list, listed)), "static": list(map(list, static[id]))})
+            message = (
+                f"{level.who(id)} starts at {emitted} on the dynamic path, "
+                f"but at {computed} on the static path"
+            )
+            return Explanation(
+                message, {"id": id, "dynamic": list(map(list, listed)), "static": list(map(list, static[id]))}
+            )
     return None
 
 
-def misordered(level: Level, id: int, place: Point) -> Story | None:
+def misordered(level: Level, id: int, place: Point) -> Explanation | None:
     grid, linear = known(level.layout.grid), 0
     if len(place) == len(grid) and all(0 <= at < size for at, size in zip(place, grid)):
         for dim in reversed(level.layout.effective_order):
             linear = linear * grid[dim] + place[dim]
         if linear == id % prod(grid):
             return None
-    return Story(f"{level.who(id)} is put at {point(place)} of the grid, against the order", {"id": id})
+    return Explanation(f"{level.who(id)} is put at {point(place)} of the grid, against the order", {"id": id})

@@ -154,7 +154,9 @@ def counted_twice(source: Holdings) -> tuple[int, str] | None:
 Listing = tuple[Level, Sequence[Sequence[Point]]]
 
 
-def paired_holdings(question: Question, *sides: Sequence[Listing]) -> Iterator[tuple[str, Holdings, Holdings]]:
+def paired_holdings(
+    question: Question, *sides: Sequence[Listing]
+) -> Iterator[tuple[str, Holdings, Holdings]]:
     """What the subgroups hold on the two sides, and then what the lanes of each subgroup hold.
 
     The text names the subgroup that the lanes belong to. Surplus ids are replicas, as in the compiler.
