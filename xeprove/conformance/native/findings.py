@@ -36,11 +36,8 @@ def findings(bench: Bench, tally: Tally, bounds: Mapping[str, Any]) -> Iterator[
 
 
 def _position(claim: Claim) -> tuple[int, str, str]:
-    return (
-        list(FUNCTIONS).index(claim.check) if claim.is_of_hook else len(FUNCTIONS),
-        claim.check,
-        claim.property,
-    )
+    hooks = list(FUNCTIONS)
+    return hooks.index(claim.check) if claim.check in hooks else len(hooks), claim.check, claim.property
 
 
 def _finding(bench: Bench, claim: Claim, count: Count) -> Finding:

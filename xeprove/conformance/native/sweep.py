@@ -1,6 +1,6 @@
 """The inputs of a sweep, in batches that are made and tried in any process."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -18,7 +18,6 @@ from xeprove.conformance.native.paths import path_inputs
 from xeprove.conformance.native.sizes import Input, all_small, random_input, unknowns_of
 from xeprove.conformance.native.tally import MATCHES, Tally
 from xeprove.properties.relations.questions import TRANSFORMS, Question
-from xeprove.runner.tasks import Task
 from xeprove.smt.solver import Prover
 
 # For layouts of one level, by rank: the largest size and the largest extent up to which all are tried.
@@ -97,7 +96,7 @@ class _Random:
         return self.bench.tally(inputs[: self.count])
 
 
-def batches(bench: Bench, count: int, seed: int) -> Iterator[Task[Tally]]:
+def batches(bench: Bench, count: int, seed: int) -> Iterator[Callable[[Prover], Tally]]:
     """The small inputs and those of Z3, which are always the same, and `count` random ones."""
     yield from (_Small(bench, each) for each in ((LAYOUT, *PREDICATES), TRANSFORMS))
     yield _Paths(bench, (LAYOUT, *RELATIONS))
