@@ -33,6 +33,7 @@ TITLES = {
 _REPLAYS = {BugClass.MISCOMPILE: 2, BugClass.ACCEPTED: 2, BugClass.CRASH: 3, BugClass.REFUSAL: 1}
 _CRASHES = 6
 _MAX_NAME = 100
+_STEADY_CRASH = re.compile("Assertion|UNREACHABLE|LLVM ERROR|floating point exception")
 _INTERMITTENT = "the crash may come from undefined behaviour in the compiler, and so need not come everywhere"
 
 
@@ -66,7 +67,7 @@ class Reproducer:
         parts.append(f"## What is wrong\n\n- Expected: `{expected}`\n- Actual: `{actual}`")
         if trial.fact("op"):
             parts.append(" ".join(map(_sentence, _explanation(trial))))
-        if _may_vary(trial):
+        if may_vary(trial):
             parts.append(_sentence(_INTERMITTENT))
         if trial.previous:
             parts.append(f"This is a regression. With the older compiler, the verdict is `{trial.previous}`.")
@@ -75,20 +76,28 @@ class Reproducer:
         return "\n\n".join(parts) + "\n"
 
 
-def reproduced(
-    failure: KernelTrial, harness: Harness, prover: Prover, is_shrunk: bool = True
-) -> Reproducer | None:
-    """None unless the finished file fails alike on every run."""
-    kernel, tool = failure.kernel, replace(harness.tool, is_steady=False)
-    remarks = _remarks(failure, tool.version)
+def written_up(failure: KernelTrial, tool: MlirOpt, is_shrunk: bool = True) -> GeneratedKernel:
+    """The kernel as a lit test: in the release's custom syntax, under its RUN line and what goes wrong."""
+    kernel, remarks = failure.kernel, _remarks(failure, tool.version)
     if not is_shrunk:
         remarks.append("This kernel has not been shrunk.")
     (text,) = in_custom_form(tool, [kernel.text])
     text = with_header(
         text, kernel.recipe.passes, kernel.subgroups, kernel.lanes, remarks, kernel.recipe.scenario.level
     )
-    program = name if re.fullmatch(r"mlir-opt[\w.-]*", name := PurePath(tool.path).name) else "mlir-opt"
-    finished = replace(kernel, text=text.replace("mlir-opt", program, 1))
+    return replace(kernel, text=text.replace("mlir-opt", _program(tool), 1))
+
+
+def _program(tool: MlirOpt) -> str:
+    return name if re.fullmatch(r"mlir-opt[\w.-]*", name := PurePath(tool.path).name) else "mlir-opt"
+
+
+def reproduced(
+    failure: KernelTrial, harness: Harness, prover: Prover, is_shrunk: bool = True
+) -> Reproducer | None:
+    """None unless the finished file fails alike on every run."""
+    kernel, tool = failure.kernel, replace(harness.tool, is_steady=False)
+    finished, program = written_up(failure, tool, is_shrunk), _program(tool)
     for _ in range(_REPLAYS[signature(failure).bug_class]):
         (again,) = replace(harness, tool=tool).run([finished], prover)
         if again.bug_class is not failure.bug_class or (
@@ -113,8 +122,9 @@ def _output_of_the_culprit(failure: KernelTrial, tool: MlirOpt) -> str:
     return tool.run(lowering.stages[len(failure.result.passes)], generic=False).output
 
 
-def _may_vary(failure: KernelTrial) -> bool:
-    return failure.bug_class is BugClass.CRASH and "Assertion" not in failure.fact("cause")
+def may_vary(failure: KernelTrial) -> bool:
+    """Whether it is a crash that may come from damaged memory, and so need not come on every machine."""
+    return failure.bug_class is BugClass.CRASH and not _STEADY_CRASH.search(failure.fact("cause"))
 
 
 def _sentence(text: str) -> str:
@@ -164,7 +174,7 @@ def _remarks(failure: KernelTrial, version: str) -> list[str]:
         f"EXPECTED: {expected}",
         f"ACTUAL: {actual}",
         f"CLASS: {TITLES[failure.bug_class]}, by {failure.culprit} of LLVM {version}",
-        *([f"INTERMITTENT: {_INTERMITTENT}"] if _may_vary(failure) else []),
+        *([f"INTERMITTENT: {_INTERMITTENT}"] if may_vary(failure) else []),
         *(f"INVALID: the input has {each}" for each in sorted(kernel.violations)),
     ]
     if kernel.features:
