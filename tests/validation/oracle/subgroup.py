@@ -41,7 +41,7 @@ class Subgroup:
             raise UnmodelledError(f"a run of more than {MAX_STEPS} ops")
         for op in block.ops:
             operands = [values[value] for value in op.operands]
-            if op.name.endswith((".yield", ".return")):
+            if op.name.endswith((".yield", ".return", "scf.condition")):
                 return operands
             if op.name in _CONTROL:
                 results = yield from _CONTROL[op.name](self, op, *operands)
@@ -141,6 +141,18 @@ def _for(subgroup, op, *operands):
     return carried
 
 
+def _while(subgroup, op, *carried):
+    (before,), (after,) = op.regions
+    while True:
+        condition, *passed = yield from subgroup.run(before, carried)
+        goes_on = (subgroup.known(condition, "a loop condition") != 0)[subgroup.active]
+        if not goes_on.any():
+            return passed
+        if not goes_on.all():
+            raise UnmodelledError("an scf.while that lanes leave at different times")
+        carried = yield from subgroup.run(after, passed)
+
+
 def _warp_region(subgroup, op, _lane, *operands):
     """Lane 0 runs the region on whole vectors, which are collected from the lanes and dealt out again."""
     subgroup.together(op)
@@ -172,6 +184,7 @@ _CONTROL = {
     "gpu.barrier": _barrier,
     "scf.if": _if,
     "scf.for": _for,
+    "scf.while": _while,
     "gpu.warp_execute_on_lane_0": _warp_region,
     "func.call": _call,
     "llvm.call": _call,

@@ -35,7 +35,7 @@ def location(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stor
     if held and is_accepted(b, held) and _can_be_cut(b, held, element):
         if not (flaw := missing_instruction(b, held, element, is_stored)):
             names.append("block")
-        elif not (b.is_bare or held.count < LANES) and b.violation(flaw, 0.1):
+        elif b.violation(flaw, 0.04 if b.is_bare or held.count < LANES else 0.1):
             return block(b, tiling, element, scope, is_stored)
     # Offsets of rank 2 need a table, which few patterns take. So scattering is likelier where chunks fit.
     scatters_well = tiling.rank == 1 or (tiling.shown[-1].grid == 1 and b.forms.has_chunk_size)

@@ -113,6 +113,25 @@ def dpas(subgroup, op, a, b, *accumulator):
     return _matrix_product(op, a, b, accumulator, unsigned)
 
 
+@means("xegpu.dpas_mx")
+def scaled_dpas(subgroup, op, *operands):
+    """Each scale multiplies an equal share of the terms."""
+    given = iter(zip(operands, op.operands))
+    a, b, start, scale_a, scale_b = (next(given) if n else None for n in op.attributes["operandSegmentSizes"])
+    if any(each and len(each[1].type.shape) < 2 for each in (a, b, scale_a, scale_b)):
+        raise UnmodelledError("a dpas_mx at lane level, or with a scalar scale")
+    terms, flags, depth = 1.0, 0, a[0].shape[-1]
+    for (value, operand), is_left in ((x, x is a or x is scale_a) for x in (a, b, scale_a, scale_b) if x):
+        rows = value if is_left else value.moved(lambda x: x.swapaxes(-1, -2))
+        spread = rows.moved(lambda x: x.repeat(depth // x.shape[-1], -1))
+        spread = spread[..., :, None, :] if is_left else spread[..., None, :, :]
+        terms, flags = terms * _numbers(spread, operand.type), flags | spread.flags
+    if start:
+        terms = np.concatenate([terms, _numbers(start[0], start[1].type)[..., None]], -1)
+        flags = np.concatenate([flags, start[0].flags[..., None]], -1)
+    return _folded("add", terms, flags, op.results[0].type)
+
+
 @means("xevm.mma")
 def mma(subgroup, op, a, b, *accumulator):
     types = dict(re.findall(r"(\w+) = (\w+)", op.attributes["types"].body))
