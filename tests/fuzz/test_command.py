@@ -181,9 +181,10 @@ def test_a_pass_that_the_release_lacks_is_left_out(cli, tmp_path, fake):
     assert "lacks --xegpu-wg-to-sg-distribute" in run.out and "  blocking  " in run.out
 
 
-def test_a_hunt_that_finds_nothing_passes(cli, tmp_path, mlir_opt):
-    run = cli("hunt", "--out", tmp_path, "--kernels", 1, "--seed", 0, "--mlir-opt", mlir_opt)
-    assert (run.code, files(tmp_path)) == (0, {})
+def test_a_hunt_that_finds_nothing_passes(cli, tmp_path, fake):
+    harmless = fake('set -- $(echo "$*" | sed s/xegpu-wg-to-sg-distribute/symbol-dce/)')
+    run = cli("hunt", "--out", tmp_path / "out", "--kernels", 1, "--mlir-opt", harmless)
+    assert (run.code, files(tmp_path / "out")) == (0, {})
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,9 @@ def _barrier(subgroup, op):
 
 def _if(subgroup, op, condition):
     taken = subgroup.known(condition, "a branch condition") != 0
+    if "sg_id_range" in op.attributes and subgroup.workgroup.launch.subgroups == 1:
+        # One copy stands for the whole workgroup, and so for the subgroups of the range too.
+        taken = taken | (subgroup.workgroup.width.subgroups > op.attributes["sg_id_range"][0])
     arms = []
     for region, active in zip(op.regions, (subgroup.active & taken, subgroup.active & ~taken)):
         if region and active.any():

@@ -1,4 +1,4 @@
-"""Accesses through pointers, in the xevm and llvm dialects."""
+"""Accesses through pointers, small floats and shuffles, in the xevm and llvm dialects."""
 
 import numpy as np
 
@@ -6,7 +6,10 @@ from tests.validation.oracle.dialects.memref import check_alignment
 from tests.validation.oracle.lanes import block_places
 from tests.validation.oracle.memory import space_of
 from tests.validation.oracle.table import means
-from tests.validation.oracle.values import UnmodelledError, regrouped, width_of
+from tests.validation.oracle.values import UnmodelledError, computed, decoded, regrouped, width_of
+from xeprove.ir.attributes import scalar_type
+
+_SMALL_FLOATS = {"bf8": "f8E5M2", "f8": "f8E4M3FN", "e2m1": "f4E2M1FN"}
 
 
 def _pointer_cells(subgroup, op, pointer_type, pointer, vector):
@@ -72,3 +75,30 @@ def store_2d(subgroup, op, *operands):
     kind = op.operands[-1].type
     cells = _surface_cells(subgroup, op, operands[:-1], kind)
     subgroup.store(cells, regrouped(operands[-1], width_of(kind), cells.width))
+
+
+def _small_float(op, attribute):
+    return scalar_type(_SMALL_FLOATS[op.attributes[attribute].body.split()[-1]])
+
+
+@means("xevm.truncf")
+def narrow(subgroup, op, value):
+    small, result = _small_float(op, "dst_etype"), op.results[0]
+    narrowed = computed(decoded(value.bits, op.operands[0].type), small, value.flags)
+    return regrouped(narrowed, small.bits, width_of(result.type)).reshape(*subgroup.shape(result))
+
+
+@means("xevm.extf")
+def widen(subgroup, op, value):
+    small, result = _small_float(op, "src_etype"), op.results[0]
+    parts = regrouped(value, width_of(op.operands[0].type), small.bits).reshape(*subgroup.shape(result))
+    return computed(decoded(parts.bits, small), result.type, parts.flags)
+
+
+@means("xevm.bitcast_shuffle")
+def shuffle_bits(subgroup, op, value):
+    """The lanes' first components stand in one row of bits, then their second. The result is dealt alike."""
+    subgroup.together(op)
+    row = value.moved(lambda x: x.T.reshape(1, -1))
+    cut = regrouped(row, width_of(op.operands[0].type), width_of(op.results[0].type))
+    return cut.moved(lambda x: x.reshape(-1, subgroup.lanes).T).reshape(*subgroup.shape(op.results[0]))
