@@ -26,9 +26,9 @@ from xeprove.semantics.memory import (
     space_of,
 )
 from xeprove.semantics.program import Program
-from xeprove.semantics.values import UNSPECIFIED, Lazy, Scalar, Thread, UnsupportedError, Vector, pick
+from xeprove.semantics.values import UNSPECIFIED, Lazy, Scalar, Thread, UnsupportedError, Vector, either, pick
 from xeprove.semantics.words import regrouped
-from xeprove.smt.logic import Bool, all_equal, and_, any_of, iff, not_
+from xeprove.smt.logic import Bool, all_equal, and_, any_of, eq, iff, not_
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape, flatten
 
@@ -141,8 +141,22 @@ class Interpreter(ABC):
                     op, f"has the result type {result.type}, which its operands do not give"
                 )
             self.values[result] = value
-            if self.program.observed and result in self.program.observed and isinstance(value, Vector):
-                self.store(op, self.program.observed[result], value)
+            if self.program.observed and (footprint := self.program.observed.get(result)):
+                self.store(
+                    op, footprint, self._surface(value, footprint.shape) if isinstance(value, Ref) else value
+                )
+
+    def _surface(self, descriptor: Ref, shape: Shape) -> Vector:
+        """The numbers that tell which memory a descriptor describes."""
+
+        def element(thread: Thread, index: Index) -> Scalar:
+            view, found = descriptor.at(thread), UNSPECIFIED
+            numbers = (descriptor.buffer.number, view.base, view.offset, *view.sizes, *view.strides)
+            for position, number in enumerate(numbers):
+                found = either(eq(index[0], position), Scalar(number), found)
+            return found
+
+        return self.vector(shape, element)
 
     # Making values.
 

@@ -53,15 +53,13 @@ def decide(pair: Pair, prover: Prover) -> Finding:
     """Raises UnsupportedError."""
     pair = with_parts(pair)
     source, target = survey(pair, prover.tick)
-    if not (source.returned or source.opaque_count or written(source.effects) or written(target.effects)):
-        if (observed := observe_unused_values(pair)) is None:
-            return Finding(
-                PROPERTY,
-                Verdict.VACUOUS,
-                "it stores and returns nothing, and its values are not in the output",
-            )
-        pair = observed
-        survey(pair, prover.tick)
+    if not (source.returned or written(source.effects)):
+        if observed := observe_unused_values(pair):
+            pair = observed
+            survey(pair, prover.tick)
+        elif not (source.opaque_count or written(target.effects)):
+            message = "it stores and returns nothing, and its values are not in the output"
+            return Finding(PROPERTY, Verdict.VACUOUS, message)
     return next(filter(None, _Decision(pair, prover).findings()))
 
 

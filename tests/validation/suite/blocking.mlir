@@ -73,7 +73,8 @@ gpu.module @unit {
     gpu.return
   }
 
-  gpu.func @gather_and_scatter(%src: i64, %dst: memref<?xf32>, %n: index) {
+  gpu.func @gather_and_scatter(%src: i64, %dst: memref<?xf32>, %count: i32) {
+    %n = arith.index_cast %count : i32 to index
     %at = vector.step : vector<48xindex>
     %on = vector.create_mask %n : vector<48xi1>
     %v = xegpu.load %src[%at], %on <{layout = #line}> : i64, vector<48xindex>, vector<48xi1> -> vector<48xf32>

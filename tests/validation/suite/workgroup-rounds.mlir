@@ -37,7 +37,9 @@ gpu.module @unit {
     gpu.return
   }
 
-  gpu.func @mask_of_two_bounds(%rows: index, %columns: index) {
+  gpu.func @mask_of_two_bounds(%height: i32, %width: i32) {
+    %rows = arith.index_cast %height : i32 to index
+    %columns = arith.index_cast %width : i32 to index
     %on = vector.create_mask %rows, %columns : vector<16x32xi1>
     %pinned = xegpu.convert_layout %on <{input_layout = #grid, target_layout = #grid}> : vector<16x32xi1>
     gpu.return

@@ -18,7 +18,7 @@
 #per_strip = #xegpu.slice<#strips, dims = [1]>
 
 gpu.module @unit {
-  gpu.func @descriptor_alone(%src: memref<40x96xf16>) {
+  gpu.func @descriptor_alone(%src: memref<40x96xf16>, %other: memref<40x96xf16>) {
     %t = xegpu.create_nd_tdesc %src : memref<40x96xf16> -> !xegpu.tensor_desc<16x48xf16, #grid>
     gpu.return
   }
@@ -129,7 +129,8 @@ gpu.module @unit {
     gpu.return
   }
 
-  gpu.func @gather_and_scatter(%src: memref<?xf16>, %dst: memref<?xf16>, %n: index) {
+  gpu.func @gather_and_scatter(%src: memref<?xf16>, %dst: memref<?xf16>, %count: i32) {
+    %n = arith.index_cast %count : i32 to index
     %at = vector.step : vector<96xindex>
     %on = vector.create_mask %n : vector<96xi1>
     %v = xegpu.load %src[%at], %on <{layout = #line}> : memref<?xf16>, vector<96xindex>, vector<96xi1> -> vector<96xf16>

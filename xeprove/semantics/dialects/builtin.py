@@ -8,12 +8,13 @@ from xeprove.ir.core import Op, Type
 from xeprove.ir.xegpu import ConvertLayout
 from xeprove.semantics.definitions import HINTS, OPAQUE, Operand, defines
 from xeprove.semantics.effects import Sync
+from xeprove.semantics.integers import wrap
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import View
+from xeprove.semantics.memory import Ref, View
 from xeprove.semantics.program import Part
 from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, UnsupportedError, Vector, either
 from xeprove.semantics.windows import padded
-from xeprove.smt.logic import all_equal, and_
+from xeprove.smt.logic import Bool, all_equal, all_of, and_
 from xeprove.xegpu.indices import Index, inside
 
 OPAQUE_OPS = (
@@ -73,6 +74,8 @@ def leftover_cast(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Oper
         )
     if len(operands) == 1 and op.operands[0].type.count > op.results[0].type.count:
         return [_part_of(run, operands[0], part, result.type) for part, result in zip(parts, op.results)]
+    if op.results[0].type.kind == "tensor_desc":
+        return [_whole_descriptor(run, op, [run.ref_of(op, value) for value in op.operands], parts)]
     return [_whole_of(run, op, [run.vector_of(op, value) for value in op.operands], parts)]
 
 
@@ -89,6 +92,31 @@ def _part_of(run: Interpreter, whole: Operand, part: Part, kind: Type) -> Operan
         )
 
     return whole.like(view)
+
+
+def _whole_descriptor(run: Interpreter, op: Op, descriptors: Sequence[Ref], parts: Sequence[Part]) -> Ref:
+    if len({each.buffer for each in descriptors}) > 1:
+        raise UnsupportedError(op, "joins descriptors of different buffers")
+
+    def whole(number: int, thread: Thread) -> View:
+        view = descriptors[number].at(thread)
+        corner = parts[number].place(thread, (0,) * len(op.operands[number].type.shape))
+        if all(x == 0 for x in corner):
+            return view
+        rank = max(len(view.origin), len(corner))
+        moved = zip(padded(view.origin, rank), padded(corner, rank))
+        return view._replace(origin=tuple(wrap(start - x) for start, x in moved))
+
+    def agree(thread: Thread) -> Bool:
+        views = [whole(number, thread) for number in range(len(parts))]
+        rank = max(len(view.origin) for view in views)
+        first, *others = (
+            (view.base, view.offset, *view.sizes, *view.strides, *padded(view.origin, rank)) for view in views
+        )
+        return all_of(len(each) == len(first) and all_equal(each, first) for each in others)
+
+    run.require(op, "joins descriptors that are not the tiles of one", agree)
+    return descriptors[0].like(lambda thread, _: whole(0, thread))
 
 
 def _whole_of(run: Interpreter, op: Op, values: Sequence[Vector], parts: Sequence[Part]) -> Vector:

@@ -3,16 +3,20 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import prod
 
 from xeprove.ir.core import Op, Value, layouts
+from xeprove.ir.xegpu import BlockAccess
 from xeprove.semantics.definitions import is_opaque
 from xeprove.semantics.dialects.builtin import is_leftover_cast
 from xeprove.semantics.program import Part
 from xeprove.semantics.values import Thread
-from xeprove.validation.hints.tiles import Tile, layout_of, tilings
+from xeprove.validation.hints.tiles import Tile, identity, layout_of, tilings
 from xeprove.validation.pair import Pair
 from xeprove.xegpu.indices import Index
 from xeprove.xegpu.layout import Layout
+
+_BLOCK_ACCESSES = ("xegpu.load_nd", "xegpu.store_nd", "xegpu.prefetch_nd")
 
 
 def with_parts(pair: Pair) -> Pair:
@@ -44,7 +48,10 @@ def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
         return ()
     if len({each.type.shape for each in parts}) > 1:
         return ()
-    twin = twins.get(whole)
+    twin, is_descriptor = twins.get(whole), whole.type.kind == "tensor_desc"
+    unmoved = _part(identity(parts[0].type.extents), False, pair.launch.lanes)
+    if is_descriptor and _is_accessed_with_offsets(pair.target.function, parts):
+        return (unmoved,) * len(parts)
 
     def fitting(candidates: Sequence[Layout]) -> list[tuple[Tile, ...]]:
         place = (twin and twin.op) or pair.source.function
@@ -57,12 +64,33 @@ def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
 
     own = twin and (twin.type.layout or layout_of(pair, twin))
     near = list(_layouts_around(pair.source.function, twin)) if twin else []
-    choices = fitting([own] if own else []) or fitting([*near, *pair.layouts])
-    return (
-        tuple(_part(tile, is_guess=len(choices) > 1 or twin is None) for tile in choices[0])
-        if choices
-        else ()
+    inferred = whole.op.attributes.get(f"layout_result_{whole.index}") if whole.op else None
+    choices = (
+        fitting([own] if own else [])
+        or fitting([inferred] if isinstance(inferred, Layout) else [])
+        or fitting([*near, *pair.layouts])
     )
+    is_guess = len(choices) > 1 or twin is None
+    if not choices:
+        choices, is_guess = (
+            fitting([other for each in (*near, *pair.layouts) for other in _relatives(each)]),
+            True,
+        )
+    if not choices:
+        return (unmoved,) if is_descriptor and len(parts) == 1 else ()
+    return tuple(_part(tile, is_guess, pair.launch.lanes) for tile in choices[0])
+
+
+def _is_accessed_with_offsets(function: Op, descriptors: Sequence[Value]) -> bool:
+    """If so, the pass puts each tile's corner in those offsets, and not in its descriptor."""
+    accesses = (BlockAccess.of(op) for op in function.walk() if op.name in _BLOCK_ACCESSES)
+    return any(access.offsets and access.descriptor in descriptors for access in accesses)
+
+
+def _relatives(layout: Layout) -> Iterator[Layout]:
+    """The layouts that a reduction or a broadcast gives the value on its other side."""
+    yield replace(layout, slices=layout.slices[:-1])
+    yield from (layout.sliced([dim]) for dim in range(len(layout.kept)))
 
 
 def _layouts_around(function: Op, value: Value) -> Iterator[Layout]:
@@ -80,7 +108,10 @@ def _layouts_around(function: Op, value: Value) -> Iterator[Layout]:
                 pending += [each for each in (*op.results, *op.operands) if each.type.shape]
 
 
-def _part(tile: Tile, is_guess: bool) -> Part:
+def _part(tile: Tile, is_guess: bool, lanes: int) -> Part:
+    grid = tile.lanes
+    has_lane_copies = grid is None or prod(grid.share) * lanes != prod(grid.shape)
+
     def owners(thread: Thread, index: Index) -> list[tuple[Thread, Index]]:
         """The asking thread comes last and so prevails, which puts every copy of an element to the test."""
         subgroups = [tile.subgroups.holder(index)[0] + tile.first_id] if tile.subgroups else []
@@ -88,6 +119,7 @@ def _part(tile: Tile, is_guess: bool) -> Part:
         for subgroup in (*subgroups, thread.subgroup):
             lane, local = tile.locate(Thread(subgroup, thread.lane), index)
             found.append((Thread(subgroup, thread.lane if lane is None else lane), local))
-        return list(dict.fromkeys([*found, (thread, found[-1][1])]))
+        copies = [(thread, found[-1][1])] if has_lane_copies else []
+        return list(dict.fromkeys(found + copies))
 
     return Part(tile.place, owners, is_guess)

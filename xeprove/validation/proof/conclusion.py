@@ -35,7 +35,7 @@ def conclusion(proof: Lockstep | Unrolled, has_effects: bool, method: str) -> Fi
     assumptions += [fact.assumption for fact in judge.used if fact.assumption]
     message = "the output stores and returns the same values, for all inputs"
     if pair.source.observed is not None:
-        message = "it stores nothing, but its unused values and prefetches are cut as their layouts say"
+        message = "it stores nothing, but its prefetches and remaining unused values follow their layouts"
     return Finding(
         PROPERTY, Verdict.PROVED, message, method=method, assumptions=tuple(dict.fromkeys(assumptions))
     )
