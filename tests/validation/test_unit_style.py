@@ -12,9 +12,9 @@ SUITE = Path(__file__).parent / "suite"
 MISCOMPILED = {("workgroup-rounds", "transpose"), ("workgroup-rounds", "sums_from_loaded_starts")}
 
 
-@pytest.mark.parametrize("file", sorted(SUITE.glob("*.mlir")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", sorted(SUITE.rglob("*.mlir")), ids=lambda file: file.stem)
 def test_every_function_of_the_suite_is_decided(file, compiler):
-    report = xeprove.validate(file, mlir_opt=compiler(23))
+    report = xeprove.validate(file, mlir_opt=compiler(22 if file.parent.name == "llvm22" else 23))
     names = re.findall(r"func @(\w+)", file.read_text())
     assert {(result.check, result.verdict) for result in report.results} == {
         (name, "refuted" if (file.stem, name) in MISCOMPILED else "proved") for name in names
@@ -31,12 +31,15 @@ def test_every_function_of_the_suite_is_decided(file, compiler):
         ("lane", "extract_a_row", "s/array<i64: 2>/array<i64: 3>/"),
         ("lane", "sum_of_a_line", "s/arith.addf/arith.mulf/"),
         ("lane", "product_of_unknown_vectors", r"/xegpu.dpas/s/%8/%11/;/xegpu.dpas/i%11 = ZEROS"),
+        ("to-xevm", "scattered_prefetch", "s/value = 4 : i64/value = 2 : i64/"),
+        ("to-xevm", "matrix_argument", "s/value = 9 :/value = 8 :/"),
+        ("to-xevm", "unused_gather", "s/value = 4 : i64/value = 8 : i64/"),
         ("unrolling", "stored_argument", "s/value = 48/value = 64/"),
     ],
 )
 def test_a_wrong_output_is_refuted(file, name, edit, compiler, script, tmp_path):
     text = (SUITE / f"{file}.mlir").read_text()
-    others = rf"  gpu.func @(?!{name}\().*?\n  }}\n"
+    others = rf"  \w+.func @(?!{name}\().*?\n  }}\n|// RUN[^\n]*-cse[^\n]*"
     (path := tmp_path / "k.mlir").write_text(re.sub(others, "", text, flags=re.DOTALL))
     zeros = '"arith.constant"() <{value = dense<0.0> : vector<4xf32>}> : () -> vector<4xf32>'
     faulty = script("faulty", f"{compiler(23)} \"$@\" | sed '{edit.replace('ZEROS', zeros)}'")

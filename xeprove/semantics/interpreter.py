@@ -33,6 +33,8 @@ from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape, flatten
 
 T = TypeVar("T")
+
+LANE_ARGUMENT = "an argument that gpu.warp_execute_on_lane_0 takes as the lane's id is that id"
 # Takes the number of iterations done and the carried values, and gives the next carried values.
 Body = Callable[[Vector, Sequence[Operand]], list[Operand]]
 
@@ -211,6 +213,9 @@ class Interpreter(ABC):
         function = self.program.function
         if is_attribution and space_of(function, value.type) is not Space.SHARED:
             raise UnsupportedError(function, "has private memory")
+        if value.index in self.program.lane_arguments:
+            self.assume(LANE_ARGUMENT)
+            return self.number(lambda thread: thread.lane)
         origin = Origin.ALLOCATED if is_attribution else Origin.ARGUMENT
         return self.input(function, self.program.names[value.index], value.index, value.type, origin)
 

@@ -67,6 +67,8 @@ class Program:
     observed: Mapping[Value, Footprint] | None = None
     # For each cast that a pass has left between a whole value and its parts: where each part lies.
     parts: Mapping[Op, tuple[Part, ...]] = field(default_factory=dict)
+    # The positions of the arguments that the source gives its warp regions as the lane's id.
+    lane_arguments: frozenset[int] = frozenset()
     # Whether a warp region distributes a value in row-major blocks, whatever its layout says.
     distributes_blocks: bool = False
 

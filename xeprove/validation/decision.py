@@ -27,6 +27,8 @@ from xeprove.validation.proof.unrolled import Unrolled
 from xeprove.validation.testing.inputs import Attempt, hinted_attempts, usual_attempts
 from xeprove.validation.testing.refutation import Refuter
 
+NOTHING_LEFT = "it stores and returns nothing, and its values are not in the output"
+
 # Steps of evaluation for a first concrete run, for the others, and for the unrolled proof.
 _GLANCE, _RUN, _UNROLLED = 40_000, 400_000, 1_500_000
 _MAX_GUESSES = 8
@@ -58,8 +60,8 @@ def decide(pair: Pair, prover: Prover) -> Finding:
             pair = observed
             survey(pair, prover.tick)
         elif not (source.opaque_count or written(target.effects)):
-            message = "it stores and returns nothing, and its values are not in the output"
-            return Finding(PROPERTY, Verdict.VACUOUS, message)
+            finding = next(filter(None, _Decision(pair, prover).findings()))
+            return replace(finding, message=NOTHING_LEFT) if finding.verdict is Verdict.VACUOUS else finding
     return next(filter(None, _Decision(pair, prover).findings()))
 
 

@@ -179,6 +179,11 @@ def make_pair(source: Op, target: Op, levels: Levels, options: Options) -> Pair:
         memory=memory,
         allocations=names,
         counterparts=frozenset(op.name for op in target.walk()),
+        lane_arguments=frozenset(
+            op.operands[0].index
+            for op in source.walk()
+            if op.name == "gpu.warp_execute_on_lane_0" and op.operands[0] in source.body.arguments
+        ),
     )
     second = replace(
         first,

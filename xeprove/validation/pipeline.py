@@ -16,6 +16,7 @@ from xeprove.toolchain.release import LEVELS, MAIN, Role
 from xeprove.toolchain.run_line import NO_IDS, Ids
 from xeprove.toolchain.stages import Lowering, lower
 from xeprove.validation.blame import WHOLE_MODULE, blamed, compiler_failure, compiler_fault, unread
+from xeprove.validation.decision import NOTHING_LEFT
 from xeprove.validation.driver import PROPERTY, UNCHANGED, validate_modules
 from xeprove.validation.history import FunctionFacts, History, Parse, parse_recent, step_options, survey
 from xeprove.validation.leftovers import broken_cast, leftovers
@@ -165,7 +166,14 @@ class SequenceProof:
             PassResult(planned.label, step.finding.verdict, step.is_changed, step.finding.seconds)
             for planned, step in zip(history.plan.steps, steps)
         )
-        return _stopped(replace(_merged(findings), passes=passes), history.plan)
+        # A cleanup may drop the unused values by which the passes before it were proved.
+        kept = [
+            finding
+            for planned, step, finding in zip(history.plan.steps, steps, findings)
+            if "xegpu" in planned.name or step.finding.message != NOTHING_LEFT
+        ]
+        is_compared = any(each.verdict is Verdict.PROVED and each.method != UNCHANGED for each in kept)
+        return _stopped(replace(_merged(kept if is_compared else findings), passes=passes), history.plan)
 
     def attributed(self, finding: Finding, position: int, name: str) -> Finding:
         return blamed(finding, self._history, position, self._options_at(position, name))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from xeprove.ir.core import Op, Type
 from xeprove.ir.xegpu import ConvertLayout
 from xeprove.semantics.definitions import HINTS, OPAQUE, Operand, defines
+from xeprove.semantics.dialects.memref import aligned_pointer
 from xeprove.semantics.effects import Sync
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.interpreter import Interpreter
@@ -24,6 +25,8 @@ OPAQUE_OPS = (
 LEFTOVER_CASTS = (
     "a cast that the pass left between a value and its parts distributes as the value's layout says"
 )
+
+MATRIX_ADDRESS = "a cast that the pass left from a mem_desc to an integer gives its address"
 
 # Opaque ops count as arguments that come after any real one.
 _FIRST_NUMBER = 100
@@ -64,6 +67,9 @@ def is_leftover_cast(op: Op) -> bool:
 def leftover_cast(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     if _keeps_bits(op):
         return operands
+    if [value.type.kind for value in (*op.operands, *op.results)] == ["mem_desc", "int"]:
+        run.assume(MATRIX_ADDRESS)
+        return [aligned_pointer(run, op, run.ref_of(op, op.operands[0]))]
     parts = run.program.parts.get(op)
     if parts is None:
         raise UnsupportedError(op, "was left in the program, and changes more than a layout")

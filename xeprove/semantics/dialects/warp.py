@@ -54,8 +54,13 @@ def _distribution(run: Interpreter, op: Op, whole: Value, share: Value) -> Grid 
 
 @defines("gpu.warp_execute_on_lane_0", attributes="warp_size", per_lane=always, effect=True)
 def on_lane_0(run: Interpreter, op: Op, lane: Vector, *arguments: Operand) -> Sequence[Operand]:
-    source = op.operands[0].op
-    if op.attribute("warp_size", int) != run.lanes or source is None or source.name != "gpu.lane_id":
+    given, declared = op.operands[0], run.program.function.body.arguments
+    is_id = (
+        given.op.name == "gpu.lane_id"
+        if given.op
+        else given in (declared[n] for n in run.program.lane_arguments)
+    )
+    if op.attribute("warp_size", int) != run.lanes or not is_id:
         raise UnsupportedError(op, f"is not over the subgroup's {run.lanes} lanes")
     if not op.body.ops:
         raise MalformedOpError(op, "has no body")

@@ -125,6 +125,9 @@ def prefetch(run: Interpreter, op: Op, *operands: Operand) -> None:
     if run.program.observed is not None:
         access, bits = ScatteredAccess.of(op), 8 * op.attribute("offset_align_byte", int, 1)
         element = access.base.type.element or Type(f"i{bits}", "int", bits=bits)
-        run.prefetch(
-            op, _footprint(run, op, access, replace((access.offsets or access.base).type, element=element))
+        footprint = _footprint(
+            run, op, access, replace((access.offsets or access.base).type, element=element)
         )
+        # xevm.prefetch does not say how much it takes, so only the first byte can be compared with it.
+        is_lowered = "xevm.prefetch" in run.program.counterparts
+        run.prefetch(op, replace(footprint, kind=Type("i8", "int", bits=8)) if is_lowered else footprint)

@@ -171,7 +171,7 @@ def store_row(run: Interpreter, op: Op, pointer: Vector, value: Vector) -> None:
 @defines("xevm.prefetch", effect=True)
 def prefetch(run: Interpreter, op: Op, pointer: Vector) -> None:
     if run.program.observed is not None:
-        raise UnsupportedError(op, "does not say how much it prefetches, and the function stores nothing")
+        run.prefetch(op, consecutive(pointed_at(run, op, op.operands[0]), scalar_type("i8")))
 
 
 def _fields(op: Op, name: str) -> dict[str, str]:

@@ -126,8 +126,10 @@ class _Matcher:
 
 
 def _is_alike(part: Value, whole: Value) -> bool:
-    is_same_kind = (part.type.kind, part.type.scalar) == (whole.type.kind, whole.type.scalar)
-    return is_same_kind and _surface_rank(part) == _surface_rank(whole)
+    is_same_kind = part.type.kind == whole.type.kind or (whole.type.shape, part.type.shape) == ((1,), ())
+    return (
+        is_same_kind and part.type.scalar == whole.type.scalar and _surface_rank(part) == _surface_rank(whole)
+    )
 
 
 def _surface_rank(value: Value) -> int | None:
