@@ -27,12 +27,12 @@ from xeprove.toolchain import opt
 from xeprove.validation.driver import PROPERTY
 
 # The scenarios of the batches, in turn. Each has one, and then the passes with more patterns get more.
-_TURNS = (
+TURNS = (
     *Scenario,
     *(Scenario.WORKGROUP, Scenario.LANES, Scenario.WORKGROUP, Scenario.PROPAGATED_WORKGROUP),
     *(Scenario.BLOCKING, Scenario.WORKGROUP, Scenario.LANES, Scenario.PROPAGATED_LANES, Scenario.WORKGROUP),
 )
-_BATCH = 24
+BATCH = 24
 # A kernel that goes through the whole pipeline takes as long as this many others.
 _PIPELINE_COST = 6
 _MAX_REASONS = 5
@@ -142,9 +142,9 @@ class Hunt:
         """Each is steered by what the rounds before its own have tried and found."""
         scenarios = harness.scenarios
         # A short hunt has smaller batches, so that it reaches every scenario.
-        usual = max(1, min(_BATCH, self.kernels // len(scenarios))) if self.kernels else _BATCH
+        usual = max(1, min(BATCH, self.kernels // len(scenarios))) if self.kernels else BATCH
         left = self.kernels or inf
-        for batch, scenario in enumerate(cycle(each for each in _TURNS if each in scenarios)):
+        for batch, scenario in enumerate(cycle(each for each in TURNS if each in scenarios)):
             size = int(min(left, -(-usual // _PIPELINE_COST) if scenario.is_pipeline else usual))
             if not size:
                 return

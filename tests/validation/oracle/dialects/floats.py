@@ -120,6 +120,13 @@ def narrow(subgroup, op, a):
     return _elementwise(np.positive, subgroup, op, a)
 
 
+@means("math.isnan", "math.isinf", "math.isfinite")
+def classify(subgroup, op, a):
+    numbers = decoded(a.bits, op.operands[0].type)
+    holds = getattr(np, op.name.removeprefix("math."))(numbers)
+    return Array(holds.astype(U64), _operand_flags(op, [a], [numbers]) & POISON)
+
+
 @means("arith.cmpf")
 def compare(subgroup, op, a, b):
     name = _PREDICATES.split()[op.attributes["predicate"]]

@@ -12,6 +12,7 @@ from tests.validation.oracle.table import means
 from tests.validation.oracle.values import (
     INEXACT,
     LOOSE,
+    POISON,
     Array,
     UnmodelledError,
     computed,
@@ -59,7 +60,13 @@ def _folded(name, terms, flags, kind):
         scaled = np.ldexp(terms, digits - np.frexp(abs(terms).sum(-1, keepdims=True))[1])
         flags = flags | ((scaled != np.rint(scaled)).any(-1) & np.isfinite(result)) * INEXACT
     elif name == "mul":
-        flags = flags | INEXACT
+        # In some order, a part of the product may leave the range of the type. Then nothing is known.
+        form, sizes = (
+            ml_dtypes.finfo(float_format(kind)),
+            np.where(np.isfinite(terms) & (terms != 0), abs(terms), 1),
+        )
+        fits = (np.maximum(sizes, 1).prod(-1) <= form.max) & (np.minimum(sizes, 1).prod(-1) >= form.tiny)
+        flags = flags | INEXACT | ~fits * POISON
     return computed(result, kind, flags if name.endswith("mumf") else flags | (result == 0) * LOOSE)
 
 

@@ -29,6 +29,16 @@ def no_effect(subgroup, op, *operands):
     pass
 
 
+@means("xegpu.alloc_nbarrier", "xegpu.nbarrier_arrive", "xegpu.nbarrier_wait")
+def named_barrier(subgroup, op, *operands):
+    """It orders nothing here, so a kernel that relies on one alone is seen to race."""
+
+
+@means("xegpu.init_nbarrier")
+def init_named_barrier(subgroup, op, number, count):
+    return number
+
+
 @means("xegpu.prefetch_nd", "xevm.blockprefetch2d")
 def block_prefetch(subgroup, op, *operands):
     subgroup.together(op, *operands)
