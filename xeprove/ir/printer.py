@@ -1,8 +1,8 @@
-"""Prints the ops that `builder` makes, in MLIR's generic form."""
+"""Prints the ops that `builder` makes, in MLIR's generic form, and any op in brief."""
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from xeprove.ir.core import AffineMap, Block, Dense, Op, Opaque, Type, Value
+from xeprove.ir.core import DYNAMIC, AffineMap, Block, Dense, Op, Opaque, Type, Value
 from xeprove.ir.forms import OpForms
 
 # A tuple is printed as `array<i64: ...>`, unless its name is in one of these.
@@ -21,11 +21,51 @@ _LISTS = frozenset(
 _I32_ARRAYS = frozenset({"operandSegmentSizes", "known_block_size"})
 # These belong to no op's definition, so they are not properties.
 _DISCARDABLE = ("layout_result_", "layout_operand_", "sg_id_range", "gpu.")
+# A longer list is cut short in an op's brief form.
+_MAX_BRIEF = 8
 
 
 def generic_form(op: Op, forms: OpForms, names: Mapping[Value, str]) -> str:
     """Values that have no entry in `names` are numbered."""
     return "".join(f"{line}\n" for line in _Printer(forms, names).lines(op))
+
+
+def in_brief(op: Op, names: Mapping[Value, str]) -> str:
+    """One op on one line, for people to read: without its regions, its layouts and its operands' types."""
+    results = f"{_commas(names[each] for each in op.results)} = " if op.results else ""
+    entries = _commas(filter(None, (_brief_entry(*entry) for entry in op.attributes.items())))
+    parts = [
+        f"{results}{op.name}",
+        _commas(names[each] for each in op.operands),
+        f"{{{entries}}}" if entries else "",
+        f": {_commas(dict.fromkeys(_bare(each.type) for each in op.results))}" if op.results else "",
+    ]
+    return " ".join(filter(None, parts))
+
+
+def _bare(kind: Type) -> str:
+    return f"{kind.text.partition(',')[0].removesuffix('>')}>" if kind.layout else kind.text
+
+
+def _brief_entry(name: str, value: object) -> str | None:
+    match value:
+        case True:
+            return name
+        case tuple() if name != "operandSegmentSizes" and all(isinstance(each, int) for each in value):
+            shown = ["?" if each == DYNAMIC else each for each in value[:_MAX_BRIEF]]
+            is_idle = set(shown) <= {"?"}
+            return None if is_idle else f"{name} = [{_commas(shown)}{', ...' if value[_MAX_BRIEF:] else ''}]"
+        case Dense():
+            return (
+                f"dense<{_commas(value.values[:_MAX_BRIEF])}{', ...' if value.values[_MAX_BRIEF:] else ''}>"
+            )
+        case int() | float():
+            return f"{name} = {value}"
+        case AffineMap():
+            return _attribute(value)
+        case Opaque() if value.body != "none" and not name.endswith("_hint"):
+            return f"{name} = {value.word}"
+    return None
 
 
 class _Printer:

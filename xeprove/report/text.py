@@ -13,6 +13,8 @@ from xeprove.results.verdict import PASSING, Exit, Report, Result
 _MAX_LISTED = 48
 # An assumption of no more checks than this is stated under each of them.
 _MAX_REPEATS = 3
+# Only so many failures are told with the IR before and after their pass.
+_MAX_WITH_IR = 3
 _STYLES = {Exit.OK: "green", Exit.REFUTED: "red", Exit.UNUSABLE: "red", Exit.NOT_PROVED: "yellow"}
 _SEVERITIES = {Exit.OK: "note", Exit.REFUTED: "error", Exit.NOT_PROVED: "not proved"}
 
@@ -26,7 +28,7 @@ def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False, er
     sections = [
         [line for each in checks for line in _check(each, terminal, listed, particular)],
         _basis(report, terminal, particular),
-        *(_in_full(result, terminal) for result in told),
+        *(_in_full(result, terminal, verbose or n < _MAX_WITH_IR) for n, result in enumerate(told)),
         [line for error in report.errors if errors for line in wording.printable_lines(f"error: {error}")],
         *(_trend(kind, results, terminal) for kind, results in wording.by_trend(report.results).items()),
         pass_table(report.results, terminal),
@@ -83,7 +85,10 @@ def _trend(kind: wording.Trend, results: Sequence[Result], terminal: Terminal) -
     return [terminal.paint(f"{kind}:", "bold"), *lines] if lines else []
 
 
-def _in_full(result: Result, terminal: Terminal) -> list[str]:
+def _in_full(result: Result, terminal: Terminal, has_ir: bool) -> list[str]:
+    if (example := result.counterexample) and example.traces and "symptom" in example.values and not has_ir:
+        notes = (*example.notes, "-v shows the ops that feed it")
+        result = replace(result, counterexample=replace(example, traces=(), notes=notes))
     where = terminal.paint(f"{wording.place(result)}:", "bold")
     severity = terminal.paint(f"{_SEVERITIES[result.exit_code]}:", _STYLES[result.exit_code])
     body = tell(result, replace(terminal, width=terminal.width - 2))

@@ -44,6 +44,8 @@ class Options:
     source: Chunk | None = None
     # The passes that turn `source` into the output.
     passes: tuple[str, ...] = ()
+    # Whether a counterexample gets the ops that feed the wrong cell, and a map of its neighbours.
+    is_illustrated: bool = False
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,9 @@ class Request:
         source, target = _level("--source-level", source_level), _level("--target-level", target_level)
         if source and target and list(Level).index(source) > list(Level).index(target):
             raise InputError(f"no pass turns code for a {source} into code for a {target}")
-        options = Options(subgroups=subgroups, lanes=lanes, source_level=source, target_level=target)
+        options = Options(
+            subgroups=subgroups, lanes=lanes, source_level=source, target_level=target, is_illustrated=True
+        )
         return Request(tuple(arguments), options)
 
 

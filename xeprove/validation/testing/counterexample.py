@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from dataclasses import replace
 
 from xeprove.ir.core import Op, Type
 from xeprove.results.counterexample import Counterexample
@@ -13,9 +14,11 @@ from xeprove.semantics.memory import Buffer
 from xeprove.semantics.values import Scalar, Thread
 from xeprove.toolchain.run_line import with_header
 from xeprove.validation.hints.tiles import likely_tiles
+from xeprove.validation.testing.cell_map import cell_map
 from xeprove.validation.testing.differential import Comparison, Difference, Symptom
 from xeprove.validation.testing.divergence import first_diverging
 from xeprove.validation.testing.runs import Run
+from xeprove.validation.testing.slices import slices
 from xeprove.validation.testing.steps import coordinates_of
 from xeprove.xegpu.indices import Index, dot, inside
 
@@ -94,7 +97,13 @@ def describe(run: Comparison, found: Difference) -> tuple[str, Counterexample]:
         reproducers["mlir"] = with_header(options.source.text, options.passes, *ids, remarks)
     name = pair.source.function.attributes.get("sym_name", "")
     subject = f"@{name}" + (f" through {shlex.join(options.passes)}" if options.passes else "")
-    return message, Counterexample(subject, values, tuple(notes), reproducers=reproducers)
+    example = Counterexample(subject, values, tuple(notes), reproducers=reproducers)
+    if options.is_illustrated:
+        place = (
+            _place(found.buffer, found.address, found.kind) if found.buffer and found.kind else ((), False)
+        )
+        example = replace(example, traces=slices(run, found, op, _shown), maps=cell_map(run, found, *place))
+    return message, example
 
 
 def _inputs(run: Comparison) -> dict[str, int]:

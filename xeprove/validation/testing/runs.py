@@ -33,6 +33,8 @@ class Run(Execution):
         self.schedule = schedule
         # Each value as it first came about, with the threads that reached it.
         self.first: dict[Value, tuple[Vector, Control]] = {}
+        # Each value as it came about every time.
+        self.made: dict[Value, list[Operand]] = {}
         # Every cell of memory that has been read as it was at the start.
         self.inputs_read: dict[tuple[Buffer, int], None] = {}
         self._steps: dict[Buffer, list[Step]] = {}
@@ -41,6 +43,7 @@ class Run(Execution):
     def execute(self, op: Op, operands: list[Operand]) -> None:
         super().execute(op, operands)
         for result in op.results:
+            self.made.setdefault(result, []).append(self.values[result])
             if result not in self.first and isinstance(value := self.values[result], Vector):
                 self.first[result] = value, self.control
 
