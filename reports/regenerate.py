@@ -1,11 +1,14 @@
-"""Regenerates this folder and docs/spec.schema.json. With --check, names what is stale and exits 1."""
+"""Regenerates this folder and the generated files of docs/. With --check, names what is stale and exits 1."""
 
 import io
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from contextlib import chdir, redirect_stdout
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from xeprove.cli import main as xeprove
@@ -17,11 +20,27 @@ from xeprove.results.verdict import Report
 from xeprove.rules.loader import SHIPPED
 from xeprove.runner.output import write_whole
 from xeprove.runner.settings import Settings
+from xeprove.semantics.definitions import DEFINITIONS, OPAQUE
+from xeprove.toolchain.release import RELEASES, Role
 
 ROOT = Path(__file__).resolve().parents[1]
 BASELINE = "reports/baseline.json"
 SUFFIXES = {"text": "txt", "html": "html", "markdown": "md", "json": "json", "sarif": "sarif", "junit": "xml"}
 DRAWN = "#xegpu.layout<sg_layout = [2, 4], sg_data = [16, 16], lane_layout = [1, 16], lane_data = [2, 1]>"
+
+OPS_OF_SOME_RELEASES = {
+    "has_moving_descriptors": ("xegpu.update_nd_offset", "xegpu.create_tdesc", "xegpu.update_offset"),
+    "has_scaled_dpas": ("xegpu.dpas_mx",),
+    "has_lane_shuffle": ("xegpu.lane_shuffle",),
+}
+RELEASES_PAGE = """# Supported releases, passes and ops
+
+`reports/regenerate.py` writes this page. A newer LLVM is treated as main, with a note.
+
+{releases}
+`validate` also proves any other pass, such as `canonicalize`, whose input and output keep to these ops.
+
+{ops}"""
 
 
 def printed(*arguments: str) -> str:
@@ -39,6 +58,41 @@ def rendered(name: str, report: Report, formats: tuple[str, ...] = ("text", "htm
     return {f"reports/{name}.{SUFFIXES[format]}": render(timeless, format) for format in formats}
 
 
+def table(*rows: Sequence[str]) -> str:
+    head, *body = rows
+    return "".join(f"| {' | '.join(row)} |\n" for row in (head, ["---"] * len(head), *body))
+
+
+def code(*names: str) -> str:
+    return ", ".join(f"`{name}`" for name in names) or "none"
+
+
+def releases_page() -> str:
+    passes = [
+        [f"Pass for {role}", *(code(*filter(None, [each.passes.get(role)])) for each in RELEASES)]
+        for role in Role
+    ]
+    ops = [
+        [code(*names), *("yes" if getattr(each.forms, form) else "no" for each in RELEASES)]
+        for form, names in OPS_OF_SOME_RELEASES.items()
+    ]
+    modelled = sorted(name.split(".", 1) for name in DEFINITIONS if name != OPAQUE)
+    by_dialect = [
+        [code(dialect), code(*(name for _, name in group))]
+        for dialect, group in groupby(modelled, itemgetter(0))
+    ]
+    return RELEASES_PAGE.format(
+        releases=table(
+            ["", *(each.name for each in RELEASES)],
+            ["Rule set", *(code(each.rules) for each in RELEASES)],
+            ["`conform --native`", *("yes" if each.has_static_path else "no" for each in RELEASES)],
+            *passes,
+            *ops,
+        ),
+        ops=table(["Dialect", "Ops"], *by_dialect),
+    )
+
+
 def without_compiler() -> dict[str, str]:
     layouts = check(["reports/inputs/layouts.yaml"], None, Settings())
     pictured = next(
@@ -50,6 +104,7 @@ def without_compiler() -> dict[str, str]:
         "reports/counterexample.svg": html.picture(pictured),
         "reports/show.html": printed("show", DRAWN, "--shape", "64x128", "--format", "html"),
         "docs/spec.schema.json": printed("schema"),
+        "docs/releases.md": releases_page(),
     }
 
 

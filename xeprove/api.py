@@ -11,7 +11,7 @@ from xeprove.runner.settings import Settings
 Pathish = str | PathLike[str]
 
 
-class Options(TypedDict, total=False):
+class CommonOptions(TypedDict, total=False):
     """The options of the command line that have the same names."""
 
     timeout: float
@@ -46,7 +46,7 @@ def check(
     *paths: Pathish | Mapping[str, object],
     rules: Pathish | None = None,
     target: str | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[CommonOptions],
 ) -> Report:
     """Prove the checks in specs, `.mlir` files and folders. A mapping in place of a path is a spec.
 
@@ -59,7 +59,7 @@ def check(
 
 
 def prove(
-    rules: Pathish, *, max_rank: int = 3, only: str | Sequence[str] = (), **options: Unpack[Options]
+    rules: Pathish, *, max_rank: int = 3, only: str | Sequence[str] = (), **options: Unpack[CommonOptions]
 ) -> Report:
     """Prove a rule set for all sizes. `only` names groups."""
     from xeprove.commands import prove as proving
@@ -73,7 +73,7 @@ def diff(
     *,
     max_rank: int = 3,
     only: str | Sequence[str] = (),
-    **options: Unpack[Options],
+    **options: Unpack[CommonOptions],
 ) -> Report:
     """Prove that two rule sets agree for all sizes, or show where they part."""
     from xeprove.commands import prove as proving
@@ -93,7 +93,7 @@ def validate(
     lanes: int | None = None,
     target: str | None = None,
     against: Pathish | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[CommonOptions],
 ) -> Report:
     """Prove that passes of mlir-opt, or the output in `after`, kept the meaning of each kernel."""
     from xeprove.commands import validate as job

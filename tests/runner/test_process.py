@@ -102,7 +102,6 @@ def test_a_hunt_that_is_ended_from_outside_reports_what_it_found(mlir_opt, tmp_p
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         process_group=0,
-        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     ) as process:
         try:
             assert any(b".mlir" in line for line in process.stderr)

@@ -60,7 +60,11 @@ def _context() -> Context:
 
 
 class _Parser(Parser):
-    """Notes where each op is, reads number literals itself, and parses a repeated piece only once."""
+    """Notes where each op is, reads number literals itself, and parses a repeated piece only once.
+
+    Skipping text takes xdsl's private `_resume_from`, which is why its version is pinned. Without that,
+    the dumps of a pipeline take four times as long to read.
+    """
 
     def __init__(self, text: str, chunk: Chunk, located: bool) -> None:
         super().__init__(_context(), text)

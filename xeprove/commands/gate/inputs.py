@@ -15,7 +15,7 @@ RULES = (".py",)
 
 
 @dataclass
-class Inputs:
+class GateInputs:
     specs: list[str] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     kernels: list[str] = field(default_factory=list)
@@ -23,9 +23,9 @@ class Inputs:
     remarks: Report = field(default_factory=Report)
 
 
-def sort_inputs(paths: Iterable[str | Path]) -> Inputs:
+def sort_inputs(paths: Iterable[str | Path]) -> GateInputs:
     given = list(dict.fromkeys(map(str, paths)))
-    inputs = Inputs(rules=[name for name in given if name in SHIPPED])
+    inputs = GateInputs(rules=[name for name in given if name in SHIPPED])
     files, errors = find_files([path for path in given if path not in SHIPPED], SPECS + RULES + KERNELS)
     named = set(map(Path, given))
     skipped = []

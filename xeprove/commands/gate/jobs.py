@@ -6,7 +6,7 @@ from functools import partial
 
 from xeprove.commands.check import check
 from xeprove.commands.gate.baseline import Scope
-from xeprove.commands.gate.inputs import Inputs
+from xeprove.commands.gate.inputs import GateInputs
 from xeprove.commands.prove import prove
 from xeprove.results.errors import InputError, read_text
 from xeprove.results.verdict import Report, Result
@@ -31,7 +31,7 @@ class GateJobs:
         self._cache = Cache(settings)
         self._proved: list[RuleSet] = []
 
-    def run(self, inputs: Inputs) -> tuple[Report, list[RuleSet]]:
+    def run(self, inputs: GateInputs) -> tuple[Report, list[RuleSet]]:
         """Every verdict, and the rule sets that they are about."""
         jobs = [partial(check, inputs.specs, self._rules, self._settings)] if inputs.specs else []
         jobs += [partial(self._rule_set, name) for name in inputs.rules]

@@ -25,7 +25,7 @@ def cell_map(run: Comparison, found: Difference, at: Index, is_declared: bool) -
     tile = (1, 1) if run.pair.target.per_lane else _tile(run, found, buffer)
     worker = "lane" if is_by_lane else "subgroup"
     title = f"who writes the cells of {buffer.name}{fault[:-2] or ''}, and which are wrong"
-    note = "" if tile == (1, 1) else "Each box stands for its first cell, or for the wrong one."
+    note = "" if tile == (1, 1) else "One cell of each box was compared."
     drawn: tuple[OwnershipMap, ...] = ()
 
     def address(index: Sequence[int]) -> int:
