@@ -1,3 +1,4 @@
+// RUN: mlir-opt %s --xegpu-wg-to-sg-distribute --xegpu-blocking
 // C += A * transpose(B), one 128x128 block of C for each workgroup of 16 subgroups.
 // The dpas is in generic form, which is the one spelling that LLVM 22, 23 and main all read.
 #a = #xegpu.layout<sg_layout = [4, 4], sg_data = [32, 32], inst_data = [8, 16]>

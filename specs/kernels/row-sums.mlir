@@ -1,5 +1,6 @@
-// Sums each row of a 64x32 block, and scatters the 64 sums. Each of 8 subgroups takes 8 whole rows.
-#block = #xegpu.layout<sg_layout = [8, 1], sg_data = [8, 32]>
+// RUN: mlir-opt %s --xegpu-wg-to-sg-distribute
+// Sums each row of a 64x32 block, and scatters the 64 sums. Each of 4 subgroups takes 16 whole rows.
+#block = #xegpu.layout<sg_layout = [4, 1], sg_data = [16, 32]>
 #rows = #xegpu.slice<#block, dims = [1]>
 !tile = !xegpu.tensor_desc<64x32xf32, #block>
 
