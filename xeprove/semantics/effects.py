@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from xeprove.ir.core import Op
 from xeprove.semantics.memory import Buffer, Cell, Footprint, Ref, Space
 from xeprove.semantics.values import Evaluator, Lazy, Thread, Vector
-from xeprove.smt.logic import Bool, and_, implies
+from xeprove.smt.logic import Bool, and_, eq, implies, settled, within
+from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape
 
 
@@ -48,6 +50,31 @@ class Precondition:
     def at(self, thread: Thread, index: Index = ()) -> Bool:
         is_reached = self.control.at(thread)
         return is_reached is False or implies(is_reached, self.condition(thread, index))
+
+
+class Limit(NamedTuple):
+    """What the hardware asks of a number: to be a multiple of `step`, or else to lie in [low, high)."""
+
+    assumption: str
+    value: Int
+    low: int = -(2**63)
+    high: int = 2**63
+    step: int = 1
+
+    @property
+    def is_kept(self) -> Bool:
+        return settled(
+            within(self.value, self.low, self.high) if self.step == 1 else eq(self.value % self.step, 0)
+        )
+
+
+@dataclass(eq=False)
+class Limits:
+    """Those on the operands of one op. The source is assumed to keep the ones that depend on its inputs."""
+
+    op: Op
+    control: Control
+    of: Callable[[Thread], list[Limit]]
 
 
 @dataclass(eq=False)

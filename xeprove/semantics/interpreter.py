@@ -12,7 +12,7 @@ from xeprove.ir.core import Block, MalformedOpError, Op, Type, Value
 from xeprove.ir.xegpu import Mixed
 from xeprove.semantics.definitions import Operand, check_type, definition_of
 from xeprove.semantics.domain import Domain
-from xeprove.semantics.effects import Access, Control, Effect, Precondition
+from xeprove.semantics.effects import Access, Control, Effect, Limit, Limits, Precondition
 from xeprove.semantics.integers import limits
 from xeprove.semantics.memory import (
     Buffer,
@@ -64,7 +64,7 @@ class Interpreter(ABC):
         self.control = Control(domain.evaluator, None, lambda thread: True)
         self.preconditions: list[Precondition] = []
         # Limits of the hardware, which a proof may assume of the source.
-        self.limits: list[Precondition] = []
+        self.limits: list[Limits] = []
         self.assumptions: dict[str, None] = {}
         # Ops that were run as their types say, although an attribute says otherwise.
         self.proof_blockers: list[UnsupportedError] = []
@@ -267,6 +267,10 @@ class Interpreter(ABC):
 
     def assume(self, assumption: str) -> None:
         self.assumptions[assumption] = None
+
+    def assumed_limits(self, limits: Limits, thread: Thread) -> list[Limit]:
+        chosen = self.program.memory.limited.get(limits.op, ())
+        return [limit for n, limit in enumerate(limits.of(thread)) if n in chosen] if chosen else []
 
     def require(self, op: Op, violation: str, condition: Callable[[Thread], Bool]) -> None:
         self.require_each(op, violation, (), lambda thread, index: condition(thread))

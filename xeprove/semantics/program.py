@@ -34,6 +34,8 @@ class MemoryMap:
     # and the address of every access.
     kinds: dict[Buffer, Type] = field(default_factory=dict)
     cell_bits: dict[Buffer, int] = field(default_factory=dict)
+    # For each op of the source: the positions of those of its limits that an input can keep or break.
+    limited: dict[Op, set[int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from xeprove.ir.core import MalformedOpError, Op, Type
 from xeprove.ir.xegpu import BlockAccess, CreateDescriptor, mixed
 from xeprove.semantics import lanes
 from xeprove.semantics.definitions import Operand, defines, never
-from xeprove.semantics.effects import Precondition
+from xeprove.semantics.effects import Limit, Limits
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.interpreter import Interpreter, Numbers
 from xeprove.semantics.memory import Footprint, Ref, Space, View, space_of
 from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import Arrangement, padded, plain, pointer, reference, window
-from xeprove.smt.logic import Bool, all_of, and_, ne, or_, settled, within
-from xeprove.smt.terms import Int, Term, div_mod
+from xeprove.smt.logic import and_, ne, or_
+from xeprove.smt.terms import Int, div_mod
 from xeprove.xegpu.indices import Index, Shape
 
 PADDING = "outside a descriptor's bounds, a load gives 0 and a store does nothing; absent offsets are 0"
@@ -22,8 +22,15 @@ SURFACE_LIMITS = (
     "the run-time sizes, pitches and offsets of block accesses are below 2^30, since the hardware takes them "
     "as 32-bit numbers"
 )
+WHOLE_WORDS = (
+    "the run-time widths, pitches and column offsets of block accesses are multiples of 4 bytes, "
+    "as the hardware requires"
+)
 _SURFACE_LIMIT = 2**30
-_XEVM_BLOCKS = frozenset({"xevm.blockload2d", "xevm.blockstore2d", "xevm.blockprefetch2d"})
+# A pass relies on the hardware's limits if it lowers block accesses, or moves their elements as wider ones.
+_RELIES_ON_LIMITS = frozenset(
+    {"xevm.blockload2d", "xevm.blockstore2d", "xevm.blockprefetch2d", "vector.bitcast"}
+)
 
 
 @defines("xegpu.create_nd_tdesc", attributes="const_offsets const_shape const_strides")
@@ -154,7 +161,7 @@ def _block(run: Interpreter, op: Op, access: BlockAccess, value: Type, how: Arra
     footprint = window(run, op, ref, offsets, value, arrangement=how, checked=checked, promises_bounds=True)
     if _is_per_lane(op):
         run.require_all_lanes(op, lambda thread: _operands(ref.at(thread), offsets(thread)))
-    if run.program.is_source and run.program.counterparts & _XEVM_BLOCKS:
+    if run.program.is_source and run.program.counterparts & _RELIES_ON_LIMITS:
         _limit_surface(run, op, ref, offsets, value.scalar.bits)
     rank = len(ref.buffer.view.sizes) if ref.buffer.view else None
     return replace(footprint, is_safe=is_checked and ref.is_within_buffer and len(descriptor.shape) == rank)
@@ -167,17 +174,19 @@ def _operands(view: View, offsets: Numbers) -> Index:
 def _limit_surface(
     run: Interpreter, op: Op, ref: Ref, offsets: Callable[[Thread], Numbers], bits: int
 ) -> None:
-    """A constant past the limit is no assumption that a user could keep, so only unknowns are limited."""
+    most, step = _SURFACE_LIMIT * 8 // max(bits, 8), 32 // bits
 
-    def fits(thread: Thread, _: Index) -> Bool:
-        view, most = ref.at(thread), _SURFACE_LIMIT * 8 // max(bits, 8)
-        extents = [within(n, 0, most) for n in (*view.sizes, *view.strides) if isinstance(n, Term)]
-        starts = [
-            within(x, -most, most) for x in (*view.origin, *offsets(thread).values) if isinstance(x, Term)
-        ]
-        return all_of(each for each in map(settled, extents + starts) if each is not False)
+    def limits(thread: Thread) -> list[Limit]:
+        view, given = ref.at(thread), offsets(thread).values
+        found = [Limit(SURFACE_LIMITS, n, 0, most) for n in (*view.sizes, *view.strides)]
+        found += [Limit(SURFACE_LIMITS, x, -most, most) for x in (*view.origin, *given)]
+        # In a matrix that is stored by columns, these roles are swapped.
+        fast = -1 if view.strides[-1:] == (1,) or len(view.strides) < 2 else -2
+        along_rows = (each[fast] for each in (view.sizes, view.origin, given) if len(each) >= -fast)
+        in_words = (*along_rows, view.strides[-3 - fast]) if step > 1 and len(view.strides) > 1 else ()
+        return found + [Limit(WHOLE_WORDS, value, step=step) for value in in_words]
 
-    run.limits.append(Precondition(op, run.control, SURFACE_LIMITS, (), fits))
+    run.limits.append(Limits(op, run.control, limits))
 
 
 @defines("xegpu.load_nd", attributes="const_offsets packed transpose", per_lane=_is_per_lane, pure=never)

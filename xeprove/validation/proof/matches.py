@@ -8,7 +8,7 @@ from xeprove.smt.logic import Bool, and_, any_of, implies
 from xeprove.smt.terms import Int
 from xeprove.validation.hints.tiles import ByCoordinates, Placement, Tile, identity, likely_tiles
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.obligations import Fact, Judge, access_fact, any_index, same_address
+from xeprove.validation.proof.obligations import Fact, Judge, access_fact, any_index
 from xeprove.xegpu.indices import Index, Shape, inside
 
 # How many guesses of a placement are put to Z3.
@@ -38,7 +38,7 @@ class Matcher:
                     place = placement.place(self.thread, index)
                     if (fits := _fits(place, whole.footprint.shape)) is not False:
                         was_active, old = whole.touch(self.owner, place)
-                        is_same = same_address(cell.address, old.address)
+                        is_same = self.judge.same_address(cell.address, old.address, is_active)
                         guess = whole, placement, place, and_(fits, was_active, is_same)
                         if is_same is True:
                             yield guess
@@ -94,9 +94,8 @@ class Matcher:
                 local = placement.locate(thread, index)[1]
                 if (fits := _fits((lane, *local), (launch.lanes, *part.footprint.shape))) is not False:
                     is_written, new = part.touch(thread, local)
-                    yield and_(
-                        fits, is_written is is_active or is_written, same_address(new.address, cell.address)
-                    )
+                    is_same = self.judge.same_address(new.address, cell.address, is_active)
+                    yield and_(fits, is_written is is_active or is_written, is_same)
 
         covered = any_of(
             writer for each in group for subgroup in subgroups for writer in writers(*each, subgroup)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from xeprove.ir.core import Op
@@ -11,10 +11,11 @@ from xeprove.semantics.integers import congruent
 from xeprove.semantics.memory import Buffer
 from xeprove.semantics.symbolic import Symbolic
 from xeprove.semantics.values import Thread
-from xeprove.smt.logic import Bool, all_of, and_, conjuncts, eq, not_, settled, within
-from xeprove.smt.rewrite import rebuild, subterms, transform
+from xeprove.smt.logic import Bool, all_of, and_, conjuncts, eq, implies, not_, settled
+from xeprove.smt.rewrite import subterms
 from xeprove.smt.solver import GaveUp, Prover, Sat, Unsat
 from xeprove.smt.terms import Int, Term, below
+from xeprove.validation.proof.bounds import Bound, Bounds, is_nonlinear, linearised
 from xeprove.xegpu.indices import Index, Shape
 
 # Addresses count bits, and wrap as 64-bit numbers of bytes do.
@@ -66,17 +67,16 @@ class Judge:
         self.domain = domain
         self.gave_up = False
         self.find_facts: Callable[[], Iterable[Fact]] = tuple
-        # Facts that bound numbers, and so show that they do not wrap around.
-        self.find_bounds: Callable[[], Iterable[Fact]] = tuple
+        self.find_bounds: Callable[[], Iterable[Bound]] = tuple
         self.used: dict[Fact, None] = {}
 
     @cached_property
     def _facts(self) -> dict[Fact, set[Hashable]]:
-        return {**_with_unknowns(self.find_facts()), **self._bounds}
+        return _with_unknowns(chain(self.find_facts(), map(_bound_fact, self._bounds.all)))
 
     @cached_property
-    def _bounds(self) -> dict[Fact, set[Hashable]]:
-        return _with_unknowns(self.find_bounds())
+    def _bounds(self) -> Bounds:
+        return Bounds(self.find_bounds())
 
     def failure(self, claim: Bool, premise: Bool = True, known: Sequence[Fact] = ()) -> Bool:
         """False if the claim is proved. Otherwise a formula for where it may not hold."""
@@ -101,7 +101,9 @@ class Judge:
         """False if no defined run of the source satisfies the formula. Otherwise it, with some facts."""
         if failure is False:
             return False
-        failure, used = self._unwrapped(failure)
+        if any(map(is_nonlinear, subterms(failure))) and self._is_plainly_false(failure, known):
+            return False
+        used: list[Fact] = []
         for _ in range(_MAX_ROUNDS):
             formula = and_(failure, *(fact.formula for fact in used))
             answer = self.prover.solve(self.domain.for_solver(formula), limit=self.limit)
@@ -134,25 +136,31 @@ class Judge:
         related = [fact for fact, own in self._facts.items() if fact not in used and own & unknowns]
         return broken(related)[:_MAX_NEW_FACTS]
 
-    def _unwrapped(self, failure: Bool) -> tuple[Bool, list[Fact]]:
-        """Products of wrapped numbers are too hard for Z3. Its linear part often shows that nothing wraps."""
-        parts = conjuncts(failure)
-        hard = [part for part in parts if _is_nonlinear(part)]
-        if not any(_is_wrap(term) for term in subterms(*hard)):
-            return failure, []
-        unknowns = _unknowns(failure)
-        bounds = [f for f, own in self._bounds.items() if own & unknowns and not _is_nonlinear(f.formula)]
-        given = all_of([*(part for part in parts if part not in hard), *(fact.formula for fact in bounds)])
+    def _is_plainly_false(self, failure: Bool, known: Sequence[Fact]) -> bool:
+        """Whether a formula with products is false whatever they give, once its numbers no longer wrap."""
+        for uses_steps in (False, True):
+            (simpler,), bounds = self._bounds.simplified([failure], failure, uses_steps)
+            if uses_steps and all(bound.limit.step == 1 for bound in bounds):
+                return False
+            facts = [*map(_bound_fact, bounds), *known]
+            assert isinstance(simpler, bool | Term)
+            for given in dict.fromkeys((tuple(facts[: len(bounds)]), tuple(facts))):
+                formula = self.domain.for_solver(and_(simpler, *(fact.formula for fact in given)))
+                if isinstance(self.prover.solve(settled(linearised(formula)), limit=self.limit), Unsat):
+                    self.used.update(dict.fromkeys(given))
+                    return True
+        return False
 
-        def visit(term: Term, args: list[Int]) -> Int:
-            if _is_wrap(term) and self.prover.proves(
-                within(args[0], 0, args[1]), given, limit=self.limit / 4
-            ):
-                return args[0]
-            return rebuild(term, args)
-
-        simpler = transform(hard, visit)
-        return (failure, []) if simpler == hard else (settled(and_(given, *simpler)), bounds)
+    def same_address(self, a: Int, b: Int, premise: Bool) -> Bool:
+        """A formula that implies, under the premise, that two addresses are the same."""
+        if isinstance(plainly := same_address(a, b), Term) and self._bounds.all:
+            for uses_steps in (False, True):
+                (left, right), bounds = self._bounds.simplified([a, b], premise, uses_steps)
+                if (simpler := same_address(left, right)) is True:
+                    self.used.update(dict.fromkeys(map(_bound_fact, bounds)))
+                if not isinstance(simpler, Term):
+                    return simpler
+        return plainly
 
     def is_possible(self, formula: Bool) -> bool:
         """Whether a run satisfies the formula. The facts that were used must not rule that out."""
@@ -172,12 +180,8 @@ def _unknowns(formula: Bool) -> set[Hashable]:
     return {term.data for term in subterms(formula) if term.op in ("var", "apply")}
 
 
-def _is_wrap(term: Term) -> bool:
-    return term.op == "mod" and isinstance(term.args[1], int) and term.args[1] >= 2**32
-
-
-def _is_nonlinear(formula: Bool) -> bool:
-    return any(len(atoms) > 1 for term in subterms(formula) if term.op == "poly" for atoms, _ in term.data)
+def _bound_fact(bound: Bound) -> Fact:
+    return Fact(implies(bound.is_reached, bound.limit.is_kept), bound.limit.assumption)
 
 
 def failure_of(claim: Bool, premise: Bool) -> Bool:

@@ -7,11 +7,12 @@ from math import gcd
 
 from xeprove.ir.core import Op
 from xeprove.semantics.definitions import Operand
-from xeprove.semantics.effects import Access
+from xeprove.semantics.effects import Access, Limit
 from xeprove.semantics.memory import Buffer, Origin, Ref, Space
 from xeprove.semantics.program import Program
 from xeprove.semantics.symbolic import Symbolic, unknown
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
+from xeprove.smt.rewrite import variables
 from xeprove.smt.terms import Int, Term, polynomial
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.loops import Induction, Loop, Mode, all_effects
@@ -102,6 +103,13 @@ def _divisor(value: Int, known: dict[Term, int]) -> int:
     return known[value]
 
 
+def _is_up_to_inputs(limit: Limit) -> bool:
+    """A limit that the program itself breaks, for some id or iteration, is not one that a user could keep."""
+    if not isinstance(is_kept := limit.is_kept, Term):
+        return False
+    return limit.step == 1 or all(term.data[0].startswith("%") for term in variables(is_kept))
+
+
 def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
     """Fills in the pair's map of memory, and gives both runs. Raises UnsupportedError."""
     memory, groups = pair.source.memory, dict[str, Buffer]()
@@ -126,4 +134,7 @@ def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
                     address = footprint.cell(run.thread, any_index("j", footprint.shape)).address
                     widths[buffer] = gcd(widths[buffer], _divisor(address, known))
     memory.cell_bits.update(widths)
+    for limits in source.limits:
+        open_ = {n for n, limit in enumerate(limits.of(source.thread)) if _is_up_to_inputs(limit)}
+        memory.limited[limits.op] = open_
     return source, target

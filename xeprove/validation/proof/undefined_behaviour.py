@@ -15,6 +15,7 @@ from xeprove.smt.rewrite import substitute_all
 from xeprove.smt.terms import Term
 from xeprove.validation.hints.tiles import likely_tiles
 from xeprove.validation.pair import Pair
+from xeprove.validation.proof.bounds import Bound
 from xeprove.validation.proof.loops import Induction, Loop, all_effects
 from xeprove.validation.proof.obligations import (
     Fact,
@@ -60,8 +61,10 @@ def source_facts(run: Induction, thread: Thread) -> Iterator[Fact]:
     yield from launch_facts(run, thread)
 
 
-def source_bounds(run: Interpreter, thread: Thread) -> Iterator[Fact]:
-    return (Fact(limit.at(thread), limit.violation) for limit in run.limits)
+def source_bounds(run: Interpreter, thread: Thread) -> Iterator[Bound]:
+    for limits in run.limits:
+        if (is_reached := limits.control.at(thread)) is not False:
+            yield from (Bound(is_reached, limit) for limit in run.assumed_limits(limits, thread))
 
 
 def check_access(

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.ir.xegpu import BLOCK_ACCESSES
-from xeprove.semantics.effects import Access, Precondition
+from xeprove.semantics.effects import Access, Limits, Precondition
 from xeprove.semantics.memory import Buffer, Cell, Origin
 from xeprove.semantics.values import InexactError, NotConstantError, Thread
-from xeprove.smt.logic import Bool, and_, implies, not_, settled, within
+from xeprove.smt.logic import Bool, all_of, and_, implies, not_, settled, within
 from xeprove.smt.ranges import Range, hull
 from xeprove.smt.solver import Prover, Sat, Unsat
 from xeprove.smt.terms import below, range_of
@@ -70,10 +70,17 @@ class Search:
                 self.run.domain.evaluator.spend()
                 yield thread, index
 
+    def _breaks(self, limits: Limits) -> bool:
+        def are_kept(thread: Thread, _: Index) -> Bool:
+            return all_of(limit.is_kept for limit in self.run.assumed_limits(limits, thread))
+
+        demand = Precondition(limits.op, limits.control, "", (), are_kept)
+        return self._broken(demand, demand.at) is not None
+
     def in_source(self) -> Violation | None:
         """Raises InexactError if the run cannot tell, or breaks an assumption that a proof would make."""
         run = self.run
-        if any(self._broken(each, each.at) for each in run.limits):
+        if any(self._breaks(each) for each in run.limits):
             raise InexactError
         for access in self.accesses:
             if access.buffer in run.stores or (
