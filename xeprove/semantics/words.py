@@ -16,6 +16,15 @@ def one_of(position: Int, count: int, element: Callable[[int], Scalar]) -> Scala
     return reduce(lambda rest, n: either(eq(position, n), element(n), rest), range(low, high), element(high))
 
 
+class _Words(Vector):
+    """A value whose elements were put together from narrower ones, in row-major order."""
+
+    __slots__ = ("piece_bits", "pieces")
+
+    pieces: Vector
+    piece_bits: int
+
+
 def regrouped(domain: Domain, value: Vector, old: int, shape: Shape, new: int) -> Vector:
     """A value whose elements have `old` bits, as one of a shape whose elements have `new` bits.
 
@@ -35,6 +44,9 @@ def regrouped(domain: Domain, value: Vector, old: int, shape: Shape, new: int) -
         *outer, last = reshape(index, shape, widened(value.shape))
         position, which = div_mod(last, count)
         word = value.at(thread, (*outer, position)[: len(value.shape)])
+        if isinstance(value, _Words) and value.piece_bits == new:
+            own = value.pieces.at(thread, reshape(index, shape, value.pieces.shape))
+            return word._replace(bits=own.bits)
         pieces = domain.split(word.bits, new, count)
         return word._replace(bits=one_of(which, count, lambda n: Scalar(pieces[n])).bits)
 
@@ -44,4 +56,10 @@ def regrouped(domain: Domain, value: Vector, old: int, shape: Shape, new: int) -
         pieces = [value.at(thread, place) for place in places]
         return derived(domain.join([each.bits for each in pieces], old), pieces)
 
-    return Vector(domain.evaluator, shape, same if old == new else piece if old > new else word)
+    if old > new or (old == new and not isinstance(value, _Words)):
+        return Vector(domain.evaluator, shape, same if old == new else piece)
+    words = _Words(domain.evaluator, shape, same if old == new else word)
+    words.pieces, words.piece_bits = value, old
+    if old == new and isinstance(value, _Words):
+        words.pieces, words.piece_bits = value.pieces, value.piece_bits
+    return words

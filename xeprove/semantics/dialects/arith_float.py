@@ -29,6 +29,7 @@ _ALIASES = {"vector.fma": "math.fma", "xegpu.truncf": "arith.truncf"}
 _CONVERSIONS = ("arith.sitofp", "arith.uitofp", "arith.fptosi", "arith.fptoui")
 _ARITIES = {"math.fma": 3, "arith.negf": 1, "arith.extf": 1, "arith.truncf": 1}
 _BINARY_MATH = ("math.atan2", "math.copysign", "math.powf", "math.fpowi")
+_EXTREMES = ("arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf")
 # The predicates ugt, ult and uno of arith.cmpf.
 _GREATER, _LESS, _UNORDERED = 9, 11, 14
 
@@ -55,7 +56,10 @@ def float_function(
     attributes="fastmath predicate roundingmode",
 )
 def float_op(run: Interpreter, op: Op, *operands: Vector) -> Vector:
-    return float_function(run, op, _ALIASES.get(op.name, op.name), operands, fastmath(run, op))
+    # The exact result is one that any flags allow, and the only one that an expansion can match.
+    is_expanded = run.program.is_source and op.name in _EXTREMES and op.name not in run.program.counterparts
+    fast = frozenset() if is_expanded else fastmath(run, op)
+    return float_function(run, op, _ALIASES.get(op.name, op.name), operands, fast)
 
 
 @defines("arith.sitofp", "arith.uitofp", attributes="nonNeg")

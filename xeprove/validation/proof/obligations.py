@@ -22,6 +22,8 @@ from xeprove.xegpu.indices import Index, Shape
 _ADDRESS_MODULUS = 8 * 2**64
 _MAX_ROUNDS = 8
 _MAX_NEW_FACTS = 24
+# A formula is not put to Z3 if writing it out would use up the time for the query.
+_TERMS_PER_SECOND = 5000
 
 
 class UnprovedError(Exception):
@@ -101,7 +103,11 @@ class Judge:
         """False if no defined run of the source satisfies the formula. Otherwise it, with some facts."""
         if failure is False:
             return False
-        if any(map(is_nonlinear, subterms(failure))) and self._is_plainly_false(failure, known):
+        terms = list(subterms(failure))
+        if len(terms) > _TERMS_PER_SECOND * self.limit:
+            self.gave_up = True
+            return failure
+        if any(map(is_nonlinear, terms)) and self._is_plainly_false(failure, known):
             return False
         used: list[Fact] = []
         for _ in range(_MAX_ROUNDS):
