@@ -4,9 +4,10 @@ import ast
 import math
 import re
 import struct
+from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from xdsl.dialects import builtin
 from xdsl.ir import Attribute, Data
@@ -45,6 +46,29 @@ class Literal(Data[Any], builtin.MemRefLayoutAttr):
         raise NotImplementedError
 
 
+class TypedFloat(NamedTuple):
+    value: float
+    type: str
+
+
+def number_types(source: Attribute) -> Iterator[str]:
+    """The types that `convert_attribute` leaves out."""
+    match source:
+        case Literal(data=TypedFloat(type=kind)):
+            yield kind
+        case builtin.IntegerAttr():
+            yield _type_name(source.type)
+        case builtin.DenseArrayBase():
+            yield _type_name(source.elt_type)
+        case builtin.ArrayAttr():
+            yield from (kind for each in source.data for kind in number_types(each))
+        case builtin.DictionaryAttr():
+            yield from (kind for key in sorted(source.data) for kind in number_types(source.data[key]))
+
+
+_type_name = lru_cache(maxsize=256)(str)
+
+
 def scalar_type(text: str) -> Type:
     if text == "index":
         return Type(text, "index", bits=64)
@@ -61,6 +85,8 @@ def number(text: str, element: Type) -> int | float:
         return text == "true"
     if element.kind != "float":
         return int(text, 16 if "x" in text else 10)
+    if element.bits > 64:
+        raise ValueError(f"a float of Python's cannot hold every {element}")
     if "x" not in text:
         return float(text)
     return EncodedFloat.of(_float_from_bits(int(text, 16), element), int(text, 16))
@@ -162,9 +188,9 @@ def _integers(text: str) -> tuple[int, ...]:
 def convert_attribute(source: Attribute) -> Any:
     match source:
         case Literal():
-            return source.data
+            return source.data.value if isinstance(source.data, TypedFloat) else source.data
         case builtin.IntegerAttr():
-            return bool(source.value.data) if str(source.type) == "i1" else source.value.data
+            return bool(source.value.data) if _type_name(source.type) == "i1" else source.value.data
         case builtin.StringAttr():
             return source.data
         case builtin.UnitAttr():

@@ -137,6 +137,8 @@ class Op:
     file: str = ""
     line: int = 0
     column: int = 0
+    # The types of the numbers among the attributes. Only an op that no verifier knows is free to vary them.
+    number_types: tuple[str, ...] = ()
 
     def walk(self) -> Iterator[Op]:
         """This op and all within it, in the order of the text."""

@@ -14,11 +14,13 @@ from xdsl.utils.exceptions import ParseError
 
 from xeprove.ir.attributes import (
     Literal,
+    TypedFloat,
     affine_map,
     convert_attribute,
     convert_type,
     dense,
     number,
+    number_types,
     resource,
     scalar_type,
 )
@@ -132,7 +134,7 @@ class _Parser(Parser):
         if found := _FLOAT.match(self.text, self.pos):
             self._resume_from(found.end())
             try:
-                return Literal(number(found[1], scalar_type(found[2])))
+                return Literal(TypedFloat(number(found[1], scalar_type(found[2])), found[2]))
             except (ValueError, OverflowError):
                 return builtin.StringAttr(found[0])
         return super().parse_optional_attribute()
@@ -186,6 +188,7 @@ class _Builder:
                 self.chunk.file,
                 self.chunk.line + line - 1,
                 column,
+                tuple(kind for key in sorted(entries) for kind in number_types(entries[key])),
             )
         except InputError as error:
             raise error.at(self.chunk.file, self.chunk.line + line - 1) from None

@@ -57,8 +57,13 @@ def inlined(function: Op, scope: dict[str, Op]) -> Op:
             "arg_attrs",
             "res_attrs",
         }
+        has_flags = getattr(op.attributes.get("fastmathFlags"), "body", "none") != "none"
         outer, inner = (*op.operands, *op.results), (*callee.body.arguments, *callee.body.ops[-1].operands)
-        return None if has_promises or [v.type for v in outer] != [v.type for v in inner] else callee
+        return (
+            None
+            if has_promises or has_flags or [v.type for v in outer] != [v.type for v in inner]
+            else callee
+        )
 
     def fresh(values: Sequence[Value], op: Op | None, copies: dict[Value, Value]) -> tuple[Value, ...]:
         copies.update({value: Value(value.type, op, value.index) for value in values})

@@ -16,7 +16,7 @@ from xeprove.ir.core import Type
 from xeprove.semantics import floats, integers
 from xeprove.semantics.domain import PRODUCT, Domain, Operation
 from xeprove.semantics.integers import wrapped
-from xeprove.semantics.values import InexactError, NotConstantError
+from xeprove.semantics.values import InexactError, NotConstantError, Scalar
 from xeprove.smt.terms import Int
 
 # Over an interval of operands, these take their extreme values at its corners.
@@ -167,6 +167,11 @@ class Concrete(Domain):
             value = _SPECIAL_VALUES[scrambled % len(_SPECIAL_VALUES)]
         return floats.encode(value, kind)
 
+    def unspecified(self, bits: int, is_source: bool) -> Scalar:
+        """Its bits are an ordinary number in every type, and one that no input is likely to hold."""
+        filler = int.from_bytes((b"\x41", b"\xc2")[self.inputs.seed % 2] * (bits // 8 + 1))
+        return Scalar(wrapped(filler, bits), is_unspecified=True)
+
     def operate(self, operation: Operation, operands: Sequence[Int]) -> Int:
         name, kind, flags = operation.name, operation.result, operation.fastmath
         if name in integers.SHIFTS:
@@ -182,6 +187,10 @@ class Concrete(Domain):
             "ninf" in flags and any(map(math.isinf, numbers))
         ):
             raise InexactError
+        may_be_rearranged = kind.kind == "float" and flags & {"reassoc", "contract", "arcp"}
+        if may_be_rearranged and any(abs(float(result)) > floats.largest(kind) for result in results):
+            # Computed in another way, the value might not overflow.
+            raise InexactError
         if kind.kind != "float":
             if len(set(results)) > 1:
                 raise InexactError
@@ -192,7 +201,7 @@ class Concrete(Domain):
         is_exact = is_exact and not ("nsz" in flags and results[0] == 0)
         return _result(kind, min(results), max(results), slack, is_exact)
 
-    def reduce(self, operation: Operation, operands: Sequence[Int], is_source: bool) -> Int:
+    def reduce(self, operation: Operation, operands: Sequence[Int]) -> Int:
         if operation.name not in ("arith.addf", "arith.mulf"):
             return reduce(lambda a, b: self.operate(operation, (a, b)), operands)
         kind = operation.result

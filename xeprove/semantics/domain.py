@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from xeprove.ir.core import Type
@@ -25,6 +25,8 @@ class Operation:
     # A predicate or a rounding mode.
     variant: str = ""
     fastmath: frozenset[str] = frozenset()
+    # Only the source's ops can allow anything.
+    is_source: bool = field(default=False, compare=False)
 
     @cached_property
     def plain_symbol(self) -> str:
@@ -54,11 +56,15 @@ class Domain(ABC):
         """
 
     @abstractmethod
+    def unspecified(self, bits: int, is_source: bool) -> Scalar:
+        """An unspecified value of the given width."""
+
+    @abstractmethod
     def operate(self, operation: Operation, operands: Sequence[Int]) -> Int:
         """An operation that takes or gives floats, or one on integers that is left uninterpreted."""
 
     @abstractmethod
-    def reduce(self, operation: Operation, operands: Sequence[Int], is_source: bool) -> Int:
+    def reduce(self, operation: Operation, operands: Sequence[Int]) -> Int:
         """Floats joined by a commutative operation, in an order that is not specified."""
 
     def combine_data(self, operation: Operation, operands: Sequence[Int]) -> Int | None:

@@ -59,6 +59,12 @@ def smallest(kind: Type) -> float:
     return math.ldexp(1, 2 - exponent - digits)
 
 
+def holds_all_of(wide: Type, narrow: Type) -> bool:
+    """Whether every value of one type is a value of another."""
+    has_range = largest(wide) >= largest(narrow) and smallest(wide) <= smallest(narrow)
+    return wide == narrow or (has_range and precision(wide) >= precision(narrow) and wide.bits > 8)
+
+
 def decode(bits: int, kind: Type) -> float:
     if kind.text in _NARROW:
         return _narrow_values(kind.text, kind.bits)[bits]

@@ -26,7 +26,17 @@ from xeprove.semantics.memory import (
     space_of,
 )
 from xeprove.semantics.program import Program
-from xeprove.semantics.values import UNSPECIFIED, Lazy, Scalar, Thread, UnsupportedError, Vector, either, pick
+from xeprove.semantics.values import (
+    UNSPECIFIED,
+    ZERO,
+    Lazy,
+    Scalar,
+    Thread,
+    UnsupportedError,
+    Vector,
+    either,
+    pick,
+)
 from xeprove.semantics.words import regrouped
 from xeprove.smt.logic import Bool, all_equal, and_, any_of, eq, iff, not_
 from xeprove.smt.terms import Int
@@ -75,6 +85,8 @@ class Interpreter(ABC):
         # The buffers that were declared, by name, and how many opaque ops have been visited.
         self.buffers: dict[str, Buffer] = {}
         self.opaque_count = 0
+        # Inside a warp region, lane 0 acts for its whole subgroup.
+        self.is_in_warp_region = False
         # Whether some op lists an offset that it has no operand for, as a faulty pass may leave it.
         self.has_lost_operand = False
 
@@ -112,6 +124,8 @@ class Interpreter(ABC):
             raise UnsupportedError(function, "has more than one block")
         declared = function.attribute("function_type", Type).parameters.get("inputs", function.body.arguments)
         arguments = [self._argument(value, value.index >= len(declared)) for value in function.body.arguments]
+        if "dereferenceable" in repr(function.attributes.get("arg_attrs")):
+            self.refutation_blockers.append(UnsupportedError(function, "has a dereferenceable argument"))
         self.returned = self.block(function.body, arguments)
 
     def block(self, block: Block, arguments: Sequence[Operand] = ()) -> list[Operand]:
@@ -152,7 +166,7 @@ class Interpreter(ABC):
         """The numbers that tell which memory a descriptor describes."""
 
         def element(thread: Thread, index: Index) -> Scalar:
-            view, found = descriptor.at(thread), UNSPECIFIED
+            view, found = descriptor.at(thread), ZERO
             numbers = (descriptor.buffer.number, view.base, view.offset, *view.sizes, *view.strides)
             for position, number in enumerate(numbers):
                 found = either(eq(index[0], position), Scalar(number), found)
@@ -180,6 +194,9 @@ class Interpreter(ABC):
 
     def ref(self, buffer: Buffer, view: Callable[[Thread], View], is_within_buffer: bool = True) -> Ref:
         return Ref(self.domain.evaluator, (), lambda thread, index: view(thread), buffer, is_within_buffer)
+
+    def unspecified(self, bits: int) -> Scalar:
+        return self.domain.unspecified(bits, self.program.is_source)
 
     def per_thread(self, compute: Callable[[Thread], T]) -> Callable[[Thread], T]:
         """`compute`, done once for each thread."""
@@ -259,7 +276,9 @@ class Interpreter(ABC):
                 return self.domain.in_lane(of_lane, lane, (thread.subgroup, *index), bits)
 
             is_running = control.at(Thread(thread.subgroup, lane))
-            return held() if is_running is control.at(thread) else pick(is_running, held, lambda: UNSPECIFIED)
+            if is_running is control.at(thread):
+                return held()
+            return pick(is_running, held, lambda: self.unspecified(bits))
 
         return element
 
@@ -296,6 +315,11 @@ class Interpreter(ABC):
 
         violation = "is not executed by all lanes of a subgroup with the same operands"
         self.preconditions.append(Precondition(op, self.everywhere, violation, (), agree))
+
+    def require_whole_subgroup(self, op: Op) -> None:
+        """For an op that moves a subgroup's whole tile, in code whose lanes can part ways."""
+        if self.program.per_lane and not self.is_in_warp_region:
+            self.require_all_lanes(op)
 
     @property
     def everywhere(self) -> Control:

@@ -1,6 +1,7 @@
 """Reductions and matrix products, which may combine their operands in any order."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import prod
 
 from xeprove.ir.core import MalformedOpError, Op, Opaque, Type
@@ -12,8 +13,8 @@ from xeprove.smt.terms import Int, Term
 from xeprove.xegpu.indices import Index, Shape, indices
 
 REORDERED = (
-    "a reduction or matrix product of the source may combine its own operands in any order, "
-    "and the sign of a zero sum is ignored"
+    "a reduction or matrix product of the source may combine its own operands in any order, and in "
+    "another for each use of its result; the sign of a zero sum is ignored"
 )
 FINITE_MATH = "an op with the fast-math flag nnan or ninf meets no NaN or infinity"
 
@@ -36,7 +37,7 @@ def flags(op: Op, name: str) -> frozenset[str]:
 
 def fastmath(run: Interpreter, op: Op, name: str = "fastmath") -> frozenset[str]:
     found = flags(op, name)
-    if found & {"nnan", "ninf"}:
+    if found & {"nnan", "ninf"} and run.program.is_source:
         run.assume(FINITE_MATH)
     return found
 
@@ -68,7 +69,7 @@ def reducer(run: Interpreter, op: Op, extents: Shape) -> Reducer:
 
     The second argument holds every id and index on which the elements depend.
     """
-    operation, domain = combiner_of(op), run.domain
+    operation, domain = replace(combiner_of(op), is_source=run.program.is_source), run.domain
     fastmath(run, op)
     if operation.name in ("arith.addf", "arith.mulf") and run.program.is_source:
         run.assume(REORDERED)
@@ -82,7 +83,7 @@ def reducer(run: Interpreter, op: Op, extents: Shape) -> Reducer:
             operands = [*start, *map(element, indices(extents))]
         bits = [operand.bits for operand in operands]
         if operation.result.kind == "float":
-            return derived(domain.reduce(operation, bits, run.program.is_source), operands)
+            return derived(domain.reduce(operation, bits), operands)
         return derived(combine_integers(domain, operation, bits), operands)
 
     return reduce

@@ -9,13 +9,12 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 
 from xeprove.ir.core import Type
 from xeprove.semantics import floats, integers
 from xeprove.semantics.domain import PRODUCT, Domain, Operation
 from xeprove.semantics.integers import limits, truth, wrapped
-from xeprove.semantics.values import InexactError, Scalar
+from xeprove.semantics.values import InexactError, Scalar, unspecified_bits
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, ite
 from xeprove.smt.rewrite import rebuild, transform, variables
@@ -80,11 +79,13 @@ class Symbolic(Domain):
         self.commutative: set[str] = set()
         # The operands of each sum or product that a reduction of the source has given.
         self.reductions: dict[Term, tuple[Int, ...]] = {}
+        self.has_unspecified = False
+        # The flags under which the source has had an operation on some operands simplified away.
+        self._dropped_flags: dict[tuple[str, frozenset[Int]], frozenset[str]] = {}
         self._lane_digits = set(variables(own_lane if own_lane is not None else 0))
         self._variables_under: dict[Term, frozenset[Term]] = {}
         self._variable_sets: dict[frozenset[Term], frozenset[Term]] = {}
         self._names: dict[Hashable, str] = {}
-        self._summaries: set[Int] = set()
         self._units: dict[str, int | None] = {}
         self._pieces: dict[tuple[Int, int, int], tuple[Int, ...]] = {}
         self._words: dict[tuple[tuple[Int, ...], int], Int] = {}
@@ -97,6 +98,10 @@ class Symbolic(Domain):
 
     def content(self, name: str, number: int, kind: Type, offset: Int, bits: int) -> Int:
         return unknown(name, (offset,), bits)
+
+    def unspecified(self, bits: int, is_source: bool) -> Scalar:
+        self.has_unspecified |= not is_source
+        return Scalar(unspecified_bits(bits), is_unspecified=not is_source)
 
     def operation_of(self, value: Int) -> Operation | None:
         """The operation that gave a value, if it is an uninterpreted one."""
@@ -118,12 +123,28 @@ class Symbolic(Domain):
         return (*exact, 0) if ignores_zero_sign and operation.name == "arith.addf" else exact
 
     def operate(self, operation: Operation, operands: Sequence[Int]) -> Int:
-        if Term not in map(type, operands) and (known := _folded(operation, operands)) is not None:
+        """The exact result is one that any flags allow. But the target's flags may give another one, so
+        they go only where the source has had them too.
+        """
+        result = self._simplified(operation, operands)
+        kept = self.operation_of(result) if operation.fastmath else None
+        if operation.fastmath and (result in operands or not kept or kept.fastmath != operation.fastmath):
+            key = operation.plain_symbol, frozenset(operands)
+            allowed = self._dropped_flags.get(key, frozenset())
+            if operation.is_source:
+                self._dropped_flags[key] = allowed | operation.fastmath
+            elif not operation.fastmath <= allowed:
+                return self._applied(operation, operation.symbol, operands, False)
+        return result
+
+    def _simplified(self, operation: Operation, operands: Sequence[Int]) -> Int:
+        is_constant = Term not in map(type, operands) and len(operands) == len(operation.operands)
+        if is_constant and (known := _folded(operation, operands)) is not None:
             return known
         name, first = operation.name, operands[0]
         if name in _IDEMPOTENT:
             return self._flattened(operation, operands)
-        if len(operands) == 2 and (unit := self._unit(operation)) is not None:
+        if len(operands) == 2 and not operation.variant and (unit := self._unit(operation)) is not None:
             if operands[1] == unit:
                 return first
             if first == unit and name in ROUNDED:
@@ -132,7 +153,7 @@ class Symbolic(Domain):
             # x - c is x + (-c).
             negated = _folded(Operation("arith.negf", operation.result, (operation.result,)), (constant,))
             if negated is not None:
-                return self.operate(replace(operation, name="arith.addf"), (first, negated))
+                return self._simplified(replace(operation, name="arith.addf"), (first, negated))
         # -(-x) = x, and narrowing undoes widening.
         undone = {"arith.negf": "arith.negf", "arith.truncf": "arith.extf"}.get(name)
         inner = undone and self.operation_of(first)
@@ -140,22 +161,21 @@ class Symbolic(Domain):
             inner
             and isinstance(first, Term)
             and (inner.name, inner.operands) == (undone, (operation.result,))
+            and floats.holds_all_of(inner.result, operation.result)
+            and (operation.is_source or not inner.fastmath)
         ):
             return first.args[0]
         return self._applied(operation, operation.symbol, operands, name in ROUNDED)
 
-    def reduce(self, operation: Operation, operands: Sequence[Int], is_source: bool) -> Int:
+    def reduce(self, operation: Operation, operands: Sequence[Int]) -> Int:
         if operation.name not in ROUNDED:
-            return self._flattened(operation, operands)
+            return self.operate(operation, operands)
+        if (constant := _exact_total(operation, operands)) is not None:
+            return constant
         units = self.units(operation, ignores_zero_sign=True)
         rest = tuple(operand for operand in operands if operand not in units)
-        if len(operands) <= 2 and operands[-1] not in self._summaries:
-            result = reduce(lambda a, b: self.operate(operation, (a, b)), operands)
-        elif (constant := _exact_total(operation, operands)) is not None:
-            return constant
-        else:
-            result = self._applied(operation, _REDUCTION + operation.symbol, rest, True)
-        if is_source and isinstance(result, Term) and result not in operands:
+        result = self._applied(operation, _REDUCTION + operation.symbol, rest, True)
+        if operation.is_source:
             self.reductions[result] = rest
         return result
 
@@ -253,9 +273,7 @@ class Symbolic(Domain):
         bound = tuple(terms.below(f"{stem}.{dim}", extent) for dim, extent in enumerate(extents))
         body = element(bound)
         free = [term for term in self._variables(body) if term not in bound]
-        hidden = self._hidden((operation, bound, *free), body, free, operation.result.bits)
-        self._summaries.add(hidden.bits)
-        return hidden
+        return self._hidden((operation, bound, *free), body, free, operation.result.bits)
 
     def in_lane(self, value: Callable[[Int], Scalar], lane: Int, context: Index, bits: int) -> Scalar:
         if self.own_lane is None or lane is self.own_lane or self._lane_digits & set(variables(*context)):
@@ -304,10 +322,14 @@ def _folded(operation: Operation, operands: Sequence[Int]) -> int | None:
 
 
 def _exact_total(operation: Operation, operands: Sequence[Int]) -> int | None:
-    """The sum of constants, if every order of adding them gives it."""
+    """The sum or product of constants, if every order of combining them gives it."""
     constants = [operand for operand in operands if not isinstance(operand, Term)]
-    if operation.name != "arith.addf" or len(constants) < len(operands):
+    if len(constants) < len(operands) or (operation.fastmath and not operation.is_source):
+        return None
+    if len(constants) <= 2:
+        return _folded(operation, constants) if constants[1:] else constants[0]
+    if operation.name != "arith.addf":
         return None
     values = [floats.decode(constant, operation.result) for constant in constants]
     is_exact = floats.sums_exactly(values, operation.result)
-    return floats.encode(math.fsum(values), operation.result) if is_exact else None
+    return floats.encode(sum(values, -0.0), operation.result) if is_exact else None

@@ -7,13 +7,16 @@ from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from xeprove.ir.core import Op
-from xeprove.smt.logic import Bool, and_, any_of, choose, eq, ite, not_, or_, settled
-from xeprove.smt.terms import Int, Term
+from xeprove.semantics.integers import limits
+from xeprove.smt.logic import Bool, and_, any_of, choose, eq, ite, not_, or_, parts, settled
+from xeprove.smt.rewrite import variables
+from xeprove.smt.terms import Int, Term, recent, variable
 from xeprove.xegpu.indices import Index, Shape
 
 T = TypeVar("T")
 
 _MAX_DEPTH = 40
+_UNSPECIFIED = "unspecified value"
 
 
 class Thread(NamedTuple):
@@ -25,8 +28,9 @@ class Scalar(NamedTuple):
     """One element. Its bits are a signed integer, except that an i1 is 0 or 1.
 
     Poison spreads to every result that is computed from it. An unspecified value, such as a
-    masked-off position of a gather, is some ordinary value that nobody can name. It spreads as
-    well, except that `false and x` is false and `true or x` is true.
+    masked-off position of a gather, is some ordinary value that nobody can name. Its flag spreads as
+    well, and so says only that the bits may depend on such a value. That is safe for the target of a
+    proof and for the source of a refutation. The other two go by the bits (see `Domain.unspecified`).
     """
 
     bits: Int
@@ -69,12 +73,35 @@ def pick(condition: Bool, then: Callable[[], Scalar], otherwise: Callable[[], Sc
     return then() if condition else otherwise()
 
 
+def unspecified_bits(bits: int) -> Term:
+    """In a proof, one unknown of each width stands for every unspecified value."""
+    return variable(_UNSPECIFIED, *limits(bits))
+
+
+def _is_unspecified_bits(value: Int) -> bool:
+    return isinstance(value, Term) and value.op == "var" and value.data[0] == _UNSPECIFIED
+
+
+@recent
+def _is_free(value: Int, depth: int = _MAX_DEPTH) -> Bool:
+    """Where a value is an unspecified one that has only been moved, and so can be chosen at will."""
+    if not isinstance(value, Term) or value.op != "ite" or not depth:
+        return _is_unspecified_bits(value)
+    then, otherwise = (_is_free(arm, depth - 1) for arm in value.args[1:])
+    return choose(parts(value)[0], then, otherwise)
+
+
 def refines(source: Scalar, target: Scalar) -> Bool:
     """Poison may become anything, and an unspecified value anything but poison."""
     if source == target:
         return True
-    is_equal = and_(not_(target.is_unspecified), eq(source.bits, target.bits))
-    return or_(source.is_poison, and_(not_(target.is_poison), or_(source.is_unspecified, is_equal)))
+    is_equal = eq(source.bits, target.bits)
+    if is_equal is not True or target.is_unspecified is not False:
+        if any(map(_is_unspecified_bits, variables(source.bits))):
+            is_equal = or_(is_equal, _is_free(source.bits))
+        else:
+            is_equal = and_(is_equal, or_(source.is_unspecified, not_(target.is_unspecified)))
+    return or_(source.is_poison, and_(not_(target.is_poison), is_equal))
 
 
 class UnsupportedError(Exception):

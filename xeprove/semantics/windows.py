@@ -96,10 +96,10 @@ def window(
     return Footprint(ref.buffer, kind.scalar, shape, cell, find)
 
 
-def reference(run: Interpreter, op: Op, value: Value) -> Ref:
+def reference(run: Interpreter, op: Op, value: Value, default: Space | None = None) -> Ref:
     """The memref or descriptor through which an op accesses memory. Its type must name the right space."""
     ref = run.ref_of(op, value)
-    _require_space(run, op, ref, space_of(op, value.type))
+    _require_space(run, op, ref, space_of(op, value.type) or default)
     return ref
 
 

@@ -70,6 +70,20 @@ def rebuild(term: Term, args: list[Int]) -> Int:
     return terms.bitwise(term.op, *args)
 
 
+def recombined(value: Int) -> Int:
+    """Puts digits back together with a % b = a - b * (a / b), where that shortens a sum."""
+    if not isinstance(value, Term) or value.op != "poly":
+        return value
+    spelt = [
+        atom.args[0] - atom.args[1] * terms.div(*atom.args)
+        if isinstance(atom, Term) and atom.op == "mod"
+        else atom
+        for atom in value.args
+    ]
+    candidate = rebuild(value, spelt)
+    return candidate if len(terms.polynomial(candidate)) < len(value.data) else value
+
+
 def transform(roots: Iterable[Int], visit: Callable[[Term, list[Int]], Int]) -> list[Any]:
     """Each root rewritten bottom-up. `visit` gets a term and its rewritten arguments."""
     roots = list(roots)

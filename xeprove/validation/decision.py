@@ -9,7 +9,7 @@ from itertools import chain, islice
 from xeprove import time_limits
 from xeprove.ir.core import Op
 from xeprove.results.verdict import Finding, Verdict
-from xeprove.semantics.definitions import definition_of
+from xeprove.semantics.definitions import definition_of, is_opaque
 from xeprove.semantics.symbolic import Symbolic
 from xeprove.semantics.values import ExhaustedError, NotConstantError, UnsupportedError
 from xeprove.smt.solver import Prover
@@ -17,7 +17,7 @@ from xeprove.smt.terms import TooLargeError
 from xeprove.validation.hints.parts import with_parts
 from xeprove.validation.pair import PROPERTY, Pair
 from xeprove.validation.proof.conclusion import conclusion
-from xeprove.validation.proof.equality import UndefinedValueError
+from xeprove.validation.proof.equality import PoisonError
 from xeprove.validation.proof.lockstep import Lockstep
 from xeprove.validation.proof.loops import Mode, written
 from xeprove.validation.proof.obligations import Judge, UnprovedError
@@ -33,6 +33,7 @@ NOTHING_LEFT = "it stores and returns nothing, and its values are not in the out
 _GLANCE, _RUN, _UNROLLED = 40_000, 400_000, 1_500_000
 _MAX_GUESSES = 8
 _MAX_UNROLLED_TRIPS = 16
+_SYNCHRONISING = ("xegpu.fence", "xevm.memfence", "xegpu.nbarrier_arrive", "xegpu.nbarrier_wait")
 _ACROSS_LANES = (
     "gpu.shuffle",
     "xegpu.lane_shuffle",
@@ -74,7 +75,7 @@ class _Decision:
         self.errors: list[UnprovedError] = []
         self.blocker: UnsupportedError | TooLargeError | None = None
         self.gave_up = False
-        self.mode = Mode(ignores_barriers=pair.splits or pair.is_single)
+        self.mode = Mode(ignores_barriers=pair.is_single or (pair.splits and not _has_other_effects(pair)))
 
     def findings(self) -> Iterator[Finding | None]:
         pair, refute, patience = self.pair, self.refuter.refute, self.prover.timeout / 4
@@ -122,8 +123,8 @@ class _Decision:
             proof = Lockstep(self.pair, self._judge(detail, limit), self.mode, bad_guesses)
             try:
                 return self._concluded(proof, "in lockstep, for an unknown id, index and iteration")
-            except UndefinedValueError:
-                self.mode = replace(self.mode, tracks_undefined=True)
+            except PoisonError:
+                self.mode = replace(self.mode, tracks_poison=True)
             except UnprovedError as error:
                 self.errors.append(error)
                 guesses = guesses - 1 if error.bad_guesses - bad_guesses else 0
@@ -168,6 +169,13 @@ class _Decision:
         return Finding(
             PROPERTY, Verdict.UNKNOWN, f"{runs} {proof} that {error} ({error.op.name}, line {error.op.line})"
         )
+
+
+def _has_other_effects(pair: Pair) -> bool:
+    """Whether a barrier of the source may order more than accesses, which is all that a race is about."""
+    ops = list(pair.source.function.walk())
+    has_others = any(is_opaque(op) or op.name in _SYNCHRONISING for op in ops)
+    return has_others and any(op.name == "gpu.barrier" for op in ops)
 
 
 def _details(pair: Pair) -> list[_Detail]:

@@ -12,7 +12,7 @@ from xeprove.semantics.integers import bit, truth
 from xeprove.semantics.interpreter import Body, Interpreter
 from xeprove.semantics.memory import Buffer, Origin, Space
 from xeprove.semantics.program import Program
-from xeprove.semantics.values import UNSPECIFIED, NotConstantError, Scalar, Thread, Vector
+from xeprove.semantics.values import NotConstantError, Scalar, Thread, Vector
 from xeprove.smt.logic import lt, settled
 from xeprove.smt.terms import Int, Term
 
@@ -64,7 +64,7 @@ class Execution(Interpreter):
     def initial(self, buffer: Buffer, address: Int, bits: int) -> Scalar:
         """What a cell holds before the function writes it."""
         if buffer.origin is not Origin.ARGUMENT:
-            return UNSPECIFIED
+            return self.unspecified(bits)
         return Scalar(
             self.domain.content(buffer.name, buffer.number, self.program.memory.kinds[buffer], address, bits)
         )

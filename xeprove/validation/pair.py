@@ -25,6 +25,8 @@ PROPERTY = "same-behaviour"
 MAX_SUBGROUPS = 4096
 MAX_LANES = 64
 DEFAULT_LANES = 16
+# The attributes that a function can do without.
+_PROMISES = ("known_block_size", "known_grid_size", "arg_attrs", "res_attrs", "sym_visibility")
 _ALLOCATIONS = ("memref.alloc", "memref.alloca")
 
 
@@ -148,13 +150,15 @@ def count_ids(function: Op, lanes: int | None = None) -> tuple[int | None, int |
         [prod(map(int, grid)) for each in found if (grid := getattr(each, field))]
         for field in ("sg_layout", "lane_layout")
     ]
-    subgroups = counts[0] + [op.attributes["sg_id_range"][1] for op in ops if "sg_id_range" in op.attributes]
+    # A range alone says only that there are at least so many.
+    ends = [op.attributes["sg_id_range"][1] for op in ops if "sg_id_range" in op.attributes]
+    subgroups = counts[0] and counts[0] + ends
     lanes = lanes or max(counts[1], default=None)
     if block := _known_size(function, "block"):
         if not lanes and prod(block) < DEFAULT_LANES and any(op.name == "gpu.thread_id" for op in ops):
             lanes = prod(block)
         whole, rest = divmod(prod(block), max(lanes or DEFAULT_LANES, 1))
-        subgroups += [] if rest else [whole]
+        subgroups += [whole + bool(rest)] if whole else []
     return max(subgroups, default=None), lanes
 
 
@@ -163,9 +167,10 @@ def make_pair(source: Op, target: Op, levels: Levels, options: Options) -> Pair:
     _check_interface(source, target)
     asked, lanes = count_ids(source, options.lanes)
     subgroups, grid = options.subgroups or asked, _known_size(source, "grid")
+    is_per_lane = _tells_lanes_apart(source, options.source_level)
     launch = Launch(
         MAX_SUBGROUPS if subgroups is None else subgroups,
-        lanes or count_ids(target)[1] or DEFAULT_LANES,
+        lanes or (None if is_per_lane else count_ids(target)[1]) or DEFAULT_LANES,
         subgroups is None,
         _known_size(source, "block"),
         tuple((n, n) for n in grid) if grid else ((1, MAX_GRID),) * 3,
@@ -177,7 +182,7 @@ def make_pair(source: Op, target: Op, levels: Levels, options: Options) -> Pair:
         launch=launch,
         is_source=True,
         per_subgroup=_tells_subgroups_apart(source),
-        per_lane=_tells_lanes_apart(source, options.source_level),
+        per_lane=is_per_lane,
         memory=memory,
         allocations=names,
         counterparts=frozenset(op.name for op in target.walk()),
@@ -230,6 +235,9 @@ def _check_interface(source: Op, target: Op) -> None:
             and source.attributes.get(name) != value
         ):
             raise UnsupportedError(target, f"has a new '{name}', which has no model")
+    for name in source.attributes.keys() - target.attributes.keys():
+        if name.removeprefix("gpu.") not in _PROMISES and not isinstance(source.attributes[name], Layout):
+            raise UnsupportedError(target, f"has lost its '{name}', which has no model")
 
 
 def _used_ops(function: Op) -> list[Op]:
@@ -276,6 +284,8 @@ def _allocation_names(source: Op, target: Op) -> tuple[dict[Op, str], dict[Op, s
             for twin in (each for each in old if op not in taken and names[each] not in taken.values()):
                 is_near = not is_exact or (twin.line, twin.column) == (op.line, op.column)
                 if is_near and twin.results[0].type == op.results[0].type:
+                    if op.attribute("alignment", int, 1) < twin.attribute("alignment", int, 1):
+                        raise UnsupportedError(op, "has less alignment than it had, which has no model")
                     taken[op] = names[twin]
     return names, {op: taken.get(op, f"scratch {n + 1} (line {op.line})") for n, op in enumerate(new)}
 

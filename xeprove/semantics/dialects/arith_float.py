@@ -45,7 +45,7 @@ def float_function(
     variant = (
         op.attribute("predicate", int) if name == "arith.cmpf" else op.attribute("roundingmode", int, 0) or ""
     )
-    operation = Operation(name, op.results[0].type.scalar, kinds, str(variant), fast)
+    operation = Operation(name, op.results[0].type.scalar, kinds, str(variant), fast, run.program.is_source)
     return elementwise(run, op, operands, lambda *bits: run.domain.operate(operation, bits))
 
 

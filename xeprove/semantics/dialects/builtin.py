@@ -6,22 +6,24 @@ from collections.abc import Sequence
 
 from xeprove.ir.core import Op, Type
 from xeprove.ir.xegpu import ConvertLayout
-from xeprove.semantics.definitions import HINTS, OPAQUE, Operand, defines
+from xeprove.semantics.definitions import OPAQUE, Operand, defines
 from xeprove.semantics.dialects.memref import aligned_pointer
 from xeprove.semantics.effects import Sync
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.memory import Ref, View
 from xeprove.semantics.program import Part
-from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, UnsupportedError, Vector, either
+from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector, either
 from xeprove.semantics.windows import padded
 from xeprove.smt.logic import Bool, all_equal, all_of, and_
 from xeprove.xegpu.indices import Index, inside
+from xeprove.xegpu.layout import Layout
 
 OPAQUE_OPS = (
     "an op of an unknown dialect has the same effect in both programs, and gives every thread the same "
     "results"
 )
+OPAQUE_BUFFERS = "memory that an op of an unknown dialect gives overlaps no other buffer"
 LEFTOVER_CASTS = (
     "a cast that the pass left between a value and its parts distributes as the value's layout says"
 )
@@ -30,6 +32,7 @@ MATRIX_ADDRESS = "a cast that the pass left from a mem_desc to an integer gives 
 
 # Opaque ops count as arguments that come after any real one.
 _FIRST_NUMBER = 100
+_REFERENCES = ("memref", "tensor_desc", "mem_desc")
 
 
 def essence(kind: Type) -> object:
@@ -127,7 +130,7 @@ def _whole_descriptor(run: Interpreter, op: Op, descriptors: Sequence[Ref], part
 
 def _whole_of(run: Interpreter, op: Op, values: Sequence[Vector], parts: Sequence[Part]) -> Vector:
     def element(thread: Thread, index: Index) -> Scalar:
-        found = UNSPECIFIED
+        found = run.unspecified(op.results[0].type.scalar.bits)
         for value, part in zip(values, parts):
             for owner, local in part.owners(thread, index):
                 if (fits := inside(local, value.shape)) is not False:
@@ -145,11 +148,17 @@ def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     """
     run.assume(OPAQUE_OPS)
     run.opaque_count += 1
+    if any(value.type.kind in _REFERENCES for value in op.results):
+        run.assume(OPAQUE_BUFFERS)
+        if any(isinstance(each, Ref) for each in operands):
+            run.proof_blockers.append(UnsupportedError(op, "may give a view of the memory that it takes"))
     attributes = sorted(
-        (name, repr(value)) for name, value in op.attributes.items() if not HINTS.fullmatch(name)
+        (name, repr(value)) for name, value in op.attributes.items() if not isinstance(value, Layout)
     )
     types = tuple(repr(essence(value.type)) for value in (*op.operands, *op.results))
-    run.record(Sync(op, run.control, (op.name, tuple(attributes), types), operands, is_opaque=True))
+    run.record(
+        Sync(op, run.control, (op.name, tuple(attributes), op.number_types, types), operands, is_opaque=True)
+    )
     number, name = _FIRST_NUMBER + run.opaque_count, f"%{op.name}#{run.opaque_count}"
     return [
         run.opaque_result(

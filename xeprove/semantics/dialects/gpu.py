@@ -5,14 +5,15 @@ from math import prod
 
 from xeprove.ir.core import MalformedOpError, Op, Opaque
 from xeprove.semantics.definitions import always, defines, never
+from xeprove.semantics.effects import Precondition
 from xeprove.semantics.integers import bit
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, UnsupportedError, Vector, derived, pick
-from xeprove.smt.logic import Bool, and_, le, lt, maximum, settled, within
+from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector, derived, pick
+from xeprove.smt.logic import Bool, and_, iff, implies, le, lt, maximum, settled, within
 from xeprove.smt.terms import Int, bitwise, div_mod
 from xeprove.xegpu.indices import Index, unflatten
 
-LINEAR_THREADS = "a workgroup is laid out along x, so that thread x is subgroup * lanes + lane"
+LINEAR_THREADS = "a workgroup is whole subgroups laid out along x, so thread x is subgroup * lanes + lane"
 NARROW_SHUFFLE = (
     "a lane past the width of an xor shuffle reads its partner too, as it does after lowering, although "
     "the gpu dialect leaves its result unspecified"
@@ -59,11 +60,14 @@ def subgroups(run: Interpreter, op: Op) -> Vector:
 
 @defines("gpu.lane_id", attributes="upper_bound", per_lane=always, pure=_has_no_bound)
 def lane_id(run: Interpreter, op: Op) -> Vector:
+    if (block := run.program.launch.block_size) and prod(block) < run.lanes and not _has_no_bound(op):
+        run.refutation_blockers.append(UnsupportedError(op, "is in a block of less than one subgroup"))
     return _bounded(run, op, lambda: run.lanes, lambda thread: thread.lane)
 
 
 @defines("gpu.subgroup_size", attributes="upper_bound", pure=_has_no_bound)
 def subgroup_size(run: Interpreter, op: Op) -> Vector:
+    run.assume(f"a subgroup has {run.lanes} lanes")
     return _bounded(run, op, lambda: run.lanes, lambda thread: run.lanes)
 
 
@@ -114,7 +118,15 @@ def shuffle(run: Interpreter, op: Op, value: Vector, offset: Vector, width: Vect
     mode = op.attribute("mode", Opaque).word
     if mode not in ("xor", "up", "down", "idx"):
         raise MalformedOpError(op, "has an unknown mode")
-    of_lane = run.across_lanes(value, op.operands[0].type.scalar.bits)
+    bits, control = op.operands[0].type.scalar.bits, run.control
+    of_lane = run.across_lanes(value, bits)
+
+    def is_convergent(thread: Thread, _: Index) -> Bool:
+        together = iff(control.at(thread), control.at(thread._replace(lane=0)))
+        return together is True or implies(settled(lt(thread.lane, width.at(thread).bits)), together)
+
+    violation = "is not executed by all the lanes of its width together"
+    run.preconditions.append(Precondition(op, run.everywhere, violation, (), is_convergent))
 
     def source(thread: Thread) -> Int:
         by, lane = offset.at(thread).bits, thread.lane
@@ -140,7 +152,9 @@ def shuffle(run: Interpreter, op: Op, value: Vector, offset: Vector, width: Vect
         return True
 
     def element(thread: Thread, index: Index) -> Scalar:
-        found = pick(has_value(thread), lambda: of_lane(thread, source(thread), index), lambda: UNSPECIFIED)
+        found = pick(
+            has_value(thread), lambda: of_lane(thread, source(thread), index), lambda: run.unspecified(bits)
+        )
         return derived(found.bits, (found, offset.at(thread), width.at(thread)))
 
     valid = run.scalar(lambda thread: derived(bit(is_valid(thread)), (offset.at(thread), width.at(thread))))

@@ -3,6 +3,7 @@ them.
 """
 
 import re
+from math import prod
 
 from xeprove.ir.core import Op, Type, Value
 from xeprove.semantics import floats
@@ -10,24 +11,26 @@ from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.dialects.arith_float import float_function
 from xeprove.semantics.dialects.vector import extracted, inserted
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import Cell, Footprint, Ref, space_of
+from xeprove.semantics.memory import Cell, Footprint, Ref, Space, space_of
 from xeprove.semantics.reductions import fastmath
-from xeprove.semantics.values import UNSPECIFIED, ZERO, Thread, UnsupportedError, Vector
+from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import accessed_pointer, require_alignment
 from xeprove.xegpu.indices import Index, flatten
 
 NATIVE_MATH = "where a math op of the source has the fast-math flag afn, the native function may stand for it"
 OPENCL_MATH = "an OpenCL math function computes what the math op of the same name does"
+NATIVE_POWER = "the base of a power that becomes `native_powr` is not negative"
+ANY_ALIGNMENT = "an llvm.load or llvm.store that names no alignment needs none"
 
 # Such as @_Z22__spirv_ocl_native_expDv8_f: the length of the name, the name, and the operands' types.
 _MANGLED = re.compile(r"@_Z(\d{1,3})(__spirv_ocl_\w+)")
 _OPENCL_NAMES = {
     "divide": "arith.divf",
-    "powr": "math.powf",
     "pow": "math.powf",
     "fabs": "math.absf",
     "rint": "math.roundeven",
 }
+_MANGLED_TYPES = {"f16": "Dh", "f32": "f", "f64": "d"}
 _CALL_ATTRIBUTES = (
     "callee CConv TailCallKind fastmathFlags op_bundle_sizes convergent no_unwind will_return memory_effects"
 )
@@ -36,7 +39,7 @@ _CALL_ATTRIBUTES = (
 def pointed_at(run: Interpreter, op: Op, pointer: Value) -> Ref:
     if pointer.type.kind != "pointer":
         raise UnsupportedError(op, f"has an address of the type {pointer.type}")
-    return accessed_pointer(run, op, pointer, space_of(op, pointer.type))
+    return accessed_pointer(run, op, pointer, space_of(op, pointer.type) or Space.GLOBAL)
 
 
 def consecutive(ref: Ref, kind: Type, lanes: int = 0) -> Footprint:
@@ -54,6 +57,8 @@ def _plain(run: Interpreter, op: Op, pointer: Value, kind: Type) -> Footprint:
     if op.attribute("ordering", int, 0):
         raise UnsupportedError(op, "is atomic")
     footprint = consecutive(pointed_at(run, op, pointer), kind)
+    if "alignment" not in op.attributes:
+        run.assume(ANY_ALIGNMENT)
     require_alignment(run, op, footprint)
     return footprint
 
@@ -70,7 +75,7 @@ def store(run: Interpreter, op: Op, value: Vector, pointer: Vector) -> None:
 
 @defines("llvm.mlir.undef")
 def undefined(run: Interpreter, op: Op) -> Vector:
-    return run.result(op, lambda thread, index: UNSPECIFIED)
+    return run.result(op, lambda thread, index: run.unspecified(op.results[0].type.scalar.bits))
 
 
 @defines("llvm.mlir.zero")
@@ -78,14 +83,21 @@ def zero(run: Interpreter, op: Op) -> Vector:
     return run.result(op, lambda thread, index: ZERO)
 
 
+def _position(op: Op, vector: Vector) -> tuple[Value, ...]:
+    """It is unsigned, which matters only if its type is too narrow for the vector."""
+    if op.operands[-1].type.bits <= (prod(vector.shape) - 1).bit_length():
+        raise UnsupportedError(op, "has a position of so narrow a type that its sign bit counts")
+    return op.operands[-1:]
+
+
 @defines("llvm.extractelement")
 def extract_element(run: Interpreter, op: Op, source: Vector, position: Vector) -> Vector:
-    return extracted(run, op, source, op.operands[1:])
+    return extracted(run, op, source, _position(op, source))
 
 
 @defines("llvm.insertelement")
 def insert_element(run: Interpreter, op: Op, whole: Vector, part: Vector, position: Vector) -> Vector:
-    return inserted(run, op, part, whole, op.operands[2:])
+    return inserted(run, op, part, whole, _position(op, whole))
 
 
 def _math_function(op: Op) -> tuple[str, bool] | None:
@@ -93,8 +105,12 @@ def _math_function(op: Op) -> tuple[str, bool] | None:
     found = _MANGLED.fullmatch(str(op.attributes.get("callee")))
     name = found[2][: int(found[1])].removeprefix("__spirv_ocl_") if found else ""
     plain = name.removeprefix("native_")
-    meaning = _OPENCL_NAMES.get(plain, f"math.{plain}")
-    return (meaning, name != plain) if meaning in floats.OPERATIONS and len(op.results) == 1 else None
+    meaning = "math.powf" if name == "native_powr" else _OPENCL_NAMES.get(plain, f"math.{plain}")
+    if not found or meaning not in floats.OPERATIONS or len(op.results) != 1 or not op.operands:
+        return None
+    kind = op.operands[0].type
+    mangled = (f"Dv{kind.count}_" if kind.shape else "") + _MANGLED_TYPES.get(kind.scalar.text, "?")
+    return (meaning, name != plain) if found[2][int(found[1]) :].startswith(mangled) else None
 
 
 @defines("llvm.call", "func.call", attributes=_CALL_ATTRIBUTES, pure=lambda op: bool(_math_function(op)))
@@ -107,5 +123,7 @@ def call(run: Interpreter, op: Op, *operands: Vector | Ref) -> list[Vector]:
         )
     (name, is_native), flags = function, fastmath(run, op, "fastmathFlags")
     run.assume(NATIVE_MATH if is_native else OPENCL_MATH)
+    if is_native and name == "math.powf":
+        run.assume(NATIVE_POWER)
     vectors = [run.vector_of(op, value) for value in op.operands]
     return [float_function(run, op, name, vectors, flags | {"afn"} if is_native else flags)]

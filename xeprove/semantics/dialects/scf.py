@@ -12,6 +12,8 @@ from xeprove.semantics.values import ZERO, Scalar, Thread, UnsupportedError, Vec
 from xeprove.smt.logic import lt, maximum, not_, settled
 from xeprove.smt.terms import Int, ceil_div
 
+LOOPS_END = "every while loop of the input comes to an end"
+
 _UNDEFINED_BRANCH = "branches on an undefined value"
 
 
@@ -69,6 +71,7 @@ def while_loop(run: Interpreter, op: Op, *initial: Vector) -> Sequence[Operand]:
     results.
     """
     count = len(initial)
+    run.assume(LOOPS_END)
     before, after = _region(op, 0, count, len(op.results) + 1), _region(op, 1, len(op.results), count)
 
     def body(done: Vector, carried: Sequence[Operand]) -> list[Operand]:

@@ -7,7 +7,7 @@ from xeprove.ir.core import MalformedOpError, Op
 from xeprove.ir.xegpu import Mixed, mixed
 from xeprove.semantics.definitions import defines
 from xeprove.semantics.dialects.arith import check_encodings, element_types
-from xeprove.semantics.integers import bit
+from xeprove.semantics.integers import bit, wrap
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.reductions import reducer
 from xeprove.semantics.values import POISON, Scalar, Thread, UnsupportedError, Vector, derived, pick
@@ -25,7 +25,7 @@ def _check(op: Op, holds: bool) -> None:
 @defines("vector.step")
 def step(run: Interpreter, op: Op) -> Vector:
     _check(op, len(op.results[0].type.shape) == 1)
-    return run.result(op, lambda thread, index: Scalar(index[0]))
+    return run.result(op, lambda thread, index: Scalar(wrap(index[0], op.results[0].type.scalar.bits)))
 
 
 @defines("vector.constant_mask", "vector.create_mask", attributes="mask_dim_sizes")

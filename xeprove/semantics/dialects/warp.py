@@ -84,5 +84,7 @@ def on_lane_0(run: Interpreter, op: Op, lane: Vector, *arguments: Operand) -> Se
 
     inner = list(map(gathered, arguments, op.body.arguments, op.operands[1:]))
     with run.only_if(lambda thread: settled(eq(thread.lane, 0))):
+        was_inside, run.is_in_warp_region = run.is_in_warp_region, True
         yielded = run.block(op.body, inner)
+        run.is_in_warp_region = was_inside
     return list(map(distributed, yielded, op.body.ops[-1].operands, op.results))

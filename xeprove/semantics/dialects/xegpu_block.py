@@ -161,6 +161,8 @@ def _block(run: Interpreter, op: Op, access: BlockAccess, value: Type, how: Arra
     footprint = window(run, op, ref, offsets, value, arrangement=how, checked=checked, promises_bounds=True)
     if _is_per_lane(op):
         run.require_all_lanes(op, lambda thread: _operands(ref.at(thread), offsets(thread)))
+    elif access.value:
+        run.require_whole_subgroup(op)
     if run.program.is_source and run.program.counterparts & _RELIES_ON_LIMITS:
         _limit_surface(run, op, ref, offsets, value.scalar.bits)
     rank = len(ref.buffer.view.sizes) if ref.buffer.view else None
@@ -205,6 +207,9 @@ def store_block(run: Interpreter, op: Op, stored: Vector, ref: Ref, *dynamic: Ve
 
 @defines("xegpu.prefetch_nd", attributes="const_offsets", effect=True)
 def prefetch_block(run: Interpreter, op: Op, ref: Ref, *dynamic: Vector) -> None:
+    if run.program.per_lane and not run.is_in_warp_region:
+        offsets = run.numbers(op, BlockAccess.of(op).offsets)
+        run.require_all_lanes(op, lambda thread: _operands(ref.at(thread), offsets(thread)))
     if run.program.observed is not None:
         access = BlockAccess.of(op)
         *outer, width = access.descriptor.type.extents or (1,)

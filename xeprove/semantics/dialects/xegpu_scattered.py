@@ -10,7 +10,7 @@ from xeprove.semantics.definitions import Operand, defines, never
 from xeprove.semantics.integers import truth, wrap
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.memory import Cell, Footprint, Ref, Space, View, space_of
-from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, UnsupportedError, Vector
+from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import OVERLAP, accessed_pointer, reference
 from xeprove.smt.logic import Bool, and_, eq, implies, ne, or_, settled
 from xeprove.smt.terms import Int
@@ -24,7 +24,7 @@ def _scattered(run: Interpreter, op: Op, base: Value, offsets: Vector, kind: Typ
     if isinstance(run.values[base], Vector):
         whole = accessed_pointer(run, op, base, space)
     else:
-        whole = reference(run, op, base)
+        whole = reference(run, op, base, Space.GLOBAL)
         if len(base.type.shape) > 1 or base.type.kind != "memref":
             raise UnsupportedError(op, "has a base that is not a memref of rank 1")
         if base.type.scalar.bits != kind.bits:
@@ -111,7 +111,11 @@ def _footprint(run: Interpreter, op: Op, access: ScatteredAccess, value: Type) -
 @defines("xegpu.load", attributes="chunk_size contiguity", pure=never)
 def gather(run: Interpreter, op: Op, *operands: Operand) -> Vector:
     footprint = _footprint(run, op, ScatteredAccess.of(op), op.results[0].type)
-    return run.load(op, footprint, lambda thread, index: UNSPECIFIED)
+    fill = run.unspecified(footprint.kind.bits)
+    if run.program.is_source and "llvm.load" in run.program.counterparts:
+        # The source may give any value, and its lowering gives 0.
+        fill = fill._replace(bits=0)
+    return run.load(op, footprint, lambda thread, index: fill)
 
 
 @defines("xegpu.store", attributes="chunk_size contiguity", effect=True)

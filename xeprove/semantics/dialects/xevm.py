@@ -22,6 +22,10 @@ from xeprove.smt.logic import and_, or_, settled, within
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape
 
+ANY_SURFACE = (
+    "a 2-D block access works with any pointer, width and pitch; `--target` checks the hardware's limits"
+)
+
 _BLOCK = "elem_size_in_bits tile_width tile_height v_blocks transpose pack_register"
 _ELEMENTS = {
     "s8": "i8",
@@ -97,6 +101,7 @@ def _lane_surface(run: Interpreter, op: Op) -> Footprint:
     if ragged:
         raise UnsupportedError(op, f"has a tile that {run.lanes} lanes cannot share equally")
     run.assume(lanes.LANE_BLOCKS)
+    run.assume(ANY_SURFACE)
     is_packed, is_transposed = (op.attribute(name, bool, False) for name in ("pack_register", "transpose"))
     spread = lanes.block_spread(op, tile, count, run.lanes, bits, is_packed, is_transposed)
     return _surface(run, op, (slots,), lanes.side_by_side(spread, tile, count))
@@ -146,6 +151,8 @@ def prefetch_2d(
     x: Vector,
     y: Vector,
 ) -> None:
+    numbers = run.numbers(op, op.operands)
+    run.require_all_lanes(op, lambda thread: numbers(thread).values)
     if run.program.observed is not None:
         _, count, (rows, columns) = _block_shape(op)
         run.prefetch(op, _surface(run, op, (rows, count * columns), plain(2)))

@@ -28,9 +28,18 @@ from xeprove.smt.logic import (
 )
 from xeprove.smt.nonlinear.normalise import is_inequality
 from xeprove.smt.nonlinear.tactic import always
-from xeprove.smt.rewrite import Model, rebuild, substitute, substitute_all, subterms, transform, variables
+from xeprove.smt.rewrite import (
+    Model,
+    rebuild,
+    recombined,
+    substitute,
+    substitute_all,
+    subterms,
+    transform,
+    variables,
+)
 from xeprove.smt.solver import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
-from xeprove.smt.terms import Int, Term, div, polynomial, range_of, variable
+from xeprove.smt.terms import Int, Term, polynomial, range_of, variable
 
 _MAX_SPLITS = 4
 # Witnesses are looked for with every unknown this small, in turn.
@@ -199,10 +208,10 @@ def _simplified(prover: Prover, premise: Bool, query: Bool) -> Bool:
             for taken, value in ((condition, then), (not_(condition), otherwise)):
                 if follows(or_(taken, eq(then, otherwise))):
                     return value
-        return _recombined(new)
+        return recombined(new)
 
     def divisions(term: Term, args: list[Int]) -> Int:
-        new = _recombined(rebuild(term, args))
+        new = recombined(rebuild(term, args))
         if not isinstance(new, Term) or term.op not in ("div", "mod"):
             return new
         # 0 <= a < b  =>  a / b = 0 and a % b = a
@@ -213,18 +222,8 @@ def _simplified(prover: Prover, premise: Bool, query: Bool) -> Bool:
         return substitute(new, {atom: atom.args[0] if atom.op == "mod" else 0 for atom in small})
 
     if any(term.op == "mod" for term in subterms(query)):
-        (query,) = transform([query], lambda term, args: _recombined(rebuild(term, args)))
+        (query,) = transform([query], lambda term, args: recombined(rebuild(term, args)))
     for visit in (choices, divisions):
         if _divides(query):
             (query,) = transform([query], visit)
     return query
-
-
-def _recombined(value: Int) -> Int:
-    """Puts digits back together with a % b = a - b * (a / b), where that shortens a sum."""
-    if not isinstance(value, Term) or value.op != "poly":
-        return value
-    atoms = [atom for atom in value.args if isinstance(atom, Term) and atom.op == "mod"]
-    spelt = {atom: atom.args[0] - atom.args[1] * div(*atom.args) for atom in atoms}
-    candidate = rebuild(value, [spelt.get(atom, atom) for atom in value.args])  # type: ignore[arg-type]
-    return candidate if len(polynomial(candidate)) < len(polynomial(value)) else value

@@ -13,6 +13,7 @@ from xeprove.ir.core import Op, Value, layouts
 from xeprove.semantics.memory import Footprint
 from xeprove.semantics.program import Program
 from xeprove.semantics.values import Thread
+from xeprove.smt.rewrite import recombined
 from xeprove.smt.terms import Int
 from xeprove.validation.pair import Pair
 from xeprove.xegpu.distribution import Grid, field_of, grid_of
@@ -41,7 +42,8 @@ class ByCoordinates:
 
     def place(self, thread: Thread, index: Index) -> Index:
         assert self.whole.find
-        return self.whole.find(self.source.thread(thread), self.part.cell(thread, index).coordinates)[1]
+        found = self.whole.find(self.source.thread(thread), self.part.cell(thread, index).coordinates)[1]
+        return tuple(map(recombined, found))
 
     def locate(self, thread: Thread, index: Index) -> tuple[Int | None, Index]:
         coordinates = self.whole.cell(self.source.thread(thread), index).coordinates

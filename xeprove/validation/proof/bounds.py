@@ -13,6 +13,8 @@ from xeprove.smt.logic import Bool, conjuncts
 from xeprove.smt.rewrite import rebuild, transform
 from xeprove.smt.terms import Int, Term, apply, from_polynomial, range_of, total
 
+_BYTES_PER_ELEMENT = (1, 2, 4, 8)
+
 
 class Bound(NamedTuple):
     """A limit that holds wherever its access is reached."""
@@ -28,7 +30,7 @@ def is_wrap(term: Term) -> bool:
 class Bounds:
     def __init__(self, bounds: Iterable[Bound]) -> None:
         self.all = [bound for bound in dict.fromkeys(bounds) if isinstance(bound.limit.value, Term)]
-        self._unwrapped: dict[tuple[Int, Int, Bound], Int | None] = {}
+        self._unwrapped: dict[tuple[Term, Bound], Int | None] = {}
 
     def simplified(
         self, roots: Sequence[Int], premise: Bool, uses_steps: bool
@@ -52,19 +54,24 @@ class Bounds:
         return simpler, list(used)
 
     def _remainder(self, wrap: Term, bound: Bound) -> Int | None:
-        (dividend, modulus), limit = wrap.args, bound.limit
-        assert isinstance(modulus, int)
-        if (dividend, modulus, bound) not in self._unwrapped:
-            gap = dividend - limit.value
-            gap = congruent(gap, modulus) if isinstance(gap, Term) else gap
-            low, high = range_of(gap)
-            found = None
-            if high - low < modulus:
-                turns = int(low + limit.low) // modulus
-                if (high + limit.high - 1) // modulus == turns:
-                    found = limit.value + gap - turns * modulus
-            self._unwrapped[dividend, modulus, bound] = found
-        return self._unwrapped[dividend, modulus, bound]
+        if (wrap, bound) not in self._unwrapped:
+            found = (_unwrapped(wrap, bound.limit, scale) for scale in _BYTES_PER_ELEMENT)
+            self._unwrapped[wrap, bound] = next((each for each in found if each is not None), None)
+        return self._unwrapped[wrap, bound]
+
+
+def _unwrapped(wrap: Term, limit: Limit, scale: int) -> Int | None:
+    """The remainder, if its dividend is near a multiple of the limited value and so takes no turn."""
+    dividend, modulus = wrap.args
+    assert isinstance(modulus, int)
+    gap = dividend - scale * limit.value
+    gap = congruent(gap, modulus) if isinstance(gap, Term) else gap
+    low, high = range_of(gap)
+    if high - low >= modulus:
+        return None
+    turns = int(low + scale * limit.low) // modulus
+    is_in_one_turn = (high + scale * (limit.high - 1)) // modulus == turns
+    return scale * limit.value + gap - turns * modulus if is_in_one_turn else None
 
 
 def _in_steps(roots: list[Int], limit: Limit) -> list[Int]:

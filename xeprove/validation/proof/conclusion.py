@@ -11,6 +11,10 @@ NO_ALIASING = (
     "distinct buffer arguments do not overlap, and no other workgroup writes the cells that this one uses"
 )
 FLOATS = "a float op gives the same result whenever it has the same operands and flags"
+ONE_UNSPECIFIED = (
+    "where the input itself computes with unspecified elements, such as masked-off ones, they all hold "
+    "one unknown value"
+)
 LANES_IN_STEP = "the lanes of a subgroup finish each op before any starts the next"
 RACE_FREE = "the subgroups of the input do not race"
 
@@ -26,6 +30,7 @@ def conclusion(proof: Lockstep | Unrolled, has_effects: bool, method: str) -> Fi
     general = {
         NO_ALIASING: True,
         FLOATS: any(each.operands[0].kind == "float" for each in judge.domain.operations.values()),
+        ONE_UNSPECIFIED: judge.domain.has_unspecified,
         LANES_IN_STEP: pair.target.per_lane,
         RACE_FREE: pair.levels is Levels.SUBGROUP and not pair.is_single,
         FAST_MATH: proof.equality.relaxer.uses_fast_math,

@@ -23,8 +23,8 @@ _FEW_SUBGROUPS = 64
 When = Callable[[Thread, Index], Bool]
 
 
-class UndefinedValueError(Exception):
-    """A proof that takes memory and carried values to be defined has met one that may not be."""
+class PoisonError(Exception):
+    """A proof that takes memory and carried values not to be poison has met one that may be."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Refinement:
     part: Operand
     placement: Placement
     when: When
-    # What the source's element must not be, because later reads of it are taken not to be.
-    forbidden: Callable[[Scalar], Bool] | None = None
+    # Whether the source's element must not be poison, because later reads of it are taken not to be.
+    forbids_poison: bool = False
 
 
 class Equality:
@@ -92,11 +92,11 @@ class Equality:
         splits = self._splits(claim.part.shape)
         split = splits[-1] if self.pair.reduced or self._most_split > _FEW_ELEMENTS else splits[0]
         failure = self._remaining(claim, split)
-        if failure is not False and claim.forbidden:
-            lax = replace(claim, forbidden=None)
+        if failure is not False and claim.forbids_poison:
+            lax = replace(claim, forbids_poison=False)
             differs = any(a is not b for a, b in zip(self._cases(claim, *split), self._cases(lax, *split)))
             if differs and self._remaining(lax, split) is False:
-                raise UndefinedValueError
+                raise PoisonError
         return failure
 
     def _remaining(self, claim: Refinement, split: tuple[Sequence[Thread], Sequence[Index]]) -> Bool:
@@ -126,7 +126,7 @@ class Equality:
                 return False
             return and_(fits, _refines_view(whole.at(owner, place), part.at(thread, index)))
         expected = whole.at(owner, place)
-        is_allowed = not claim.forbidden or not_(claim.forbidden(expected))
+        is_allowed = not claim.forbids_poison or not_(expected.is_poison)
         return and_(fits, is_allowed, self.refines(expected, part.at(thread, index)))
 
     def refines(self, source: Scalar, target: Scalar) -> Bool:

@@ -12,7 +12,7 @@ becomes a group of stores of the target, in order, and:
 By induction over the effects, what each read of the target finds then refines the source's memory.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import chain, islice
 from math import prod
 
@@ -20,14 +20,15 @@ from xeprove.ir.core import Op
 from xeprove.semantics.definitions import Operand
 from xeprove.semantics.effects import Access, Allocation, Control, Effect, Sync
 from xeprove.semantics.memory import Buffer, Cell, Origin
-from xeprove.semantics.values import Scalar, Thread
+from xeprove.semantics.values import Thread
 from xeprove.smt.logic import Bool, and_, iff, implies
 from xeprove.smt.rewrite import subterms
 from xeprove.validation.hints.tiles import Placement, Tile, identity, likely_tiles
+from xeprove.validation.levels import Levels
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.alignment import Stretch, sections
 from xeprove.validation.proof.equality import Equality, Refinement, When
-from xeprove.validation.proof.loops import Carried, Induction, Loop, Mode, Versions, all_effects
+from xeprove.validation.proof.loops import Carried, Induction, Loop, Mode, Versions, all_effects, written
 from xeprove.validation.proof.matches import MAX_QUERIES, Group, Matcher
 from xeprove.validation.proof.obligations import Judge, UnprovedError, any_index, failure_of
 from xeprove.validation.proof.races import rule_out_races
@@ -67,6 +68,11 @@ class Lockstep:
         self._last_read: dict[Buffer, int] = {}
         self._reread: set[Buffer] = set()
         self._effects: list[Bool] = []
+        self._has_warp_regions = not pair.source.per_lane and pair.has("gpu.warp_execute_on_lane_0")
+        # The buffers that the source writes while other subgroups run, and those of them that the target
+        # reads where the source is not known to.
+        self._contended: Collection[Buffer] = ()
+        self._newly_read: dict[Buffer, Op] = {}
 
     def prove(self) -> bool:
         """Raises UnprovedError, or tells whether the source has any effect to compare."""
@@ -87,6 +93,10 @@ class Lockstep:
             scratch.check(self.judge)
         if self.pair.splits:
             rule_out_races(target, self._groups, self.judge)
+        elif self._newly_read:
+            if not self.pair.target.per_subgroup:
+                raise UnprovedError(next(iter(self._newly_read.values())), "a new read races with no write")
+            rule_out_races(target, self._groups, self.judge, self._newly_read)
         return any(map(self.judge.is_possible, [True] if source.returned else self._effects))
 
     def _sort_accesses(self) -> None:
@@ -94,6 +104,8 @@ class Lockstep:
         self._reads = {
             buffer: [each for each in accesses if not each.value] for buffer, accesses in old.items()
         }
+        if self.pair.levels is Levels.SUBGROUP and not self.pair.is_single:
+            self._contended = written(self.source.effects)
         self._reread = {
             buffer for buffer, accesses in new.items() if not all(each.value for each in accesses)
         }
@@ -132,8 +144,8 @@ class Lockstep:
         if isinstance(old, Loop) and not any(isinstance(each, Sync) for each in all_effects([old])):
             # Fewer ids may run a loop, so long as they make all its writes.
             reach_alike = implies(now_reached, reached)
-        elif not self.pair.source.per_lane and not (isinstance(old, Sync) and old.orders is not None):
-            # Lane 0 may stand for its subgroup.
+        elif self._has_warp_regions and not (isinstance(old, Sync) and old.orders is not None):
+            # In a warp region, lane 0 stands for its subgroup.
             reach_alike = and_(
                 implies(now_reached, reached), implies(reached, new.control.at(self.thread._replace(lane=0)))
             )
@@ -141,15 +153,11 @@ class Lockstep:
             reach_alike = iff(now_reached, reached)
         self.judge.demand(reach_alike, True, old.op, "the same ids reach the op")
 
-    def _forbidden(self, may_be_unspecified: bool = False) -> Callable[[Scalar], Bool] | None:
-        if self.mode.tracks_undefined:
-            return None
-        return (lambda value: value.is_poison) if may_be_unspecified else (lambda value: value.is_undefined)
-
     def _invariant(
         self, twin: Carried, whole: Operand, part: Operand, place: Placement, control: Control
     ) -> Refinement:
-        return Refinement(whole, part, place, _reached(control), None if twin.is_exact else self._forbidden())
+        forbids_poison = not twin.is_exact and not self.mode.tracks_poison
+        return Refinement(whole, part, place, _reached(control), forbids_poison)
 
     def _loop(self, old: Loop, new: Loop, versions: Versions) -> None:
         """Guess an invariant that holds on entry, and prove that the body keeps it."""
@@ -251,15 +259,25 @@ class Lockstep:
         is_plain = read.footprint.is_safe or all(
             term.op in ("var", "poly") for term in subterms(cell.address)
         )
-        if is_plain and cell.is_legal is True and failure_of(is_inside, is_active) is False:
+        is_defined = is_plain and cell.is_legal is True and failure_of(is_inside, is_active) is False
+        is_contended = read.buffer in self._contended
+        if is_defined and not is_contended:
             return
         candidates, start = self._reads.get(read.buffer, []), self._last_read.get(read.buffer, 0)
-        for whole, placement in self.matcher.matches(read, candidates[start:] + candidates[:start]):
+        twins = (
+            whole
+            for whole in candidates[start:] + candidates[:start]
+            if not is_contended or self.source.versions[whole] == self.target.versions[read]
+        )
+        for whole, placement in self.matcher.matches(read, twins):
             self._last_read[read.buffer] = candidates.index(whole)
             known = [self.matcher.fact(whole, placement.place(self.thread, index))]
             check_access(read, self.thread, self.judge, known, is_matched=True)
-            self._respell(read, whole, placement)
+            if not is_defined:
+                self._respell(read, whole, placement)
             return
+        if is_contended:
+            self._newly_read[read.buffer] = read.op
         check_access(read, self.thread, self.judge)
 
     def _respell(self, read: Access, whole: Access, placement: Placement) -> None:
@@ -296,9 +314,7 @@ class Lockstep:
 
         claim = "each write of the output is one of the input's"
         error = UnprovedError(store.op, claim, is_active, (store.buffer, cell.address))
-        forbidden = (
-            self._forbidden(store.buffer.origin is Origin.ALLOCATED) if store.buffer in self._reread else None
-        )
+        forbids_poison = store.buffer in self._reread and not self.mode.tracks_poison
         tried: set[tuple[Access, Index]] = set()
         for whole, placement in islice(
             self.matcher.matches(store, sorted(candidates, key=rank)), MAX_QUERIES
@@ -307,7 +323,7 @@ class Lockstep:
             if (whole, place := placement.place(self.thread, index)) not in tried:
                 tried.add((whole, place))
                 refinement = Refinement(
-                    whole.value, store.value, placement, lambda t, j: store.touch(t, j)[0], forbidden
+                    whole.value, store.value, placement, lambda t, j: store.touch(t, j)[0], forbids_poison
                 )
                 if (failure := self.equality.failure(refinement)) is False:
                     check_access(

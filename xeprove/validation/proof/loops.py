@@ -18,7 +18,6 @@ from xeprove.semantics.program import Program
 from xeprove.semantics.reductions import flags
 from xeprove.semantics.symbolic import Symbolic, unknown
 from xeprove.semantics.values import (
-    UNSPECIFIED,
     NotConstantError,
     Scalar,
     Thread,
@@ -99,8 +98,8 @@ class Mode:
 
     # A loop with a constant number of iterations, up to this, is run as straight-line code.
     unrolls: int = 1
-    # Whether memory and carried values may be undefined. If not, the proof must show that they never are.
-    tracks_undefined: bool = False
+    # Whether memory and carried values may be poison. If not, the proof must show that they never are.
+    tracks_poison: bool = False
     # Whether barriers order nothing: all subgroups of the source are in step, or there is only one.
     ignores_barriers: bool = False
 
@@ -178,15 +177,13 @@ class Induction(Interpreter):
                 self.domain.content(buffer.name, buffer.number, access.footprint.kind, address, bits)
             )
         if version is None or isinstance(version[0], Allocation):
-            return UNSPECIFIED
+            return self.unspecified(bits)
         (effect, is_running), run = version, self.source or self
         loops = (*run.enclosing[effect], effect) if is_running else run.enclosing[effect]
         # Between barriers, independent subgroups each see their own writes.
         viewer = () if self.mode.ignores_barriers else (run.program.thread(thread).subgroup,)
         name = f"{buffer.name} {'in' if is_running else 'after'} {run.positions[effect]}"
-        is_tracked = self.mode.tracks_undefined
-        arguments = (*viewer, *_counters(loops), address)
-        return _unknown(name, arguments, bits, is_tracked, is_tracked or buffer.origin is Origin.ALLOCATED)
+        return _unknown(name, (*viewer, *_counters(loops), address), bits, self.mode.tracks_poison)
 
     def opaque_result(self, op: Op, name: str, number: int, kind: Type) -> Operand:
         value, loops = super().opaque_result(op, name, number, kind), self._open
@@ -268,12 +265,25 @@ class Induction(Interpreter):
             def moved(times: Vector) -> Ref:
                 return _STEPPING[step.name](self, step, start, lambda thread: times.at(thread).bits)
 
-            return start.like(lambda thread, index: moved(done).at(thread, index)), lambda following: moved(
-                trips
-            )
+            def after(following: Operand) -> Ref:
+                # This fixes the amount, since a later copy of the loop may have another.
+                moved(done)
+                return moved(trips)
+
+            return start.like(lambda thread, index: moved(done).at(thread, index)), after
         value = Carried(argument, start, is_exact=is_stepped or yielded is argument)
+
+        @cache
+        def amount() -> Vector:
+            """It is fixed when the body has run, since a later copy of the loop may have another."""
+            assert step
+            (operand,) = (each for each in step.operands if each is not argument)
+            if operand not in self.values:
+                raise UnsupportedError(step, "moves an address by an amount that is computed after its use")
+            return self.vector_of(step, operand)
+
         if step and trips and is_stepped:
-            value.now, value.final = (self._stepped(step, argument, start, times) for times in (done, trips))
+            value.now, value.final = (self._stepped(amount, argument, start, n) for n in (done, trips))
         elif yielded is argument:
             value.now = value.final = start
         else:
@@ -286,6 +296,8 @@ class Induction(Interpreter):
             if not isinstance(following, Vector) or following.shape != start.shape:
                 raise UnsupportedError(loop.op, "yields a value of another type than it carries")
             value.following = following
+            if is_stepped:
+                amount()
             return value.final
 
         return value.now, end
@@ -293,16 +305,11 @@ class Induction(Interpreter):
     def unknown_reference(self, loop: Loop, start: Ref) -> tuple[Operand, Callable[[Operand], Operand]]:
         raise UnsupportedError(loop.op, "carries a reference that does not move by a fixed step")
 
-    def _stepped(self, step: Op, argument: Value, start: Vector, times: Vector) -> Vector:
+    def _stepped(self, amount: Callable[[], Vector], argument: Value, start: Vector, times: Vector) -> Vector:
         """Each iteration adds the same amount, so no invariant is needed."""
-        (amount,) = (operand for operand in step.operands if operand is not argument)
 
         def value(thread: Thread) -> Scalar:
-            first, count, each = (
-                start.at(thread),
-                times.at(thread).bits,
-                self.vector_of(step, amount).at(thread),
-            )
+            first, count, each = start.at(thread), times.at(thread).bits, amount().at(thread)
             moved = derived(wrap(first.bits + count * each.bits, argument.type.bits), (first, each))
             return moved if each.is_undefined is False else either(eq(count, 0), first, moved)
 
@@ -319,19 +326,15 @@ class Induction(Interpreter):
                 twin, placement = carried.twin
                 return of(twin).at(self.source.program.thread(thread), placement.place(thread, index))
             # Nothing is proved of a value of the target that has no twin.
-            is_tracked = self.mode.tracks_undefined or self.source is not None
-            return _unknown(
-                name, (*self.program.thread(thread), *_counters(loops), *index), bits, is_tracked, is_tracked
-            )
+            is_tracked = self.mode.tracks_poison or self.source is not None
+            return _unknown(name, (*self.program.thread(thread), *_counters(loops), *index), bits, is_tracked)
 
         return self.vector(carried.initial.shape, element)
 
 
-def _unknown(name: str, arguments: Index, bits: int, may_be_poison: bool, may_be_unspecified: bool) -> Scalar:
+def _unknown(name: str, arguments: Index, bits: int, may_be_poison: bool) -> Scalar:
     return Scalar(
-        unknown(name, arguments, bits),
-        may_be_poison and truth(unknown(f"{name} is poison", arguments, 1)),
-        may_be_unspecified and truth(unknown(f"{name} is unspecified", arguments, 1)),
+        unknown(name, arguments, bits), may_be_poison and truth(unknown(f"{name} is poison", arguments, 1))
     )
 
 

@@ -12,7 +12,8 @@ from xeprove.semantics.memory import Buffer, Origin, Ref, Space
 from xeprove.semantics.program import Program
 from xeprove.semantics.symbolic import Symbolic, unknown
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
-from xeprove.smt.rewrite import variables
+from xeprove.smt.logic import settled
+from xeprove.smt.rewrite import substitute, subterms, variables
 from xeprove.smt.terms import Int, Term, polynomial
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.loops import Induction, Loop, Mode, all_effects
@@ -20,6 +21,9 @@ from xeprove.validation.proof.obligations import any_index
 
 # Other ops keep every access at a whole number of its own elements from the start of its buffer.
 _RETYPING = ("memref.view", "xegpu.create_mem_desc")
+# Among the addends of an address: a 64-bit value from memory or from a loop, which may be the real base,
+# and a choice between a memref's address and something else.
+_LOADED, _EITHER = "(loaded)", "(either)"
 
 
 class _Survey(Induction):
@@ -58,16 +62,21 @@ class _Survey(Induction):
             for name, value in zip(self.program.names, self.program.function.body.arguments)
             if name in names and value.type.bits >= 32
         }
-        if len(declared) > 1 or not (declared or arguments):
+        if len(declared) > 1 or _EITHER in names or not (declared or arguments):
             raise UnsupportedError(op, "has an address that is not one buffer's address plus an offset")
         if not declared:
             # Any addend may be the base, so they all count as one buffer.
             for name, value in arguments.items():
                 own = Buffer(name, Origin.ARGUMENT, value.index, None, value.type.bits, space or Space.GLOBAL)
                 self.groups.setdefault(name, own)
-            joined = {self.groups[name] for name in arguments}
+            members = [*arguments, *([_LOADED] if _LOADED in names else [])]
+            if _LOADED in names:
+                self.groups.setdefault(_LOADED, self.groups[members[0]])
+            joined = {self.groups[name] for name in members}
             declared = [min(joined, key=lambda buffer: buffer.number)]
             self.groups.update({name: declared[0] for name, old in self.groups.items() if old in joined})
+        if declared[0].bits == 1:
+            raise UnsupportedError(op, "points into a memref of i1, whose encoding has no model")
         self.program.memory.pointees[op] = declared[0]
         return declared[0]
 
@@ -82,7 +91,11 @@ def _addends(value: Int) -> Iterator[str]:
             elif atom.op == "mod" and isinstance(atom.args[1], int) and atom.args[1] >= 2**32:
                 yield from _addends(atom.args[0])
             elif atom.op == "ite":
-                yield from (name for branch in atom.args[1:] for name in _addends(branch))
+                arms = [list(_addends(arm)) for arm in atom.args[1:]]
+                first, second = ({name for name in arm if name.endswith(".address")} for arm in arms)
+                yield from (*arms[0], *arms[1], *([_EITHER] if first != second else []))
+            elif atom.op == "apply" and atom.range[1] >= 2**62 and not atom.data[0].startswith("arith."):
+                yield _LOADED
 
 
 def _divisor(value: Int, known: dict[Term, int]) -> int:
@@ -107,7 +120,13 @@ def _is_up_to_inputs(limit: Limit) -> bool:
     """A limit that the program itself breaks, for some id or iteration, is not one that a user could keep."""
     if not isinstance(is_kept := limit.is_kept, Term):
         return False
-    return limit.step == 1 or all(term.data[0].startswith("%") for term in variables(is_kept))
+    free = variables(is_kept)
+    if limit.step > 1:
+        return all(term.data[0].startswith("%") for term in free)
+    # Some small inputs must keep it, for every id and for every iteration of a loop of a fixed length.
+    inputs = [each for each in free if each.range[1] >= 2**31 - 1 or each.data[0].startswith(("%", "block_"))]
+    tries = (substitute(is_kept, {each: int(min(n, each.range[1])) for each in inputs}) for n in (0, 64))
+    return any(settled(each) is True or any(t.op == "apply" for t in subterms(each)) for each in tries)
 
 
 def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
@@ -128,7 +147,10 @@ def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
         for access in all_effects(run.effects):
             if isinstance(access, Access):
                 buffer, footprint = access.buffer, access.footprint
-                memory.kinds.setdefault(buffer, footprint.kind)
+                if (memory.kinds.setdefault(buffer, footprint.kind).bits == 1) != (footprint.kind.bits == 1):
+                    raise UnsupportedError(
+                        access.op, "needs the encoding of i1 in memory, which has no model"
+                    )
                 widths[buffer] = gcd(widths.get(buffer, 0), footprint.kind.bits)
                 if is_retyped or buffer in pointees or buffer.origin is Origin.OBSERVED:
                     address = footprint.cell(run.thread, any_index("j", footprint.shape)).address

@@ -4,7 +4,7 @@ Subgroups may share the writes that one store of the source has become, as those
 Every barrier is reached by all subgroups or by none, which is an obligation of its own.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 from math import inf
@@ -46,7 +46,9 @@ class _Phase(NamedTuple):
     following: float
 
 
-def rule_out_races(run: Induction, groups: Mapping[Access, int], judge: Judge) -> None:
+def rule_out_races(
+    run: Induction, groups: Mapping[Access, int], judge: Judge, only: Collection[Buffer] | None = None
+) -> None:
     """`groups` numbers the stores. Those with one number agree, within one iteration."""
     if isinstance(run.thread.subgroup, Term):
         effects = list(all_effects(run.effects))
@@ -58,7 +60,7 @@ def rule_out_races(run: Induction, groups: Mapping[Access, int], judge: Judge) -
             barriers = [
                 each for each in effects if isinstance(each, Sync) and buffer.space in (each.orders or ())
             ]
-            if any(access.value for access in accesses):
+            if any(access.value for access in accesses) and (only is None or buffer in only):
                 _Races(run, judge, accesses, barriers, groups).rule_out()
 
 
@@ -175,6 +177,7 @@ class _Races:
         by_coordinates = (
             len(views) == 1
             and Term in map(type, strides)
+            and all(map(_is_chosen_by_caller, strides))
             and all(each.access.footprint.is_safe or _is_within_view(each) for each in touches)
             and not set(variables(base, offset, *sizes, *strides)) & self.private
         )
@@ -199,6 +202,13 @@ class _Races:
         store = next(each.access for each in touches if each.group != _READ)
         cell = None if by_coordinates else (store.buffer, place[0])
         self.judge.demand(not_(race), True, store.op, "no two subgroups race for a cell", cell)
+
+
+def _is_chosen_by_caller(stride: Int) -> bool:
+    """Only then can the caller keep the rows of a view apart."""
+    if not isinstance(stride, Term):
+        return stride != 0
+    return stride.range[1] >= 2**31 - 1 and all(term.data[0].startswith("%") for term in variables(stride))
 
 
 def _is_within_view(touch: _Touch) -> bool:

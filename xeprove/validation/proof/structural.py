@@ -75,7 +75,7 @@ class _Numbering:
                 if self.layouts or not isinstance(value, Layout)
             )
             types = tuple(self._plain(result.type) for result in op.results)
-            key = (op.name, tuple(attributes), operands, types, tuple(map(len, op.regions)))
+            key = (op.name, (*attributes, op.number_types), operands, types, tuple(map(len, op.regions)))
             number = self.numbers.setdefault(key, len(self.numbers))
             is_floating = not is_ordered and is_pure(op)
             if not is_floating:

@@ -210,6 +210,8 @@ class Unrolled:
             fact for thread in source.threads for fact in source_bounds(source, thread)
         )
         self._demand(self._no_extra_writes(), "each write of the output is one of the input's")
+        if self.company is _Company.ALONE:
+            self._demand(self._no_new_races(), "the output races with no other subgroup")
         self._demand(self._same_results(), "every cell and every result ends with the same value")
         self._demand(self._defined(), "the output has no undefined behaviour")
         self._demand(target.agreements(), "the output gives the same values under every schedule")
@@ -251,6 +253,29 @@ class Unrolled:
             for write in target.writes[buffer].all if buffer in target.writes else ():
                 twins = source.writes[buffer].at(write.address) if buffer in source.writes else ()
                 yield write.access.op, implies(write.is_active, any_of(when for _, when in twins))
+
+    def _no_new_races(self) -> Iterator[tuple[Op, Bool]]:
+        """Subgroups of the source may all store one value in a cell. So the target may store only values
+        that the source does, and read only cells that the source reads or that it has itself written.
+        """
+        source, target = self.source, self.target
+        for buffer, writes in target.writes.items():
+            for write in writes.all:
+                twins = source.writes[buffer].at(write.address) if buffer in source.writes else ()
+                same = (and_(when, self.equality.refines(twin.value, write.value)) for twin, when in twins)
+                yield write.access.op, implies(write.is_active, any_of(same))
+            old, new = (_Touches(run) for run in (source, target))
+            for reads in (old, new):
+                for access in reads.run.effects:
+                    if isinstance(access, Access) and access.buffer == buffer and not access.value:
+                        reads.add(access)
+            for read in new.all:
+                now = target.times[read.access].effects
+                own = (
+                    when for each, when in writes.at(read.address) if target.times[each.access].effects < now
+                )
+                shared = (when for _, when in old.at(read.address))
+                yield read.access.op, implies(read.is_active, or_(*own, *shared))
 
     def _same_results(self) -> Iterator[tuple[Op, Bool]]:
         source, target = self.source, self.target

@@ -81,9 +81,9 @@ def symptom_of(expected: Scalar, actual: Scalar) -> Symptom | None:
     """How an element of the target fails to refine one of the source. Raises InexactError."""
     if expected.is_undefined:
         return Symptom.UNDEFINED_VALUE if actual.is_poison and not expected.is_poison else None
-    if actual.is_undefined:
-        return Symptom.UNDEFINED_VALUE
-    return Symptom.WRONG_VALUE if differ(expected.bits, actual.bits) else None
+    if not actual.is_poison and not differ(expected.bits, actual.bits):
+        return None
+    return Symptom.UNDEFINED_VALUE if actual.is_undefined else Symptom.WRONG_VALUE
 
 
 class Comparison:
@@ -101,7 +101,9 @@ class Comparison:
             trial.subgroups if each else 1
             for each in (pair.source.per_subgroup or is_replicated, pair.target.per_subgroup)
         ]
-        self.source = Run(self.domain, pair.source, counts[0], trial.source_schedule)
+        self.source = Run(
+            self.domain, pair.source, counts[0], trial.source_schedule, pair.levels is Levels.SUBGROUP
+        )
         self.target = Run(self.domain, pair.target, counts[1], trial.schedule)
         self.domain.evaluator.limit = inf
 

@@ -10,7 +10,7 @@ from xeprove.semantics.definitions import Operand
 from xeprove.semantics.effects import Access, Control
 from xeprove.semantics.memory import Buffer, Origin
 from xeprove.semantics.program import Program
-from xeprove.semantics.values import UNSPECIFIED, Scalar, Thread, Vector
+from xeprove.semantics.values import UNSPECIFIED, InexactError, Scalar, Thread, Vector
 from xeprove.smt.terms import Int
 from xeprove.validation.execution import Execution
 from xeprove.validation.testing.steps import Step, Write
@@ -28,9 +28,18 @@ _DIRECTIONS = {Schedule.IN_STEP: 0, Schedule.ASCENDING: 1, Schedule.DESCENDING: 
 
 
 class Run(Execution):
-    def __init__(self, domain: Concrete, program: Program, subgroups: int, schedule: Schedule) -> None:
+    def __init__(
+        self,
+        domain: Concrete,
+        program: Program,
+        subgroups: int,
+        schedule: Schedule,
+        must_not_race: bool = False,
+    ) -> None:
         super().__init__(domain, program, range(subgroups))
         self.schedule = schedule
+        self.must_not_race = must_not_race and subgroups > 1
+        self._by_all: dict[Access, Step] = {}
         # Each value as it first came about, with the threads that reached it.
         self.first: dict[Value, tuple[Vector, Control]] = {}
         # Each value as it came about every time.
@@ -83,13 +92,26 @@ class Run(Execution):
         is_stale = then.barriers < now.barriers and then.epoch == now.epoch and step.subgroup != subgroup
         return then.effects >= now.allocation and not (is_stale and self.schedule is not Schedule.IN_STEP)
 
+    def _is_raced(self, address: int, read: Access, subgroup: int) -> bool:
+        """Whether another subgroup writes the cell between the same barriers as the read."""
+        for store in self.stores[read.buffer]:
+            if self.times[store].epoch == self.times[read].epoch:
+                self.domain.evaluator.spend()
+                if store not in self._by_all:
+                    self._by_all[store] = Step(store, self.threads)
+                if any(write.thread.subgroup != subgroup for write in self._by_all[store].at(address)):
+                    return True
+        return False
+
     def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
         buffer, bits = access.buffer, access.footprint.kind.bits
         reader = (access, constant(thread.subgroup)) if buffer in self.stores else None
+        if reader and self.must_not_race and self._is_raced(constant(address), *reader):
+            raise InexactError
         if reader and (writes := self.last_writes(buffer, constant(address), reader)):
             return self.value_of(writes)
         if not access.footprint.is_safe and buffer.may_hold(constant(address), bits) is False:
-            return UNSPECIFIED
+            return self.unspecified(bits)
         if buffer.origin is Origin.ARGUMENT:
             self.inputs_read[buffer, constant(address)] = None
         return self.initial(buffer, address, bits)
