@@ -7,8 +7,12 @@ from xeprove.ir.core import Block, Op, Value
 
 _CALLS = ("func.call", "llvm.call")
 _RETURNS = ("func.return", "llvm.return", "gpu.return")
-# A call with any other attribute may promise something of its operands.
+# A call or a callee with any other attribute may promise something.
 _PLAIN_CALL = {"callee", "CConv", "TailCallKind", "fastmathFlags", "op_bundle_sizes", "operandSegmentSizes"}
+_PLAIN_CALLEE = {
+    *("sym_name", "sym_visibility", "function_type", "CConv", "linkage", "visibility_", "unnamed_addr"),
+    *("no_inline", "always_inline", "workgroup_attributions"),
+}
 _MAX_INLINED = 20_000
 _MAX_DEPTH = 16
 
@@ -53,10 +57,9 @@ def inlined(function: Op, scope: dict[str, Op]) -> Op:
             return None
         if not callee.body.ops or len(callee.regions[0]) > 1 or callee.body.ops[-1].name not in _RETURNS:
             return None
-        has_promises = op.attributes.keys() - _PLAIN_CALL or callee.attributes.keys() & {
-            "arg_attrs",
-            "res_attrs",
-        }
+        has_promises = op.attributes.keys() - _PLAIN_CALL or callee.attributes.keys() - _PLAIN_CALLEE
+        if op.attributes.get("CConv") != callee.attributes.get("CConv"):
+            return None
         has_flags = getattr(op.attributes.get("fastmathFlags"), "body", "none") != "none"
         outer, inner = (*op.operands, *op.results), (*callee.body.arguments, *callee.body.ops[-1].operands)
         return (

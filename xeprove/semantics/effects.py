@@ -89,6 +89,8 @@ class Access(Effect):
     footprint: Footprint
     # What is written. A read has none.
     value: Vector | None
+    # The width of the op's own elements.
+    element_bits: int
 
     @property
     def buffer(self) -> Buffer:

@@ -342,7 +342,7 @@ class Interpreter(ABC):
     def load(self, op: Op, footprint: Footprint, fill: Callable[[Thread, Index], Scalar]) -> Vector:
         """Record a read. `fill` gives the elements that touch no memory."""
         cells = self._in_cells(op, footprint)
-        access = Access(op, self.control, cells, None)
+        access = Access(op, self.control, cells, None, footprint.kind.bits)
         self.record(access)
         wide, narrow = footprint.kind.bits, cells.kind.bits
         padding = regrouped(self.domain, self.vector(footprint.shape, fill), wide, cells.shape, narrow)
@@ -366,7 +366,7 @@ class Interpreter(ABC):
             raise MalformedOpError(op, "stores a value whose shape is not that of its access")
         cells = self._in_cells(op, footprint)
         pieces = regrouped(self.domain, value, footprint.kind.bits, cells.shape, cells.kind.bits)
-        self.record(Access(op, self.control, cells, pieces))
+        self.record(Access(op, self.control, cells, pieces, footprint.kind.bits))
 
     def prefetch(self, op: Op, footprint: Footprint) -> None:
         """A prefetch changes nothing. Where it is observed, it counts as a store of ones."""

@@ -165,7 +165,8 @@ class Symbolic(Domain):
             and (operation.is_source or not inner.fastmath)
         ):
             return first.args[0]
-        return self._applied(operation, operation.symbol, operands, name in ROUNDED)
+        commutes = name in ROUNDED or (name == PRODUCT and operation.operands[:1] == operation.operands[1:])
+        return self._applied(operation, operation.symbol, operands, commutes)
 
     def reduce(self, operation: Operation, operands: Sequence[Int]) -> Int:
         if operation.name not in ROUNDED:
@@ -204,9 +205,11 @@ class Symbolic(Domain):
         if len(leaves) > _MAX_FLATTENED:
             leaves = list(operands)
         constants = [leaf for leaf in leaves if not isinstance(leaf, Term)]
-        if len(constants) > 1 and kind.kind != "float":
-            joined = integers.combined(operation.name, constants, kind.bits)
-            leaves = [*(leaf for leaf in leaves if isinstance(leaf, Term)), joined]
+        unknowns: list[Int] = [leaf for leaf in leaves if isinstance(leaf, Term)]
+        if kind.kind == "float":
+            leaves = [*unknowns, *_extreme_constants(operation, constants)] or leaves[:1]
+        elif len(constants) > 1:
+            leaves = [*unknowns, integers.combined(operation.name, constants, kind.bits)]
         unit = self._unit(operation)
         leaves = [leaf for leaf in leaves if leaf != unit] or leaves[:1]
         if operation.name in _IDEMPOTENT:
@@ -319,6 +322,15 @@ def _folded(operation: Operation, operands: Sequence[Int]) -> int | None:
             if result == result:
                 return floats.encode(result, operation.result)
     return None
+
+
+def _extreme_constants(operation: Operation, constants: Sequence[int]) -> Sequence[int]:
+    """Those that matter to a minimum or a maximum of floats. `maxnumf` and `minnumf` pass over a NaN."""
+    if operation.name.endswith("numf"):
+        constants = [each for each in constants if not math.isnan(floats.decode(each, operation.result))]
+    while len(constants) > 1 and (joined := _folded(operation, constants[:2])) is not None:
+        constants = [joined, *constants[2:]]
+    return constants
 
 
 def _exact_total(operation: Operation, operands: Sequence[Int]) -> int | None:

@@ -56,7 +56,8 @@ def decide(pair: Pair, prover: Prover) -> Finding:
     """Raises UnsupportedError."""
     pair = with_parts(pair)
     source, target = survey(pair, prover.tick)
-    if not (source.returned or written(source.effects)):
+    is_consumed = any(is_opaque(op) and op.operands for op in pair.source.function.walk())
+    if not (source.returned or is_consumed or written(source.effects)):
         if observed := observe_unused_values(pair):
             pair = observed
             survey(pair, prover.tick)

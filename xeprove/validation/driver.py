@@ -79,10 +79,13 @@ def _unfollowed(old: dict[str, Op], new: dict[str, Op], is_same: bool) -> str | 
 
 
 def _outside_functions(module: Op) -> Op:
-    """One op that holds the globals, and any other op that is in no function."""
+    """One op that holds the globals, the data layouts, and any other op that is in no function."""
     ops, pending = [], [module]
     while pending:
-        for op in pending.pop().body.ops:
+        outer = pending.pop()
+        if sizes := {name: value for name, value in outer.attributes.items() if name.startswith("dlti.")}:
+            ops.append(Op(outer.name, attributes=sizes))
+        for op in outer.body.ops:
             if op.name in ("builtin.module", "gpu.module"):
                 pending.append(op)
             elif not op.is_function:

@@ -12,12 +12,13 @@ from xeprove.semantics.integers import bit, truth
 from xeprove.semantics.interpreter import Body, Interpreter
 from xeprove.semantics.memory import Buffer, Origin, Space
 from xeprove.semantics.program import Program
-from xeprove.semantics.values import NotConstantError, Scalar, Thread, Vector
+from xeprove.semantics.values import ExhaustedError, NotConstantError, Scalar, Thread, Vector
 from xeprove.smt.logic import lt, settled
 from xeprove.smt.terms import Int, Term
 
 # A loop may run this many iterations of which it is not known whether they happen.
 _MAX_UNCERTAIN = 8
+_MAX_TRIPS, _MAX_WHILE_TRIPS = 2**16, 2**10
 
 
 class Time(NamedTuple):
@@ -74,8 +75,15 @@ class Execution(Interpreter):
     ) -> list[Operand]:
         values, done, uncertain = list(initial), 0, 0
         reaching = [thread for thread in self.threads if self.control.at(thread) is not False]
+        evaluator, start = self.domain.evaluator, self.domain.evaluator.work
+        count = trips.at(reaching[0]).bits if trips and reaching else 0
         while True:
-            self.domain.evaluator.spend(1 + len(reaching) // 8)
+            evaluator.spend(1 + len(reaching) // 8)
+            is_long = (
+                isinstance(count, int) and done and (evaluator.work - start) * count > done * evaluator.limit
+            )
+            if is_long or done > (_MAX_TRIPS if trips else _MAX_WHILE_TRIPS):
+                raise ExhaustedError
             goes_on = self._goes_on(trips, done, values)
             answers = {truth(goes_on.at(thread).bits) for thread in reaching}
             if answers <= {False}:

@@ -27,6 +27,7 @@ MAX_LANES = 64
 DEFAULT_LANES = 16
 # The attributes that a function can do without.
 _PROMISES = ("known_block_size", "known_grid_size", "arg_attrs", "res_attrs", "sym_visibility")
+_LANE_IDS = ("gpu.thread_id", "gpu.lane_id")
 _ALLOCATIONS = ("memref.alloc", "memref.alloca")
 
 
@@ -155,7 +156,7 @@ def count_ids(function: Op, lanes: int | None = None) -> tuple[int | None, int |
     subgroups = counts[0] and counts[0] + ends
     lanes = lanes or max(counts[1], default=None)
     if block := _known_size(function, "block"):
-        if not lanes and prod(block) < DEFAULT_LANES and any(op.name == "gpu.thread_id" for op in ops):
+        if not lanes and prod(block) < DEFAULT_LANES and any(op.name in _LANE_IDS for op in ops):
             lanes = prod(block)
         whole, rest = divmod(prod(block), max(lanes or DEFAULT_LANES, 1))
         subgroups += [whole + bool(rest)] if whole else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import accumulate
 
 from xeprove.ir.core import AffineExpression, AffineMap, MalformedOpError, Op
 from xeprove.ir.xegpu import mixed
@@ -11,7 +12,7 @@ from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.values import Scalar, Thread, Vector, derived
 from xeprove.smt.logic import Bool, and_, any_of, le, lt, maximum, minimum, not_, or_, settled, within
 from xeprove.smt.terms import Int, div, mod, product
-from xeprove.xegpu.indices import dot, inside, unflatten
+from xeprove.xegpu.indices import inside, unflatten
 
 NO_AFFINE_OVERFLOW = "the affine expressions of the source do not overflow, as their lowering assumes"
 
@@ -68,7 +69,9 @@ def linearize(run: Interpreter, op: Op, *operands: Vector) -> Vector:
     def value(thread: Thread) -> Scalar:
         (sizes, is_undefined), (index, is_poison) = basis(thread), position(thread)
         inner = sizes[len(sizes) - len(index) + 1 :]
-        result = wrapped(dot(index, [product(inner[n:]) for n in range(len(index))]))
+        addends = [x * product(inner[n:]) for n, x in enumerate(index)]
+        steps = [wrapped(each) for each in (*addends, *accumulate(addends))]
+        result = derived(steps[-1].bits, steps)
         # `disjoint` promises that each index is below its entry of the basis. The first may be negative.
         is_below = len(sizes) < len(index) or settled(lt(index[0], sizes[0]))
         is_broken = "disjoint" in op.attributes and not_(and_(is_below, inside(index[1:], inner)))

@@ -172,7 +172,7 @@ def subtract(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
 def _has_safe_divisor(op: Op) -> bool:
     divisors = constants_of(op.operands[-1]) if op.operands else ()
     top = 2 ** op.operands[-1].type.scalar.bits - 1 if divisors else 0
-    return bool(divisors) and all(divisor not in (0, -1, top) for divisor in divisors)
+    return bool(divisors) and all(divisor % (top + 1) not in (0, top) for divisor in divisors)
 
 
 @defines(*_named(*integers.DIVISIONS), attributes="isExact", pure=_has_safe_divisor)

@@ -15,7 +15,7 @@ from xeprove.semantics.memory import Ref, View
 from xeprove.semantics.program import Part
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector, either
 from xeprove.semantics.windows import padded
-from xeprove.smt.logic import Bool, all_equal, all_of, and_
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, implies
 from xeprove.xegpu.indices import Index, inside
 from xeprove.xegpu.layout import Layout
 
@@ -122,7 +122,8 @@ def _whole_descriptor(run: Interpreter, op: Op, descriptors: Sequence[Ref], part
         first, *others = (
             (view.base, view.offset, *view.sizes, *view.strides, *padded(view.origin, rank)) for view in views
         )
-        return all_of(len(each) == len(first) and all_equal(each, first) for each in others)
+        are_defined = all_of(implies(view.is_poison, views[0].is_poison) for view in views)
+        return and_(are_defined, *(all_equal(each, first) for each in others))
 
     run.require(op, "joins descriptors that are not the tiles of one", agree)
     return descriptors[0].like(lambda thread, _: whole(0, thread))

@@ -60,8 +60,6 @@ def subgroups(run: Interpreter, op: Op) -> Vector:
 
 @defines("gpu.lane_id", attributes="upper_bound", per_lane=always, pure=_has_no_bound)
 def lane_id(run: Interpreter, op: Op) -> Vector:
-    if (block := run.program.launch.block_size) and prod(block) < run.lanes and not _has_no_bound(op):
-        run.refutation_blockers.append(UnsupportedError(op, "is in a block of less than one subgroup"))
     return _bounded(run, op, lambda: run.lanes, lambda thread: thread.lane)
 
 

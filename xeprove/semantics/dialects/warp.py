@@ -82,6 +82,7 @@ def on_lane_0(run: Interpreter, op: Op, lane: Vector, *arguments: Operand) -> Se
             share.type.extents, lambda thread, index: of_lane(thread, 0, grid.place(thread.lane, index))
         )
 
+    run.require_all_lanes(op)
     inner = list(map(gathered, arguments, op.body.arguments, op.operands[1:]))
     with run.only_if(lambda thread: settled(eq(thread.lane, 0))):
         was_inside, run.is_in_warp_region = run.is_in_warp_region, True

@@ -49,6 +49,9 @@ def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
     if len({each.type.shape for each in parts}) > 1:
         return ()
     twin, is_descriptor = twins.get(whole), whole.type.kind == "tensor_desc"
+    if pair.splits and twin is None and not cuts and not is_descriptor and _is_computed_with(pair, whole):
+        # Within a kernel, nothing could carry the parts from one subgroup to another.
+        return ()
     unmoved = _part(identity(parts[0].type.extents), False, pair.launch.lanes)
     if is_descriptor and _is_accessed_with_offsets(pair.target.function, parts):
         return (unmoved,) * len(parts)
@@ -79,6 +82,11 @@ def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
     if not choices:
         return (unmoved,) if is_descriptor and len(parts) == 1 else ()
     return tuple(_part(tile, is_guess, pair.launch.lanes) for tile in choices[0])
+
+
+def _is_computed_with(pair: Pair, value: Value) -> bool:
+    users = (op for op in pair.target.function.walk() if value in op.operands)
+    return any(op.name.startswith(("vector.", "arith.", "math.", "xegpu.")) for op in users)
 
 
 def _is_accessed_with_offsets(function: Op, descriptors: Sequence[Value]) -> bool:

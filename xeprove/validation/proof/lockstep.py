@@ -312,6 +312,10 @@ class Lockstep:
             )
             return is_elsewhere, repeats
 
+        # Of positions that overlap, one whole element remains. Narrower stores could mix two.
+        candidates = [
+            each for each in candidates if each.footprint.find or each.element_bits <= store.element_bits
+        ]
         claim = "each write of the output is one of the input's"
         error = UnprovedError(store.op, claim, is_active, (store.buffer, cell.address))
         forbids_poison = store.buffer in self._reread and not self.mode.tracks_poison

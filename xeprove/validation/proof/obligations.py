@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xeprove.ir.core import Op
 from xeprove.semantics.effects import Access, Precondition
-from xeprove.semantics.integers import congruent
+from xeprove.semantics.integers import congruent, wrap
 from xeprove.semantics.memory import Buffer
 from xeprove.semantics.symbolic import Symbolic
 from xeprove.semantics.values import Thread
@@ -19,7 +19,8 @@ from xeprove.validation.proof.bounds import Bound, Bounds, is_nonlinear, lineari
 from xeprove.xegpu.indices import Index, Shape
 
 # Addresses count bits, and wrap as 64-bit numbers of bytes do.
-_ADDRESS_MODULUS = 8 * 2**64
+ADDRESS_BITS = 64 + 3
+_ADDRESS_MODULUS = 2**ADDRESS_BITS
 _MAX_ROUNDS = 8
 _MAX_NEW_FACTS = 24
 # A formula is not put to Z3 if writing it out would use up the time for the query.
@@ -205,7 +206,7 @@ def plain_address(address: Int) -> Int:
 
 
 def same_address(a: Int, b: Int) -> Bool:
-    return settled(eq(plain_address(a - b), 0))
+    return settled(eq(wrap(plain_address(a - b), ADDRESS_BITS), 0))
 
 
 def any_index(stem: str, shape: Shape) -> Index:

@@ -18,7 +18,7 @@ from xeprove.smt.ranges import Range
 from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.terms import Int, Term, range_of, variable
 from xeprove.validation.proof.loops import Induction, Loop, all_effects
-from xeprove.validation.proof.obligations import Judge, any_index, failure_of
+from xeprove.validation.proof.obligations import ADDRESS_BITS, Judge, any_index, failure_of
 from xeprove.xegpu.indices import inside
 
 DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"
@@ -189,7 +189,10 @@ class _Races:
             return any_of(
                 and_(
                     each.is_active,
-                    all_equal(place, each.cell.coordinates if by_coordinates else (each.cell.address,)),
+                    all_equal(
+                        place,
+                        each.cell.coordinates if by_coordinates else (wrap(each.cell.address, ADDRESS_BITS),),
+                    ),
                     eq(group, each.group),
                 )
                 for each in candidates

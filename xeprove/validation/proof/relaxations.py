@@ -6,8 +6,11 @@ A part is replaced only where the source's op there allows it, so the target can
 
 from collections.abc import Generator, Sequence
 from dataclasses import replace
+from math import fsum
 from zlib import crc32
 
+from xeprove.ir.core import Type
+from xeprove.semantics import floats
 from xeprove.semantics.domain import Operation
 from xeprove.semantics.symbolic import ROUNDED, Symbolic
 from xeprove.smt.rewrite import rebuild
@@ -129,7 +132,9 @@ class Relaxer:
             else:
                 others.append(part)
         missing = [operand for each in wanted.values() for operand in each]
-        if len(missing) == len(others) == 1:
+        if operation.name == "arith.addf" and _are_partial_sums(others, missing, operation.result):
+            others = missing
+        elif len(missing) == len(others) == 1:
             others = [(yield missing[0], others[0])]
         pieces = sorted(found + others, key=key_of)
         if pieces == sorted(operands, key=key_of):
@@ -228,6 +233,17 @@ class Relaxer:
 
     def _leaf_key(self, value: Int) -> int:
         return value.key if isinstance(value, Term) else self._key(value)
+
+
+def _are_partial_sums(sums: Sequence[Int], operands: Sequence[Int], kind: Type) -> bool:
+    """Whether some constants come from adding up groups of other constants, with no rounding."""
+    parts, wholes = ([floats.decode(x, kind) for x in xs if isinstance(x, int)] for xs in (operands, sums))
+    if (len(parts), len(wholes)) != (len(operands), len(sums)) or not floats.sums_exactly(parts, kind):
+        return False
+    are_multiples = (
+        len(set(parts)) == 1 and parts[0] and all(x / parts[0] > 0 == x % parts[0] for x in wholes)
+    )
+    return bool(parts) and (len(wholes) <= 1 or bool(are_multiples)) and fsum(parts) == fsum(wholes)
 
 
 def _may_fuse(operation: Operation, fma: Operation) -> bool:
