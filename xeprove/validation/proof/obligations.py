@@ -20,7 +20,7 @@ from xeprove.xegpu.indices import Index, Shape
 
 # Addresses count bits, and wrap as 64-bit numbers of bytes do.
 ADDRESS_BITS = 64 + 3
-_ADDRESS_MODULUS = 2**ADDRESS_BITS
+_ADDRESS_MODULUS = 1 << ADDRESS_BITS
 _MAX_ROUNDS = 8
 _MAX_NEW_FACTS = 24
 # A formula is not put to Z3 if writing it out would use up the time for the query.
