@@ -6,7 +6,7 @@ from itertools import groupby, islice, pairwise
 from random import Random
 
 from xeprove.fuzz.generator.builder import STEP, GeneratedKernel
-from xeprove.fuzz.generator.kernel import build
+from xeprove.fuzz.generator.kernel import PLAINER_STEPS, build
 from xeprove.fuzz.generator.layouts import TILING
 from xeprove.fuzz.triage import signature
 from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
@@ -24,7 +24,7 @@ def shrink(failure: KernelTrial, harness: Harness, prover: Prover) -> Iterator[K
     passed: set[str] = set()
 
     def failing(kernels: Iterable[GeneratedKernel]) -> Iterator[KernelTrial]:
-        smaller = {each.text: each for each in kernels if each.size < failure.kernel.size and each.is_small}
+        smaller = {each.text: each for each in kernels if _is_reduction_of(each, failure.kernel)}
         batch = [each for text, each in smaller.items() if text not in passed]
         for trial in harness.run(batch, prover, like=failure):
             if _still_fails(failure, trial):
@@ -39,10 +39,17 @@ def shrink(failure: KernelTrial, harness: Harness, prover: Prover) -> Iterator[K
         # Choices that can each go can mostly go together: all of them, else all but the last, and so on.
         names = [name for trial in good for name, each in drops.items() if each.text == trial.kernel.text]
         together = (_without(kernel, names[:count]) for count in range(len(names), 1, -1))
-        others = together if good else sorted(_neighbours(failure), key=lambda each: each.size)
+        # Refusals are many and their message says most, so they are not worth a long search.
+        is_over = good or failure.bug_class is BugClass.REFUSAL
+        others = together if is_over else sorted(_neighbours(failure), key=lambda each: each.size)
         if (smaller := next(failing(others), good[0] if good else None)) is None:
             return
         yield (failure := smaller)
+
+
+def _is_reduction_of(new: GeneratedKernel, old: GeneratedKernel) -> bool:
+    """A kernel that gains a case would slip to another part of the pass, and so to another bug."""
+    return new.size < old.size and new.is_small and new.cases <= old.cases
 
 
 def _rebuilt(kernel: GeneratedKernel, choices: Choices, chance: Random | None = None) -> GeneratedKernel:
@@ -71,13 +78,16 @@ def _neighbours(failure: KernelTrial) -> Iterator[GeneratedKernel]:
 
 
 def _forms(kernel: GeneratedKernel) -> Iterator[Choices]:
-    """The recipe, with fewer steps, and with nothing but one of its operands or its mask."""
+    """The recipe, with fewer or plainer steps, and with nothing but one of its operands or its mask."""
     choices = kernel.recipe.choices
     steps = [name for name in kernel.simpler if name.startswith(STEP)]
     yield choices
     # A step may have set the rank, which then is no choice.
     for fewer in (_dropping(choices, [name]) for name in steps):
         yield from (fewer, {**fewer, f"{TILING}rank": 2})
+    yield from (
+        {**choices, name: PLAINER_STEPS[step]} for name in steps if (step := choices[name]) in PLAINER_STEPS
+    )
     stepless = _dropping(choices, steps)
     if len(steps) > 1:
         yield stepless

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
@@ -12,7 +13,6 @@ from xeprove.ir.source import Chunk
 from xeprove.smt.solver import Prover
 from xeprove.toolchain.custom_form import in_custom_form, tidied
 from xeprove.toolchain.opt import MlirOpt, Status, flag
-from xeprove.toolchain.release import Role
 from xeprove.toolchain.run_line import with_header
 from xeprove.toolchain.stages import lower
 
@@ -34,6 +34,7 @@ _REPLAYS = {BugClass.MISCOMPILE: 2, BugClass.ACCEPTED: 2, BugClass.CRASH: 3, Bug
 _CRASHES = 6
 _MAX_NAME = 100
 _STEADY_CRASH = re.compile("Assertion|UNREACHABLE|LLVM ERROR|floating point exception")
+_CONSTANT = re.compile(r"^ *(%[\w-]+) = (?:arith|index)\.constant .*\n", re.MULTILINE)
 _INTERMITTENT = "the crash may come from undefined behaviour in the compiler, and so need not come everywhere"
 
 
@@ -62,8 +63,10 @@ class Reproducer:
             *(f"The input is invalid: it has {each}." for each in sorted(kernel.violations)),
         ]
         if self.output.strip():
-            printed = tidied(self.output, _argument_names(kernel))
-            parts.append(f"## Output of `{trial.culprit}`\n\n```mlir\n{printed}```")
+            whole = tidied(self.output, _argument_names(kernel))
+            printed = _without_unused_constants(whole)
+            title = f"## Output of `{trial.culprit}`{', less unused constants' if printed != whole else ''}"
+            parts.append(f"{title}\n\n```mlir\n{printed}```")
         parts.append(f"## What is wrong\n\n- Expected: `{expected}`\n- Actual: `{actual}`")
         if trial.fact("op"):
             parts.append(" ".join(map(_sentence, _explanation(trial))))
@@ -135,6 +138,12 @@ def _without_comments(text: str) -> str:
     return re.sub(r"^//.*\n", "", text, flags=re.MULTILINE)
 
 
+def _without_unused_constants(text: str) -> str:
+    """A distribution pass leaves dozens of them between the ops that matter."""
+    mentions = Counter(re.findall(r"%[\w-]+", text))
+    return _CONSTANT.sub(lambda line: line[0] if mentions[line[1]] > 1 else "", text)
+
+
 def _argument_names(kernel: GeneratedKernel) -> list[str]:
     return re.findall(r"(%\w+):", next(line for line in kernel.text.splitlines() if "gpu.func" in line))
 
@@ -187,18 +196,10 @@ def _remarks(failure: KernelTrial, version: str) -> list[str]:
 
 def _assumptions(failure: KernelTrial) -> list[str]:
     """What a refutation takes for granted where the dialect's documents are silent."""
-    kernel = failure.kernel
     if not (failure.result and failure.fact("op")):
         return []
-    has_blocks = kernel.ops & {"xegpu.load_nd", "xegpu.store_nd", "xegpu.dpas"}
-    found = {
-        "a lane-level block op gives each lane the elements that the hardware's instruction does": (
-            has_blocks and kernel.recipe.compiler.release.role_of(failure.culprit) is Role.LANE
-        ),
-        "absent offsets are 0": "no offsets" in kernel.features,
-        "subgroups run in any order between barriers": failure.fact("symptom") == "race",
-    }
-    return [*(text for text, applies in found.items() if applies), *failure.result.assumptions]
+    of_a_race = ["subgroups run in any order between barriers"] if failure.fact("symptom") == "race" else []
+    return [*of_a_race, *failure.result.assumptions]
 
 
 def file_name(bug: KernelTrial) -> PurePath:

@@ -17,7 +17,10 @@ _FAMILIES = {
     r"\bvector\.transfer_write": "vector.transfer_read",
     r"\bvector\.create_mask": "vector.constant_mask",
 }
-_DETAILS = re.compile(r"\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+| of operation \S+")
+# Types, numbers and printed ops, which differ from one kernel to the next.
+_DETAILS = re.compile(
+    r"(?<=marked illegal): .*|\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+| of operation \S+"
+)
 # A crash that says no more than this may have any cause.
 _MUTE = ("segmentation fault", "floating point exception", "bus error", "aborted")
 # Almost every kernel has these.
@@ -53,6 +56,7 @@ class BugProfile:
 
     signature: BugSignature
     features: frozenset[str]
+    layout_features: frozenset[str]
     violations: frozenset[str]
     ops: frozenset[str]
     steps: frozenset[str]
@@ -65,7 +69,15 @@ class BugProfile:
         is_later = recipe.compiler.release.role_of(trial.culprit) is not recipe.scenario.role
         is_indirect = kernel.is_bare or (recipe.scenario.is_pipeline and is_later)
         ops = frozenset(map(family, kernel.ops))
-        return cls(signature(trial), kernel.features, kernel.violations, ops, kernel.steps, is_indirect)
+        return cls(
+            signature(trial),
+            kernel.features,
+            kernel.layout_features,
+            kernel.violations,
+            ops,
+            kernel.steps,
+            is_indirect,
+        )
 
     def is_likely_in(self, kernel: GeneratedKernel) -> bool:
         """Whether a kernel has all that this failure, which is shrunk, needed."""
@@ -104,7 +116,7 @@ class BugProfile:
         if old.op != new.op or self.is_indirect > other.is_indirect:
             return False
         if other.is_indirect:
-            return True
+            return self.features - self.layout_features <= other.features
         # One bug shows different symptoms, depending on what uses the wrong value.
         # With no feature to go by, only the symptom sets it apart from the op's other bugs.
         return self.features <= other.features and (bool(self.features) or old.symptom == new.symptom)

@@ -36,6 +36,10 @@ class GeneratedKernel:
     # The steps between its loads and its store.
     steps: frozenset[str]
     features: frozenset[str]
+    # The features that layouts decide, and that an earlier pass may therefore bring about.
+    layout_features: frozenset[str]
+    # The features that change what an op has to do, so that a pass has other code for each.
+    cases: frozenset[str]
     # What makes the input invalid. A valid kernel has none.
     violations: frozenset[str]
     # For each choice that is not the simplest, the options that are simpler.
@@ -104,6 +108,8 @@ class KernelBuilder(IRBuilder):
         self.flip = chooser.flip
         self.steps: set[str] = set()
         self.features: set[str] = set()
+        self.layout_features: set[str] = set()
+        self.cases: set[str] = set()
         self.violations: set[str] = set()
         self.subgroups = 1
         self.annotated = Annotated.ALL
@@ -123,6 +129,12 @@ class KernelBuilder(IRBuilder):
         """Choose whether the kernel has a feature."""
         if taken := self.flip(f"{scope}.{name}", odds):
             self.features.add(name)
+        return taken
+
+    def layout_feature(self, name: str, odds: float) -> bool:
+        """Choose whether lane-level code has a feature that it would get from a layout."""
+        if taken := self.flip(f".{name}", odds):
+            self.layout_features.add(name)
         return taken
 
     def violation(self, why: str, odds: float) -> bool:
@@ -162,7 +174,7 @@ class KernelBuilder(IRBuilder):
     def consumed(self, tiling: Tiling) -> Layout | None:
         """The layout that a consumer writes for a value, unless layouts are left out."""
         found = set(tiling.features(self.scenario.has_lanes))
-        self.features.update(found & _OF_THE_SHAPE if self.is_bare else found)
+        self.layout_features.update(found & _OF_THE_SHAPE if self.is_bare else found)
         self._elements = max(self._elements, tiling.count)
         return None if self.is_bare else self.layout(tiling)
 
@@ -185,7 +197,9 @@ class KernelBuilder(IRBuilder):
             self._elements,
             frozenset(inner.name for op in self.body.ops for inner in op.walk()) - _TERMINATORS,
             frozenset(self.steps),
-            frozenset(self.features),
+            frozenset(self.features | self.layout_features),
+            frozenset(self.layout_features),
+            frozenset(self.cases),
             frozenset(self.violations),
             {name: simpler for name, (_, simpler) in made.items() if simpler},
         )

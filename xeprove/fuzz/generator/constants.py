@@ -77,9 +77,20 @@ def partial_mask(b: KernelBuilder, tiling: Tiling, scope: str) -> Value:
     how = b.pick(f"{scope}.mask", ("constant", "created", "run time"))
     if how == "constant":
         return b.tiled("vector.constant_mask", (), tiling, "i1", mask_dim_sizes=ends)
-    sizes = [b.index(end) for end in ends[:-1]]
-    sizes.append(b.index(ends[-1]) if how == "created" else scalars.below(b, tiling.shape[-1] + 1, scope))
+    moving = b.pick(f"{scope}.mask dim", range(tiling.rank)[::-1], 0.3) if how == "run time" else None
+    sizes = [
+        _run_time_bound(b, tiling.shape[dim], scope) if dim == moving else b.index(end)
+        for dim, end in enumerate(ends)
+    ]
     return b.tiled("vector.create_mask", sizes, tiling, "i1")
+
+
+def _run_time_bound(b: KernelBuilder, extent: int, scope: str) -> Value:
+    """A bound below 0 or above the extent counts as the nearest that is not."""
+    if not b.feature("mask bound outside the shape", 0.3, scope):
+        return scalars.below(b, extent + 1, scope)
+    bound = scalars.below(b, extent + 5, scope)
+    return b.value("arith.subi", [bound, b.index(2)], bound.type)
 
 
 def made(b: KernelBuilder, how: str, tiling: Tiling, element: str, scope: str) -> Value:

@@ -8,6 +8,9 @@ from xeprove.fuzz.generator.builder import KernelBuilder, Operand
 from xeprove.fuzz.generator.layouts import is_accepted
 from xeprove.ir.core import Value
 
+# The changes that a pass may not treat as it does any other.
+_SPECIAL = ("slice", "lane count")
+
 
 def relayout(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
     if b.is_bare or not is_accepted(b, tiling):
@@ -26,7 +29,9 @@ def rearranged(b: KernelBuilder, tiling: Tiling, scope: str) -> Tiling:
         if b.layout(each) != b.layout(tiling) and is_accepted(b, each)
     }
     if how := b.pick(f"{scope}.change", ("", *others), 0.9):
-        b.features.add(f"change of {how}")
+        b.layout_features.add("change of layout")
+        if how in _SPECIAL:
+            b.layout_features.add(f"change of {how}")
     return others.get(how, tiling)
 
 

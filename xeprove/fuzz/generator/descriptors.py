@@ -11,6 +11,8 @@ from xeprove.toolchain.release import Role
 from xeprove.xegpu.indices import row_major
 
 STRIDED_COLUMNS = "a block access along a dimension whose stride is not 1"
+# The features with which a block may reach past the edge of its memory.
+OVERHANGING = {"padding", "padding on the right", "negative offsets", "run-time offsets"}
 
 # The hardware's block instructions move whole words, from rows that start at a multiple of a line.
 _WORD_BITS, _LINE_BITS = 32, 512
@@ -36,8 +38,14 @@ def placement(b: KernelBuilder, shape: Sequence[int], element: str, scope: str) 
     bounded = max(0, rank - 2)
     if shape[bounded] > 1 and b.feature("padding", 0.25 if b.role is Role.TO_XEVM else 0.08, scope):
         sizes[bounded] = offsets[bounded] + shape[bounded] - 1
-    if b.role is Role.PEEPHOLE and word > 1 and b.violation("a row that is no whole number of words", 0.05):
-        sizes[-1] += 1
+    elif rank > 1 and b.feature("padding on the right", 0.05, scope):
+        offsets[-1] = sizes[-1] - shape[-1] + word
+    elif b.feature("negative offsets", 0.05, scope):
+        dim = b.pick(f"{scope}.negative dim", range(bounded, rank)[::-1])
+        offsets[dim] = -steps[dim]
+    if b.role is Role.PEEPHOLE and word > 1:
+        sizes[-1] += b.violation("a row that is no whole number of words", 0.05)
+        offsets[-1] += b.violation("a block that starts inside a word", 0.03)
     starts: list[int | Value] = [*offsets]
     if b.feature("run-time offsets", 0.7 if b.counter else 0.15, scope):
         dim = b.pick(f"{scope}.moving dim", range(bounded, rank))

@@ -1,6 +1,6 @@
 """Builds a kernel from its recipe, backwards: from the store, through up to three steps, to the loads."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from random import Random
 
@@ -51,6 +51,8 @@ _NOT_LINEARIZED: tuple[Step, ...] = (
     reductions.normalised,
 )
 _STEPS = {step.__name__: step for step in (*_WEIGHTS, *_BELOW_WORKGROUPS)}
+# For a step of several ops, the step that has only the main one.
+PLAINER_STEPS: dict[Hashable, str] = {"normalised": "reduction", "total": "reduction"}
 
 
 def build(recipe: Recipe, chance: Random | None = None, prefix: str = "") -> GeneratedKernel:

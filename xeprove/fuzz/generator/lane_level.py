@@ -50,16 +50,16 @@ def _block(b: KernelBuilder, lane: Value, element: str, is_stored: bool) -> tupl
     tile: Shape
     if width >= 8 and b.feature("rank 1", 0.15):
         tile = (LANES * b.pick("slots", (2, 4, 8), 0.3),)
-    elif not is_stored and width >= 16 and b.feature("transposed load", 0.2):
+    elif not is_stored and width >= 16 and b.layout_feature("transposed load", 0.2):
         tile, flags = (b.pick("rows", (16, 32), 0.3), 256 // width), {"transpose": (1, 0)}
-    elif not is_stored and width in (8, 16) and b.feature("packed load", 0.3):
+    elif not is_stored and width in (8, 16) and b.layout_feature("packed load", 0.3):
         tile, flags = (256 // width, LANES), {"packed": True}
     else:
         tile = (b.pick("rows", (2, 1, 4, 8), 0.5), max(LANES, 256 // width))
-        if width == 32 and tile[0] > 1 and not is_stored and b.feature("narrow block", 0.2):
+        if width == 32 and tile[0] > 1 and not is_stored and b.layout_feature("narrow block", 0.2):
             tile = (tile[0], LANES // 2)
     may_repeat = len(tile) == 2 and not is_stored and width in (8, 16) and "transpose" not in flags
-    if may_repeat and b.feature("array of blocks", 0.25):
+    if may_repeat and b.layout_feature("array of blocks", 0.25):
         blocks = 2
     covered = (*tile[:-1], blocks * tile[-1])
     if len(tile) == 2 and not flags and b.forms.has_batch_dims and b.feature("rank 3", 0.3):
@@ -79,9 +79,9 @@ def _scaled(b: KernelBuilder, value: Value, factor: int) -> Value:
 
 def _scattered(b: KernelBuilder, lane: Value, element: str, is_stored: bool) -> tuple[Type, Location]:
     """Each lane has one offset, or a chunk, or two offsets that are neighbours or a round apart."""
-    chunk = 2 if b.forms.has_chunk_size and b.feature("chunks", 0.3) else 1
-    count = 2 if chunk == 1 and b.feature("several offsets", 0.3) else 1
-    is_apart = count > 1 and b.feature("rounds", 0.5)
+    chunk = 2 if b.forms.has_chunk_size and b.layout_feature("chunks", 0.3) else 1
+    count = 2 if chunk == 1 and b.layout_feature("several offsets", 0.3) else 1
+    is_apart = count > 1 and b.layout_feature("rounds", 0.5)
     offsets = [_scaled(b, lane, 1 if is_apart else chunk * count)]
     if count > 1:
         offsets.append(b.value("arith.addi", [offsets[0], b.index(LANES if is_apart else 1)], types.INDEX))
@@ -121,21 +121,23 @@ def _matrix(b: KernelBuilder, lane: Value, element: str, is_stored: bool) -> tup
     """Lane l has column l or, under `subgroup_block_io`, the subgroup moves rows together."""
     sizes: Shape = (4, 2 * LANES)
     if b.forms.has_batch_dims and b.feature("rank 3", 0.2):
-        sizes = (4, *sizes)
+        sizes = (b.pick("planes", (4, 8, 2)), *sizes)
     is_column_major = len(sizes) == 2 and b.feature("column-major", 0.3)
     block = (2, LANES) if len(sizes) == 2 and b.feature("blocked matrix", 0.3) else ()
     base = matrices.shared(b, "mem", sizes, element, (1, sizes[0]) if is_column_major else (), block)
     row = 2 if b.feature("offsets", 0.5) else 0
-    is_collective = bool(block) and not is_column_major and b.feature("subgroup_block_io", 0.4)
+    is_collective = bool(block) and not is_column_major and b.layout_feature("subgroup_block_io", 0.4)
     shape, column = [1] * len(sizes), lane
     if is_collective:
         shape, column = [2], b.index(LANES if row else 0)
-    elif b.feature("several elements", 0.5):
+    elif b.layout_feature("several elements", 0.5):
         # They are neighbours in memory, unless they lie along the other dimension.
-        is_along_rows = is_column_major != b.feature("across the fast dim", 0.3)
+        is_along_rows = is_column_major != b.layout_feature("across the fast dim", 0.3)
         shape[-2 if is_along_rows else -1] = 2
+        if not is_along_rows and b.layout_feature("2-D access", 0.2):
+            shape[-2] = 2
         column = lane if is_along_rows else _scaled(b, lane, 2)
-    at = [*[b.index(row)] * (len(sizes) - 1), column]
+    at = [*[b.index(row // 2)] * (len(sizes) - 2), b.index(row), column]
     type, own = types.vector(shape, element), {"subgroup_block_io": is_collective or None}
     return type, Location(
         lambda: b.at_offsets("xegpu.load_matrix", [base], at, [type], **own).results[0],

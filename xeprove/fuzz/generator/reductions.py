@@ -1,5 +1,6 @@
 """Steps that combine elements: reductions and dpas."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from xeprove.fuzz.generator import accesses
@@ -23,15 +24,21 @@ def _kind(b: KernelBuilder, element: str) -> Opaque:
     return Opaque("vector.kind", kind)
 
 
-def _note_reduced(b: KernelBuilder, axes: list[Axis]) -> None:
-    """What is hard about the dimensions that are reduced."""
+def _note_reduced(b: KernelBuilder, reduced: Sequence[Axis], kept: Sequence[Axis] = ()) -> None:
+    """What is hard about a reduction along these axes."""
+    is_shared = any(axis.grid > 1 and not axis.wraps for axis in reduced)
+    has_rounds = any(axis.rounds > 1 for axis in reduced)
     found = {
-        "reduction across ids": any(axis.grid > 1 and not axis.wraps for axis in axes),
-        "reduction over rounds": any(axis.rounds > 1 for axis in axes),
-        "reduction over copies": any(axis.wraps for axis in axes),
-        "reduction over several dims": len(axes) > 1,
+        "reduction across ids": is_shared,
+        "reduction over shared rounds": has_rounds and is_shared,
+        "reduction over own rounds": has_rounds and not is_shared,
+        "reduction with rounds in its result": any(axis.rounds > 1 for axis in kept),
+        "reduction over copies": any(axis.wraps for axis in reduced),
+        "reduction over several dims": len(reduced) > 1,
     }
-    b.features.update(name for name, holds in found.items() if holds and not b.is_bare)
+    cases = {name for name, holds in found.items() if holds and not b.is_bare}
+    b.cases |= cases
+    b.layout_features |= cases
 
 
 def reduction(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Value | None:
@@ -39,7 +46,7 @@ def reduction(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) 
     dims = tuple(place for place, axis in enumerate(tiling.axes) if axis.hidden)
     if not dims or len(tiling.axes) > 3:
         return None
-    _note_reduced(b, [tiling.axes[dim] for dim in dims])
+    _note_reduced(b, [tiling.axes[dim] for dim in dims], tiling.shown)
     value = operand(mismatched(b, tiling, "vector.multi_reduction").revealed, element)
     operands = [value, accesses.source(b, tiling, element, "acc")]
     return b.tiled(
@@ -53,7 +60,8 @@ def normalised(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand)
         return None
     dim = b.pick("normalised.dim", range(tiling.rank))
     reduced = tiling.changed(dim, hidden=True)
-    _note_reduced(b, [tiling.axes[dim]])
+    _note_reduced(b, [tiling.axes[dim]], reduced.shown)
+    b.features.add("several users")
     value = operand(tiling, element)
     operands, kind = [value, splat(b, reduced, element)], _kind(b, element)
     summary = b.tiled("vector.multi_reduction", operands, reduced, element, kind=kind, reduction_dims=(dim,))
@@ -71,13 +79,13 @@ def total(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> V
     if b.scenario.has_lanes and not (b.forms.has_scalar_layouts and b.flip("total.of the tile", 0.4)):
         extent = b.pick("total.extent", (LANES, 2 * LANES, LANES // 2), 0.45)
         source = Tiling((Axis(extent, 1, min(extent, LANES)),))
-        if extent != LANES:
-            b.features.add("reduction over rounds" if extent > LANES else "fewer than 16 lanes")
+        if extent != LANES and b.is_bare:
+            b.layout_features.add("rounds" if extent > LANES else "fewer than 16 lanes")
     elif b.forms.has_scalar_layouts:
         source = tiling.revealed
     else:
         return None
-    _note_reduced(b, list(source.axes))
+    _note_reduced(b, source.axes)
     scalar, dims = scalar_type(element), tuple(range(source.rank))
     operands = [operand(source, element)]
     is_multi = b.forms.has_scalar_layouts and (source.rank > 1 or not b.flip("total.one dim", 0.3))
