@@ -48,8 +48,8 @@ class Reproducer:
     program: str
     version: str
 
-    def bug_report(self, file: str) -> str:
-        """Markdown for an issue about the reproducer of this name."""
+    def bug_report(self, file: str, cause: str = "") -> str:
+        """Markdown for an issue about the reproducer of this name, with its cause if that is known."""
         trial, kernel = self.trial, self.trial.kernel
         assert trial.bug_class
         command = shlex.join([self.program, file, *map(flag, kernel.recipe.passes)])
@@ -57,6 +57,7 @@ class Reproducer:
         expected, actual = _expected_and_actual(trial)
         parts = [
             f"# [mlir][xegpu] `{trial.culprit}`: {TITLES[trial.bug_class]}{where}",
+            *filter(None, [cause]),
             f"Version: LLVM {self.version}. {_launch(kernel)}",
             f"```sh\n{command}\n```",
             f"## Input\n\n```mlir\n{_without_comments(kernel.text)}```",

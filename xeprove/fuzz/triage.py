@@ -19,7 +19,7 @@ _FAMILIES = {
 }
 # Types, numbers and printed ops, which differ from one kernel to the next.
 _DETAILS = re.compile(
-    r"(?<=marked illegal): .*|\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+| of operation \S+"
+    r"(?<=illegal): .*|\(?'(?:vector|!xegpu\.\w+|memref)<.*|\[[\d, ]*\]|(?<!\w)#?-?\d+| of operation \S+"
 )
 # A crash that says no more than this may have any cause.
 _MUTE = ("segmentation fault", "floating point exception", "bus error", "aborted")
@@ -116,7 +116,7 @@ class BugProfile:
         if old.op != new.op or self.is_indirect > other.is_indirect:
             return False
         if other.is_indirect:
-            return self.features - self.layout_features <= other.features
+            return self.features - (set() if self.is_indirect else self.layout_features) <= other.features
         # One bug shows different symptoms, depending on what uses the wrong value.
         # With no feature to go by, only the symptom sets it apart from the op's other bugs.
         return self.features <= other.features and (bool(self.features) or old.symptom == new.symptom)
