@@ -80,6 +80,7 @@ def reducer(run: Interpreter, op: Op, extents: Shape) -> Reducer:
         elif prod(extents) > MAX_OPERANDS:
             raise UnsupportedError(op, f"is split by the pass and has more than {MAX_OPERANDS:,} operands")
         else:
+            domain.evaluator.spend(prod(extents))
             operands = [*start, *map(element, indices(extents))]
         bits = [operand.bits for operand in operands]
         if operation.result.kind == "float":

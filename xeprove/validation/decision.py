@@ -30,7 +30,7 @@ from xeprove.validation.testing.refutation import Refuter
 NOTHING_LEFT = "it stores and returns nothing, and its values are not in the output"
 
 # Steps of evaluation for a first concrete run, for the others, and for the unrolled proof.
-_GLANCE, _RUN, _UNROLLED = 40_000, 400_000, 1_500_000
+_GLANCE, _RUN, _UNROLLED = 20_000, 400_000, 1_500_000
 _MAX_GUESSES = 8
 _MAX_UNROLLED_TRIPS = 16
 _SYNCHRONISING = ("xegpu.fence", "xevm.memfence", "xegpu.nbarrier_arrive", "xegpu.nbarrier_wait")
@@ -82,14 +82,14 @@ class _Decision:
         pair, refute, patience = self.pair, self.refuter.refute, self.prover.timeout / 4
         first, *others = _details(pair)
         yield self._in_lockstep(first, time_limits.FIRST_PROOF)
-        yield refute(islice(usual_attempts(pair), 2), _GLANCE)
+        yield refute(islice(usual_attempts(pair), 1), _GLANCE)
         for detail in others:
             yield self._in_lockstep(detail, time_limits.FIRST_PROOF)
-        usual = usual_attempts(pair)
-        yield refute(chain(self._hinted(), islice(usual, 2)), _RUN)
+        yield refute(chain(islice(usual_attempts(pair), 2), self._hinted()), _GLANCE)
         if self.errors and self.errors[-1].bad_guesses:
             yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF, _MAX_GUESSES)
-        yield refute(usual, _GLANCE)
+        yield refute(usual_attempts(pair), _GLANCE)
+        yield refute(chain(self._hinted(), islice(usual_attempts(pair), 2)), _RUN)
         if pair.has("scf.for"):
             self.mode, mode = replace(self.mode, unrolls=_MAX_UNROLLED_TRIPS), self.mode
             yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF)

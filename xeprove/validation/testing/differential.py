@@ -95,6 +95,7 @@ class Comparison:
         self.prover = prover
         self.domain = Concrete(trial.inputs, prover.tick)
         self.domain.evaluator.limit = work
+        self.was_cut_short = False
         # Code for subgroups runs on each of them, even if it never asks which it is.
         is_replicated = pair.levels is Levels.SUBGROUP and pair.target.per_subgroup
         counts = [
@@ -113,8 +114,10 @@ class Comparison:
         evaluator = self.domain.evaluator
         evaluator.limit = evaluator.work + work
         try:
-            with suppress(ExhaustedError, InexactError):
+            with suppress(InexactError):
                 yield
+        except ExhaustedError:
+            self.was_cut_short = True
         finally:
             evaluator.limit = inf
 

@@ -28,8 +28,8 @@ class Refuter:
         # Why a difference that a run showed could not be reported.
         self.blocker: UnsupportedError | None = None
         self.source_fault: str | None = None
-        # Whether some run stopped for lack of steps.
-        self.is_exhausted = False
+        # Each trial so far, with the steps that it was given. It is repeated only if it ran out of them.
+        self._tried: list[tuple[Trial, float]] = []
 
     def refute(self, attempts: Iterable[Attempt], work: int) -> Finding | None:
         """`work` is the most steps of evaluation for each part of one run."""
@@ -37,24 +37,23 @@ class Refuter:
         for inputs, subgroups, hint in attempts:
             is_parallel = pair.target.per_subgroup and subgroups > 1 and pair.levels is not Levels.WORKGROUP
             for schedule in (Schedule.ASCENDING, Schedule.DESCENDING) if is_parallel else (Schedule.IN_STEP,):
-                # These inputs may take an op outside its model.
-                with suppress(UnsupportedError, InexactError):
-                    try:
-                        if finding := self._try(Trial(inputs, subgroups, schedule), hint, work):
-                            return finding
-                    except ExhaustedError:
-                        self.is_exhausted = True
-                        break
+                trial = Trial(inputs, subgroups, schedule)
+                if any(each == trial and given >= work for each, given in self._tried):
+                    continue
+                self._tried.append((trial, work))
+                # These inputs may take an op outside its model, or a loop past the steps.
+                with suppress(UnsupportedError, InexactError, ExhaustedError):
+                    if finding := self._try(trial, hint, work):
+                        return finding
         return None
 
     def _try(self, trial: Trial, hint: tuple[Buffer, int] | None, work: int) -> Finding | None:
         pair, prover = self.pair, self.prover
         run = Comparison(pair, trial, prover, _CHECK_FACTOR * work)
-        if (
-            run.opaque_ops is None
-            or (found := run.first(work, hint)) is None
-            or not self._is_defined(run, work)
-        ):
+        found = None if run.opaque_ops is None else run.first(work, hint)
+        if found is None or not self._is_defined(run, work):
+            if not run.was_cut_short:
+                self._tried.append((trial, inf))
             return None
         if blockers := run.source.refutation_blockers + run.target.refutation_blockers:
             self.blocker = blockers[0]

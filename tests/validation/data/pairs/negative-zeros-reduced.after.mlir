@@ -1,0 +1,9 @@
+gpu.module @m {
+  gpu.func @k(%b: memref<4xf32>, %x: f32, %y: f32, %z: f32) kernel {
+    %c0 = arith.constant 0 : index
+    %v = arith.constant dense<-0.0> : vector<3xf32>
+    %r = vector.reduction <add>, %v : vector<3xf32> into f32
+    memref.store %r, %b[%c0] : memref<4xf32>
+    gpu.return
+  }
+}

@@ -1,0 +1,11 @@
+// EXPECT: proved
+// WITH: LLVM 23
+// A flag may be dropped.
+gpu.module @m {
+  gpu.func @k(%b: memref<4xf32>, %x: f32, %y: f32, %z: f32) kernel {
+    %c0 = arith.constant 0 : index
+    %r = arith.maximumf %x, %y fastmath<nnan> : f32
+    memref.store %r, %b[%c0] : memref<4xf32>
+    gpu.return
+  }
+}

@@ -1,0 +1,12 @@
+gpu.module @m {
+  gpu.func @k(%b: memref<4xf32>, %x: f32, %y: f32, %z: f32) kernel {
+    %c0 = arith.constant 0 : index
+    %n = arith.addf %x, %x : f32
+    %zero = arith.constant 0.0 : f32
+    %m = arith.addf %n, %zero : f32
+    %one = arith.constant 1.0 : f32
+    %r = math.copysign %one, %m : f32
+    memref.store %r, %b[%c0] : memref<4xf32>
+    gpu.return
+  }
+}

@@ -1,0 +1,20 @@
+// EXPECT: refuted
+// WITH: LLVM 23 --source-level lane --target-level lane
+// Lane 1 runs one more iteration than lane 0, and the target gives lane 0 its own sum.
+gpu.module @m {
+  gpu.func @k(%a: memref<64xi32>, %b: memref<64xi32>) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %i1 = arith.constant 1 : i32
+    %i3 = arith.constant 3 : i32
+    %i16 = arith.constant 16 : i32
+    %l = gpu.lane_id
+    %r = scf.for %j = %c0 to %l step %c1 iter_args(%s = %i1) -> i32 {
+      %t = arith.muli %s, %i3 : i32
+      scf.yield %t : i32
+    }
+    %y, %ok = gpu.shuffle xor %r, %i1, %i16 : i32
+    memref.store %y, %b[%l] : memref<64xi32>
+    gpu.return
+  }
+}

@@ -1,0 +1,10 @@
+// EXPECT: refuted
+// WITH: LLVM 23
+// The source stores nothing, and the target does.
+gpu.module @m {
+  gpu.func @k(%a: memref<64xi32>, %b: memref<64xi32>) kernel {
+    %c0 = arith.constant 0 : index
+    %v = vector.load %a[%c0] : memref<64xi32>, vector<4xi32>
+    gpu.return
+  }
+}

@@ -1,0 +1,12 @@
+gpu.module @m {
+  gpu.func @k(%a: memref<64xi32>, %b: memref<64xi32>) kernel {
+    %c0 = arith.constant 0 : index
+    %c3 = arith.constant 3 : index
+    %i1 = arith.constant 1 : i32
+    %id = gpu.subgroup_id : index
+    memref.store %i1, %a[%id] : memref<64xi32>
+    %x = memref.load %a[%c3] : memref<64xi32>
+    memref.store %x, %b[%c0] : memref<64xi32>
+    gpu.return
+  }
+}
