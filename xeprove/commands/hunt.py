@@ -31,6 +31,7 @@ TURNS = (
     *Scenario,
     *(Scenario.WORKGROUP, Scenario.LANES, Scenario.WORKGROUP, Scenario.PROPAGATED_WORKGROUP),
     *(Scenario.BLOCKING, Scenario.WORKGROUP, Scenario.LANES, Scenario.PROPAGATED_LANES, Scenario.WORKGROUP),
+    *(Scenario.FROM_VECTOR, Scenario.TO_XEVM, Scenario.LANES, Scenario.FROM_VECTOR, Scenario.VIEW_FOLD),
 )
 BATCH = 24
 # A kernel that goes through the whole pipeline takes as long as this many others.

@@ -174,7 +174,8 @@ def _explanation(failure: KernelTrial) -> list[str]:
     assert failure.result and failure.result.counterexample
     # A note that gives a line would be wrong once the header has moved it.
     notes = [note for note in failure.result.counterexample.notes if not re.search(r"\bline \d", note)]
-    return [failure.result.message, f"the first op that diverges is {failure.fact('op')}", *notes]
+    witness = failure.result.message.removeprefix(f"{failure.fact('pass')}: ")
+    return [witness, f"the first op that diverges is {failure.fact('op')}", *notes]
 
 
 def _remarks(failure: KernelTrial, version: str) -> list[str]:

@@ -28,7 +28,8 @@ def rearranged(b: KernelBuilder, tiling: Tiling, scope: str) -> Tiling:
         for name, each in _rearrangements(b, tiling)
         if b.layout(each) != b.layout(tiling) and is_accepted(b, each)
     }
-    if how := b.pick(f"{scope}.change", ("", *others), 0.9):
+    options = ("", *others, *[name for name in _SPECIAL if name in others] * 3)
+    if how := b.pick(f"{scope}.change", options, 0.9):
         b.layout_features.add("change of layout")
         if how in _SPECIAL:
             b.layout_features.add(f"change of {how}")

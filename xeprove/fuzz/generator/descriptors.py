@@ -29,7 +29,7 @@ def placement(b: KernelBuilder, shape: Sequence[int], element: str, scope: str) 
     word = max(1, _WORD_BITS // bits(element)) if b.scenario.has_lanes or b.scenario.reaches_xevm else 1
     steps = [*[1] * (rank - 1), word]
     offsets, sizes = [0] * rank, list(shape)
-    if b.feature("offsets", 0.25, scope):
+    if b.feature("offsets", 0.5 if b.role is Role.TO_XEVM else 0.25, scope):
         offsets = [(1 + dim) * step for dim, step in enumerate(steps)]
         sizes = [size + 4 * step for size, step in zip(sizes, steps)]
     if rank > 1:
@@ -74,7 +74,7 @@ def descriptor(
         given = b.argument(scope, memref)
         source = b.value("memref.cast", [given], types.memref([None] * len(sizes), element))
         return _with_geometry(b, source, type, offsets, sizes, strides)
-    elif len(sizes) > 1 and b.feature("run-time strides", 0.04 * boost, scope):
+    elif len(sizes) > 1 and b.feature("run-time strides", 0.04 * boost * (len(sizes) - 1) ** 2, scope):
         gaps = _with_gaps(sizes, _row_unit(b, element) // 2 or 2)
         given = b.argument(scope, types.memref(sizes, element, gaps))
         unknown = types.memref(sizes, element, [*[None] * (len(sizes) - 1), 1], None)

@@ -100,16 +100,19 @@ def _lane_axes(b: KernelBuilder, count: int, steps: Collection[str]) -> list[Axi
     grids = [each for each in grids if lanes in each] * 3 + grids
     # The peephole pass rewrites the loads that are transposed and packed, or wider than an instruction.
     is_peephole = b.role is Role.PEEPHOLE
-    if is_peephole and count == 2 and not is_usual and b.flip(f"{TILING}lanes along rows", 0.45):
+    odds = 0.45 if is_peephole else 0.15
+    if count == 2 and lanes == LANES and not is_usual and b.flip(f"{TILING}lanes along rows", odds):
         rows, pairs = (b.pick(f"{TILING}{name}", (1, 2), 0.3) for name in ("row rounds", "column rounds"))
-        return [Axis(LANES * rows, 1, LANES), Axis(16 * pairs, 2)]
+        packing = 2 if is_peephole else b.pick(f"{TILING}packing", (1, 2), 0.2)
+        return [Axis(LANES * rows, 1, LANES), Axis(8 * packing * pairs, packing)]
     axes = []
     for place, grid in enumerate(b.pick(f"{TILING}lanes", grids[:1] if is_usual else grids, 0.45)):
         name = f"{TILING}axis {count - place}"
         tile = 1 if is_usual else b.pick(f"{name}.tile", (1, 2), 0.15)
         if grid > 1:
-            is_cut_later = is_peephole or b.role is Role.BLOCKING
-            rounds = b.pick(f"{name}.rounds", (1, 2), 0.6 if is_cut_later else 0 if is_product else 0.2)
+            # A later pass cuts the value up, or it is sized for more lanes.
+            is_wide = is_peephole or b.role is Role.BLOCKING or lanes < LANES
+            rounds = b.pick(f"{name}.rounds", (1, 2), 0.6 if is_wide else 0 if is_product else 0.2)
         elif place < count - 2:
             rounds = b.pick(f"{name}.batches", (1, 2), 0.4)
         else:

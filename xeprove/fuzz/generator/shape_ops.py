@@ -72,7 +72,7 @@ def shape_cast(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand)
                 )
     if not sources:
         return None
-    how = b.pick("shape_cast.how", list(sources))
+    how = b.pick("shape_cast.how", [*sources, *[name for name in sources if name.startswith("split")] * 3])
     source = sources[how]
     if "unit" not in how:
         b.features.add("split dim" if how.startswith("split") else "joined dims")
