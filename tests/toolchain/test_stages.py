@@ -79,6 +79,12 @@ def test_output_that_fails_the_verifier_is_the_fault_of_the_pass(spared, is_the_
     assert lowering.failure.cause.startswith(FAILS_VERIFIER) == is_the_verifiers
 
 
+def test_a_pass_that_fails_in_silence_is_not_quoted_by_its_dump(mlir_opt, script):
+    silent = script("opt", f'{mlir_opt} "$@"; case "$*" in *cse*) exit 1;; esac')
+    (lowering,) = lower([TWO], MlirOpt(silent), ["cse"])
+    assert lowering.failure.cause == "it failed with no message"
+
+
 def test_dumps_end_at_one_that_is_cut_short():
     dump = '// -----// IR Dump xeprove-stage-{} //----- //\n"builtin.module"() ({{\n}}) : () -> ()\n'
     text = dump.format(0) + "warning\n" + dump.format(1)

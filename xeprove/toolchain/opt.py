@@ -17,6 +17,7 @@ from xeprove.toolchain.process import MAX_OUTPUT_BYTES, MEMORY_VARIABLE, Ending,
 from xeprove.toolchain.release import LLVM_22, LLVM_23, MAIN, Release, release_of, version_note
 
 VARIABLE = "XEPROVE_MLIR_OPT"
+NO_MESSAGE = "it failed with no message"
 HOW_TO_GET = (
     "install it (`tools/get-mlir DIR 23` in the repository of xeprove, or `apt install mlir-22-tools`), "
     f"or name yours with --mlir-opt or {VARIABLE}"
@@ -254,5 +255,5 @@ def _refusal(diagnostics: str) -> Outcome:
     said = re.search(r"error: (.*)", diagnostics)
     cause = (said[1] if said else diagnostics.strip().partition("\n")[0])[:500]
     return first_error(diagnostics) or Outcome(
-        Status.REFUSED, "", diagnostics, cause or "it failed with no message", is_cut_short=not said
+        Status.REFUSED, "", diagnostics, cause or NO_MESSAGE, is_cut_short=not said
     )

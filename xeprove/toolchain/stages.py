@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from xeprove.ir import source
 from xeprove.ir.source import Chunk
 from xeprove.results.errors import InputError
-from xeprove.toolchain.opt import MlirOpt, Outcome, Status, UnknownPassError, first_error
+from xeprove.toolchain.opt import NO_MESSAGE, MlirOpt, Outcome, Status, UnknownPassError, first_error
 from xeprove.toolchain.passes import (
     PassPlan,
     PassStep,
@@ -116,6 +116,9 @@ def _stages(
             return stages[: position + 1], replace(refusal, diagnostics="")
     if final.ok:
         return (*stages, final.output.strip()), None
+    if stages and _LABEL in final.cause:
+        # With no error to go by, the cause is the first line printed, which is that of a dump.
+        final = replace(final, cause=dumps[-1][1].strip().partition("\n")[0][:500] or NO_MESSAGE)
     if stages and _is_the_verifiers(tool, text, steps[: len(stages)], final):
         final = replace(final, cause=f"{FAILS_VERIFIER}: {final.cause}")
     return stages, replace(final, diagnostics="")

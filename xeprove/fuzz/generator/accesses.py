@@ -35,7 +35,7 @@ def location(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stor
     if held and is_accepted(b, held) and _can_be_cut(b, held, element):
         if not (flaw := missing_instruction(b, held, element, is_stored)):
             names.append("block")
-        elif b.violation(flaw, 0.04 if b.is_bare or held.count < LANES else 0.1):
+        elif _has_flaw(b, flaw, 0.04 if b.is_bare or held.count < LANES else 0.1):
             return block(b, tiling, element, scope, is_stored)
     # Offsets of rank 2 need a table, which few patterns take. So scattering is likelier where chunks fit.
     scatters_well = tiling.rank == 1 or (tiling.shown[-1].grid == 1 and b.forms.has_chunk_size)
@@ -44,6 +44,15 @@ def location(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stor
     names.append("scattered")
     odds = 0.1 if b.role is Role.PEEPHOLE or b.scenario.is_pipeline else 0.3
     return _KINDS[b.pick(f"{scope}.access", names, odds)](b, tiling, element, scope, is_stored)
+
+
+def _has_flaw(b: KernelBuilder, flaw: str, odds: float) -> bool:
+    """A flaw of a layout makes the input invalid only if the input has that layout."""
+    if not b.is_bare:
+        return b.violation(flaw, odds)
+    if taken := b.flip(flaw, odds):
+        b.features.add("block of an odd shape")
+    return taken
 
 
 def _can_be_cut(b: KernelBuilder, tiling: Tiling, element: str) -> bool:
