@@ -149,3 +149,11 @@ def test_long_lines_of_ir_are_folded_and_the_longest_get_the_whole_width(repeats
     assert max(map(len, shown.splitlines())) <= 100
     assert shown.count("!xegpu.tensor_desc<8x16xf32,") == 2 * repeats
     assert ("  |  " in shown) == is_paired
+
+
+def test_the_methods_of_several_results_stay_readable():
+    methods = ("normaliser, Z3", "evaluation, Z3", "in lockstep, for an unknown id, by Z3; a concrete run")
+    shown = render(Report(tuple(result(check=method, method=method) for method in methods)))
+    assert (
+        "method: normaliser, Z3, evaluation; in lockstep, for an unknown id, by Z3; a concrete run\n" in shown
+    )

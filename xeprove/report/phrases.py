@@ -182,14 +182,21 @@ def basis(results: Sequence[Result], stated: Collection[str] = ()) -> list[tuple
         for key, values in scopes.items()
         if len(values) <= _MAX_SCOPE_VALUES and any(values)
     )
-    method = ", ".join({part: None for result in results for part in result.method.split(", ") if part})
     assumed = Counter(text for result in results for text in result.assumptions if text not in stated)
-    method = results[0].method if len(results) == 1 else method
+    method = results[0].method if len(results) == 1 else _methods(results)
     phrases = [("scope", scope), ("method", method)] + [
         ("assumes", text if count == len(results) else f"{text} ({counted(count, 'verdict')})")
         for text, count in assumed.most_common()
     ]
     return [(label, text) for label, text in phrases if text]
+
+
+def _methods(results: Sequence[Result]) -> str:
+    """Lists of tools, such as "normaliser, Z3", are merged. A method that is a phrase stays whole."""
+    methods = dict.fromkeys(method for result in results for method in result.method.split("; ") if method)
+    phrases = [method for method in methods if any(part.count(" ") > 1 for part in method.split(", "))]
+    tools = {part: None for method in methods if method not in phrases for part in method.split(", ")}
+    return "; ".join(filter(None, [", ".join(tools), *phrases]))
 
 
 def span(bounds: tuple[int, int]) -> str:
