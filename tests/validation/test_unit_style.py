@@ -28,6 +28,7 @@ def test_every_function_of_the_suite_is_decided(file, compiler):
         ("workgroup", "step_of_a_slice", "s/arith.addi/arith.subi/"),
         ("workgroup", "descriptor_alone", "/create_nd_tdesc/s/(%arg0)/(%arg1)/"),
         ("workgroup", "conversion_through_shared_memory", "/gpu.barrier/d"),
+        ("workgroup-careless", "guard_narrower_than_its_range", "s/arith.muli/arith.addi/"),
         ("lane", "extract_a_row", "s/array<i64: 2>/array<i64: 3>/"),
         ("lane", "sum_of_a_line", "s/arith.addf/arith.mulf/"),
         ("lane", "product_of_unknown_vectors", r"/xegpu.dpas/s/%8/%11/;/xegpu.dpas/i%11 = ZEROS"),

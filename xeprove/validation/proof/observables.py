@@ -5,7 +5,7 @@ in the output is left out, and can neither help a proof nor refute.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from xeprove.ir.core import Op, Type, Value
@@ -13,9 +13,10 @@ from xeprove.ir.xegpu import ConvertLayout, CreateDescriptor
 from xeprove.semantics.definitions import is_opaque
 from xeprove.semantics.memory import Buffer, Cell, Footprint, Origin, View
 from xeprove.semantics.values import Thread
+from xeprove.smt.logic import any_of
 from xeprove.validation.hints.tiles import Tile, identity, layout_of, tilings
 from xeprove.validation.pair import Pair
-from xeprove.xegpu.indices import Index, Shape, dot, row_major
+from xeprove.xegpu.indices import Index, Shape, dot, inside, row_major
 from xeprove.xegpu.layout import Layout
 
 _WORD = Type("i64", "int", bits=64)
@@ -51,6 +52,8 @@ def observe_unused_values(pair: Pair) -> Pair | None:
             name = f"unused value {number + 1} (line {value.op.line})"
             buffer = Buffer(name, Origin.OBSERVED, 0, view, kind.bits)
             wholes[value] = _footprint(buffer, view, kind, identity(shape))
+            if pair.splits and pair.source.per_subgroup:
+                wholes[value] = _only_in(list(found.values()), wholes[value])
             parts.update({each: _footprint(buffer, view, kind, tile) for each, tile in found.items()})
     has_prefetch = any("prefetch" in op.name for op in pair.source.function.walk())
     if matcher.pools.get(None) or not (wholes or has_prefetch):
@@ -153,3 +156,13 @@ def _footprint(buffer: Buffer, view: View, kind: Type, tile: Tile) -> Footprint:
         return Cell(True, dot(at, view.strides) * buffer.bits, at, view)
 
     return Footprint(buffer, kind, tile.shape, cell, is_safe=True)
+
+
+def _only_in(tiles: Sequence[Tile], whole: Footprint) -> Footprint:
+    """Where the source leaves some subgroups out, their tiles are not missed."""
+
+    def cell(thread: Thread, index: Index) -> Cell:
+        is_held = any_of(inside(tile.locate(thread, index)[1], tile.shape) for tile in tiles)
+        return whole.cell(thread, index)._replace(is_active=is_held)
+
+    return replace(whole, cell=cell)
