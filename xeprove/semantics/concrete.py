@@ -5,6 +5,7 @@ sum, a library function or a fast-math op, the result is an interval that holds 
 """
 
 import math
+import struct
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -29,6 +30,7 @@ _MONOTONE = frozenset(
 )
 # These are monotone away from zero.
 _SIGN_SENSITIVE = frozenset({"math.absf", "math.isnan", "math.isinf", "math.isfinite"})
+_HALF_PRODUCT = f"{PRODUCT}.f16.f16.f32"
 _SPECIAL_VALUES = (0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, 0.5)
 # The seeds of inputs that use every bit of their type, and of inputs that are mostly special values.
 FULL_WIDTH, SPECIAL = 4, 6
@@ -178,6 +180,8 @@ class Concrete(Domain):
             return integers.wrap(
                 integers.SHIFTS[name](operands[0], 1 << constant(operands[1]), kind.bits), kind.bits
             )
+        if name == PRODUCT and (exact := _exact_product(operation, operands)) is not None:
+            return exact
         bounds = list(map(_bounds, operands, operation.operands))
         is_exact = Inexact not in map(type, operands)
         corners = [tuple(low for low, _ in bounds)] if is_exact else _corners(operation, bounds)
@@ -238,6 +242,18 @@ class Concrete(Domain):
     def split(self, word: Int, bits: int, count: int) -> tuple[Int, ...]:
         is_joined = isinstance(word, Inexact) and len(word.pieces) == count
         return word.pieces if isinstance(word, Inexact) and is_joined else super().split(word, bits, count)
+
+
+def _exact_product(operation: Operation, operands: Sequence[Int]) -> int | None:
+    """A short cut for most terms of a matrix product: two f16 values multiply exactly in f32."""
+    if (
+        operation.plain_symbol != _HALF_PRODUCT
+        or type(operands[0]) is not int
+        or type(operands[1]) is not int
+    ):
+        return None
+    a, b = struct.unpack("2e", struct.pack("2h", *operands))
+    return int(struct.unpack("i", struct.pack("f", a * b))[0]) if math.isfinite(a * b) else None
 
 
 def _corners(

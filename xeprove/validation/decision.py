@@ -85,11 +85,13 @@ class _Decision:
         yield refute(islice(usual_attempts(pair), 1), _GLANCE)
         for detail in others:
             yield self._in_lockstep(detail, time_limits.FIRST_PROOF)
-        yield refute(chain(islice(usual_attempts(pair), 2), self._hinted()), _GLANCE)
+        yield refute(islice(usual_attempts(pair), 4), _GLANCE)
+        hinted = list(self._hinted())
+        yield refute(hinted, _GLANCE)
         if self.errors and self.errors[-1].bad_guesses:
             yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF, _MAX_GUESSES)
         yield refute(usual_attempts(pair), _GLANCE)
-        yield refute(chain(self._hinted(), islice(usual_attempts(pair), 2)), _RUN)
+        yield refute(chain(hinted, self._hinted(), islice(usual_attempts(pair), 2)), _RUN)
         if pair.has("scf.for"):
             self.mode, mode = replace(self.mode, unrolls=_MAX_UNROLLED_TRIPS), self.mode
             yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF)

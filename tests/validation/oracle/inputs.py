@@ -34,6 +34,8 @@ class Inputs:
 
     seed: int
     given: dict = field(default_factory=dict)
+    # Whether integer arguments stay small, as the hardware's limits on block accesses ask.
+    keeps_limits: bool = False
 
     @property
     def has_corners(self):
@@ -81,7 +83,7 @@ class Start:
             return np.array(literal(self.inputs.given[name], kind), U64)
         if kind.kind == "float":
             return self._contents(position, kind, np.arange(1)).reshape(())
-        if self.inputs.has_corners and self.random.random() < 0.5:
+        if self.inputs.has_corners and not self.inputs.keeps_limits and self.random.random() < 0.5:
             return np.array(self.random.choice(_corners(kind)))
         return np.array(
             literal(self._small(1, 49) if self.inputs.seed % 2 else self._small(2, 7) - 2, kind), U64

@@ -62,6 +62,8 @@ class _Survey(Induction):
             for name, value in zip(self.program.names, self.program.function.body.arguments)
             if name in names and value.type.bits >= 32
         }
+        if not (declared or arguments or self.program.is_source or _LOADED in names):
+            declared = self._mangled(pointer.at(self.thread).bits)
         if len(declared) > 1 or _EITHER in names or not (declared or arguments):
             raise UnsupportedError(op, "has an address that is not one buffer's address plus an offset")
         if not declared:
@@ -79,6 +81,17 @@ class _Survey(Induction):
             raise UnsupportedError(op, "points into a memref of i1, whose encoding has no model")
         self.program.memory.pointees[op] = declared[0]
         return declared[0]
+
+    def _mangled(self, address: Int) -> list[Buffer]:
+        """The buffers that an address of the target may be meant for, although it is no offset into one.
+
+        A proof must still show that each access lies within that buffer.
+        """
+        if any(term.op == "apply" for term in subterms(address)):
+            return []
+        names = [term.data[0] for term in variables(address) if term.range[1] >= 2**24]
+        owners = [self.groups.get(name) or self.buffers.get(name.removesuffix(".address")) for name in names]
+        return list(dict.fromkeys(filter(None, owners))) or list(self.buffers.values())[: not names]
 
 
 def _addends(value: Int) -> Iterator[str]:

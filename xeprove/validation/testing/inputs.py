@@ -50,14 +50,27 @@ def usual_attempts(pair: Pair) -> Iterator[Attempt]:
         or any(is_opaque(op) for op in function.walk())
     )
     usual = _WITH_SCALARS if has_scalars else _WITHOUT_SCALARS
-    for seed, scalar, subgroups in (
-        *usual,
-        (FULL_WIDTH, 1, 1),
-        (SPECIAL, 1, 1),
-        *(_EXTREME if has_scalars else ()),
-    ):
+    ends = ((FULL_WIDTH, 1, 1), (SPECIAL, 1, 1), *(_EXTREME if has_scalars else ()))
+    for position, (seed, scalar, subgroups) in enumerate((*usual, *ends)):
         parameters, subgroups = _launched(pair, subgroups)
         yield Attempt(Inputs(seed, scalar, parameters), subgroups)
+        if position == 1 and has_scalars:
+            yield from (
+                Attempt(Inputs(seed, 2, each | parameters), subgroups) for each in _unequal_scalars(pair)
+            )
+
+
+def _unequal_scalars(pair: Pair) -> list[dict[str, int]]:
+    """Settings that tell scalars apart. Block ids stay low, so that their tiles are within the buffers."""
+    arguments = zip(pair.source.names, pair.source.function.body.arguments)
+    names = [name for name, value in arguments if value.type.kind in ("int", "index")]
+    axes = [f"block_id.{axis}" for axis in "xyz"] if pair.has("gpu.block_id") else []
+    if not axes and len(names) < 2:
+        return []
+    return [
+        {**dict(zip(axes, ids)), **{name: first + n * step % 5 for n, name in enumerate(names)}}
+        for ids, first, step in (((1, 0, 0), 2, 1), ((0, 1, 0), 3, 4))
+    ]
 
 
 def hinted_attempts(pair: Pair, prover: Prover, error: UnprovedError) -> Iterator[Attempt]:
