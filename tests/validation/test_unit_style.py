@@ -47,6 +47,18 @@ def test_a_wrong_output_is_refuted(file, name, edit, compiler, script, tmp_path)
     assert [result.verdict for result in xeprove.validate(path, mlir_opt=faulty).results] == ["refuted"]
 
 
+def test_a_cleanup_is_not_proved_if_it_changes_what_passes_through_an_earlier_cast(
+    compiler, script, tmp_path
+):
+    text = (SUITE / "lane-careless.mlir").read_text().replace("--cse", "")
+    (path := tmp_path / "k.mlir").write_text(
+        re.sub(r"  gpu.func @(?!sums_of).*?\n  }\n", "", text, flags=re.DOTALL)
+    )
+    faulty = script("faulty", f'{compiler(23)} "$@" | sed s/arith.addf/arith.mulf/')
+    (result,) = xeprove.validate(path, mlir_opt=faulty).results
+    assert [step.verdict == "proved" for step in result.passes] == [True, True, False]
+
+
 @pytest.mark.parametrize(("edit", "verdict"), [("", "proved"), ("s/value = 16/value = 17/", "refuted")])
 def test_descriptors_that_a_cast_joins_must_be_the_tiles_of_one(edit, verdict, mlir_opt, script, tmp_path):
     kind = "!xegpu.tensor_desc<16x32xf32, #xegpu.layout<inst_data = [8, 16]>>"

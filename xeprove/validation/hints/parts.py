@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import prod
 
-from xeprove.ir.core import Op, Value, layouts
+from xeprove.ir.core import Op, Type, Value, layouts
 from xeprove.ir.xegpu import BlockAccess
 from xeprove.semantics.definitions import is_opaque
 from xeprove.semantics.dialects.builtin import is_leftover_cast
@@ -13,20 +13,60 @@ from xeprove.semantics.program import Part
 from xeprove.semantics.values import Thread
 from xeprove.validation.hints.tiles import Tile, identity, layout_of, tilings
 from xeprove.validation.pair import Pair
-from xeprove.xegpu.indices import Index
+from xeprove.xegpu.distribution import Grid
+from xeprove.xegpu.indices import Index, row_major
 from xeprove.xegpu.layout import Layout
 
 _BLOCK_ACCESSES = ("xegpu.load_nd", "xegpu.store_nd", "xegpu.prefetch_nd")
 
 
 def with_parts(pair: Pair) -> Pair:
-    """The pair with a meaning for each such cast of the target that a layout of the source explains."""
-    casts = [op for op in pair.target.function.walk() if is_leftover_cast(op) and op.operands and op.results]
+    """The pair with a meaning for each such cast that the source's layouts, or its own types, explain."""
+    casts = _casts(pair.target.function)
+    if earlier := _casts(pair.source.function):
+        known = {op: parts for op in (*earlier, *casts) if (parts := _parts_by_types(pair, op))}
+        kept = {_types(op) for op in earlier}
+        known = {op: parts for op, parts in known.items() if _types(op) in kept}
+        return replace(
+            pair, source=replace(pair.source, parts=known), target=replace(pair.target, parts=known)
+        )
     if not casts:
         return pair
     twins = _twins(pair.source.function, pair.target.function)
     found = {op: parts for op in casts if (parts := _parts(pair, op, twins))}
     return replace(pair, target=replace(pair.target, parts=found))
+
+
+def _casts(function: Op) -> list[Op]:
+    return [op for op in function.walk() if is_leftover_cast(op) and op.operands and op.results]
+
+
+def _types(cast: Op) -> tuple[Type, ...]:
+    return tuple(value.type for value in (*cast.operands, *cast.results))
+
+
+def _parts_by_types(pair: Pair, cast: Op) -> tuple[Part, ...]:
+    """For a cast that an earlier pass left, whose layout is gone.
+
+    Both programs get the same cut. If it gives no element to two lanes, no other cut could tell them
+    apart where this one does not.
+    """
+    kinds, lanes = _types(cast), pair.launch.lanes
+    if len(kinds) != 2 or len({(each.kind, each.scalar, len(each.shape)) for each in kinds}) > 1:
+        return ()
+    part, whole = sorted((each.extents for each in kinds), key=prod)
+    if kinds[0].kind == "tensor_desc":
+        return (_part(identity(part), True, lanes),)
+    counts = tuple(n // size for n, size in zip(whole, part))
+    if (
+        kinds[0].kind != "vector"
+        or not pair.source.per_lane
+        or prod(counts) != lanes
+        or prod(part) * lanes != prod(whole)
+    ):
+        return ()
+    grid = Grid(counts, row_major(counts), part, whole)
+    return (_part(replace(identity(part), lanes=grid), True, lanes),)
 
 
 def _twins(source: Op, target: Op) -> dict[Value, Value]:

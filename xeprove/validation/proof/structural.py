@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from xeprove.ir.core import MalformedOpError, Op, Type, Value
+from xeprove.ir.core import MalformedOpError, Op, Type, Value, layouts
 from xeprove.semantics import dialects  # noqa: F401 (importing it registers every op)
 from xeprove.semantics.definitions import definition_of
 from xeprove.semantics.dialects.builtin import changes_only_layouts, essence
@@ -29,6 +29,7 @@ def is_kernel(function: Op) -> bool:
     return (
         function.name == "gpu.func"
         or any(name.startswith("xegpu.") for name in names)
+        or any(any(layouts(op)) for op in function.walk())
         or (has_vectors and not names & {"func.call", "gpu.launch_func", "vector.print"})
     )
 
