@@ -12,7 +12,8 @@ from xeprove.commands.hunt import BATCH, TURNS
 from xeprove.fuzz.steering import Coverage
 from xeprove.fuzz.tasks import SearchTask
 from xeprove.fuzz.trial import Harness
-from xeprove.smt.solver import Prover
+from xeprove.runner.settings import Settings
+from xeprove.runner.workers import Workers
 from xeprove.toolchain import opt
 
 GOAL = 20
@@ -33,10 +34,10 @@ def main() -> int:
 
     all_kernels, all_seconds = 0, 0.0
     for scenario in (each for each in harness.scenarios if len(each.roles) == 1):
-        kernels, start = 0, processor_time()
-        for batch in range(arguments.batches * TURNS.count(scenario)):
-            task = SearchTask(harness, scenario, 0, batch, BATCH, Coverage(), ())
-            kernels += len(task(Prover(time_limits.HUNT_PROOF)).trials)
+        batches, start = range(arguments.batches * TURNS.count(scenario)), processor_time()
+        tasks = [SearchTask(harness, scenario, 0, batch, BATCH, Coverage(), ()) for batch in batches]
+        with Workers(Settings(timeout=time_limits.HUNT_PROOF)) as workers:
+            kernels = sum(len(done.trials) for done in workers.run(tasks, "hunting"))
         seconds = processor_time() - start
         print(f"{scenario.passes(harness.facts.release)[0]}: {kernels / seconds:.1f} a second", flush=True)
         all_kernels, all_seconds = all_kernels + kernels, all_seconds + seconds

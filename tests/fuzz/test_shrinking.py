@@ -11,6 +11,7 @@ from xeprove.fuzz.triage import BugBuckets, BugProfile
 from xeprove.fuzz.trial import BugClass
 from xeprove.results.verdict import Verdict
 from xeprove.smt.solver import Prover
+from xeprove.toolchain.release import LLVM_23
 
 SPLAT = {"src.kind": "splat", "tiling.axis 1.rounds": 2}
 SQUARE = {"tiling.rank": 2, "tiling.axis 1.rounds": 2, "tiling.axis 2.rounds": 2}
@@ -20,8 +21,8 @@ NOISE = {"dst.offsets": True, "element": "i32", "tiling.axis 1.grid": 3, "tiling
 
 @pytest.fixture
 def reduce(harness):
-    def run(failure, known=()):
-        reproducer = ReduceTask(harness, failure, known)(Prover()).reproducer
+    def run(failure, known=(), on=harness):
+        reproducer = ReduceTask(on, failure, known)(Prover()).reproducer
         return reproducer and reproducer.trial
 
     return run
@@ -35,14 +36,14 @@ def test_noise_is_shrunk_away(attempt, reduce):
     assert shrunk.fact("op") == "vector.transpose"
 
 
-def test_a_fault_seen_through_other_ops_shrinks_to_its_own(attempt, reduce):
+def test_a_bug_seen_through_other_ops_shrinks_to_its_own(attempt, reduce):
     staged = attempt({"step 0": "staged", "src.transposed load": True})
     assert reduce(staged).kernel.ops == {"xegpu.create_nd_tdesc", "xegpu.load_nd", "xegpu.store_nd"}
     second = attempt({"step 0": "binary", "tiling.rank": 2, "rhs.transposed load": True})
     assert reduce(second).kernel.text == reduce(staged).kernel.text
 
 
-def test_a_flaw_that_is_not_the_cause_is_not_blamed(attempt, reduce):
+def test_a_violation_that_is_not_the_cause_is_not_blamed(attempt, reduce):
     both = {"dst.offsets on the descriptor": True, "offsets on both the descriptor and the access": True}
     flawed = attempt({"tiling.rank": 2, "src.transposed load": True, **both})
     assert (flawed.bug_class, reduce(flawed).bug_class) == (BugClass.ACCEPTED, BugClass.MISCOMPILE)
@@ -66,7 +67,7 @@ def test_output_that_cannot_be_printed_is_a_crash(attempt, harness, script):
     assert "while printing the output" in broken.result.message
 
 
-def test_a_known_fault_is_not_shrunk_again(attempt, reduce):
+def test_a_known_bug_is_not_shrunk_again(attempt, reduce):
     buckets, noisy, other = BugBuckets(), attempt({**SPLAT, **NOISE}), attempt(TRANSPOSE)
     assert buckets.settle(attempt(SPLAT), attempt(SPLAT))
     buckets.suspect([noisy, other])
@@ -74,14 +75,14 @@ def test_a_known_fault_is_not_shrunk_again(attempt, reduce):
     assert reduce(noisy, tuple(buckets.bugs)) is None
 
 
-def test_a_load_and_its_store_are_one_fault(attempt):
+def test_a_load_and_its_store_are_one_bug(attempt):
     load, store = (attempt({f"{each}.no offsets": True, "tiling.axis 1.grid": 2}) for each in ("src", "dst"))
     assert (load.fact("op"), store.fact("op")) == ("xegpu.load_nd", "xegpu.store_nd")
     buckets = BugBuckets()
     assert [buckets.settle(each, each) for each in (load, store)] == [True, False]
 
 
-def test_a_race_is_one_fault_however_the_copies_arise(attempt):
+def test_a_race_is_one_bug_however_the_copies_arise(attempt):
     update = {"step 0": "unary", ".update in place": True}
     wrapped = attempt({**update, "tiling.axis 1.grid": 2, "tiling.axis 1.copies": 2})
     sliced = attempt({**update, "tiling.sliced": True, "tiling.axis 2.grid": 2})
@@ -89,11 +90,19 @@ def test_a_race_is_one_fault_however_the_copies_arise(attempt):
     assert [buckets.settle(each, each) for each in (wrapped, sliced)] == [True, False]
 
 
-def test_one_op_may_have_two_faults(attempt):
+def test_one_op_may_have_two_bugs(attempt):
     dropped = attempt({"tiling.rank": 2, "src.transposed load": True})
     unmoved = attempt({"src.no offsets": True, "tiling.axis 1.grid": 2})
     buckets = BugBuckets()
     assert [buckets.settle(each, each) for each in (dropped, unmoved)] == [True, True]
+
+
+def test_the_cases_of_a_reduction_are_different_bugs(attempt, harness_of, reduce):
+    newer, rounds = harness_of(LLVM_23), {"step 0": "reduction", "tiling.axis 2.rounds": 2}
+    own, shared = (attempt(each, on=newer) for each in (rounds, {**rounds, "tiling.axis 2.grid": 2}))
+    assert reduce(shared, on=newer).kernel.cases == shared.kernel.cases
+    buckets = BugBuckets()
+    assert [buckets.settle(each, each) for each in (own, shared)] == [True, True]
 
 
 def test_a_plainer_reproducer_takes_the_place_of_another(attempt):

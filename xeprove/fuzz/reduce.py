@@ -1,5 +1,6 @@
 """Makes a failing kernel smaller by taking choices out of its recipe."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby, islice, pairwise
@@ -15,6 +16,8 @@ from xeprove.smt.solver import Prover
 Choices = Mapping[str, Hashable]
 
 _OTHER_SOURCES = ("rhs.", "lhs.", "acc.")
+# The choices of every access, and then of each alone.
+_GROUPS = [re.compile(rf"({scope})\.") for scope in ("src|dst|rhs|lhs|acc", "dst", "src", "rhs|lhs|acc")]
 # How many tilings are drawn for each form of a kernel, and how many in all are compiled.
 _DRAWN, _COMPILED = 40, 20
 
@@ -31,6 +34,12 @@ def shrink(failure: KernelTrial, harness: Harness, prover: Prover) -> Iterator[K
                 yield trial
             else:
                 passed.add(trial.kernel.text)
+
+    # Most choices are noise, and one trial can drop a whole group of them.
+    for group in _GROUPS:
+        noise = [name for name in failure.kernel.simpler if group.match(name)]
+        if len(noise) > 1 and (lighter := next(failing([_without(failure.kernel, noise)]), None)):
+            yield (failure := lighter)
 
     while True:
         kernel = failure.kernel
