@@ -20,6 +20,9 @@ HUNT_PROOF = 3.0
 HUNT_COMPILATION = 3.0
 # After a hunt has ended, for writing up the failures that were not shrunk.
 HUNT_WRITE_UP = 1.0
+# For building the plugin of --native, and for an mlir-opt that stops altogether in a batch of its calls.
+PLUGIN_BUILD = 900.0
+PLUGIN_BATCH = 600.0
 
 # Processor time, for the parts of one property. A busy machine therefore does not cut them short.
 
@@ -46,3 +49,9 @@ SHARED_THEOREM = 5.0
 SHRINK_MODEL = 10.0
 SHRINK_WITNESS = 2.0
 SHRINK_BOUND = 5.0
+# For an input that takes one path of a hook.
+PATH_QUERY = 0.2
+# After this, and so much for each tile that it lists, a function of the compiler counts as hung.
+# A release build needs less than a hundredth of it.
+LIBRARY_CALL = 0.05
+LIBRARY_CALL_PER_TILE = 0.001

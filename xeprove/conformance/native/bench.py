@@ -1,5 +1,6 @@
 """Tries inputs on a library: against the properties, against a rule set, and against an older library."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -43,11 +44,11 @@ class Bench:
             library.converse(examine(each.question, most_tiles) for each in inputs) if library else []
             for library in (self.libraries.new, self.libraries.old)
         )
-        predictors: dict[int, Predictor] = {}
+        counts = Counter(id(each.form) for each in inputs)
+        forms = {id(each.form): each.form for each in inputs}
+        predictors = {key: Predictor(self.rules, form, counts[key]) for key, form in forms.items()}
         found = []
         for n, given in enumerate(inputs):
-            if id(given.form) not in predictors:
-                predictors[id(given.form)] = Predictor(self.rules, given.form)
             predictor = predictors[id(given.form)]
             shown = list(self._judged(given, new[n], predictor))
             if old:

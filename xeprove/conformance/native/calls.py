@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from xeprove import time_limits
 from xeprove.properties.layout.explanation import listing, point
 from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.placement import Point
@@ -14,8 +15,6 @@ from xeprove.results.errors import InputError
 from xeprove.xegpu.layout import SIZE_FIELDS, Layout
 
 MAX_ANSWER_LENGTH = 2**24
-# The CPU time after which a call counts as hung. A release build needs less than a hundredth of it.
-_MICROSECONDS, _MICROSECONDS_PER_TILE = 50_000, 1000
 
 # Upstream's function for each hook. `compatible` stands for `compared_ids` and `compares_elements` too.
 FUNCTIONS: Mapping[str, str] = {
@@ -54,7 +53,7 @@ class Call:
 
     def __str__(self) -> str:
         lists = [f"array<i64: {str(list(each))[1:-1]}>" if each else "array<i64>" for each in self.arguments]
-        limit = str(_MICROSECONDS + _MICROSECONDS_PER_TILE * self.work)
+        limit = str(round(1e6 * (time_limits.LIBRARY_CALL + time_limits.LIBRARY_CALL_PER_TILE * self.work)))
         return f"""[{", ".join([limit, *(f'"{each}"' for each in (self.hook, *self.layouts)), *lists])}]"""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from xeprove import time_limits
 from xeprove.conformance.native.calls import Answer, Call, Crash, Varying, module_text, read_answers
 from xeprove.results.errors import InputError
 from xeprove.toolchain.opt import MlirOpt
@@ -14,8 +15,7 @@ T = TypeVar("T")
 # A computation that yields the calls which it needs next, is sent their answers, and ends with a T.
 Dialogue = Generator[Sequence[Call], Sequence[Answer], T]
 
-# The plugin limits each call by its CPU time. This is for an mlir-opt that stops altogether.
-_PATIENCE = 10
+# The bytes that unused memory is filled with, in the two runs of a call.
 _FILLS = (0x55, 0x2A)
 
 
@@ -61,7 +61,7 @@ class Library:
             return []
         options = [f"--load-pass-plugin={self.plugin}", "--pass-pipeline=builtin.module(xeprove-calls)"]
         command = [self.tool.path, "--mlir-disable-threading", *options]
-        finished = execute(command, module_text(calls, fill, isolate), _PATIENCE * self.tool.timeout)
+        finished = execute(command, module_text(calls, fill, isolate), time_limits.PLUGIN_BATCH)
         if finished.ending is not Ending.EXITED or finished.code:
             said = finished.errors.strip().partition("\n")[0][:500]
             raise InputError(

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import compress, takewhile
 from random import Random
 
+from xeprove import time_limits
 from xeprove.conformance.native.forms import LAYOUT
 from xeprove.conformance.native.predictions import HOOKS_OF, evaluation_of
 from xeprove.conformance.native.sizes import SMALL, Input, random_input, unknowns_of
@@ -24,8 +25,8 @@ from xeprove.smt.rewrite import subterms, variables
 from xeprove.smt.solver import GaveUp, Prover, Sat
 from xeprove.smt.terms import Term, TooLargeError
 
-# For one hook, Z3 gets so many queries of so many seconds each, until it has given up so many times.
-_QUERIES, _SECONDS, _PATIENCE = 80, 0.2, 4
+# For one hook, Z3 gets so many queries, until it has given up so many times.
+_QUERIES, _PATIENCE = 80, 4
 _DRAWS = 60
 
 
@@ -115,7 +116,7 @@ def path_inputs(prover: Prover, rules: RuleSet, forms: Iterable[Question]) -> li
     left = [(goal, each) for each in coverages for goal in each.goals if goal in each.open]
     patience = _PATIENCE
     for goal, each in sorted(left, key=lambda pair: _difficulty(pair[0]))[:_QUERIES]:
-        answer = prover.solve(goal, limit=_SECONDS) if goal in each.open and patience else None
+        answer = prover.solve(goal, limit=time_limits.PATH_QUERY) if goal in each.open and patience else None
         patience -= isinstance(answer, GaveUp)
         if isinstance(answer, Sat):
             given = Input(each.form, {size: answer.model[size] for size in unknowns_of(each.form)})

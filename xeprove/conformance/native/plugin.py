@@ -13,11 +13,11 @@ from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from xeprove import time_limits
 from xeprove.results.errors import InputError
 from xeprove.toolchain.process import Ending, execute
 
 _FLAGS = ("-std=c++17", "-fno-rtti", "-fno-exceptions", "-w", "-shared", "-fPIC")
-_BUILD_SECONDS = 900
 
 
 def built_plugin(folders: Sequence[Path], before_building: Callable[[], None] = lambda: None) -> Path:
@@ -63,7 +63,9 @@ def _compile(source: str, includes: Sequence[str], folder: Path) -> None:
             "install g++ or clang++, or name one with CXX"
         )
     outputs = ["-MD", "-MT", "plugin", "-MF", str(folder / "headers"), "-o", str(folder / "plugin.so")]
-    finished = execute([*compiler, *_FLAGS, *includes, *outputs, "-x", "c++", "-"], source, _BUILD_SECONDS)
+    finished = execute(
+        [*compiler, *_FLAGS, *includes, *outputs, "-x", "c++", "-"], source, time_limits.PLUGIN_BUILD
+    )
     if finished.ending is not Ending.EXITED or finished.code:
         said = [line for line in finished.errors.splitlines() if "error" in line.lower()]
         cause = said[0][:500] if said else "it was stopped before it finished"

@@ -17,6 +17,7 @@ from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.answers import BY_ELEMENTS, answers, ask
 from xeprove.properties.relations.holdings import known, nested_starts
+from xeprove.properties.relations.instances import MAX_COMPARED_IDS
 from xeprove.properties.relations.questions import Question
 from xeprove.results.errors import InputError
 from xeprove.rules.lang.evaluation import Evaluation
@@ -27,10 +28,11 @@ from xeprove.smt.terms import Int, Term
 from xeprove.xegpu.layout import Layout
 
 BY_STARTS = "compared_ids"
+LAYOUT_CALLS = ("flatten", "delinearize", "accepts", MISSING_DATA, DYNAMIC, STATIC)
 # The hooks that together stand for one function.
 HOOKS_OF = {"compatible": ("compatible", BY_STARTS, BY_ELEMENTS)}
 
-_MAX_COMPARED_IDS = 4096
+_MANY_INPUTS = 50
 
 Values = dict[Term, int]
 
@@ -68,14 +70,14 @@ def evaluation_of(
 
 
 class Predictor:
-    """For the inputs of one form. With `unroll`, the form has no unknowns and the hooks run on numbers."""
+    """For `count` inputs of one form. With `unroll`, it has no unknowns and the hooks run on numbers."""
 
-    def __init__(self, rules: RuleSet, form: Question, unroll: bool = False) -> None:
+    def __init__(self, rules: RuleSet, form: Question, count: int = 1, unroll: bool = False) -> None:
         self._rules, self._form, self._unroll = rules, form, unroll
         self._unknowns = list(dict.fromkeys([*unknowns_of(form), ID]))
         self._known: dict[Hashable, Any] = {}
-        # A shape cast has a path for each way to match its shapes, which are too many to be worth it.
-        self._needs_numbers = form.hook == "infer_shape_cast"
+        # A shape cast has a path for each way to match its shapes, so its terms pay only for many inputs.
+        self._needs_numbers = form.hook == "infer_shape_cast" and count < _MANY_INPUTS
 
     def answer(self, call: Call, given: Input) -> Answer:
         if self._unroll or not self._needs_numbers:
@@ -190,7 +192,7 @@ class Predictor:
         compared = [number for holds, number in zip(counts[::2], counts[1::2]) if holds]
         layouts = [each for each in (question.layout, question.other) if each]
         tiles = [list(product(*map(range, known(each.keep(each.tile))))) for each in layouts if by_elements]
-        for id in range(min(compared[0], _MAX_COMPARED_IDS) if compared else 0):
+        for id in range(min(compared[0], MAX_COMPARED_IDS) if compared else 0):
             lists: list[Any] = [self._starts(STATIC, side, values, id) for side in (0, 1)]
             if None in lists:
                 return Undefined()

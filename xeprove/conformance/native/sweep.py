@@ -15,24 +15,21 @@ from xeprove.conformance.native.forms import (
     small_forms,
 )
 from xeprove.conformance.native.paths import path_inputs
+from xeprove.conformance.native.predictions import HOOKS_OF, LAYOUT_CALLS
 from xeprove.conformance.native.sizes import Input, all_small, random_input, unknowns_of
 from xeprove.conformance.native.tally import MATCHES, Tally
 from xeprove.properties.relations.questions import TRANSFORMS, Question
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
 
 # For layouts of one level, by rank: the largest size and the largest extent up to which all are tried.
 _SMALL = {1: (4, 12), 2: (2, 4)}
-_SMALL_EXTENT = 6
-_BATCH, _PER_FORM, _PER_SMALL_FORM = 5000, 12, 4
+# For a relation, by the rank of its other shape: the largest extent.
+_SMALL_EXTENTS = {1: 6, 2: 6, 3: 4}
+_BATCH, _PER_FORM, _PER_SMALL_FORM = 5000, 16, 4
 
-BOUNDS = {
-    "max_rank": MAX_RANK,
-    "sizes": "below 2^31",
-    "small": "every layout of subgroups or of lanes with "
-    + ", or ".join(
-        f"rank {rank}, sizes to {size} and extents to {end}" for rank, (size, end) in _SMALL.items()
-    ),
-}
+BOUNDS = {"max_rank": MAX_RANK, "sizes": "below 2^31"}
 
 
 def _drawn(random: Random, form: Question, count: int, scales: Sequence[Sequence[int]]) -> list[Input]:
@@ -57,7 +54,36 @@ def _small_inputs(random: Random, form: Question) -> Iterable[Input]:
     if not is_simple:
         return _drawn(random, form, _PER_SMALL_FORM, [sizes.SMALL])
     size, extent = _SMALL[rank]
-    return all_small(form, size, extent if form.hook == LAYOUT else min(extent, _SMALL_EXTENT))
+    if form.hook != LAYOUT:
+        extent = min(extent, _SMALL_EXTENTS[len(form.other_shape)])
+    return all_small(form, size, extent)
+
+
+def small_inputs(hooks: Iterable[str]) -> list[Input]:
+    random = Random(0)
+    return [each for hook in hooks for form in small_forms(hook) for each in _small_inputs(random, form)]
+
+
+def random_inputs(seed: str, count: int) -> list[Input]:
+    random, inputs = Random(seed), list[Input]()
+    while len(inputs) < count:
+        inputs += _drawn(random, random_form(random), _PER_FORM, [sizes.SMALL, sizes.MEDIUM, sizes.LARGE])
+    return inputs[:count]
+
+
+def solved_inputs(prover: Prover, rules: RuleSet, shipped: RuleSet, hook: str) -> list[Input]:
+    """A hook that differs from the shipped one is searched on slices, orders and higher ranks as well."""
+    used = LAYOUT_CALLS if hook == LAYOUT else HOOKS_OF.get(hook, [hook])
+    is_edited = rules.fingerprint(*used) != shipped.fingerprint(*used)
+
+    def is_searched(form: Question) -> bool:
+        has_only_subgroups = not (form.layout.inst_data or form.layout.lane_layout)
+        if hook == "infer_shape_cast":
+            # Its paths are many, and those that depend on the levels are the paths of `expand_dim`.
+            return has_only_subgroups and (_is_plain(form) or (is_edited and not form.layout.order))
+        return _is_plain(form) or (is_edited and (has_only_subgroups or hook == LAYOUT))
+
+    return path_inputs(prover, rules, filter(is_searched, small_forms(hook)))
 
 
 @dataclass(frozen=True)
@@ -66,20 +92,20 @@ class _Small:
     hooks: tuple[str, ...]
 
     def __call__(self, prover: Prover) -> Tally:
-        random, forms = Random(0), (form for hook in self.hooks for form in small_forms(hook))
-        return self.bench.tally([each for form in forms for each in _small_inputs(random, form)])
+        return self.bench.tally(small_inputs(self.hooks))
 
 
 @dataclass(frozen=True)
-class _Paths:
+class _Solved:
     """These inputs come of the rules, so the properties are not judged on them."""
 
     bench: Bench
-    hooks: tuple[str, ...]
 
     def __call__(self, prover: Prover) -> Tally:
-        forms = (filter(_is_plain, small_forms(hook)) for hook in self.hooks)
-        inputs = [given for each in forms for given in path_inputs(prover, self.bench.rules, each)]
+        rules, shipped = self.bench.rules, load_rules(self.bench.libraries.new.tool.release.rules)
+        inputs = [
+            each for hook in (LAYOUT, *RELATIONS) for each in solved_inputs(prover, rules, shipped, hook)
+        ]
         return self.bench.tally(inputs, only=MATCHES)
 
 
@@ -90,15 +116,12 @@ class _Random:
     count: int
 
     def __call__(self, prover: Prover) -> Tally:
-        random, inputs = Random(self.seed), list[Input]()
-        while len(inputs) < self.count:
-            inputs += _drawn(random, random_form(random), _PER_FORM, [sizes.SMALL, sizes.MEDIUM, sizes.LARGE])
-        return self.bench.tally(inputs[: self.count])
+        return self.bench.tally(random_inputs(self.seed, self.count))
 
 
 def batches(bench: Bench, count: int, seed: int) -> Iterator[Callable[[Prover], Tally]]:
-    """The small inputs and those of Z3, which are always the same, and `count` random ones."""
+    """The small inputs and those of Z3, which do not depend on the seed, and `count` random ones."""
+    yield _Solved(bench)
     yield from (_Small(bench, each) for each in ((LAYOUT, *PREDICATES), TRANSFORMS))
-    yield _Paths(bench, (LAYOUT, *RELATIONS))
     for start in range(0, count, _BATCH):
         yield _Random(bench, f"{seed}.{start}", min(_BATCH, count - start))

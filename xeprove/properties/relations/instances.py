@@ -25,7 +25,7 @@ from xeprove.xegpu.layout import Layout, shape_text
 
 WOULD_ASSERT = "this is the answer of a release build; one with assertions would stop here"
 
-_MAX_COMPARED_IDS = 4096
+MAX_COMPARED_IDS = 4096
 
 
 def _starts(scene: LayoutProblem, level: Level, id: int, path: str = DYNAMIC) -> list[Point] | None:
@@ -145,7 +145,7 @@ def same_starts(scenes: Sequence[LayoutProblem], question: Question, answer: Ans
         return holdings.nested_starts([starts, list(product(*map(range, known(level.tile))))])
 
     (count,) = known((answer.compared,))
-    pairs = ([compared(scene, id) for scene in scenes] for id in range(min(count, _MAX_COMPARED_IDS)))
+    pairs = ([compared(scene, id) for scene in scenes] for id in range(min(count, MAX_COMPARED_IDS)))
     return all(a is not None and a == b for a, b in pairs)
 
 

@@ -158,11 +158,15 @@ def parse_rules(text: str, file: str, shipped: bool = False) -> RuleFile:
 @lru_cache(maxsize=256)
 def assigned_names(node: ast.AST) -> tuple[str, ...]:
     """The names that statements bind. A comprehension's own are not among them."""
-    if isinstance(node, ast.Name):
-        return (node.id,) if isinstance(node.ctx, ast.Store) else ()
-    if isinstance(node, ast.ListComp | ast.GeneratorExp):
-        return ()
-    return tuple({name: None for child in ast.iter_child_nodes(node) for name in assigned_names(child)})
+    return tuple(dict.fromkeys(_assignments(node)))
+
+
+def _assignments(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.ListComp | ast.GeneratorExp):
+        for child in ast.iter_child_nodes(node):
+            yield from _assignments(child)
 
 
 @lru_cache(maxsize=4096)
