@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from xeprove.cli.options import add_common, deliver
+from xeprove.cli.options import add_common, add_native, deliver
 from xeprove.commands.conform import conform
 
 
@@ -19,21 +19,6 @@ def configure(parser: ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help="the seed of the sweep (default: %(default)s)")
     add_native(parser)
     add_common(parser)
-
-
-def add_native(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add(
-        "--native", action="store_true", help="test the compiler's own layout functions; needs a C++ compiler"
-    )
-    add(
-        "--include",
-        action="append",
-        default=[],
-        metavar="DIR",
-        help="a folder of headers that does not lie beside mlir-opt; may be repeated",
-    )
-    add("--against", metavar="MLIR_OPT", help="run this older compiler too, and fail only on what got worse")
 
 
 def run(arguments: Namespace) -> int:

@@ -63,6 +63,23 @@ def add_common(parser: ArgumentParser) -> None:
     add("--mlir-opt", metavar="PATH", help="the mlir-opt to run (default: found on PATH)")
 
 
+def add_include(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--include",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a folder of LLVM's headers, if they do not lie beside mlir-opt; may be repeated",
+    )
+
+
+def add_native(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--native", action="store_true", help="test the compiler's own layout functions, through a plugin")
+    add_include(parser)
+    add("--against", metavar="MLIR_OPT", help="run this older compiler too, and fail on what got worse")
+
+
 def _further_report(given: str) -> tuple[str, str]:
     format, _, file = given.partition("=")
     if format not in FORMATS or not file:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from xeprove.cli.options import add_common, deliver
+from xeprove.cli.options import add_common, add_include, deliver
 from xeprove.commands.prove import DEFAULT_RANK, prove
 from xeprove.properties.groups import GROUPS
 from xeprove.results.verdict import Report
@@ -26,6 +26,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("rules", metavar="R", help="a shipped rule set or a rule file")
     add_scope(parser)
     parser.add_argument("--confirm", action="store_true", help="try each counterexample on a real mlir-opt")
+    add_include(parser)
     add_common(parser)
 
 
@@ -39,6 +40,6 @@ def run(arguments: Namespace) -> int:
 
         # A missing compiler is better told before the proofs than after them.
         require_compiler(settings)
-        return confirm(job(settings), arguments.rules, settings)
+        return confirm(job(settings), arguments.rules, settings, arguments.include)
 
     return deliver(arguments, confirmed if arguments.confirm else job)

@@ -1,12 +1,20 @@
 """`prove --confirm`: tries each counterexample to a rule set on a real mlir-opt."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from xeprove.commands.kernels import require_compiler
-from xeprove.conformance.confirm import layouts, memory
-from xeprove.conformance.confirm.attempt import Attempt, Confirmation, EndedError, Standing
+from xeprove.commands.native import open_libraries
+from xeprove.conformance.confirm import functions, layouts, memory
+from xeprove.conformance.confirm.attempt import (
+    UNREACHABLE_BECAUSE,
+    Attempt,
+    Confirmation,
+    EndedError,
+    Standing,
+)
 from xeprove.conformance.lowered import NotLoweredError
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Report, Result, Verdict
@@ -56,7 +64,7 @@ class _Task:
             return Confirmation(Standing.NOT_RUN, error.cause)
 
 
-def confirm(report: Report, rules: str, settings: Settings) -> Report:
+def confirm(report: Report, rules: str, settings: Settings, include: Sequence[str] = ()) -> Report:
     """Adds to each counterexample of `prove` what the compiler made of it. No verdict changes."""
     tool, loaded = require_compiler(settings), load_rules(rules)
     tasks = {
@@ -66,14 +74,37 @@ def confirm(report: Report, rules: str, settings: Settings) -> Report:
     }
     with Workers(settings) as workers:
         found = dict(zip(tasks, workers.run(list(tasks.values()), "confirming")))
+    unsettled = {
+        n: task
+        for n, task in tasks.items()
+        if task.group in functions.GROUPS and found[n].standing is not Standing.CONFIRMED
+    }
+    remarks = []
+    if unsettled and tool.release.has_static_path:
+        try:
+            library = open_libraries(tool, None, include, settings).new
+            for n, task in unsettled.items():
+                found[n] = _combined(functions.on_library(task.property, task.values, library), found[n])
+        except InputError as error:
+            remarks.append(f"the library's own functions were not asked: {error}")
     compiler = f"mlir-opt {tool.version}"
     results = [
         _told(each, found[n], compiler) if n in found else each for n, each in enumerate(report.results)
     ]
-    standings = [each.standing for each in found.values()]
-    tally = ", ".join(f"{standings.count(each)} {each}" for each in Standing if each in standings)
-    note = f"counterexamples on {compiler}: {tally or 'there are none'}"
-    return replace(report, results=tuple(results)) + Report(notes=(note,), tools={"mlir-opt": tool.version})
+    counts = Counter(each.label for each in found.values())
+    tally = ", ".join(f"{count} {label}" for label, count in sorted(counts.items()))
+    notes = (*remarks, f"counterexamples on {compiler}: {tally or 'there are none'}")
+    return replace(report, results=tuple(results)) + Report(notes=notes, tools={"mlir-opt": tool.version})
+
+
+def _combined(in_library: Confirmation, on_passes: Confirmation) -> Confirmation:
+    """The library decides. What the passes did tells whether a kernel can run into the bug."""
+    if on_passes.standing is Standing.NOT_RUN:
+        return in_library
+    if in_library.standing is Standing.NOT_RUN:
+        return on_passes
+    reason = f"{in_library.reason}; in a kernel, {on_passes.reason.removeprefix(UNREACHABLE_BECAUSE)}"
+    return Confirmation(in_library.standing, reason, on_passes.kernel)
 
 
 def _told(result: Result, confirmation: Confirmation, compiler: str) -> Result:

@@ -17,15 +17,12 @@ from xeprove.conformance.native.sizes import Input
 from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, Claim, Tally
 from xeprove.properties.layout.levels import completed, malformed
 from xeprove.results.errors import InputError
-from xeprove.results.verdict import PASSING, Finding, Report, Result, Verdict
+from xeprove.results.verdict import LIBRARY, PASSING, Finding, Report, Result, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
 from xeprove.toolchain.opt import MlirOpt
 from xeprove.xegpu.layout import Layout, Sizes
-
-# The file of the results of a sweep.
-LIBRARY = "<library>"
 
 
 def open_libraries(

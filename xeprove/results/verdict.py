@@ -26,6 +26,9 @@ class Verdict(StrEnum):
 
 PASSING = (Verdict.PROVED, Verdict.TESTED)
 
+# In place of a file, for the results about a compiler's own functions.
+LIBRARY = "<library>"
+
 # A result has got worse when its severity has risen.
 SEVERITY = {
     Verdict.PROVED: 0,

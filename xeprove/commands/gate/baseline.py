@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from xeprove.results.errors import InputError, read_text
-from xeprove.results.verdict import Result, Verdict
+from xeprove.results.verdict import LIBRARY, Result, Verdict
 from xeprove.rules.loader import SHIPPED
 
 FORMAT = 1
 MAX_BYTES = 256 * 2**20
+_NOT_PATHS = (*SHIPPED, LIBRARY)
 
 # A file, a check in it, and a property.
 Key = tuple[str, str, str]
@@ -46,6 +47,8 @@ class Scope:
     passes: tuple[str, ...]
     # The rule set that overrides each file's own, or "".
     rules: str
+    # The number of random inputs that the compiler's own functions get, or 0 without --native.
+    native: int = 0
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,11 @@ class Paths:
             # The folder's links are followed and the file's own is not, as two links may share a target.
             real = os.path.join(os.path.realpath(os.path.dirname(file)), os.path.basename(file))
             relative = Path(os.path.relpath(real, self._folder)).as_posix()
-            self._stored[file] = file if file in SHIPPED else relative
+            self._stored[file] = file if file in _NOT_PATHS else relative
         return self._stored[file]
 
     def shown(self, stored: str) -> str:
-        return stored if stored in SHIPPED else os.path.relpath(os.path.join(self._folder, stored))
+        return stored if stored in _NOT_PATHS else os.path.relpath(os.path.join(self._folder, stored))
 
     def key(self, result: Result) -> Key:
         return self.stored(result.file), result.check, result.property
@@ -94,7 +97,7 @@ def baseline_text(baseline: Baseline) -> str:
     parts = [part for layers in baseline.rules.values() for layer in layers for part in layer]
     document = {
         "format": FORMAT,
-        "scope": asdict(baseline.scope),
+        "scope": {name: value for name, value in asdict(baseline.scope).items() if value != 0},
         "results": results,
         "rules": {
             name: [[file for file, _ in layer] for layer in layers] for name, layers in baseline.rules.items()
@@ -136,6 +139,7 @@ def _baseline(document: dict[str, Any]) -> Baseline:
         _texts(given["groups"]),
         _texts(given["passes"]),
         _typed(given["rules"], str),
+        _typed(given.get("native", 0), int),
     )
     entries = {
         (file, check, name): [

@@ -79,6 +79,7 @@ def judge_scope(before: Scope, now: Scope, baseline: str) -> Report:
         f"--max-rank fell from {before.max_rank} to {now.max_rank}": now.max_rank < before.max_rank,
         f"--pass was {' '.join(before.passes)}": bool(before.passes) and now.passes != before.passes,
         f"--rules was {before.rules or 'not given'}": now.rules != before.rules,
+        f"--native was given, with --sweep {before.native}": now.native < before.native,
     }
     if lost := [text for text, happened in losses.items() if happened]:
         finding = _less_checked("; ".join(lost), "the gate's options", {"changed": lost})

@@ -1,7 +1,8 @@
 """`gate`: specs, rule sets and kernels, held against a committed baseline."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from xeprove.commands.gate import rule_changes
@@ -25,9 +26,11 @@ from xeprove.results.verdict import Report, Result, Verdict
 from xeprove.runner.output import write_whole
 from xeprove.runner.settings import Settings
 
+NATIVE_SWEEP = 20_000
+
 
 def gate(
-    paths: Iterable[str | Path],
+    paths: Sequence[str | Path],
     baseline: str | Path,
     settings: Settings,
     *,
@@ -36,33 +39,48 @@ def gate(
     passes: Sequence[str] = (),
     max_rank: int = DEFAULT_RANK,
     only: Sequence[str] | None = None,
+    native: bool = False,
+    sweep: int | None = None,
+    include: Sequence[str] = (),
+    against: str | None = None,
 ) -> Report:
-    """With `update`, the baseline is rewritten to hold this run's verdicts and rules."""
+    """With `update`, the baseline is rewritten to hold this run's verdicts and rules.
+
+    With `native`, it holds those of `conform --native` too, which `sweep`, `include` and `against` are for.
+    """
+    if not (paths or native):
+        raise InputError("give a spec, a rule set, a kernel or --native")
+    for flag, is_given in (("--sweep", sweep is not None), ("--include", include), ("--against", against)):
+        if is_given and not native:
+            raise InputError(f"{flag} is an option of --native, which is not given")
     if not update and not os.path.exists(baseline):
         raise InputError("there is no baseline here; run with --update to record one", str(baseline))
     before = read_baseline(baseline) if os.path.exists(baseline) else None
     names = Paths(baseline)
     groups = tuple(dict.fromkeys(sorted(only or GROUPS)))
-    scope = Scope(max_rank, groups, tuple(passes), names.stored(rules) if rules else "")
+    count = (NATIVE_SWEEP if sweep is None else sweep) if native else 0
+    scope = Scope(max_rank, groups, tuple(passes), names.stored(rules) if rules else "", count)
 
     def is_known(result: Result) -> bool:
         entries = before.entries.get(names.key(result), ()) if before and not update else ()
         return any(entry.verdict is result.verdict for entry in entries)
 
+    recorded, changes = _native(count, rules, include, against, settings) if native else (Report(), Report())
     report, rule_sets = GateJobs(scope, rules, settings, is_known).run(sort_inputs(paths))
+    report += recorded
     layers = {names.stored(each.name): rule_changes.layers_of(each, names) for each in rule_sets}
     now = Baseline(scope, entries_of(report.results, names), layers)
     if not report.results and not report.errors:
         return report
     if update:
-        return _record(report, before, now, baseline, names)
+        return _record(report, before, now, baseline, names) + changes
 
     assert before
     report = judge(report, before.entries, names) + judge_scope(before.scope, scope, str(baseline))
-    recorded = {file for file, _, _ in before.entries}
+    files = {file for file, _, _ in before.entries}
     for new in rule_sets:
         name = names.stored(new.name)
-        if name not in before.rules and name in recorded:
+        if name not in before.rules and name in files:
             raise damaged(baseline, f"it lacks the text of {name}")
         if name not in before.rules:
             report += Report(notes=(f"{new.name}: a change to it is not caught until {RECORD} its text",))
@@ -72,7 +90,21 @@ def gate(
             except InputError as error:
                 raise damaged(baseline, f"its rules do not load: {error}") from None
             report += rule_changes.changes(old, new, scope, settings)
-    return report
+    return report + changes
+
+
+def _native(
+    count: int, rules: str | None, include: Sequence[str], against: str | None, settings: Settings
+) -> tuple[Report, Report]:
+    """The verdicts that the baseline holds, and those about what changed since the older compiler."""
+    from xeprove.commands.conform import conform
+    from xeprove.conformance.native.tally import NO_REGRESSION
+
+    report = conform([], rules, settings, count, against=against, native=True, include=include)
+    own = [replace(each, previous=None, expected=None) for each in report.results]
+    changes = tuple(each for each in own if each.property == NO_REGRESSION)
+    kept = tuple(each for each in own if each.property != NO_REGRESSION)
+    return replace(report, results=kept), Report(changes)
 
 
 def _record(report: Report, before: Baseline | None, now: Baseline, file: str | Path, names: Paths) -> Report:

@@ -20,12 +20,13 @@ from xeprove.validation.pipeline import compile_chunks, results_of
 
 class Standing(StrEnum):
     CONFIRMED = "confirmed"
-    # It ran, and did not show the bug. The reason starts with `UNREACHABLE` if the compiler refused it.
+    # It ran, and did not show the bug. The reason starts with `UNREACHABLE` if the compiler rules it out.
     NOT_CONFIRMED = "not confirmed"
     NOT_RUN = "not run"
 
 
 UNREACHABLE = "not reachable"
+UNREACHABLE_BECAUSE = f"{UNREACHABLE}, because "
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Confirmation:
     reason: str
     # What the compiler was given.
     kernel: str = ""
+
+    @property
+    def label(self) -> str:
+        return UNREACHABLE if self.reason.startswith(UNREACHABLE_BECAUSE) else self.standing
 
 
 class EndedError(Exception):
@@ -49,7 +54,7 @@ def not_run(reason: str) -> EndedError:
 
 
 def unreachable(reason: str, kernel: str = "") -> EndedError:
-    return EndedError(Standing.NOT_CONFIRMED, f"{UNREACHABLE}, because {reason}", kernel)
+    return EndedError(Standing.NOT_CONFIRMED, UNREACHABLE_BECAUSE + reason, kernel)
 
 
 def judged(is_confirmed: bool, reason: str, kernel: str) -> Confirmation:

@@ -53,6 +53,8 @@ class Failure:
 @dataclass
 class Examination:
     question: Question
+    # Whether isDistributable takes each layout of the question.
+    is_accepted: bool = False
     # The calls that the hooks stand for. Those that only serve to test a property are not among them.
     answers: dict[Call, Answer] = field(default_factory=dict)
     # Each property that was tested. None means that it held.
@@ -148,7 +150,8 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
             found.record(names.FLATTENING, None if kept == layout.kept else explanation)
         elif is_usable and call.hook == "delinearize":
             found.record(names.ORDER, tiles.misordered(Level(layout.worker, layout, shape), id, answer or ()))
-    if found.answers[asked[0]] is not True:
+    found.is_accepted = found.answers[asked[0]] is True
+    if not found.is_accepted:
         return
     whole = as_written(layout, shape)
     each_level = [
@@ -198,7 +201,9 @@ def _test_level(
 def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
     question, name = found.question, found.question.hook.replace("_", "-")
     sides = question.sides
-    if any(each is not True for each in (yield [_accepts(*side) for side in sides])):
+    accepted = yield [_accepts(*side) for side in sides]
+    found.is_accepted = all(each is True for each in accepted)
+    if not found.is_accepted:
         return
     work = max(_compared_elements(*side) for side in sides) if question.hook == "compatible" else 0
     if work > 8 * most_tiles:

@@ -265,3 +265,25 @@ def questions_about(hook: str, layout: Layout, other: Layout | None = None) -> I
 def questions(hook: str, rank: int, family: Family) -> Iterator[Question]:
     for layouts in _pairs(rank, family) if hook in _OF_PAIRS else zip(forms(rank, family)):
         yield from questions_about(hook, *layouts)
+
+
+def question_from(values: Mapping[str, Any], layout: Layout, other: Layout | None) -> Question:
+    """The question with known sizes whose `values` a counterexample holds."""
+    hook, shape, other_shape = values["hook"], tuple(values["shape"]), tuple(values["other_shape"])
+    source = replace(layout, slices=layout.slices[:-1]) if hook == "infer_reduction" else layout
+
+    def is_meant(form: Question) -> bool:
+        fixed = {name: each for name, each in form.arguments.items() if isinstance(each, int | tuple)}
+        is_same = all(values[name] == form.values[name] for name in fixed)
+        return is_same and len(form.other_shape) == len(other_shape)
+
+    form = next(filter(is_meant, questions_about(hook, source, other if hook in PREDICATES else None)))
+    arguments = {
+        name: each if isinstance(each, tuple) else values[name] for name, each in form.arguments.items()
+    }
+    links = form.links
+    if hook == "infer_bitcast":
+        links = (*links[:-1], replace(links[-1], widths=(values["result_bits"], values["source_bits"])))
+    return replace(
+        form, layout=layout, shape=shape, other_shape=other_shape, links=links, arguments=arguments
+    )
