@@ -114,6 +114,7 @@ def seeds():
         tool_output.run_lines: tool_output.RUN_LINES,
         tool_output.pass_list: tool_output.PASS_LISTS,
         tool_output.dumps: tool_output.DUMPS,
+        tool_output.plugin_answers: tool_output.PLUGIN_ANSWERS,
         expression: [
             "n % 16 == 0 and 2 <= m < n",
             "max(n, 4) * 2 ** m if n in (1, 2) else [m, n][n % 2] // 3",

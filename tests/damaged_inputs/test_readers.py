@@ -1,7 +1,7 @@
 import pytest
 
 from tests.damaged_inputs.inputs import READERS, pasted, seeds, survive
-from tests.damaged_inputs.tool_output import DUMPS, dumps, pass_list, run_lines
+from tests.damaged_inputs.tool_output import DUMPS, dumps, pass_list, plugin_answers, run_lines
 from xeprove.results.errors import InputError
 from xeprove.toolchain import reader as ir_reader
 
@@ -11,7 +11,7 @@ def test_damaged_input_is_read_or_refused(reader):
     assert 0 < survive(reader, 500) < 500
 
 
-@pytest.mark.parametrize("reader", [run_lines, pass_list, pasted])
+@pytest.mark.parametrize("reader", [run_lines, pass_list, pasted, plugin_answers])
 def test_the_inputs_are_sound_before_they_are_damaged(reader):
     for text in seeds()[reader]:
         reader(text)
@@ -28,8 +28,9 @@ def test_the_inputs_are_sound_before_they_are_damaged(reader):
         ),
         (pass_list, "builtin.module(" * 1000),
         (pasted, "vector<" * 10_000),
+        (plugin_answers, f"0 {'[' * (2**24 + 1)}\n1 null\n2 null\n3 null\n"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_input_past_a_limit_is_refused_with_that_limit(reader, text):
     with pytest.raises(InputError, match=r"limit of \d"):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from xeprove.conformance.native.calls import Call, answer_text, read_answer, split_answers
 from xeprove.ir.source import Chunk
 from xeprove.results.errors import InputError
 from xeprove.toolchain.opt import MlirOpt
@@ -11,6 +12,7 @@ from xeprove.toolchain.process import Ending, FinishedProcess
 from xeprove.toolchain.reader import PrintedModule
 from xeprove.toolchain.run_line import Header, read_ids, read_run_lines
 from xeprove.toolchain.stages import lower
+from xeprove.xegpu.layout import Layout
 
 RUN_LINES = [
     "// RUN: mlir-opt %s --xegpu-wg-to-sg-distribute -cse | FileCheck %s\n"
@@ -83,3 +85,22 @@ def dumps(text):
         _parse(PrintedModule(chunk, stage))
     if lowering.failure:
         raise InputError(lowering.failure.cause)
+
+
+_LAYOUT = Layout(sg_layout=(2,), sg_data=(2,))
+_CALLS = [
+    Call("accepts", (_LAYOUT,), ((8,),)),
+    Call("delinearize", (_LAYOUT,), ((1,),)),
+    Call("static_coords", (_LAYOUT,), ((8,), (0, 1))),
+    Call("expand_dim", (_LAYOUT,), ((0,), (2, 4))),
+]
+PLUGIN_ANSWERS = [
+    "0 true\n1 [1]\n2 [[[0],[4]],[[2],[6]]]\n3 [[1,2],[1,2],[],[],[],[1,0],[0]]\n",
+    '0 {"signal":8,"said":""}\n1 "missing"\n2 null\n3 {"signal":0,"said":"LLVM ERROR: no"}\n',
+]
+
+
+def plugin_answers(text):
+    """Whatever is read can be told to the user."""
+    for answer, call in zip(split_answers(text, len(_CALLS)), _CALLS, strict=True):
+        assert answer_text(read_answer(answer, call))

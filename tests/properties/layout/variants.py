@@ -158,7 +158,7 @@ def _changes(node, names):
         yield ast.Attribute(node.value, f"{level}_{'data' if field == 'layout' else 'layout'}", ast.Load())
 
 
-def _mutations(text):
+def mutations_of(text):
     """Each way to change a rule file in a single place: its tree, a node and the node's stand-in."""
     tree = ast.parse(text)
     for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
@@ -170,7 +170,7 @@ def _mutations(text):
 def shuffled_mutants(seed):
     """Distinct mutants of `reference` and of three other sound rule files, each with its original."""
     originals = [REFERENCE, SOUND["blocked"], SOUND["rotated"], SOUND["mirrored-ids"]]
-    mutations = [each for text in originals for each in _mutations(text)]
+    mutations = [each for text in originals for each in mutations_of(text)]
     Random(seed).shuffle(mutations)
     seen = set()
     for tree, target, change in mutations:

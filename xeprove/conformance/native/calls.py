@@ -4,6 +4,7 @@ import json
 import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from xeprove import time_limits
@@ -51,7 +52,8 @@ class Call:
     # About how many tiles or elements the function has to list.
     work: int = 0
 
-    def __str__(self) -> str:
+    @cached_property
+    def text(self) -> str:
         lists = [f"array<i64: {str(list(each))[1:-1]}>" if each else "array<i64>" for each in self.arguments]
         limit = str(round(1e6 * (time_limits.LIBRARY_CALL + time_limits.LIBRARY_CALL_PER_TILE * self.work)))
         return f"""[{", ".join([limit, *(f'"{each}"' for each in (self.hook, *self.layouts)), *lists])}]"""
@@ -94,28 +96,33 @@ _UNASKED = {
 
 def module_text(calls: Sequence[Call], fill: int, isolate: bool) -> str:
     options = f"xeprove.fill = {fill}{', xeprove.isolate' if isolate else ''}"
-    listed = ",\n".join(map(str, calls))
+    listed = ",\n".join(call.text for call in calls)
     return f"module attributes {{{options}, xeprove.calls = [\n{listed}\n]}} {{}}\n"
 
 
-def read_answers(text: str, calls: Sequence[Call]) -> list[Answer]:
-    """One answer for each call. Output that is cut short or damaged is refused as a whole."""
-    *lines, rest = text.split("\n", len(calls))
-    if len(lines) != len(calls) or rest:
-        raise InputError(f"the plugin did not print one line for each of its {len(calls):,} calls")
-    return [_read_line(line, position, call) for position, (line, call) in enumerate(zip(lines, calls))]
+def split_answers(text: str, count: int) -> list[str]:
+    """The text of one answer for each call. Output that is cut short or out of step is refused as a whole."""
+    *lines, rest = text.split("\n", count)
+    if len(lines) != count or rest:
+        raise InputError(f"the plugin did not print one line for each of its {count:,} calls")
+    answers = []
+    for position, line in enumerate(lines):
+        number, _, answer = line.partition(" ")
+        if number != str(position):
+            raise InputError(f"line {position + 1} of the plugin's output is damaged: {line[:80]!a}")
+        answers.append(answer)
+    return answers
 
 
-def _read_line(line: str, position: int, call: Call) -> Answer:
-    if len(line) > MAX_ANSWER_LENGTH:
+def read_answer(text: str, call: Call) -> Answer:
+    if len(text) > MAX_ANSWER_LENGTH:
         raise InputError(f"an answer of the plugin is past the limit of {MAX_ANSWER_LENGTH:,} characters")
     try:
-        match json.loads(line):
-            case [int(number), value] if number == position:
-                return _answer(value, call)
+        return _answer(json.loads(text), call)
     except (ValueError, RecursionError):
-        pass
-    raise InputError(f"answer {position + 1} of the plugin is damaged: {line[:80]!a}")
+        raise InputError(
+            f"the plugin's answer for {FUNCTIONS[call.hook]} is damaged: {text[:80]!a}"
+        ) from None
 
 
 def _answer(value: Any, call: Call) -> Answer:
@@ -140,7 +147,7 @@ def _answer(value: Any, call: Call) -> Answer:
 
 
 def _numbers(value: Any, depth: int) -> Any:
-    if type(value) is not list or (depth == 1 and any(type(each) is not int for each in value)):
+    if type(value) is not list or (depth == 1 and not {int}.issuperset(map(type, value))):
         raise ValueError
     return tuple(value) if depth == 1 else tuple([_numbers(each, depth - 1) for each in value])
 

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from xeprove import time_limits
-from xeprove.conformance.native.calls import Answer, Call, Crash, Varying, module_text, read_answers
+from xeprove.conformance.native.calls import (
+    Answer,
+    Call,
+    Crash,
+    Varying,
+    module_text,
+    read_answer,
+    split_answers,
+)
 from xeprove.results.errors import InputError
 from xeprove.toolchain.opt import MlirOpt
 from xeprove.toolchain.process import Ending, execute
@@ -48,15 +56,19 @@ class Library:
 
         Where the two answers differ, an earlier call may be to blame, so it is made twice more on its own.
         """
-        found = dict(zip(calls, self._ask(calls, _FILLS[0])))
-        again = [call for call in reversed(calls) if not isinstance(found[call], Crash)]
-        unsure = [call for call, answer in zip(again, self._ask(again, _FILLS[1])) if answer != found[call]]
-        for call, first, second in zip(unsure, *(self._ask(unsure, fill, isolate=True) for fill in _FILLS)):
+        texts = self._ask(calls, _FILLS[0])
+        found = list(map(read_answer, texts, calls))
+        again = [n for n in reversed(range(len(calls))) if not isinstance(found[n], Crash)]
+        repeated = self._ask([calls[n] for n in again], _FILLS[1])
+        unsure = [n for n, text in zip(again, repeated) if text != texts[n]]
+        alone = (self._ask([calls[n] for n in unsure], fill, isolate=True) for fill in _FILLS)
+        for n, *both in zip(unsure, *alone):
+            first, second = (read_answer(text, calls[n]) for text in both)
             is_same = first == second or (isinstance(first, Crash) and isinstance(second, Crash))
-            found[call] = first if is_same else Varying(first, second)
-        return [found[call] for call in calls]
+            found[n] = first if is_same else Varying(first, second)
+        return found
 
-    def _ask(self, calls: Sequence[Call], fill: int, isolate: bool = False) -> list[Answer]:
+    def _ask(self, calls: Sequence[Call], fill: int, isolate: bool = False) -> list[str]:
         if not calls:
             return []
         options = [f"--load-pass-plugin={self.plugin}", "--pass-pipeline=builtin.module(xeprove-calls)"]
@@ -67,7 +79,7 @@ class Library:
             raise InputError(
                 f"{self.tool.path} did not run the plugin to its end: {said or 'it was stopped'}"
             )
-        return read_answers(finished.output, calls)
+        return split_answers(finished.output, len(calls))
 
 
 @dataclass(frozen=True)

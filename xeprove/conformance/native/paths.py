@@ -10,7 +10,7 @@ from random import Random
 
 from xeprove import time_limits
 from xeprove.conformance.native.forms import LAYOUT
-from xeprove.conformance.native.predictions import HOOKS_OF, evaluation_of
+from xeprove.conformance.native.predictions import evaluation_of, hooks_behind
 from xeprove.conformance.native.sizes import SMALL, Input, random_input, unknowns_of
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
@@ -68,7 +68,7 @@ def _branches(found: Evaluation) -> Iterator[Bool]:
 
 def _goals(rules: RuleSet, form: Question) -> Iterator[Bool]:
     accepted = all_of(hooks.accepts(rules, *side).holds() for side in form.sides)
-    asked = dict.fromkeys(HOOKS_OF.get(form.hook, [form.hook]), and_(accepted, form.precondition))
+    asked = dict.fromkeys(hooks_behind(form.hook), and_(accepted, form.precondition))
     if form.hook == LAYOUT:
         placing = {"delinearize": True, DYNAMIC: accepted, STATIC: accepted} if form.layout.grid else {}
         asked = {"accepts": True, **placing}

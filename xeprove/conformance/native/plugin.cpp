@@ -2,7 +2,7 @@
 //
 // The module's attribute `xeprove.calls` lists the calls. Each is an array of its limit in microseconds of CPU
 // time, a hook's name, its layouts as strings and its other arguments as `array<i64>`. The pass prints
-// `[position, answer]` in JSON for each.
+// a line for each: its position, a space, and the answer in JSON.
 //
 // The functions abort, divide by zero and read out of bounds on valid layouts. So a forked worker makes the
 // calls, and its death is an answer. The module's `xeprove.fill` is the byte that unused memory is filled
@@ -152,7 +152,7 @@ std::string answer(ArrayAttr call) {
 }
 
 void print(size_t position, const std::string &answer) {
-  if (printf("[%zu,%s]\n", position, answer.c_str()) < 0 || fflush(stdout))
+  if (printf("%zu %s\n", position, answer.c_str()) < 0 || fflush(stdout))
     raise(SIGKILL);
 }
 

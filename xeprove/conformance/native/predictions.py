@@ -28,10 +28,6 @@ from xeprove.smt.terms import Int, Term
 from xeprove.xegpu.layout import Layout
 
 BY_STARTS = "compared_ids"
-LAYOUT_CALLS = ("flatten", "delinearize", "accepts", MISSING_DATA, DYNAMIC, STATIC)
-# The hooks that together stand for one function.
-HOOKS_OF = {"compatible": ("compatible", BY_STARTS, BY_ELEMENTS)}
-
 _MANY_INPUTS = 50
 
 Values = dict[Term, int]
@@ -51,6 +47,13 @@ class Broken:
 
 class _NeedsNumbersError(Exception):
     """The hook's terms cannot be used, so it has to be run on the numbers of each input."""
+
+
+def hooks_behind(subject: str) -> tuple[str, ...]:
+    """The hooks that answer the questions about a layout, or about one relation."""
+    if subject == LAYOUT:
+        return "flatten", "delinearize", "accepts", MISSING_DATA, DYNAMIC, STATIC
+    return (subject, BY_STARTS, BY_ELEMENTS) if subject == "compatible" else (subject,)
 
 
 def evaluation_of(

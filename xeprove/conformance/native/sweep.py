@@ -15,7 +15,7 @@ from xeprove.conformance.native.forms import (
     small_forms,
 )
 from xeprove.conformance.native.paths import path_inputs
-from xeprove.conformance.native.predictions import HOOKS_OF, LAYOUT_CALLS
+from xeprove.conformance.native.predictions import hooks_behind
 from xeprove.conformance.native.sizes import Input, all_small, random_input, unknowns_of
 from xeprove.conformance.native.tally import MATCHES, Tally
 from xeprove.properties.relations.questions import TRANSFORMS, Question
@@ -71,9 +71,14 @@ def random_inputs(seed: str, count: int) -> list[Input]:
     return inputs[:count]
 
 
+def random_batches(count: int, seed: int) -> list[tuple[str, int]]:
+    """The seed and the size of each."""
+    return [(f"{seed}.{start}", min(_BATCH, count - start)) for start in range(0, count, _BATCH)]
+
+
 def solved_inputs(prover: Prover, rules: RuleSet, shipped: RuleSet, hook: str) -> list[Input]:
     """A hook that differs from the shipped one is searched on slices, orders and higher ranks as well."""
-    used = LAYOUT_CALLS if hook == LAYOUT else HOOKS_OF.get(hook, [hook])
+    used = hooks_behind(hook)
     is_edited = rules.fingerprint(*used) != shipped.fingerprint(*used)
 
     def is_searched(form: Question) -> bool:
@@ -123,5 +128,4 @@ def batches(bench: Bench, count: int, seed: int) -> Iterator[Callable[[Prover], 
     """The small inputs and those of Z3, which do not depend on the seed, and `count` random ones."""
     yield _Solved(bench)
     yield from (_Small(bench, each) for each in ((LAYOUT, *PREDICATES), TRANSFORMS))
-    for start in range(0, count, _BATCH):
-        yield _Random(bench, f"{seed}.{start}", min(_BATCH, count - start))
+    yield from (_Random(bench, *each) for each in random_batches(count, seed))

@@ -6,11 +6,13 @@ from functools import cached_property
 from itertools import product
 from math import prod
 from operator import mul
+from typing import cast
 
 from xeprove.properties.layout.explanation import extent, point
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.questions import Question
+from xeprove.smt.terms import Term
 from xeprove.xegpu.layout import Sizes
 
 MAX_ELEMENTS, MAX_IDS = 1024, 32
@@ -21,9 +23,8 @@ SIDES = ("this layout", "the other")
 
 
 def known(sizes: Sizes) -> Point:
-    numbers = tuple(size for size in sizes if isinstance(size, int))
-    assert len(numbers) == len(sizes)
-    return numbers
+    assert Term not in map(type, sizes)
+    return cast(Point, tuple(sizes))
 
 
 @dataclass(frozen=True)
