@@ -1,7 +1,6 @@
 """Confirms counterexamples of the `layout` and `relations` groups on the library's own functions."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from xeprove.conformance.confirm.attempt import Confirmation, Standing, unreachable
@@ -34,8 +33,10 @@ def _question(values: Mapping[str, Any]) -> Question:
     layout = parse_layout(values["layout"])
     if "other_shape" not in values:
         return layout_question(layout, tuple(values["shape"]), values.get("id", 0))
-    question = question_from(values, layout, parse_layout(values["other"]) if "other" in values else None)
-    return replace(question, hook="compatible") if question.hook == BY_STARTS else question
+    hook = "compatible" if values["hook"] == BY_STARTS else values["hook"]
+    return question_from(
+        {**values, "hook": hook}, layout, parse_layout(values["other"]) if "other" in values else None
+    )
 
 
 def _counterparts(property: str) -> list[str]:

@@ -148,7 +148,9 @@ def _lowering(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
     """Data goes through the op under both layouts."""
     ir, (before, after) = attempt.builder(), _types(attempt)
     if not _has_matrix(ir, after) and (len(after.shape) > 2 or result.slices):
-        raise not_run("no probe stores this rank under this layout in this release")
+        if attempt.property != "is-transpose":
+            raise not_run("no probe stores this rank under this layout in this release")
+        return _transposition(attempt, result, source)
     # A pass may transpose only under orders that are written out and swapped, even where they mean nothing.
     result, source = (replace(each, order=each.effective_order) for each in (result, source))
     if "permutation" in attempt.values and source.rank == result.rank == 2 and 1 in source.grid:
@@ -156,6 +158,20 @@ def _lowering(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
     _store(ir, _operation(attempt, ir, _load(ir, before, source), result), result)
     name = attempt.pass_name(Role.WORKGROUP)
     return attempt.miscompiled(probe_text(ir, name, subgroups=_count_ids(result, source)), name)
+
+
+def _transposition(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
+    """The pass refuses a transpose unless `isTransposeOf` holds, and then moves no data between subgroups."""
+    ir, name = attempt.builder(), attempt.pass_name(Role.WORKGROUP)
+    vector = _types(attempt)[0]
+    marked = ir.value(_MARKER, [ir.constant(vector, 1, layout=source)], vector, layout_result_0=source)
+    _operation(attempt, ir, marked, result)
+    text = probe_text(ir, name, subgroups=_count_ids(result, source))
+    attempt.compiled(text)
+    lowered = [op for op in attempt.compiled(text, [name]).walk() if op.name == "vector.transpose"]
+    if not lowered or any(op.results[0].type.shape != result.keep(result.tile) for op in lowered):
+        return judged(False, f"--{name} leaves no transpose of a subgroup's tile", text)
+    return judged(True, f"--{name} has each subgroup transpose its own tile under these layouts", text)
 
 
 def _conversion(attempt: Attempt, source: Layout, target: Layout) -> Confirmation:

@@ -96,7 +96,7 @@ def descriptor(attempt: Attempt) -> Confirmation:
         remarks.append("where the sizes are known only at run time")
     emitted = Surface(*Recorder(lowered, "xevm.blockprefetch2d", 1, attempt.prover.tick).first_operands())
     if emitted != (expected.base, *((number + I32) % (2 * I32) - I32 for number in expected[1:])):
-        return judged(False, f"after --{name}, {emitted}", text)
+        raise unreachable(f"after --{name}, {emitted}", text)
     if emitted != expected:
         remarks.append("cut to i32")
     return judged(True, ", ".join([f"--{name} emits this surface", *remarks]), text)

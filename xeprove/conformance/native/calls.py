@@ -51,6 +51,8 @@ class Call:
     arguments: tuple[Point, ...] = ()
     # About how many tiles or elements the function has to list.
     work: int = 0
+    # Whether it is made twice, to see if its answer varies. One that only serves to test a property is not.
+    is_repeated: bool = True
 
     @cached_property
     def text(self) -> str:

@@ -1,6 +1,6 @@
 """Puts one input to the library, and tests the properties on its answers. No rule set takes part."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
@@ -105,8 +105,8 @@ def examine(question: Question, most_tiles: int = MAX_SWEPT_TILES) -> Dialogue[E
     return found
 
 
-def _accepts(layout: Layout, shape: Sizes) -> Call:
-    return Call("accepts", (layout,), (known(shape),))
+def _accepts(layout: Layout, shape: Sizes, is_repeated: bool = False) -> Call:
+    return Call("accepts", (layout,), (known(shape),), is_repeated=is_repeated)
 
 
 def _rounds(level: Level) -> int:
@@ -118,8 +118,8 @@ def _count_ids(level: Level) -> int:
     return known((level.ids,))[0]
 
 
-def _coordinates(path: str, level: Level, ids: Point) -> Call:
-    return Call(path, (level.layout,), (known(level.shape), ids), len(ids) * _rounds(level))
+def _coordinates(path: str, level: Level, ids: Point, is_repeated: bool = True) -> Call:
+    return Call(path, (level.layout,), (known(level.shape), ids), len(ids) * _rounds(level), is_repeated)
 
 
 def _ids(level: Level, further: int, most_tiles: int) -> Point:
@@ -132,7 +132,7 @@ def _ids(level: Level, further: int, most_tiles: int) -> Point:
 
 def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
     layout, shape, id = found.question.layout, found.question.shape, found.question.arguments["id"]
-    asked = [_accepts(layout, shape)]
+    asked = [_accepts(layout, shape, is_repeated=True)]
     if layout.slices:
         asked.append(Call("flatten", (layout,)))
     if layout.grid:
@@ -165,7 +165,9 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
         calls = [_coordinates(path, level, ids) for path in (DYNAMIC, STATIC) if ids]
         is_complete &= len(ids) >= _count_ids(level)
         unusable = [call for call in calls if not found.is_usable(call, given[call])]
-        if calls and not unusable:
+        uneven = tiles.uneven_rounds(level)
+        _record_at(found, level, {names.DEFINED: uneven})
+        if calls and not (unusable or uneven):
             dynamic, static = (dict(zip(ids, given[call] or [()] * len(ids))) for call in calls)
             _test_level(found, level, dynamic, static, is_level=level is not whole)
         else:
@@ -186,10 +188,12 @@ def _test_level(
     grid = {id: starts for id, starts in dynamic.items() if id < _count_ids(level)}
     has_rank = all(len(start) == len(level.shape) for starts in grid.values() for start in starts)
     if is_level and has_rank and len(grid) == _count_ids(level):
-        explanations |= {
-            names.COVERAGE: tiles.uncovered(level, grid),
-            names.NON_OVERLAP: tiles.overlap(level, grid),
-        }
+        explanations[names.COVERAGE] = tiles.uncovered(level, grid)
+        explanations[names.NON_OVERLAP] = tiles.overlap(level, grid)
+    _record_at(found, level, explanations)
+
+
+def _record_at(found: Examination, level: Level, explanations: Mapping[str, Explanation | None]) -> None:
     for name, explanation in explanations.items():
         if explanation:
             explanation.values["level"] = level.name
@@ -262,7 +266,9 @@ def _of_owners(found: Examination, other: Layout, most_tiles: int) -> Dialogue[N
         return
     if max(prod(_count_ids(level) * _rounds(level) for level in nest) for nest in nests) > most_tiles:
         return
-    lists = yield [_coordinates(DYNAMIC, level, tuple(range(_count_ids(level)))) for level in every]
+    lists = yield [
+        _coordinates(DYNAMIC, level, tuple(range(_count_ids(level))), is_repeated=False) for level in every
+    ]
     if not all(isinstance(each, tuple) for each in lists):
         return
     listings = list(zip(every, lists))

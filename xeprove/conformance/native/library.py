@@ -58,7 +58,9 @@ class Library:
         """
         texts = self._ask(calls, _FILLS[0])
         found = list(map(read_answer, texts, calls))
-        again = [n for n in reversed(range(len(calls))) if not isinstance(found[n], Crash)]
+        again = [
+            n for n in reversed(range(len(calls))) if calls[n].is_repeated and not isinstance(found[n], Crash)
+        ]
         repeated = self._ask([calls[n] for n in again], _FILLS[1])
         unsure = [n for n, text in zip(again, repeated) if text != texts[n]]
         alone = (self._ask([calls[n] for n in unsure], fill, isolate=True) for fill in _FILLS)

@@ -19,7 +19,9 @@
 #include "mlir/Dialect/XeGPU/Transforms/XeGPULayoutImpl.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
+#include "llvm/Support/ErrorHandling.h"
 
+#include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -37,6 +39,9 @@ namespace {
 
 using Layout = xegpu::DistributeLayoutAttr;
 using Numbers = SmallVector<int64_t>;
+
+// How many characters of a message are kept.
+constexpr size_t maxSaid = 1000;
 
 std::string json(bool value) { return value ? "true" : "false"; }
 std::string json(int64_t value) { return std::to_string(value); }
@@ -156,6 +161,20 @@ void print(size_t position, const std::string &answer) {
     raise(SIGKILL);
 }
 
+std::string crash(int signal, StringRef said) {
+  std::string text;
+  for (char each : said.take_front(maxSaid))
+    text += each < ' ' || each > '~' || each == '"' || each == '\\' ? '\'' : each;
+  return "{\"signal\":" + json(signal) + ",\"said\":\"" + text + "\"}";
+}
+
+// A fatal error damages nothing, so the worker goes on, which is much quicker than a new one.
+jmp_buf afterFatalError;
+void onFatalError(void *position, const char *reason, bool) {
+  print(*static_cast<size_t *>(position), crash(SIGABRT, std::string("LLVM ERROR: ") + reason));
+  longjmp(afterFatalError, 1);
+}
+
 // An answer that is made of uninitialised memory then changes with the fill.
 LLVM_ATTRIBUTE_NOINLINE void fillStack(int fill) {
   char stack[1 << 14];
@@ -172,18 +191,20 @@ LLVM_ATTRIBUTE_NOINLINE void fillStack(int fill) {
   mallopt(M_PERTURB, fill);
 #endif
   calls.getContext()->getDiagEngine().registerHandler([](Diagnostic &) {});
+  llvm::install_fatal_error_handler(onFatalError, const_cast<size_t *>(next));
   for (; *next < end; *next = *next + 1) {
     auto call = cast<ArrayAttr>(calls[*next]);
     long limit = cast<IntegerAttr>(call[0]).getInt();
     itimerval timer{{0, 0}, {limit / 1000000, int(limit % 1000000)}};
     setitimer(ITIMER_PROF, &timer, nullptr);
     fillStack(fill);
-    print(*next, answer(call));
+    if (!setjmp(afterFatalError))
+      print(*next, answer(call));
   }
   _exit(0);
 }
 
-// The last line that comes through the pipe, as the content of a JSON string.
+// The last line that comes through the pipe.
 std::string lastLine(int pipe) {
   std::string last, line;
   char buffer[4096];
@@ -191,8 +212,8 @@ std::string lastLine(int pipe) {
     for (char each : StringRef(buffer, count)) {
       if (each == '\n' && !line.empty())
         last = std::exchange(line, "");
-      else if (each != '\n' && line.size() < 1000)
-        line += each < ' ' || each > '~' || each == '"' || each == '\\' ? '\'' : each;
+      else if (each != '\n' && line.size() < maxSaid)
+        line += each;
     }
   }
   return line.empty() ? last : line;
@@ -237,7 +258,7 @@ struct CallsPass : PassWrapper<CallsPass, OperationPass<>> {
       bool isDamage = number == SIGSEGV || number == SIGBUS || number == SIGPROF;
       if (isDamage && *next > first)
         continue;
-      print(*next, "{\"signal\":" + json(number) + ",\"said\":\"" + said + "\"}");
+      print(*next, crash(number, said));
       *next = *next + 1;
     }
     // The module is of no interest, so mlir-opt is spared printing it.

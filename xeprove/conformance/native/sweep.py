@@ -86,7 +86,9 @@ def solved_inputs(prover: Prover, rules: RuleSet, shipped: RuleSet, hook: str) -
         if hook == "infer_shape_cast":
             # Its paths are many, and those that depend on the levels are the paths of `expand_dim`.
             return has_only_subgroups and (_is_plain(form) or (is_edited and not form.layout.order))
-        return _is_plain(form) or (is_edited and (has_only_subgroups or hook == LAYOUT))
+        if is_edited:
+            return _is_plain(form) or has_only_subgroups or hook == LAYOUT
+        return _is_plain(form) and (has_only_subgroups or hook == LAYOUT or form.layout.rank == 1)
 
     return path_inputs(prover, rules, filter(is_searched, small_forms(hook)))
 

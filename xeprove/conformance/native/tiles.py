@@ -14,6 +14,15 @@ from xeprove.properties.relations.holdings import known
 Starts = dict[int, Sequence[Point]]
 
 
+def uneven_rounds(level: Level) -> Explanation | None:
+    grid = known(level.layout.keep(level.layout.grid))
+    for end, count, size in zip(known(level.shape), grid, known(level.tile)):
+        if end % min(end, count * size):
+            unit = f"the unit {count * size} does not divide the extent {end}"
+            return Explanation(f"isDistributable accepts the layout, although {unit}")
+    return None
+
+
 def out_of_bounds(level: Level, starts: Starts) -> Explanation | None:
     tile, shape = known(level.tile), known(level.shape)
     for id, listed in starts.items():
