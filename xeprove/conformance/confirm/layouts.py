@@ -147,14 +147,14 @@ def _inference(attempt: Attempt, result: Layout, source: Layout) -> Confirmation
 def _lowering(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
     """Data goes through the op under both layouts."""
     ir, (before, after) = attempt.builder(), _types(attempt)
-    if not _has_matrix(ir, after) and (len(after.shape) > 2 or result.slices):
-        if attempt.property != "is-transpose":
-            raise not_run("no probe stores this rank under this layout in this release")
-        return _transposition(attempt, result, source)
     # A pass may transpose only under orders that are written out and swapped, even where they mean nothing.
     result, source = (replace(each, order=each.effective_order) for each in (result, source))
     if "permutation" in attempt.values and source.rank == result.rank == 2 and 1 in source.grid:
         source = replace(source, order=result.effective_order[::-1])
+    if not _has_matrix(ir, after) and (len(after.shape) > 2 or result.slices):
+        if attempt.property != "is-transpose":
+            raise not_run("no probe stores this rank under this layout in this release")
+        return _transposition(attempt, result, source)
     _store(ir, _operation(attempt, ir, _load(ir, before, source), result), result)
     name = attempt.pass_name(Role.WORKGROUP)
     return attempt.miscompiled(probe_text(ir, name, subgroups=_count_ids(result, source)), name)
