@@ -59,6 +59,15 @@ def require_tool():
     return program
 
 
+@pytest.fixture(scope="session", autouse=True)
+def plugin_cache(tmp_path_factory):
+    """The plugin of --native is built once for all workers, and not in the user's own cache."""
+    folder = tmp_path_factory.getbasetemp()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder))
+        yield
+
+
 @pytest.fixture
 def script(tmp_path):
     """Writes a shell script that stands in for a compiler, and gives its path."""

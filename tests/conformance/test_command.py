@@ -79,6 +79,16 @@ def test_against_an_older_compiler_only_what_got_worse_fails(compiler, tmp_path)
     assert conform([spec], "llvm22", Settings(mlir_opt=new), against=new).exit_code == 0
 
 
+def test_a_compiler_that_returns_an_empty_module_has_refused_the_probe(cli, mlir_opt, script, tmp_path):
+    empty = """'"builtin.module"() ({\n^bb0:\n}) : () -> ()'"""
+    tool = script(
+        "mlir-opt", f'case "$*" in *--xegpu-*) cat >/dev/null; echo {empty};; *) exec {mlir_opt} "$@";; esac'
+    )
+    (tmp_path / "spec.yaml").write_text("shape: 8\nlayout: {sg_layout: 2, sg_data: 4}\n")
+    found = cli("conform", tmp_path / "spec.yaml", "--mlir-opt", tool, "--format", "json")
+    assert (found.code, found.json["results"][-1]["verdict"]) == (3, "compiler-refused")
+
+
 def test_a_sweep_follows_its_seed():
     assert sweep(50, 1)[:20] == sweep(20, 1) != sweep(20, 2)
 
@@ -129,6 +139,20 @@ TRANSPOSE["layout"] = layout("sg_layout = [1, 1], sg_data = [1, 1], order = [0, 
 TRANSPOSE["other"] = layout("sg_layout = [1, 1], sg_data = [1, 1]")
 ONE = layout("sg_layout = [1], sg_data = [1]")
 BROADCAST = {"hook": "infer_broadcast", "shape": [2], "other_shape": [1], "layout": ONE, "other": ONE}
+BROADCAST |= {"source_shape": [1], "stretched": [0]}
+
+
+def cube(order=""):
+    return layout(f"sg_layout = [1, 2, 2], sg_data = [1, 1, 1]{order}")
+
+
+CUBE = {
+    "hook": "is_transpose",
+    "shape": [1, 1, 2],
+    "other_shape": [1, 2, 1],
+    "permutation": [0, 2, 1],
+    "layout": cube(),
+}
 
 
 def confirmed(mlir_opt, rules, group, name, values):
@@ -180,6 +204,8 @@ def access(op):
             "confirmed",
         ),
         ("llvm22", "relations", "infer-broadcast-tile-order", BROADCAST, "confirmed"),
+        ("llvm22", "relations", "is-transpose", {**CUBE, "other": cube(", order = [2, 0, 1]")}, "confirmed"),
+        ("llvm22", "relations", "is-transpose", {**CUBE, "other": cube()}, "not confirmed"),
         ("llvm23-dev", "relations", "expand-dim", {**WRAP, "hook": "expand_dim"}, "not run"),
     ],
 )
@@ -191,7 +217,14 @@ def test_confirmation(mlir_opt, rules, group, name, values, status):
 
 
 GRID = layout("sg_layout = [2, 2], sg_data = [1, 1]")
-SLICES = {"hook": "compatible", "shape": [2], "layout": f"#xegpu.slice<{GRID}, dims = [0]>"}
+SLICES = {
+    "hook": "compatible",
+    "shape": [2],
+    "other_shape": [2],
+    "layout": f"#xegpu.slice<{GRID}, dims = [0]>",
+}
+LANES = {"layout": layout("inst_data = [2], lane_layout = [2], lane_data = [1]"), "shape": [2], "id": 1}
+SPLIT = {"hook": "expand_dim", "layout": layout("sg_layout = [3], sg_data = [2]"), "shape": [12], "dim": 0}
 DROPPED = {
     "sizes": [2, 2, 1],
     "strides": [2, 1, 1],
@@ -203,7 +236,16 @@ DROPPED = {
 @pytest.mark.parametrize(
     ("group", "name", "values", "told"),
     [
-        ("layout", "in-bounds", WRAP, "not confirmed: not reachable, because the verifier refuses it"),
+        ("layout", "in-bounds", WRAP, "not confirmed: not reachable, because isDistributable refuses"),
+        ("layout", "static-equals-dynamic", LANES, "confirmed: in the library, lane 1 starts at 1"),
+        ("layout", "static-equals-dynamic", {**LANES, "layout": ONE}, "not confirmed: not reachable"),
+        ("relations", "expand-dim", {**SPLIT, "sizes": [3, 4], "other_shape": [3, 4]}, "confirmed"),
+        (
+            "relations",
+            "expand-dim",
+            {**SPLIT, "sizes": [2, 6], "other_shape": [2, 6]},
+            "not confirmed: not reachable",
+        ),
         ("relations", "compatible", {**SLICES, "other": f"#xegpu.slice<{GRID}, dims = [1]>"}, "confirmed"),
         ("relations", "compatible", {**SLICES, "other": SLICES["layout"]}, "not confirmed"),
         ("relations", "infer-transpose-tile-order", TRANSPOSE, "confirmed"),

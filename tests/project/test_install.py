@@ -50,3 +50,7 @@ def test_an_installed_copy_runs_its_main_job(tmp_path, source, require_tool):
     )
     assert "<svg" in (tmp_path / "page.html").read_text()
     assert "def accepts" in run(site / "bin" / "xeprove", "rules", "llvm23-dev", **options).stdout
+    if source == "wheel" and (tool := shutil.which("mlir-opt-23")) and shutil.which("c++"):
+        (tmp_path / "spec.yaml").write_text("shape: 8\nlayout: {sg_layout: 2, sg_data: 2}\n")
+        native = ("conform", "spec.yaml", "--native", "--mlir-opt", tool)
+        assert "PASSED" in run(site / "bin" / "xeprove", *native, **options).stdout

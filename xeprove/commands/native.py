@@ -24,6 +24,11 @@ from xeprove.runner.workers import Workers
 from xeprove.toolchain.opt import MlirOpt
 from xeprove.xegpu.layout import Layout, Sizes
 
+_NOT_ASKED = (
+    "the hooks for scatters, descriptors and folds, and repeats_source_tiles, were not tested, "
+    "since the library has no function for them"
+)
+
 
 def open_libraries(
     tool: MlirOpt, older: MlirOpt | None, include: Sequence[str], settings: Settings
@@ -51,7 +56,9 @@ def swept(libraries: Libraries, rules: RuleSet, count: int, seed: int, workers: 
         tally.merge(each)
     bench.shrink(tally)
     bounds = {**sweep.BOUNDS, "random": count, "seed": seed}
-    return Report(tuple(_results(findings(bench, tally, bounds))), tools=libraries.versions)
+    return Report(
+        tuple(_results(findings(bench, tally, bounds))), notes=(_NOT_ASKED,), tools=libraries.versions
+    )
 
 
 def of_layouts(

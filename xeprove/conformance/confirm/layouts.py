@@ -164,7 +164,11 @@ def _transposition(attempt: Attempt, result: Layout, source: Layout) -> Confirma
     """The pass refuses a transpose unless `isTransposeOf` holds, and then moves no data between subgroups."""
     ir, name = attempt.builder(), attempt.pass_name(Role.WORKGROUP)
     vector = _types(attempt)[0]
-    marked = ir.value(_MARKER, [ir.constant(vector, 1, layout=source)], vector, layout_result_0=source)
+    # The transpose of a constant, or of a broadcast, would be folded away.
+    spread = ir.value(
+        "vector.broadcast", [ir.argument("given", vector.scalar)], vector, layout_result_0=source
+    )
+    marked = ir.value(_MARKER, [spread], vector, layout_result_0=source)
     _operation(attempt, ir, marked, result)
     text = probe_text(ir, name, subgroups=_count_ids(result, source))
     attempt.compiled(text)

@@ -134,6 +134,10 @@ def family(question: Question) -> str:
     """The kind of an input. Results are kept apart by it, so that one bug does not hide the others."""
     layouts = [each for each in (question.layout, question.other) if each]
     layout, other = question.layout, question.other
+    if len({bool(each.slices) for each in layouts}) > 1:
+        return "a layout and a slice"
+    if layout.slices and question.hook != LAYOUT:
+        return "slices"
     if other and prod(known(layout.grid)) != prod(known(other.grid)):
         return "unequal numbers of ids"
     if other and sorted(known(layout.keep(layout.tile))) != sorted(known(other.keep(other.tile))):
@@ -144,10 +148,6 @@ def family(question: Question) -> str:
         return "several levels"
     if question.hook == LAYOUT:
         return "one level"
-    if len({bool(each.slices) for each in layouts}) > 1:
-        return "a layout and a slice"
-    if layout.slices:
-        return "slices"
     if question.hook == "infer_shape_cast":
         shape, source = question.shape, question.other_shape
         if 1 in shape or 1 in source:
