@@ -1,6 +1,6 @@
 """The answers of a rule set under CPython, which shares nothing with the interpreter of rule files."""
 
-from itertools import product
+from itertools import islice, product
 from math import prod
 from types import SimpleNamespace
 
@@ -36,9 +36,13 @@ def _outcome(function, *arguments):
     return [getattr(result, name) for name in FIELDS], is_written and result.order, result.slices
 
 
+def _listed(starts):
+    return list(islice(starts, _MAX_TILES + 1))
+
+
 def _is_small(layout, shape):
     tiles = prod(-(-extent // size) for extent, size in zip(shape, layout.keep(layout.tile)))
-    return tiles * prod(layout.grid) <= _MAX_TILES
+    return tiles * prod(layout.grid) <= _MAX_TILES and max(shape, default=0) <= 8 * _MAX_TILES
 
 
 def _compatible(rules, question):
@@ -47,13 +51,13 @@ def _compatible(rules, question):
     def held(layout, id):
         tile = rules.keep(layout, rules.outer_level(layout)[1])
         offsets = list(product(*map(range, tile))) if rules.compares_elements(a, b) else [[0] * len(tile)]
-        starts = rules.static_coords(layout, shape, id)
+        starts = _listed(rules.static_coords(layout, shape, id))
         return [list(map(sum, zip(start, offset))) for start in starts for offset in offsets]
 
     if rules.compatible(a, b, shape):
         return True
     count = rules.compared_ids(a, b)
-    return count is not None and all(held(a, id) == held(b, id) for id in range(count))
+    return count is not None and all(held(a, id) == held(b, id) for id in range(min(count, _MAX_TILES)))
 
 
 def is_accepted(rules, question):
@@ -73,7 +77,7 @@ def answers(rules, question, is_accepted):
             for path, each in product(
                 (rules.dynamic_coords, rules.static_coords), (id, prod(layout.grid) - 1)
             ):
-                yield _outcome(list, path(record, shape, each))
+                yield _outcome(_listed, path(record, shape, each))
     elif is_accepted and question.hook == "compatible":
         if prod(shape) <= _MAX_TILES and all(_is_small(*side) for side in question.sides):
             yield _outcome(_compatible, rules, question)

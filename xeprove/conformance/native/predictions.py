@@ -7,6 +7,7 @@ That is quick, and it tests the very terms that `prove` reasons about.
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from math import prod
 from typing import Any
 
 from xeprove.conformance.native.calls import Answer, Call
@@ -29,6 +30,7 @@ from xeprove.xegpu.layout import Layout
 
 BY_STARTS = "compared_ids"
 _MANY_INPUTS = 50
+_MAX_LISTED = 2**20
 
 Values = dict[Term, int]
 
@@ -45,8 +47,18 @@ class Broken:
     cause: str
 
 
+class _TooLongError(Exception):
+    pass
+
+
 class _NeedsNumbersError(Exception):
     """The hook's terms cannot be used, so it has to be run on the numbers of each input."""
+
+
+def _check_length(length: int) -> None:
+    """The library is asked only for lists that are far shorter."""
+    if length > _MAX_LISTED:
+        raise _TooLongError(f"it lists more than the limit of {_MAX_LISTED:,} tiles or elements")
 
 
 def hooks_behind(subject: str) -> tuple[str, ...]:
@@ -86,6 +98,8 @@ class Predictor:
         if self._unroll or not self._needs_numbers:
             try:
                 return self._answer(call, given)
+            except _TooLongError as error:
+                return Broken(str(error))
             except (InputError, _NeedsNumbersError):
                 if self._unroll:
                     raise
@@ -174,8 +188,10 @@ class Predictor:
             return None
         for loop, item, width in pieces:
             is_taken, *counts = loop(*arguments)
-            rows = (item(*arguments, *counters) for counters in product(*map(range, counts)))
-            listed += [(row[1 : width + 1], row[width + 1 :]) for row in rows if row[0]] if is_taken else []
+            _check_length(prod(counts) if is_taken else 0)
+            if is_taken and min(counts, default=1) > 0:
+                rows = (item(*arguments, *counters) for counters in product(*map(range, counts)))
+                listed += [(row[1 : width + 1], row[width + 1 :]) for row in rows if row[0]]
         return tuple(start for _, start in sorted(listed))
 
     def _compatible(self, given: Input) -> bool | Undefined:
@@ -194,11 +210,14 @@ class Predictor:
             return Undefined()
         compared = [number for holds, number in zip(counts[::2], counts[1::2]) if holds]
         layouts = [each for each in (question.layout, question.other) if each]
-        tiles = [list(product(*map(range, known(each.keep(each.tile))))) for each in layouts if by_elements]
+        sizes = [known(each.keep(each.tile)) for each in layouts if by_elements]
+        _check_length(max(map(prod, sizes), default=0))
+        tiles = [list(product(*map(range, each))) for each in sizes]
         for id in range(min(compared[0], MAX_COMPARED_IDS) if compared else 0):
             lists: list[Any] = [self._starts(STATIC, side, values, id) for side in (0, 1)]
             if None in lists:
                 return Undefined()
+            _check_length(max((len(starts) * len(tile) for starts, tile in zip(lists, tiles)), default=0))
             first, second = map(nested_starts, zip(lists, tiles)) if by_elements else lists
             if first != second:
                 return False
