@@ -180,6 +180,6 @@ def test_the_gate_holds_the_library_to_its_baseline(cli, tool, wrapped, short_sw
     monkeypatch.chdir(tmp_path)
     assert gate(tool).code == 0
     assert "--sweep 200" in gate(tool, sweep=199).out
-    patched = gate(wrapped(r"| sed 's/ \[\[\[0\]/ [[[1]/'"), "--against", tool)
+    patched = gate(wrapped(r"| sed 's/ \[\[\[0/ [[[1/'"), "--against", tool)
     assert patched.code == 1
     assert "(tested in the baseline)" in patched.out and "the new answer is wrong" in patched.out
