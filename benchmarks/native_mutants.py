@@ -23,8 +23,8 @@ from tests.conformance.native import oracle
 from tests.properties.layout.variants import mutations_of
 from xeprove.commands.native import open_libraries
 from xeprove.conformance.native import sweep
-from xeprove.conformance.native.bench import Bench
 from xeprove.conformance.native.forms import LAYOUT, RELATIONS
+from xeprove.conformance.native.harness import Harness
 from xeprove.conformance.native.library import Libraries, Library
 from xeprove.conformance.native.predictions import hooks_behind
 from xeprove.conformance.native.tally import MATCHES
@@ -57,7 +57,7 @@ def omissions(text):
     for node in ast.walk(tree):
         if isinstance(node, ast.UnaryOp):
             yield tree, node, node.operand
-        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("reversed", "sorted"):
+        elif isinstance(node, ast.LibraryCall) and getattr(node.func, "id", "") in ("reversed", "sorted"):
             yield tree, node, node.args[0]
         elif isinstance(node, ast.IfExp):
             yield from ((tree, node, each) for each in (node.body, node.orelse))
@@ -85,12 +85,12 @@ def changes_an_answer(mutant, known):
         return None
 
 
-def is_caught(bench, shipped, subjects, inputs):
+def is_caught(harness, shipped, subjects, inputs):
     steps = (inputs[each][n : n + STEP] for n in range(0, SWEEP, STEP) for each in subjects)
-    solved = (sweep.solved_inputs(Prover(), bench.rules, shipped, each) for each in subjects)
-    tallies = (bench.tally(each, only=MATCHES) for each in chain(steps, solved))
+    solved = (sweep.solved_inputs(Prover(), harness.rules, shipped, each) for each in subjects)
+    tallies = (harness.tally(each, only=MATCHES) for each in chain(steps, solved))
     failures = (count.smallest for each in tallies for count in each.counts.values() if count.smallest)
-    return any(bench.replays(given.question, failure) for given, failure in failures)
+    return any(harness.replays(given.question, failure) for given, failure in failures)
 
 
 def main() -> int:
@@ -134,7 +134,7 @@ def main() -> int:
                     tally["left out, since CPython raises on them"] += 1
                 case False:
                     tally["left out, since they change no answer"] += 1
-                case _ if is_caught(Bench(libraries, rules), shipped, touched, inputs):
+                case _ if is_caught(Harness(libraries, rules), shipped, touched, inputs):
                     tally["caught"] += 1
                 case _:
                     tally["MISSED"] += 1

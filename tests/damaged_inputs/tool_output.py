@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from xeprove.conformance.native.calls import Call, answer_text, read_answer, split_answers
+from xeprove.conformance.native.calls import LibraryCall, answer_text, read_answer, split_answers
 from xeprove.ir.source import Chunk
 from xeprove.results.errors import InputError
 from xeprove.toolchain.opt import MlirOpt
@@ -89,10 +89,10 @@ def dumps(text):
 
 _LAYOUT = Layout(sg_layout=(2,), sg_data=(2,))
 _CALLS = [
-    Call("accepts", (_LAYOUT,), ((8,),)),
-    Call("delinearize", (_LAYOUT,), ((1,),)),
-    Call("static_coords", (_LAYOUT,), ((8,), (0, 1))),
-    Call("expand_dim", (_LAYOUT,), ((0,), (2, 4))),
+    LibraryCall("accepts", (_LAYOUT,), ((8,),)),
+    LibraryCall("delinearize", (_LAYOUT,), ((1,),)),
+    LibraryCall("static_coords", (_LAYOUT,), ((8,), (0, 1))),
+    LibraryCall("expand_dim", (_LAYOUT,), ((0,), (2, 4))),
 ]
 PLUGIN_ANSWERS = [
     "0 true\n1 [1]\n2 [[[0],[4]],[[2],[6]]]\n3 [[1,2],[1,2],[],[],[],[1,0],[0]]\n",

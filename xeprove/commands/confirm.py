@@ -10,8 +10,8 @@ from xeprove.commands.native import open_libraries
 from xeprove.conformance.confirm import functions, layouts, memory
 from xeprove.conformance.confirm.attempt import (
     UNREACHABLE_BECAUSE,
-    Attempt,
     Confirmation,
+    ConfirmationAttempt,
     EndedError,
     Standing,
 )
@@ -28,7 +28,7 @@ from xeprove.toolchain import opt
 from xeprove.toolchain.custom_form import in_custom_form
 
 # By the name of the group, which `prove` gives to each result as its check.
-_GROUPS: Mapping[str, Callable[[Attempt], Confirmation]] = {
+_GROUPS: Mapping[str, Callable[[ConfirmationAttempt], Confirmation]] = {
     "layout": layouts.layout,
     "relations": layouts.relation,
     "scatter": memory.scatter,
@@ -53,7 +53,9 @@ class _Task:
         if self.group not in _GROUPS:
             return Confirmation(Standing.NOT_RUN, f"there is no probe for '{self.group}'")
         try:
-            return _GROUPS[self.group](Attempt(self.property, self.values, self.rules, self.tool, prover))
+            return _GROUPS[self.group](
+                ConfirmationAttempt(self.property, self.values, self.rules, self.tool, prover)
+            )
         except EndedError as ended:
             return ended.confirmation
         except (NotLoweredError, UnsupportedError, OutOfTimeError) as error:

@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 
 from xeprove.conformance.native import sweep
-from xeprove.conformance.native.bench import Bench
 from xeprove.conformance.native.examination import MAX_TILES
 from xeprove.conformance.native.findings import findings
 from xeprove.conformance.native.forms import layout_question
+from xeprove.conformance.native.harness import Harness
 from xeprove.conformance.native.headers import include_folders, older_include_folders
 from xeprove.conformance.native.library import Libraries, Library
 from xeprove.conformance.native.plugin import built_plugin
 from xeprove.conformance.native.sizes import Input
-from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, Claim, Tally
+from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, Criterion, Tally
 from xeprove.properties.layout.levels import completed, malformed
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import LIBRARY, PASSING, Finding, Report, Result, Verdict
@@ -51,13 +51,13 @@ def _library(tool: MlirOpt, folders: Callable[[], Sequence[Path]], settings: Set
 
 def swept(libraries: Libraries, rules: RuleSet, count: int, seed: int, workers: Workers) -> Report:
     """One result for each hook, and one for each property on each family of inputs."""
-    bench, tally = Bench(libraries, rules), Tally()
-    for each in workers.run(list(sweep.batches(bench, count, seed)), "asking the library"):
+    harness, tally = Harness(libraries, rules), Tally()
+    for each in workers.run(list(sweep.batches(harness, count, seed)), "asking the library"):
         tally.merge(each)
-    bench.shrink(tally)
+    harness.shrink(tally)
     bounds = {**sweep.BOUNDS, "random": count, "seed": seed}
     return Report(
-        tuple(_results(findings(bench, tally, bounds))), notes=(_NOT_ASKED,), tools=libraries.versions
+        tuple(_results(findings(harness, tally, bounds))), notes=(_NOT_ASKED,), tools=libraries.versions
     )
 
 
@@ -65,36 +65,38 @@ def of_layouts(
     libraries: Libraries, rules: RuleSet, layouts: Sequence[tuple[Layout, Sizes]]
 ) -> list[list[Result]]:
     """The results for each of these layouts. A check is named after its hook, or has no name."""
-    bench = Bench(libraries, rules)
+    harness = Harness(libraries, rules)
     flaws = [malformed(*each) for each in layouts]
     inputs = [
         Input(layout_question(completed(layout, shape)[0], shape, 0), {})
         for (layout, shape), flaw in zip(layouts, flaws)
         if not flaw
     ]
-    shown = zip(inputs, bench.outcomes(inputs, MAX_TILES))
+    shown = zip(inputs, harness.outcomes(inputs, MAX_TILES))
 
     def results(flaw: str | None) -> list[Result]:
         if flaw:
             message = f"the compiler is asked only about well-formed layouts, and here {flaw}"
             return [Finding(MATCHES, Verdict.UNSUPPORTED, message).at("", LIBRARY, 0)]
         tally, (given, outcomes) = Tally(), next(shown)
-        for claim, failure in outcomes:
-            tally.record(claim if claim.is_of_hook() else claim._replace(check=""), given, failure)
-        return _results(findings(bench, tally, {}))
+        for criterion, failure in outcomes:
+            tally.record(
+                criterion if criterion.is_of_hook() else criterion._replace(check=""), given, failure
+            )
+        return _results(findings(harness, tally, {}))
 
     return list(map(results, flaws))
 
 
-def _results(found: Iterable[tuple[Claim, Finding]]) -> list[Result]:
+def _results(found: Iterable[tuple[Criterion, Finding]]) -> list[Result]:
     """Each has its verdict under the older compiler, if there is one."""
     known = dict(found)
     results = []
-    for claim, finding in known.items():
-        if not claim.is_previous:
-            older = known.get(claim._replace(is_previous=True))
+    for criterion, finding in known.items():
+        if not criterion.is_previous:
+            older = known.get(criterion._replace(is_previous=True))
             previous = older.verdict if older else None
-            results.append(replace(finding.at(claim.check, LIBRARY, 0), previous=previous))
+            results.append(replace(finding.at(criterion.check, LIBRARY, 0), previous=previous))
     return results
 
 

@@ -4,22 +4,30 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from xeprove.conformance import probes as writing
-from xeprove.conformance.coordinates import Comparison, evidence, property_name
+from xeprove.conformance.coordinates import CoordinateComparison, evidence, property_name
 from xeprove.conformance.expected import MAX_TILES
-from xeprove.conformance.lowered import Lifted, NotLoweredError
-from xeprove.conformance.probes import Case, NoProbeError, Probe
+from xeprove.conformance.known_levels import count_ids, count_rounds, known_dims
+from xeprove.conformance.lowered import LoweredProbe, NotLoweredError
+from xeprove.conformance.probes import (
+    UNGUARDED,
+    Case,
+    NoProbeError,
+    Probe,
+    instruction_probe,
+    lane_probe,
+    subgroup_probe,
+    verifier_probe,
+)
 from xeprove.ir.source import Chunk
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import Level, as_written, completed, levels, malformed
+from xeprove.properties.relations.holdings import known
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.trace import trace
 from xeprove.semantics.values import UnsupportedError
-from xeprove.smt.logic import maximum
 from xeprove.smt.solver import Prover
-from xeprove.smt.terms import product
 from xeprove.toolchain.custom_form import in_custom_form
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status
 from xeprove.toolchain.reader import read_outcome
@@ -45,7 +53,7 @@ class _Plan:
 
     @cached_property
     def verifier(self) -> Probe:
-        return writing.verifier_probe(self.release, self.probed.layout, self.case.shape)
+        return verifier_probe(self.release, self.probed.layout, self.case.shape)
 
     @cached_property
     def probed(self) -> Case:
@@ -69,26 +77,25 @@ class _Plan:
         return [*found[:-1], written] if written and written.shape == found[-1].shape else found
 
     def probe(self, level: Level) -> Probe:
-        shape: tuple[int, ...] = level.shape  # type: ignore[assignment]
+        shape = known(level.shape)
         if not shape:
             raise NoProbeError("a scalar has no coordinates")
         if not self.malformed:
-            units = zip(shape, level.layout.keep(level.layout.grid), level.tile)
-            if product(maximum(1, s // (g * t)) for s, g, t in units) > MAX_TILES:  # type: ignore[operator]
+            if count_rounds(level) > MAX_TILES:
                 raise NoProbeError(f"one id holds more than the limit of {MAX_TILES:,} tiles")
-            if level.ids > _MAX_IDS:  # type: ignore[operator]
+            if count_ids(level) > _MAX_IDS:
                 raise NoProbeError(f"there are more than the limit of {_MAX_IDS:,} ids")
         if level.name == "subgroup":
-            return writing.subgroup_probe(self.release, self.probed)
+            return subgroup_probe(self.release, self.probed)
         if level.name == "instruction":
-            return writing.instruction_probe(self.release, level.tile, shape)  # type: ignore[arg-type]
+            return instruction_probe(self.release, known(level.tile), shape)
         lanes = replace(level.layout, lane_data=self.probed.layout.lane_data)
-        return writing.lane_probe(self.release, lanes, shape)
+        return lane_probe(self.release, lanes, shape)
 
     def probes(self, verified: Outcome) -> dict[Level, Probe | NoProbeError]:
         """When the verifier refuses the layout, it is the verifier's probe that stands for each level."""
         found: dict[Level, Probe | NoProbeError] = {}
-        is_unguarded = self.case.op in writing.UNGUARDED and not self.release.forms.has_anchor_layouts_only
+        is_unguarded = self.case.op in UNGUARDED and not self.release.forms.has_anchor_layouts_only
         for level in self.levels:
             is_open = verified.ok or (level.name == "subgroup" and is_unguarded)
             try:
@@ -204,7 +211,9 @@ def _coordinates(
     if reading.module is None:
         return Finding(name, Verdict.UNSUPPORTED, str(reading.error))
     try:
-        return Comparison(case, level, Lifted(reading.module, probe, prover.tick), rules, path).decide(prover)
+        return CoordinateComparison(
+            case, level, LoweredProbe(reading.module, probe, prover.tick), rules, path
+        ).decide(prover)
     except NotLoweredError as error:
         refusal = Outcome(Status.REFUSED, cause=str(error))
         return _failure(name, case, probe, refusal, _irregularity(plan, level, probe))
@@ -218,10 +227,10 @@ def _irregularity(plan: _Plan, level: Level, probe: Probe) -> str:
         return plan.malformed or ""
     if not plan.is_whole:
         return "the grid does not divide the shape, so no tile size follows from it"
-    for extent, grid, tile in zip(level.shape, level.layout.keep(level.layout.grid), level.tile):
-        if extent % min(extent, grid * tile):  # type: ignore[type-var]
+    for extent, grid, tile in known_dims(level):
+        if extent % min(extent, grid * tile):
             return f"a round of {grid * tile} does not divide the extent {extent}"
-        if tile > extent:  # type: ignore[operator]
+        if tile > extent:
             return "a tile is larger than the shape"
     if level.name == "subgroup" and plan.case.sg_range and len(probe.ids) != level.ids:
         return "sg_id_range is not as long as the whole grid"

@@ -5,10 +5,11 @@ from itertools import zip_longest
 from typing import Any
 
 from xeprove.conformance.expected import Start, at_id, departs
-from xeprove.conformance.lowered import Lifted, Tile
+from xeprove.conformance.lowered import EmittedTile, LoweredProbe
 from xeprove.conformance.probes import MASK, STEP, STORE_MATRIX, Case, Probe
 from xeprove.properties.layout.hooks import PATH_NAMES
 from xeprove.properties.layout.levels import Level
+from xeprove.properties.relations.holdings import known
 from xeprove.results.counterexample import Counterexample, Trace
 from xeprove.results.errors import InternalError
 from xeprove.results.verdict import Finding, Verdict
@@ -41,27 +42,27 @@ def evidence(
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CoordinateComparison:
     """One level of one case, lowered, against one path of a rule set."""
 
     case: Case
     level: Level
-    lifted: Lifted
+    lowered: LoweredProbe
     rules: RuleSet
     path: str
 
     @property
     def _ids(self) -> range:
-        return self.lifted.probe.ids
+        return self.lowered.probe.ids
 
     @property
     def _tile(self) -> Shape:
-        return self.level.tile  # type: ignore[return-value]
+        return known(self.level.tile)
 
-    def _emitted(self, hardware: Int) -> list[Tile]:
+    def _emitted(self, hardware: Int) -> list[EmittedTile]:
         # A lane has one op for all its tiles. Its slots are those of that block, row-major.
-        tiles = self.lifted.tiles(hardware)
-        is_lane = self.lifted.probe.op == STORE_MATRIX
+        tiles = self.lowered.tiles(hardware)
+        is_lane = self.lowered.probe.op == STORE_MATRIX
         return [piece for tile in tiles for piece in tile.cut(self._tile)] if is_lane else tiles
 
     def decide(self, prover: Prover) -> Finding:
@@ -90,7 +91,7 @@ class Comparison:
         if not all(isinstance(x, int) for start in emitted for x in start):
             return Finding(name, Verdict.UNKNOWN, f"the offsets of {who} depend on more than its id")
         evaluation, expected = at_id(self.rules, self.path, self.level, id)
-        values: dict[str, Any] = {"level": self.level.name, "id": hardware, "op": self.lifted.probe.op}
+        values: dict[str, Any] = {"level": self.level.name, "id": hardware, "op": self.lowered.probe.op}
         notes = [f"the compiler's starts: {_spelt(emitted)}"]
         position = next((n for n, (a, b) in enumerate(zip_longest(emitted, expected or ())) if a != b), None)
         if expected is None:
@@ -113,20 +114,20 @@ class Comparison:
             notes.append(f"positions are within a tile of {shape_text(self.level.shape)}")
         traces = [
             *(
-                self.lifted.trace("the compiler's code", tile, hardware)
+                self.lowered.trace("the compiler's code", tile, hardware)
                 for tile in tiles[position or 0 :][:1]
             ),
             trace(self.rules, PATH_NAMES[self.path], evaluation),
         ]
-        example = evidence(self.case, self.lifted.probe, values, notes, tuple(t for t in traces if t.steps))
+        example = evidence(self.case, self.lowered.probe, values, notes, tuple(t for t in traces if t.steps))
         return Finding(name, Verdict.REFUTED, message, example, "Z3, then replayed on plain integers")
 
     def _cause(self, hardware: int, emitted: list[Start], expected: list[Start]) -> str:
         """A description of the difference, if one accounts for all of this id's tiles."""
-        is_one_block = self.lifted.probe.op == STORE_MATRIX and len(self.lifted.tiles(hardware)) == 1
+        is_one_block = self.lowered.probe.op == STORE_MATRIX and len(self.lowered.tiles(hardware)) == 1
         if is_one_block and len(emitted) == len(expected) > 1 and emitted[0] == expected[0]:
             return ONE_BLOCK if sorted(emitted) != sorted(expected) else ""
-        op = self.lifted.probe.op
+        op = self.lowered.probe.op
         if op in (STEP, MASK) and emitted == at_id(self.rules, self.path, self.level, hardware)[1]:
             return UNSHIFTED.format(op)
         return ""

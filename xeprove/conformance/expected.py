@@ -5,6 +5,7 @@ from itertools import product
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import Level
+from xeprove.properties.relations.holdings import known
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, any_of, eq, not_, settled
@@ -38,9 +39,9 @@ def _listed(evaluation: Evaluation, level: Level) -> list[Start] | None:
         raise TooLargeError(f"the rule gives one id more than {MAX_TILES:,} tiles")
     keyed = []
     for piece in pieces:
-        for rounds in product(*map(range, piece.counts)):  # type: ignore[arg-type]
-            known = substitute_all([*piece.key, *piece.value], dict(zip(piece.counters, rounds)))
-            keyed.append((known[: len(piece.key)], tuple(known[len(piece.key) :])))
+        for rounds in product(*map(range, known(piece.counts))):
+            numbers = substitute_all([*piece.key, *piece.value], dict(zip(piece.counters, rounds)))
+            keyed.append((numbers[: len(piece.key)], tuple(numbers[len(piece.key) :])))
     return [start for _, start in sorted(keyed, key=lambda pair: pair[0])]
 
 

@@ -27,18 +27,21 @@ class NotLoweredError(Exception):
 
 
 @dataclass(frozen=True)
-class Tile:
+class EmittedTile:
     start: tuple[Int, ...]
     shape: Shape
     # The values of the lowered kernel that give the start.
     sources: tuple[Value, ...]
 
-    def cut(self, shape: Shape) -> list["Tile"]:
+    def cut(self, shape: Shape) -> list["EmittedTile"]:
         """As tiles of a smaller shape, row-major. A tile that they do not fill stays whole."""
         if any(mine % theirs for mine, theirs in zip(self.shape, shape, strict=True)):
             return [self]
         corners = product(*(range(0, mine, theirs) for mine, theirs in zip(self.shape, shape)))
-        return [Tile(tuple(a + b for a, b in zip(self.start, each)), shape, self.sources) for each in corners]
+        return [
+            EmittedTile(tuple(a + b for a, b in zip(self.start, each)), shape, self.sources)
+            for each in corners
+        ]
 
 
 def _prune(function: Op, watched: str) -> None:
@@ -114,7 +117,7 @@ class Recorder(Interpreter):
         return [self.bits(operand, Thread(0, 0)) for operand in self.uses[0][0].operands]
 
 
-class Lifted(Recorder):
+class LoweredProbe(Recorder):
     """A lowered probe."""
 
     def __init__(self, module: Op, probe: Probe, tick: Callable[[], None]) -> None:
@@ -128,7 +131,7 @@ class Lifted(Recorder):
     def _thread(self, id: Int) -> Thread:
         return Thread(self._other, id) if self.probe.op == STORE_MATRIX else Thread(id, self._other)
 
-    def tiles(self, id: Int) -> list[Tile]:
+    def tiles(self, id: Int) -> list[EmittedTile]:
         """What this id touches, in the order of the ops, and in the dimensions of the level."""
         thread, tiles = self._thread(id), []
         for op, control in self.uses:
@@ -140,10 +143,10 @@ class Lifted(Recorder):
                 raise UnsupportedError(op, "moves along a dimension of size 1 that the probe added")
             start = tuple(0 if dim is None else tile.start[dim] for dim in self.probe.dims)
             shape = tuple(1 if dim is None else tile.shape[dim] for dim in self.probe.dims)
-            tiles.append(Tile(start, shape, tile.sources))
+            tiles.append(EmittedTile(start, shape, tile.sources))
         return tiles
 
-    def _box(self, op: Op, thread: Thread) -> Tile:
+    def _box(self, op: Op, thread: Thread) -> EmittedTile:
         offsets = tuple(value for value in op.operands if value.type.kind == "index")
         static = op.attributes.get("const_offsets", ())
         shape = (op.results if op.name == LOAD_MATRIX else op.operands)[0].type.extents
@@ -153,20 +156,20 @@ class Lifted(Recorder):
         if view := _subview(op):
             moved = self._numbers(mixed(view, "static_offsets", view.segments[1]), thread)
             start = tuple(a + b for a, b in zip(start, moved, strict=True))
-        return Tile(start, shape, offsets)
+        return EmittedTile(start, shape, offsets)
 
     def _numbers(self, entries: Mixed, thread: Thread) -> tuple[Int, ...]:
         return tuple(self.bits(each, thread) if isinstance(each, Value) else each or 0 for each in entries)
 
-    def _steps(self, op: Op, thread: Thread) -> Tile:
+    def _steps(self, op: Op, thread: Thread) -> EmittedTile:
         (offsets,) = op.operands
         shape = offsets.type.extents
         start, slot = self.bits(offsets, thread, (0,)), below("slot", shape[0])
         if self.bits(offsets, thread, (slot,)) != start + slot:
             raise UnsupportedError(op, "has offsets that are not known to be consecutive")
-        return Tile((start,), shape, (offsets,))
+        return EmittedTile((start,), shape, (offsets,))
 
-    def _mask(self, op: Op, thread: Thread) -> Tile:
+    def _mask(self, op: Op, thread: Thread) -> EmittedTile:
         # Along each dimension, a tile's mask has min(max(bound - start, 0), tile) elements set.
         starts = []
         for size in op.operands:
@@ -175,11 +178,11 @@ class Lifted(Recorder):
                     raise UnsupportedError(op, "has a size that is not a bound less a start, clamped")
                 size = size.op.operands[1 if name == "arith.subi" else 0]
             starts.append(size)
-        return Tile(
+        return EmittedTile(
             tuple(self.bits(start, thread) for start in starts), op.results[0].type.extents, (*starts,)
         )
 
-    def trace(self, title: str, tile: Tile, id: int) -> Trace:
+    def trace(self, title: str, tile: EmittedTile, id: int) -> Trace:
         """The scalar ops behind a tile's start, with their values for one id."""
         thread, needed, waiting = self._thread(id), set(), list(tile.sources)
         while waiting:

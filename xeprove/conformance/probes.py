@@ -6,6 +6,7 @@ from math import prod
 
 from xeprove.ir import types
 from xeprove.ir.builder import IRBuilder
+from xeprove.properties.relations.holdings import known
 from xeprove.toolchain.release import Release, Role
 from xeprove.toolchain.run_line import with_header
 from xeprove.xegpu.indices import Shape
@@ -75,7 +76,7 @@ def verifier_probe(release: Release, layout: Layout, shape: Shape) -> Probe:
 
 def subgroup_probe(release: Release, case: Case) -> Probe:
     op, layout, shape = case.op or _usual_op(case), case.layout, case.shape
-    ids = range(*case.sg_range) if case.sg_range else range(prod(layout.grid))  # type: ignore[arg-type]
+    ids = range(*case.sg_range) if case.sg_range else range(prod(known(layout.grid)))
     dims: tuple[int | None, ...] = tuple(range(len(shape)))
     if op == LOAD_MATRIX:
         layout, shape, dims = _in_a_plane(layout, shape)
@@ -103,7 +104,7 @@ def instruction_probe(release: Release, tile: Shape, shape: Shape) -> Probe:
 
 def lane_probe(release: Release, layout: Layout, shape: Shape) -> Probe:
     """The matrix ops compute a lane's coordinates, and every release has them at rank 2."""
-    ids = range(prod(layout.grid))  # type: ignore[arg-type]
+    ids = range(prod(known(layout.grid)))
     planar, plane, dims = _in_a_plane(layout, shape)
     ir, name = IRBuilder(release.forms), release.passes[Role.LANE]
     _matrix(ir, STORE_MATRIX, planar, plane)

@@ -3,9 +3,9 @@
 import pytest
 
 from xeprove.conformance.native import sweep
-from xeprove.conformance.native.bench import Bench
 from xeprove.conformance.native.calls import FUNCTIONS
 from xeprove.conformance.native.findings import findings
+from xeprove.conformance.native.harness import Harness
 from xeprove.conformance.native.tally import MATCHES
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
@@ -34,11 +34,13 @@ def test_llvm23_matches_its_library_and_the_library_has_its_known_bugs(cli, tool
     assert run.code == 1 and "proved" not in found.values()
 
 
-def differences(bench, inputs):
-    tally = bench.tally(inputs, only=MATCHES)
-    bench.shrink(tally)
+def differences(harness, inputs):
+    tally = harness.tally(inputs, only=MATCHES)
+    harness.shrink(tally)
     return {
-        claim.check: each.counterexample for claim, each in findings(bench, tally, {}) if each.counterexample
+        criterion.check: each.counterexample
+        for criterion, each in findings(harness, tally, {})
+        if each.counterexample
     }
 
 
@@ -53,7 +55,7 @@ def differences(bench, inputs):
 )
 def test_a_rule_set_is_told_from_another_release(libraries, rules, major, hooks):
     inputs = sweep.small_inputs(["collapse_dims", "transpose_dims"])
-    assert set(differences(Bench(libraries(major), load_rules(rules)), inputs)) == hooks
+    assert set(differences(Harness(libraries(major), load_rules(rules)), inputs)) == hooks
 
 
 def edited(tmp_path, text):
@@ -70,7 +72,7 @@ def test_a_rule_that_is_wrong_at_one_size_of_rank_3_is_found_by_the_solver(libra
         "    return all(s % (g * t) == 0 or s == t for s, g, t in zip(shape, grid, tile))\n",
     )
     inputs = sweep.solved_inputs(Prover(), rules, load_rules("llvm23"), "layout")
-    found = differences(Bench(libraries(23), rules), inputs)["accepts"].values
+    found = differences(Harness(libraries(23), rules), inputs)["accepts"].values
     assert (found["shape"][1], found["compiler"], found["rules"]) == (1234, True, False)
 
 
@@ -83,5 +85,5 @@ def test_a_difference_is_shrunk(libraries, tmp_path):
     inputs = [each for each in sweep.random_inputs("0", 2000) if each.form.hook == "infer_bitcast"]
     large = [each for each in inputs if each.question.other_shape[0] > 100]
     assert (
-        5 <= differences(Bench(libraries(23), rules), large)["infer_bitcast"].values["source_shape"][0] < 10
+        5 <= differences(Harness(libraries(23), rules), large)["infer_bitcast"].values["source_shape"][0] < 10
     )

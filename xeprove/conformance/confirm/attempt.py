@@ -62,7 +62,7 @@ def judged(is_confirmed: bool, reason: str, kernel: str) -> Confirmation:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class ConfirmationAttempt:
     """One refuted property, with the values of its counterexample."""
 
     property: str

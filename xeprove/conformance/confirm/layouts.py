@@ -4,7 +4,13 @@ from dataclasses import replace
 from math import prod
 
 from xeprove.conformance.cases import conformance
-from xeprove.conformance.confirm.attempt import Attempt, Confirmation, judged, not_run, unreachable
+from xeprove.conformance.confirm.attempt import (
+    Confirmation,
+    ConfirmationAttempt,
+    judged,
+    not_run,
+    unreachable,
+)
 from xeprove.conformance.coordinates import property_name
 from xeprove.conformance.probes import Case, probe_text, verifier_probe
 from xeprove.ir import types
@@ -24,7 +30,7 @@ _COMPARISONS = ("compatible", "compared_ids")
 _MARKER = "math.absi"
 
 
-def layout(attempt: Attempt) -> Confirmation:
+def layout(attempt: ConfirmationAttempt) -> Confirmation:
     """A compiler that takes the layout, and emits the very tiles that have the bug, has the bug."""
     if attempt.property == names.SAME_PATHS:
         raise not_run("no pass shows the static path")
@@ -49,7 +55,7 @@ def layout(attempt: Attempt) -> Confirmation:
     return judged(True, "the verifier accepts the layout, and the passes emit these very tiles", text)
 
 
-def relation(attempt: Attempt) -> Confirmation:
+def relation(attempt: ConfirmationAttempt) -> Confirmation:
     values, hook = attempt.values, attempt.values.get("hook", "")
     if not (hook.startswith("infer_") or hook in ("is_transpose", *_COMPARISONS)):
         raise not_run(f"no pass shows the answer of {hook or 'this hook'}")
@@ -69,7 +75,7 @@ def _plain(layout: Layout) -> tuple[Layout, tuple[int, ...]]:
     return replace(layout, order=layout.effective_order, slices=()), layout.kept
 
 
-def _types(attempt: Attempt) -> tuple[Type, Type]:
+def _types(attempt: ConfirmationAttempt) -> tuple[Type, Type]:
     """Those of the source and of the result."""
     values = attempt.values
     return (
@@ -78,7 +84,9 @@ def _types(attempt: Attempt) -> tuple[Type, Type]:
     )
 
 
-def _operation(attempt: Attempt, ir: IRBuilder, source: Value, layout: Layout | None = None) -> Value:
+def _operation(
+    attempt: ConfirmationAttempt, ir: IRBuilder, source: Value, layout: Layout | None = None
+) -> Value:
     """The op that the hook is about."""
     values, result = attempt.values, _types(attempt)[1]
     if values["hook"] == "infer_reduction":
@@ -126,7 +134,7 @@ def _store(ir: IRBuilder, value: Value, layout: Layout) -> None:
     ir.at_offsets(name, [value, place], [0] * len(shape), layout=layout)
 
 
-def _inference(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
+def _inference(attempt: ConfirmationAttempt, result: Layout, source: Layout) -> Confirmation:
     """A store asks for the result's layout, and propagation carries it back to the source."""
     propagation = attempt.pass_name(Role.PROPAGATION)
     name = attempt.tool.release.propagation(Role.WORKGROUP if result.sg_layout else Role.LANE)
@@ -144,7 +152,7 @@ def _inference(attempt: Attempt, result: Layout, source: Layout) -> Confirmation
     )
 
 
-def _lowering(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
+def _lowering(attempt: ConfirmationAttempt, result: Layout, source: Layout) -> Confirmation:
     """Data goes through the op under both layouts."""
     ir, (before, after) = attempt.builder(), _types(attempt)
     # A pass may transpose only under orders that are written out and swapped, even where they mean nothing.
@@ -160,7 +168,7 @@ def _lowering(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
     return attempt.miscompiled(probe_text(ir, name, subgroups=_count_ids(result, source)), name)
 
 
-def _transposition(attempt: Attempt, result: Layout, source: Layout) -> Confirmation:
+def _transposition(attempt: ConfirmationAttempt, result: Layout, source: Layout) -> Confirmation:
     """The pass refuses a transpose unless `isTransposeOf` holds, and then moves no data between subgroups."""
     ir, name = attempt.builder(), attempt.pass_name(Role.WORKGROUP)
     vector = _types(attempt)[0]
@@ -178,7 +186,7 @@ def _transposition(attempt: Attempt, result: Layout, source: Layout) -> Confirma
     return judged(True, f"--{name} has each subgroup transpose its own tile under these layouts", text)
 
 
-def _conversion(attempt: Attempt, source: Layout, target: Layout) -> Confirmation:
+def _conversion(attempt: ConfirmationAttempt, source: Layout, target: Layout) -> Confirmation:
     """A pass removes a `convert_layout` between layouts that it takes to be compatible."""
     if source.worker != target.worker or not (source.grid and target.grid):
         raise not_run("no pass converts between layouts of different levels")

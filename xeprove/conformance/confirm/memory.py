@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from xeprove.conformance.confirm.attempt import (
-    Attempt,
     Confirmation,
+    ConfirmationAttempt,
     EndedError,
     judged,
     not_run,
@@ -31,7 +31,7 @@ _OF_THE_GUARD = ("chunk-ownership", "chunk-packing", "total-size")
 _LANES = 16
 
 
-def scatter(attempt: Attempt) -> Confirmation:
+def scatter(attempt: ConfirmationAttempt) -> Confirmation:
     values, ir = attempt.values, attempt.builder()
     if "layout" not in values or not isinstance(count := values["offsets"], int):
         raise not_run("the probe needs a layout and one dimension of offsets")
@@ -78,7 +78,7 @@ def _gather(ir: IRBuilder, values: Mapping[str, Any], result: Type, layout: Layo
     return ir.value("xegpu.load", [base, offsets, mask], result, chunk_size=size, layout=layout)
 
 
-def descriptor(attempt: Attempt) -> Confirmation:
+def descriptor(attempt: ConfirmationAttempt) -> Confirmation:
     """The bug follows from the surface, so a compiler that emits the same surface has it."""
     values = attempt.values
     sizes, strides, tile, offsets = (tuple(values[key]) for key in ("sizes", "strides", "tile", "offsets"))
@@ -102,7 +102,7 @@ def descriptor(attempt: Attempt) -> Confirmation:
     return judged(True, ", ".join([f"--{name} emits this surface", *remarks]), text)
 
 
-def _prefetch(attempt: Attempt, is_hidden: bool) -> str:
+def _prefetch(attempt: ConfirmationAttempt, is_hidden: bool) -> str:
     """With `is_hidden`, the subgroup's id is added to each size, and to each stride but the last."""
     values, ir = attempt.values, attempt.builder()
     sizes, strides, offsets = values["sizes"], values["strides"], values["offsets"]
@@ -125,7 +125,7 @@ def _prefetch(attempt: Attempt, is_hidden: bool) -> str:
     return probe_text(ir, attempt.pass_name(Role.TO_XEVM))
 
 
-def fold(attempt: Attempt) -> Confirmation:
+def fold(attempt: ConfirmationAttempt) -> Confirmation:
     values, ir, name = attempt.values, attempt.builder(), attempt.pass_name(Role.VIEW_FOLD)
     source = Memory(tuple(values["sizes"]), tuple(values["strides"]), values.get("base_offset", 0))
     _access(ir, values["access"], _view(ir, values["view"], source))

@@ -43,7 +43,7 @@ _FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.
 
 
 @dataclass(frozen=True)
-class Call:
+class LibraryCall:
     """For the coordinate hooks, the arguments are the shape and the ids."""
 
     hook: str
@@ -96,7 +96,7 @@ _UNASKED = {
 }
 
 
-def module_text(calls: Sequence[Call], fill: int, isolate: bool) -> str:
+def module_text(calls: Sequence[LibraryCall], fill: int, isolate: bool) -> str:
     options = f"xeprove.fill = {fill}{', xeprove.isolate' if isolate else ''}"
     listed = ",\n".join(call.text for call in calls)
     return f"module attributes {{{options}, xeprove.calls = [\n{listed}\n]}} {{}}\n"
@@ -116,7 +116,7 @@ def split_answers(text: str, count: int) -> list[str]:
     return answers
 
 
-def read_answer(text: str, call: Call) -> Answer:
+def read_answer(text: str, call: LibraryCall) -> Answer:
     if len(text) > MAX_ANSWER_LENGTH:
         raise InputError(f"an answer of the plugin is past the limit of {MAX_ANSWER_LENGTH:,} characters")
     try:
@@ -127,7 +127,7 @@ def read_answer(text: str, call: Call) -> Answer:
         ) from None
 
 
-def _answer(value: Any, call: Call) -> Answer:
+def _answer(value: Any, call: LibraryCall) -> Answer:
     match value:
         case str() if value in _UNASKED:
             return _UNASKED[value]

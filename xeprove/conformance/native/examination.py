@@ -4,8 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
 
+from xeprove.conformance.known_levels import count_ids, count_rounds, known_dims
 from xeprove.conformance.native import tiles
-from xeprove.conformance.native.calls import FUNCTIONS, Answer, Call, Crash, Unasked, Varying, answer_text
+from xeprove.conformance.native.calls import (
+    FUNCTIONS,
+    Answer,
+    Crash,
+    LibraryCall,
+    Unasked,
+    Varying,
+    answer_text,
+)
 from xeprove.conformance.native.forms import LAYOUT
 from xeprove.conformance.native.library import Dialogue
 from xeprove.properties.layout import names
@@ -47,7 +56,7 @@ class Failure:
     verdict: Verdict
     explanation: Explanation
     # Where a rule is wrong: the call, and what the library answered.
-    call: tuple[Call, Answer] | None = None
+    call: tuple[LibraryCall, Answer] | None = None
 
 
 @dataclass
@@ -56,7 +65,7 @@ class Examination:
     # Whether isDistributable takes each layout of the question.
     is_accepted: bool = False
     # The calls that the hooks stand for. Those that only serve to test a property are not among them.
-    answers: dict[Call, Answer] = field(default_factory=dict)
+    answers: dict[LibraryCall, Answer] = field(default_factory=dict)
     # Each property that was tested. None means that it held.
     outcomes: dict[str, Failure | None] = field(default_factory=dict)
 
@@ -66,7 +75,7 @@ class Examination:
         if self.outcomes.get(property) is None:
             self.outcomes[property] = Failure(verdict, explanation) if explanation else None
 
-    def is_usable(self, call: Call, answer: Answer) -> bool:
+    def is_usable(self, call: LibraryCall, answer: Answer) -> bool:
         """Records whether the function came to an answer, and to the same one each time."""
         hook = self.question.hook
         defined = names.DEFINED if hook == LAYOUT else f"{hook.replace('_', '-')}-{names.DEFINED}"
@@ -81,7 +90,7 @@ class Examination:
         return not is_bad
 
 
-def call_text(call: Call, question: Question) -> str:
+def call_text(call: LibraryCall, question: Question) -> str:
     """The function, with what it is given besides the question's layout and shape."""
     given = [str(question.other or ""), "" if question.hook == LAYOUT else arguments_text(question)]
     if call.hook == "delinearize":
@@ -91,10 +100,10 @@ def call_text(call: Call, question: Question) -> str:
     return " with ".join(filter(None, [FUNCTIONS[call.hook], " and ".join(filter(None, given))]))
 
 
-def relation_call(question: Question) -> Call:
+def relation_call(question: Question) -> LibraryCall:
     given = [question.arguments[name] for name in _ARGUMENTS[question.hook]]
     layouts = (question.layout, question.other) if question.other else (question.layout,)
-    return Call(
+    return LibraryCall(
         question.hook, layouts, tuple((each,) if isinstance(each, int) else tuple(each) for each in given)
     )
 
@@ -105,26 +114,19 @@ def examine(question: Question, most_tiles: int = MAX_SWEPT_TILES) -> Dialogue[E
     return found
 
 
-def _accepts(layout: Layout, shape: Sizes, is_repeated: bool = False) -> Call:
-    return Call("accepts", (layout,), (known(shape),), is_repeated=is_repeated)
+def _accepts(layout: Layout, shape: Sizes, is_repeated: bool = False) -> LibraryCall:
+    return LibraryCall("accepts", (layout,), (known(shape),), is_repeated=is_repeated)
 
 
-def _rounds(level: Level) -> int:
-    grid = known(level.layout.keep(level.layout.grid))
-    return prod(-(-s // (g * t)) for s, g, t in zip(known(level.shape), grid, known(level.tile)))
-
-
-def _count_ids(level: Level) -> int:
-    return known((level.ids,))[0]
-
-
-def _coordinates(path: str, level: Level, ids: Point, is_repeated: bool = True) -> Call:
-    return Call(path, (level.layout,), (known(level.shape), ids), len(ids) * _rounds(level), is_repeated)
+def _coordinates(path: str, level: Level, ids: Point, is_repeated: bool = True) -> LibraryCall:
+    return LibraryCall(
+        path, (level.layout,), (known(level.shape), ids), len(ids) * count_rounds(level), is_repeated
+    )
 
 
 def _ids(level: Level, further: int, most_tiles: int) -> Point:
     """All of them, or a few if they have too many tiles, or none if even one has."""
-    count, rounds = _count_ids(level), _rounds(level)
+    count, rounds = count_ids(level), count_rounds(level)
     if count * rounds <= most_tiles:
         return tuple(dict.fromkeys([*range(count), further]))
     return tuple(sorted({0, further, count - 1})) if rounds <= 4 * most_tiles else ()
@@ -134,11 +136,11 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
     layout, shape, id = found.question.layout, found.question.shape, found.question.arguments["id"]
     asked = [_accepts(layout, shape, is_repeated=True)]
     if layout.slices:
-        asked.append(Call("flatten", (layout,)))
+        asked.append(LibraryCall("flatten", (layout,)))
     if layout.grid:
         root = replace(layout, slices=())
         bare = replace(root, sg_data=None) if layout.sg_layout else replace(root, lane_data=None)
-        asked += [Call("delinearize", (root,), ((id,),)), Call(MISSING_DATA, (bare,))]
+        asked += [LibraryCall("delinearize", (root,), ((id,),)), LibraryCall(MISSING_DATA, (bare,))]
     for call, answer in zip(asked, (yield asked)):
         is_usable = found.is_usable(call, answer)
         found.answers[call] = answer.kept if call.hook == "flatten" and isinstance(answer, Layout) else answer
@@ -163,7 +165,7 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
     is_complete = True
     for level, ids in each_level:
         calls = [_coordinates(path, level, ids) for path in (DYNAMIC, STATIC) if ids]
-        is_complete &= len(ids) >= _count_ids(level)
+        is_complete &= len(ids) >= count_ids(level)
         unusable = [call for call in calls if not found.is_usable(call, given[call])]
         uneven = tiles.uneven_rounds(level)
         _record_at(found, level, {names.DEFINED: uneven})
@@ -185,9 +187,9 @@ def _test_level(
     explanations = {names.SAME_PATHS: tiles.unequal_paths(level, dynamic, static)}
     if is_level:
         explanations[names.IN_BOUNDS] = tiles.out_of_bounds(level, dynamic)
-    grid = {id: starts for id, starts in dynamic.items() if id < _count_ids(level)}
+    grid = {id: starts for id, starts in dynamic.items() if id < count_ids(level)}
     has_rank = all(len(start) == len(level.shape) for starts in grid.values() for start in starts)
-    if is_level and has_rank and len(grid) == _count_ids(level):
+    if is_level and has_rank and len(grid) == count_ids(level):
         explanations[names.COVERAGE] = tiles.uncovered(level, grid)
         explanations[names.NON_OVERLAP] = tiles.overlap(level, grid)
     _record_at(found, level, explanations)
@@ -240,16 +242,12 @@ def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
 def _compared_elements(layout: Layout, shape: Sizes) -> int:
     """A bound on what isCompatibleWith lists."""
     level = Level(layout.worker, layout, shape)
-    return _count_ids(level) * _rounds(level) * (1 if layout.sg_layout else prod(known(level.tile)))
+    return count_ids(level) * count_rounds(level) * (1 if layout.sg_layout else prod(known(level.tile)))
 
 
 def _is_nested(nest: Sequence[Level]) -> bool:
     """Each level splits its tile evenly. The library accepts some others, which have no owners to compare."""
-    return all(
-        s == t or s % (g * t) == 0
-        for level in nest
-        for s, g, t in zip(known(level.shape), known(level.layout.keep(level.layout.grid)), known(level.tile))
-    )
+    return all(s == t or s % (g * t) == 0 for level in nest for s, g, t in known_dims(level))
 
 
 def _of_owners(found: Examination, other: Layout, most_tiles: int) -> Dialogue[None]:
@@ -264,10 +262,10 @@ def _of_owners(found: Examination, other: Layout, most_tiles: int) -> Dialogue[N
         return
     if not (question.layout.grid and holdings.can_be_listed(question, *every) and _is_nested(every)):
         return
-    if max(prod(_count_ids(level) * _rounds(level) for level in nest) for nest in nests) > most_tiles:
+    if max(prod(count_ids(level) * count_rounds(level) for level in nest) for nest in nests) > most_tiles:
         return
     lists = yield [
-        _coordinates(DYNAMIC, level, tuple(range(_count_ids(level))), is_repeated=False) for level in every
+        _coordinates(DYNAMIC, level, tuple(range(count_ids(level))), is_repeated=False) for level in every
     ]
     if not all(isinstance(each, tuple) for each in lists):
         return

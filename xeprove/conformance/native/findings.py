@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from xeprove.conformance.native.bench import Bench
 from xeprove.conformance.native.calls import FUNCTIONS
 from xeprove.conformance.native.examination import Failure
 from xeprove.conformance.native.forms import LAYOUT
+from xeprove.conformance.native.harness import Harness
 from xeprove.conformance.native.sizes import Input
-from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, SAME_ANSWERS, Claim, Count, Tally
+from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, SAME_ANSWERS, Count, Criterion, Tally
 from xeprove.properties.layout.explanation import counterexample
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InternalError
@@ -19,57 +19,65 @@ from xeprove.xegpu.layout import shape_text
 METHOD = "calls of the compiler's own functions"
 
 
-def findings(bench: Bench, tally: Tally, bounds: Mapping[str, Any]) -> Iterator[tuple[Claim, Finding]]:
+def findings(
+    harness: Harness, tally: Tally, bounds: Mapping[str, Any]
+) -> Iterator[tuple[Criterion, Finding]]:
     """Those about the hooks come first, and then the properties of each family of inputs."""
-    for claim in sorted(tally.counts, key=_position):
-        count = tally.counts[claim]
-        if claim.property == SAME_ANSWERS:
+    for criterion in sorted(tally.counts, key=_position):
+        count = tally.counts[criterion]
+        if criterion.property == SAME_ANSWERS:
             continue
-        finding = _finding(bench, claim, count)
-        library = (claim.is_previous and bench.libraries.old) or bench.libraries.new
+        finding = _finding(harness, criterion, count)
+        library = (criterion.is_previous and harness.libraries.old) or harness.libraries.new
         scope = {"inputs": count.tried, **bounds, "compiler": f"mlir-opt {library.tool.version}"}
-        if claim.property == MATCHES:
-            scope["rules"] = bench.rules.name
-        if claim.property == NO_REGRESSION:
-            finding = _with_changes(finding, tally.counts[claim._replace(property=SAME_ANSWERS)])
-        yield claim, replace(finding, method=METHOD, scope=scope)
+        if criterion.property == MATCHES:
+            scope["rules"] = harness.rules.name
+        if criterion.property == NO_REGRESSION:
+            finding = _with_changes(finding, tally.counts[criterion._replace(property=SAME_ANSWERS)])
+        yield criterion, replace(finding, method=METHOD, scope=scope)
 
 
-def _position(claim: Claim) -> tuple[int, str, str]:
+def _position(criterion: Criterion) -> tuple[int, str, str]:
     hooks = list(FUNCTIONS)
-    return hooks.index(claim.check) if claim.check in hooks else len(hooks), claim.check, claim.property
+    return (
+        hooks.index(criterion.check) if criterion.check in hooks else len(hooks),
+        criterion.check,
+        criterion.property,
+    )
 
 
-def _finding(bench: Bench, claim: Claim, count: Count) -> Finding:
+def _finding(harness: Harness, criterion: Criterion, count: Count) -> Finding:
     if not count.smallest:
-        return Finding(claim.property, Verdict.TESTED, _success(claim, count))
+        return Finding(criterion.property, Verdict.TESTED, _success(criterion, count))
     given, failure = count.smallest
     if failure.verdict is Verdict.UNSUPPORTED:
-        return Finding(claim.property, failure.verdict, failure.explanation.message)
-    if not bench.replays(given.question, failure):
-        raise InternalError(f"a difference in {claim.check} does not replay: {failure.explanation.message}")
-    example = _example(bench, given, failure)
+        return Finding(criterion.property, failure.verdict, failure.explanation.message)
+    if not harness.replays(given.question, failure):
+        raise InternalError(
+            f"a difference in {criterion.check} does not replay: {failure.explanation.message}"
+        )
+    example = _example(harness, given, failure)
     notes = (*example.notes, f"{count.failed:,} of {_inputs(count.tried)} failed, and this is the smallest")
     example = replace(example, notes=notes, values={**example.values, "failed_inputs": count.failed})
-    return Finding(claim.property, failure.verdict, failure.explanation.message, example)
+    return Finding(criterion.property, failure.verdict, failure.explanation.message, example)
 
 
 def _inputs(number: int) -> str:
     return "1 input" if number == 1 else f"{number:,} inputs"
 
 
-def _success(claim: Claim, count: Count) -> str:
-    if claim.property == MATCHES:
-        return f"the rule answers as {FUNCTIONS[claim.check]} does on {_inputs(count.tried)}"
-    if claim.property == NO_REGRESSION:
-        return f"no answer of {FUNCTIONS[claim.check]} got worse on {_inputs(count.tried)}"
+def _success(criterion: Criterion, count: Count) -> str:
+    if criterion.property == MATCHES:
+        return f"the rule answers as {FUNCTIONS[criterion.check]} does on {_inputs(count.tried)}"
+    if criterion.property == NO_REGRESSION:
+        return f"no answer of {FUNCTIONS[criterion.check]} got worse on {_inputs(count.tried)}"
     return f"it holds of the compiler's answers on {_inputs(count.tried)}"
 
 
-def _example(bench: Bench, given: Input, failure: Failure) -> Counterexample:
+def _example(harness: Harness, given: Input, failure: Failure) -> Counterexample:
     """Only a layout on a shape can be put as a spec, which `conform --native` then tries again."""
     question = given.question
-    example = counterexample(question.layout, question.shape, failure.explanation, bench.rules)
+    example = counterexample(question.layout, question.shape, failure.explanation, harness.rules)
     if question.hook == LAYOUT:
         return example
     other = {"other": str(question.other)} if question.other else {}

@@ -7,8 +7,8 @@ from typing import TypeVar
 from xeprove import time_limits
 from xeprove.conformance.native.calls import (
     Answer,
-    Call,
     Crash,
+    LibraryCall,
     Varying,
     module_text,
     read_answer,
@@ -21,7 +21,7 @@ from xeprove.toolchain.process import Ending, execute
 T = TypeVar("T")
 
 # A computation that yields the calls which it needs next, is sent their answers, and ends with a T.
-Dialogue = Generator[Sequence[Call], Sequence[Answer], T]
+Dialogue = Generator[Sequence[LibraryCall], Sequence[Answer], T]
 
 # The bytes that unused memory is filled with, in the two runs of a call.
 _FILLS = (0x55, 0x2A)
@@ -35,8 +35,8 @@ class Library:
     def converse(self, dialogues: Iterable[Dialogue[T]]) -> list[T]:
         """Runs the dialogues side by side, so that each step of all of them needs one batch of calls."""
         waiting = dict(enumerate(dialogues))
-        needs: dict[int, Sequence[Call]] = {}
-        known: dict[Call, Answer] = {}
+        needs: dict[int, Sequence[LibraryCall]] = {}
+        known: dict[LibraryCall, Answer] = {}
         results: dict[int, T] = {}
         while waiting:
             for n, dialogue in list(waiting.items()):
@@ -51,7 +51,7 @@ class Library:
             known.update(zip(calls, self.answers(calls)))
         return [results[n] for n in range(len(results))]
 
-    def answers(self, calls: Sequence[Call]) -> list[Answer]:
+    def answers(self, calls: Sequence[LibraryCall]) -> list[Answer]:
         """Each call is made twice, in other processes, in another order and on other unused memory.
 
         Where the two answers differ, an earlier call may be to blame, so it is made twice more on its own.
@@ -70,7 +70,7 @@ class Library:
             found[n] = first if is_same else Varying(first, second)
         return found
 
-    def _ask(self, calls: Sequence[Call], fill: int, isolate: bool = False) -> list[str]:
+    def _ask(self, calls: Sequence[LibraryCall], fill: int, isolate: bool = False) -> list[str]:
         if not calls:
             return []
         options = [f"--load-pass-plugin={self.plugin}", "--pass-pipeline=builtin.module(xeprove-calls)"]

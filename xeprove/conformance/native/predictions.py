@@ -10,13 +10,14 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from xeprove.conformance.native.calls import Answer, Call
+from xeprove.conformance.native.calls import Answer, LibraryCall
 from xeprove.conformance.native.forms import ID, LAYOUT
 from xeprove.conformance.native.sizes import Input, unknowns_of
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.answers import BY_ELEMENTS, answers, ask
+from xeprove.properties.relations.answers import Answer as RuleAnswer
 from xeprove.properties.relations.holdings import known, nested_starts
 from xeprove.properties.relations.instances import MAX_COMPARED_IDS
 from xeprove.properties.relations.questions import Question
@@ -91,10 +92,12 @@ class Predictor:
         self._rules, self._form, self._unroll = rules, form, unroll
         self._unknowns = list(dict.fromkeys([*unknowns_of(form), ID]))
         self._known: dict[Hashable, Any] = {}
+        # For a transform: the layout that each of its paths gives.
+        self._claims: list[RuleAnswer] = []
         # A shape cast has a path for each way to match its shapes, so its terms pay only for many inputs.
         self._needs_numbers = form.hook == "infer_shape_cast" and count < _MANY_INPUTS
 
-    def answer(self, call: Call, given: Input) -> Answer:
+    def answer(self, call: LibraryCall, given: Input) -> Answer:
         if self._unroll or not self._needs_numbers:
             try:
                 return self._answer(call, given)
@@ -106,7 +109,7 @@ class Predictor:
                 self._needs_numbers = True
         return replayed(self._rules, call, given.question)
 
-    def _answer(self, call: Call, given: Input) -> Answer:
+    def _answer(self, call: LibraryCall, given: Input) -> Answer:
         hook, values = call.hook, given.values
         if hook in (DYNAMIC, STATIC):
             lists = tuple(self._starts(hook, 0, values, id) for id in call.arguments[1])
@@ -150,17 +153,17 @@ class Predictor:
 
     def _layout(self, values: Values) -> Layout | Undefined | None:
         def read(found: Evaluation) -> list[Int]:
-            self._known["answers"] = given = answers(self._form, found)
-            return [root for each in given for root in (each.when, *each.other.sizes)]
+            self._claims = answers(self._form, found)
+            return [root for each in self._claims for root in (each.when, *each.other.sizes)]
 
         numbers = self._numbers(self._form.hook, values, read)
         if isinstance(numbers, Undefined):
             return numbers
         rest = iter(numbers)
-        for each in self._known["answers"]:
+        for each in self._claims:
             holds, layout = next(rest), each.other.map_sizes(lambda _: int(next(rest)))
             if holds:
-                return layout  # type: ignore[no-any-return]
+                return layout
         return None
 
     def _starts(self, path: str, side: int, values: Values, id: int) -> tuple[Point, ...] | None:
@@ -229,7 +232,7 @@ def _some_numbers(found: Evaluation) -> tuple[Int, ...]:
     return found.numbers(len(first) if isinstance(first, tuple) else 0)
 
 
-def replayed(rules: RuleSet, call: Call, question: Question) -> Answer:
+def replayed(rules: RuleSet, call: LibraryCall, question: Question) -> Answer:
     """The prediction from a run of the hook on plain numbers."""
     try:
         return Predictor(rules, question, unroll=True).answer(call, Input(question, {}))

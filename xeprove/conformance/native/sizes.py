@@ -130,10 +130,12 @@ def _fit(
     )
     for grids, tiles in levels:
         room = _MAX_GRID if scale is LARGE else 8
-        for dim in random.sample(range(layout.rank), layout.rank) if tiles else ():
+        if not tiles:
+            continue
+        for dim in random.sample(range(layout.rank), layout.rank):
             grid, tile = _split(random, extents[dim], room if grids else 1)
             room = max(1, room // settle(grids[dim], grid)) if grids else room
-            extents[dim] = settle(tiles[dim], tile)  # type: ignore[index]
+            extents[dim] = settle(tiles[dim], tile)
 
 
 def _copy(random: Random, form: Question, values: dict[Term, int]) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from random import Random
 
 from xeprove.conformance.native import sizes
-from xeprove.conformance.native.bench import Bench
 from xeprove.conformance.native.forms import (
     LAYOUT,
     MAX_RANK,
@@ -14,6 +13,7 @@ from xeprove.conformance.native.forms import (
     random_form,
     small_forms,
 )
+from xeprove.conformance.native.harness import Harness
 from xeprove.conformance.native.paths import path_inputs
 from xeprove.conformance.native.predictions import hooks_behind
 from xeprove.conformance.native.sizes import Input, all_small, random_input, unknowns_of
@@ -95,39 +95,39 @@ def solved_inputs(prover: Prover, rules: RuleSet, shipped: RuleSet, hook: str) -
 
 @dataclass(frozen=True)
 class _Small:
-    bench: Bench
+    harness: Harness
     hooks: tuple[str, ...]
 
     def __call__(self, prover: Prover) -> Tally:
-        return self.bench.tally(small_inputs(self.hooks))
+        return self.harness.tally(small_inputs(self.hooks))
 
 
 @dataclass(frozen=True)
 class _Solved:
     """These inputs come of the rules, so the properties are not judged on them."""
 
-    bench: Bench
+    harness: Harness
 
     def __call__(self, prover: Prover) -> Tally:
-        rules, shipped = self.bench.rules, load_rules(self.bench.libraries.new.tool.release.rules)
+        rules, shipped = self.harness.rules, load_rules(self.harness.libraries.new.tool.release.rules)
         inputs = [
             each for hook in (LAYOUT, *RELATIONS) for each in solved_inputs(prover, rules, shipped, hook)
         ]
-        return self.bench.tally(inputs, only=MATCHES)
+        return self.harness.tally(inputs, only=MATCHES)
 
 
 @dataclass(frozen=True)
 class _Random:
-    bench: Bench
+    harness: Harness
     seed: str
     count: int
 
     def __call__(self, prover: Prover) -> Tally:
-        return self.bench.tally(random_inputs(self.seed, self.count))
+        return self.harness.tally(random_inputs(self.seed, self.count))
 
 
-def batches(bench: Bench, count: int, seed: int) -> Iterator[Callable[[Prover], Tally]]:
+def batches(harness: Harness, count: int, seed: int) -> Iterator[Callable[[Prover], Tally]]:
     """The small inputs and those of Z3, which do not depend on the seed, and `count` random ones."""
-    yield _Solved(bench)
-    yield from (_Small(bench, each) for each in ((LAYOUT, *PREDICATES), TRANSFORMS))
-    yield from (_Random(bench, *each) for each in random_batches(count, seed))
+    yield _Solved(harness)
+    yield from (_Small(harness, each) for each in ((LAYOUT, *PREDICATES), TRANSFORMS))
+    yield from (_Random(harness, *each) for each in random_batches(count, seed))

@@ -1,4 +1,4 @@
-"""Counts, for each claim, the inputs that were tried, and keeps the smallest one that failed."""
+"""Counts, for each criterion, the inputs that were tried, and keeps the smallest one that failed."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,7 +12,7 @@ NO_REGRESSION = "no-regression"
 SAME_ANSWERS = "same-answers"
 
 
-class Claim(NamedTuple):
+class Criterion(NamedTuple):
     """A property of one hook, or of one family of inputs."""
 
     check: str
@@ -39,18 +39,18 @@ class Count:
 
 @dataclass
 class Tally:
-    counts: dict[Claim, Count] = field(default_factory=dict)
+    counts: dict[Criterion, Count] = field(default_factory=dict)
 
-    def record(self, claim: Claim, given: Input, failure: Failure | None) -> None:
-        count = self.counts.setdefault(claim, Count())
+    def record(self, criterion: Criterion, given: Input, failure: Failure | None) -> None:
+        count = self.counts.setdefault(criterion, Count())
         count.tried += 1
         if failure:
             count.failed += 1
             count.offer((given, failure))
 
     def merge(self, other: "Tally") -> None:
-        for claim, theirs in other.counts.items():
-            count = self.counts.setdefault(claim, Count())
+        for criterion, theirs in other.counts.items():
+            count = self.counts.setdefault(criterion, Count())
             count.tried += theirs.tried
             count.failed += theirs.failed
             count.offer(theirs.smallest)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from math import prod
 
+from xeprove.conformance.known_levels import known_dims
 from xeprove.properties.layout.explanation import Explanation, extent, listing, point
 from xeprove.properties.layout.levels import Level
 from xeprove.properties.layout.placement import Point
@@ -15,8 +16,7 @@ Starts = dict[int, Sequence[Point]]
 
 
 def uneven_rounds(level: Level) -> Explanation | None:
-    grid = known(level.layout.keep(level.layout.grid))
-    for end, count, size in zip(known(level.shape), grid, known(level.tile)):
+    for end, count, size in known_dims(level):
         if end % min(end, count * size):
             unit = f"the unit {count * size} does not divide the extent {end}"
             return Explanation(f"isDistributable accepts the layout, although {unit}")
@@ -60,13 +60,13 @@ def uncovered(level: Level, starts: Starts) -> Explanation | None:
 
 def overlap(level: Level, starts: Starts) -> Explanation | None:
     """`starts` has each id of the grid once."""
-    tile, shape, grid = known(level.tile), known(level.shape), known(level.layout.keep(level.layout.grid))
+    tile = known(level.tile)
     copies = Counter(start for listed in starts.values() for start in listed)
     for a, b in () if _is_on_grid(level, set(copies)) else combinations(sorted(copies), 2):
         if all(abs(x - y) < size for x, y, size in zip(a, b, tile)):
             message = f"the tiles {extent(a, tile)} and {extent(b, tile)} overlap in part"
             return Explanation(message, {"element": list(map(max, a, b))})
-    most = known((level.sliced_grid,))[0] * prod(-(-g * t // s) for g, t, s in zip(grid, tile, shape))
+    most = known((level.sliced_grid,))[0] * prod(-(-g * t // s) for s, g, t in known_dims(level))
     for start, count in copies.items():
         if count > most:
             message = f"the tile {extent(start, tile)} is held {count} times, and the layout allows {most}"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from xeprove.conformance.native.calls import Answer, Call, Crash, Unasked, Varying, answer_text
+from xeprove.conformance.native.calls import Answer, Crash, LibraryCall, Unasked, Varying, answer_text
 from xeprove.conformance.native.examination import (
     DETERMINISTIC,
     MAX_SWEPT_TILES,
@@ -17,7 +17,7 @@ from xeprove.conformance.native.forms import LAYOUT, family
 from xeprove.conformance.native.library import Libraries
 from xeprove.conformance.native.predictions import Broken, Predictor, Undefined, replayed
 from xeprove.conformance.native.sizes import Input, smaller
-from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, SAME_ANSWERS, Claim, Tally
+from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, SAME_ANSWERS, Criterion, Tally
 from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC, sees_written_order
 from xeprove.properties.layout.levels import malformed
@@ -30,11 +30,11 @@ from xeprove.xegpu.layout import Layout
 
 _SHRINKING_ROUNDS, _CANDIDATES = 12, 24
 
-Outcome = tuple[Claim, Failure | None]
+Outcome = tuple[Criterion, Failure | None]
 
 
 @dataclass(frozen=True)
-class Bench:
+class Harness:
     libraries: Libraries
     rules: RuleSet
 
@@ -53,7 +53,7 @@ class Bench:
             shown = list(self._judged(given, new[n], predictor))
             if old:
                 before = self._judged(given, old[n], predictor)
-                shown += [(claim._replace(is_previous=True), failure) for claim, failure in before]
+                shown += [(criterion._replace(is_previous=True), failure) for criterion, failure in before]
                 shown += _changes(old[n], new[n])
             found.append(shown)
         return found
@@ -61,46 +61,46 @@ class Bench:
     def tally(self, inputs: Sequence[Input], only: str | None = None) -> Tally:
         tally = Tally()
         for given, outcomes in zip(inputs, self.outcomes(inputs)):
-            for claim, failure in outcomes:
-                if only in (None, claim.property):
-                    tally.record(claim, given, failure)
+            for criterion, failure in outcomes:
+                if only in (None, criterion.property):
+                    tally.record(criterion, given, failure)
         return tally
 
     def shrink(self, tally: Tally) -> None:
         """Makes the sizes of each failing input smaller, for as long as it still fails."""
-        open_ = {claim: count for claim, count in tally.counts.items() if not claim.is_previous}
+        open_ = {criterion: count for criterion, count in tally.counts.items() if not criterion.is_previous}
         for _ in range(_SHRINKING_ROUNDS):
             tries = [
-                (claim, each)
-                for claim, count in open_.items()
+                (criterion, each)
+                for criterion, count in open_.items()
                 if count.smallest
                 for each in smaller(count.smallest[0], _CANDIDATES)
             ]
             shrunk = {}
-            for (claim, given), outcomes in zip(tries, self.outcomes([each for _, each in tries])):
+            for (criterion, given), outcomes in zip(tries, self.outcomes([each for _, each in tries])):
                 for shown, failure in outcomes:
-                    if shown == claim and failure and open_[claim].offer((given, failure)):
-                        shrunk[claim] = open_[claim]
+                    if shown == criterion and failure and open_[criterion].offer((given, failure)):
+                        shrunk[criterion] = open_[criterion]
             open_ = shrunk
 
     def _judged(self, given: Input, found: Examination, predictor: Predictor) -> Iterator[Outcome]:
         question = given.question
         for name, failure in found.outcomes.items():
             whole = "layouts" if question.hook == LAYOUT else question.hook
-            yield Claim(whole if name == DETERMINISTIC else family(question), name), failure
+            yield Criterion(whole if name == DETERMINISTIC else family(question), name), failure
         for call, answer in found.answers.items():
             if isinstance(answer, Unasked):
                 told = Explanation(f"{call_text(call, question)} cannot be called: {answer.cause}")
-                yield Claim(call.hook, MATCHES), Failure(Verdict.UNSUPPORTED, told)
+                yield Criterion(call.hook, MATCHES), Failure(Verdict.UNSUPPORTED, told)
             elif not (isinstance(answer, Varying) or (isinstance(answer, Crash) and answer.is_assertion)):
                 predicted = predictor.answer(call, given)
                 is_same = self.agree(call, question, answer, predicted)
                 yield (
-                    Claim(call.hook, MATCHES),
+                    Criterion(call.hook, MATCHES),
                     None if is_same else _mismatch(call, question, answer, predicted),
                 )
 
-    def agree(self, call: Call, question: Question, answer: Answer, predicted: Answer) -> bool:
+    def agree(self, call: LibraryCall, question: Question, answer: Answer, predicted: Answer) -> bool:
         if isinstance(predicted, Undefined):
             # An access out of bounds need not crash. It may leave a layout that makes no sense.
             is_senseless = isinstance(answer, Layout) and malformed(answer, question.other_shape)
@@ -117,7 +117,7 @@ class Bench:
         return not self.agree(call, question, answer, replayed(self.rules, call, question))
 
 
-def _has_uneven_rounds(call: Call, question: Question) -> bool:
+def _has_uneven_rounds(call: LibraryCall, question: Question) -> bool:
     """Upstream asserts that rounds come out even. A release build then lists tiles from unset memory."""
     return call.hook in (DYNAMIC, STATIC, "compatible") and any(
         extent % min(extent, grid * size) != 0
@@ -127,7 +127,7 @@ def _has_uneven_rounds(call: Call, question: Question) -> bool:
     )
 
 
-def _first_difference(call: Call, *answers: Answer) -> tuple[Call, list[Answer]]:
+def _first_difference(call: LibraryCall, *answers: Answer) -> tuple[LibraryCall, list[Answer]]:
     """Of two lists of starts for each id, the entries of the first id on which they differ."""
     if call.hook in (DYNAMIC, STATIC) and all(isinstance(each, tuple) for each in answers):
         shape, ids = call.arguments
@@ -150,13 +150,13 @@ def _told(answer: Answer) -> str:
     return "is undefined" if isinstance(answer, Undefined) else answer_text(answer)
 
 
-def _values(call: Call, **answers: Answer) -> dict[str, object]:
+def _values(call: LibraryCall, **answers: Answer) -> dict[str, object]:
     is_of_one_id = call.hook in (DYNAMIC, STATIC, "delinearize") and len(call.arguments[-1]) == 1
     id = {"id": call.arguments[-1][0]} if is_of_one_id else {}
     return {"hook": call.hook, **id, **{name: _json(each) for name, each in answers.items()}}
 
 
-def _mismatch(call: Call, question: Question, answer: Answer, predicted: Answer) -> Failure:
+def _mismatch(call: LibraryCall, question: Question, answer: Answer, predicted: Answer) -> Failure:
     call, (answer, predicted) = _first_difference(call, answer, predicted)
     message = f"{call_text(call, question)} {_told(answer)}, but the rule {_told(predicted)}"
     explanation = Explanation(message, _values(call, compiler=answer, rules=predicted))
@@ -188,8 +188,8 @@ def _changes(old: Examination, new: Examination) -> Iterator[Outcome]:
             for name, failure in broken[:1]:
                 note = f"the new answer is wrong, as {name} now fails: {failure.explanation.message}"
                 regressed = Failure(failure.verdict, Explanation(message, {**values, "breaks": name}, [note]))
-        yield Claim(call.hook, SAME_ANSWERS), changed
-        yield Claim(call.hook, NO_REGRESSION), regressed
+        yield Criterion(call.hook, SAME_ANSWERS), changed
+        yield Criterion(call.hook, NO_REGRESSION), regressed
 
 
 def _judgement(old: Examination, new: Examination) -> str:
