@@ -24,7 +24,8 @@ class Bound(NamedTuple):
 
 
 def is_wrap(term: Term) -> bool:
-    return term.op == "mod" and isinstance(term.args[1], int) and term.args[1] >= 2**32
+    """A count of bytes that wraps at 32 bits is kept as a multiple of a count that wraps sooner."""
+    return term.op == "mod" and isinstance(term.args[1], int) and term.args[1] >= 2**28
 
 
 class Bounds:

@@ -12,7 +12,7 @@ from xeprove.semantics.memory import Buffer
 from xeprove.semantics.symbolic import Symbolic
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import Bool, all_of, and_, conjuncts, eq, implies, not_, settled
-from xeprove.smt.rewrite import subterms
+from xeprove.smt.rewrite import recombined, subterms
 from xeprove.smt.solver import GaveUp, Prover, Sat, Unsat
 from xeprove.smt.terms import Int, Term, below
 from xeprove.validation.proof.bounds import Bound, Bounds, is_nonlinear, linearised
@@ -206,7 +206,7 @@ def plain_address(address: Int) -> Int:
 
 
 def same_address(a: Int, b: Int) -> Bool:
-    return settled(eq(wrap(plain_address(a - b), ADDRESS_BITS), 0))
+    return settled(eq(wrap(recombined(plain_address(a - b)), ADDRESS_BITS), 0))
 
 
 def any_index(stem: str, shape: Shape) -> Index:
