@@ -17,7 +17,7 @@ from xeprove.ir.core import Type
 from xeprove.semantics import floats, integers
 from xeprove.semantics.domain import PRODUCT, Domain, Operation
 from xeprove.semantics.integers import wrapped
-from xeprove.semantics.values import InexactError, NotConstantError, Scalar
+from xeprove.semantics.values import BrokenFlagError, InexactError, NotConstantError, Scalar
 from xeprove.smt.terms import Int
 
 # Over an interval of operands, these take their extreme values at its corners.
@@ -190,8 +190,8 @@ class Concrete(Domain):
         if ("nnan" in flags and any(map(math.isnan, numbers))) or (
             "ninf" in flags and any(map(math.isinf, numbers))
         ):
-            raise InexactError
-        may_be_rearranged = kind.kind == "float" and flags & {"reassoc", "contract", "arcp"}
+            raise InexactError if any(low < high for low, high in bounds) else BrokenFlagError
+        may_be_rearranged = kind.kind == "float" and flags & {"reassoc", "contract", "arcp", "ninf"}
         if may_be_rearranged and any(abs(float(result)) > floats.largest(kind) for result in results):
             # Computed in another way, the value might not overflow.
             raise InexactError

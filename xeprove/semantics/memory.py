@@ -17,6 +17,8 @@ from xeprove.xegpu.indices import Index, Shape
 
 # No buffer, and no address, reaches this many bytes.
 MAX_BYTES = 2**57
+# No buffer of global memory starts in the first page.
+_PAGE = 4096
 # What a concrete run takes a `?` to be.
 _USUAL_EXTENT = 64
 
@@ -198,5 +200,5 @@ def address_of(domain: Domain, buffer: Buffer) -> Int:
         value = domain.parameter(buffer.name, *limits(buffer.bits))
         return value if buffer.bits == 64 else unsigned(value, buffer.bits)
     # Shared memory is small, and is addressed with 32 bits.
-    most, usual = (2**24, 2**17) if buffer.space is Space.SHARED else (MAX_BYTES, 2**40)
-    return domain.parameter(f"{buffer.name}.address", 0, most, usual * (buffer.number + 1))
+    least, most, usual = (0, 2**24, 2**17) if buffer.space is Space.SHARED else (_PAGE, MAX_BYTES, 2**40)
+    return domain.parameter(f"{buffer.name}.address", least, most, usual * (buffer.number + 1))

@@ -116,6 +116,10 @@ class InexactError(Exception):
     """A concrete run needs a number that may differ between two correct implementations."""
 
 
+class BrokenFlagError(InexactError):
+    """In a concrete run, an op with nnan or ninf has met such a value, and so gives poison."""
+
+
 class NotConstantError(Exception):
     """A number was needed, such as an address or a trip count, and there is only a term."""
 

@@ -153,6 +153,10 @@ def judge(mutant, prover):
     if further and comparison.runs is not Runs.DIFFER:
         second = subject.reference.compare(mutant.target, further)
         comparison = comparison if second.runs is Runs.UNDECIDED else second
+    if finding.verdict is Verdict.REFUTED and comparison.runs is Runs.AGREE:
+        given = finding.counterexample.values["inputs"]
+        if any(name.endswith(".address") for name in given):
+            comparison = Comparison(Runs.UNDECIDED, "the oracle cannot put a buffer at a given address")
     return Trial(
         _judgement(finding.verdict, comparison.runs),
         str(finding.verdict),

@@ -16,9 +16,10 @@ from xeprove.semantics.domain import Operation
 from xeprove.semantics.integers import signed, unsigned
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.reductions import fastmath, flags
-from xeprove.semantics.values import UnsupportedError, Vector
+from xeprove.semantics.values import BrokenFlagError, Scalar, Thread, UnsupportedError, Vector, derived
 from xeprove.smt.logic import Bool, eq
 from xeprove.smt.terms import Int
+from xeprove.xegpu.indices import Index
 
 EXPANDED_EXTREME = (
     "where the pass expands maximumf, minimumf, maxnumf or minnumf into comparisons, the sign of a zero "
@@ -46,7 +47,17 @@ def float_function(
         op.attribute("predicate", int) if name == "arith.cmpf" else op.attribute("roundingmode", int, 0) or ""
     )
     operation = Operation(name, op.results[0].type.scalar, kinds, str(variant), fast, run.program.is_source)
-    return elementwise(run, op, operands, lambda *bits: run.domain.operate(operation, bits))
+    result = elementwise(run, op, operands, lambda *bits: run.domain.operate(operation, bits))
+
+    def element(thread: Thread, index: Index) -> Scalar:
+        # An error in an operand is no concern of this op's flags.
+        scalars = [operand.at(thread, index) for operand in operands]
+        try:
+            return result.element(thread, index)
+        except BrokenFlagError:
+            return derived(0, scalars, is_poison=True)
+
+    return run.result(op, element) if fast & {"nnan", "ninf"} else result
 
 
 @defines(

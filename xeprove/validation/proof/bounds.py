@@ -24,8 +24,8 @@ class Bound(NamedTuple):
 
 
 def is_wrap(term: Term) -> bool:
-    """A count of bytes that wraps at 32 bits is kept as a multiple of a count that wraps sooner."""
-    return term.op == "mod" and isinstance(term.args[1], int) and term.args[1] >= 2**28
+    """A multiple of 2^k that wraps at 32 bits is kept as 2^k times a number that wraps at 32 - k bits."""
+    return term.op == "mod" and isinstance(term.args[1], int) and term.args[1] >= 2**16
 
 
 class Bounds:
@@ -65,6 +65,8 @@ def _unwrapped(wrap: Term, limit: Limit, scale: int) -> Int | None:
     """The remainder, if its dividend is near a multiple of the limited value and so takes no turn."""
     dividend, modulus = wrap.args
     assert isinstance(modulus, int)
+    factor = max(2**32 // modulus, 1)
+    dividend, modulus = dividend * factor, modulus * factor
     gap = dividend - scale * limit.value
     gap = congruent(gap, modulus) if isinstance(gap, Term) else gap
     low, high = range_of(gap)
@@ -72,7 +74,7 @@ def _unwrapped(wrap: Term, limit: Limit, scale: int) -> Int | None:
         return None
     turns = int(low + scale * limit.low) // modulus
     is_in_one_turn = (high + scale * (limit.high - 1)) // modulus == turns
-    return scale * limit.value + gap - turns * modulus if is_in_one_turn else None
+    return (scale * limit.value + gap - turns * modulus) // factor if is_in_one_turn else None
 
 
 def _in_steps(roots: list[Int], limit: Limit) -> list[Int]:

@@ -162,9 +162,17 @@ class Comparison:
             found = next(self.differences(hint), None)
         with self.at_most(work / 8 if found else work):
             found = next(map(self._violated, target.broken_promises()), found)
-        with self.at_most(0 if found else work):
-            found = found or next(map(self._violated, target.stray_accesses(self.search(self.source))), None)
+        # An address is often undefined because it was read from outside a buffer.
+        if found is None or found.symptom is Symptom.UNDEFINED_ADDRESS:
+            with self.at_most(work):
+                strays = target.stray_accesses(self.search(self.source))
+                earlier = (each for each in strays if not found or self._precedes(each, found))
+                found = next(map(self._violated, earlier), found)
         return found
+
+    def _precedes(self, stray: Violation, found: Difference) -> bool:
+        assert found.culprit and isinstance(stray.cause, Access)
+        return self.target.times[stray.cause] < self.target.times[found.culprit.access]
 
     def differences(self, hint: tuple[Buffer, int] | None = None) -> Iterator[Difference]:
         """Buffers and outputs take turns, so that a large one does not hide the others."""

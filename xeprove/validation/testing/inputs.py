@@ -117,7 +117,7 @@ def _small_model(
     for low, high in _RANGES:
         small = all_of(
             [
-                *(within(each, low, high) for each in scalars),
+                *(within(each, low, high) for each in scalars if each.range[0] < high),
                 *(within(each, 0, min(high, 130)) for each in bounded),
             ]
         )
