@@ -9,9 +9,9 @@ from argparse import ArgumentParser
 
 from xeprove import time_limits
 from xeprove.commands.hunt import BATCH, TURNS
-from xeprove.fuzz.steering import Coverage
+from xeprove.fuzz.coverage import Coverage
 from xeprove.fuzz.tasks import SearchTask
-from xeprove.fuzz.trial import Harness
+from xeprove.fuzz.trial import KernelHarness
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
 from xeprove.toolchain import opt
@@ -29,7 +29,7 @@ def main() -> int:
     parser.add_argument("mlir_opt", nargs="?")
     parser.add_argument("--batches", type=int, default=2, help="for each turn that a pass has in a hunt")
     arguments = parser.parse_args()
-    harness = Harness.of(opt.require(arguments.mlir_opt))
+    harness = KernelHarness.of(opt.require(arguments.mlir_opt))
     print(f"LLVM {harness.tool.version}")
 
     all_kernels, all_seconds = 0, 0.0

@@ -2,11 +2,11 @@ from functools import cache
 
 import pytest
 
-from xeprove.fuzz.choices import Recipe, Scenario
+from xeprove.fuzz.generator.choices import Recipe, Scenario
 from xeprove.fuzz.generator.kernel import build
 from xeprove.fuzz.generator.layouts import know_compiler
 from xeprove.fuzz.timed_opt import TimedOpt
-from xeprove.fuzz.trial import Harness
+from xeprove.fuzz.trial import KernelHarness
 from xeprove.smt.solver import Prover
 from xeprove.toolchain.release import LLVM_22, RELEASES
 
@@ -19,7 +19,7 @@ def facts_of():
 
 @pytest.fixture(scope="session")
 def harness_of(compiler, facts_of):
-    return lambda release: Harness(TimedOpt(compiler(release.major)), facts_of(release))
+    return lambda release: KernelHarness(TimedOpt(compiler(release.major)), facts_of(release))
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: str(release.major))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from xeprove.fuzz.choices import Scenario
+from xeprove.fuzz.generator.choices import Scenario
 from xeprove.toolchain.release import LLVM_22, Role
 
 FOLDERS = {"miscompile": ".", "accepted": "accepted", "crash": "crashes", "refusal": "refusals"}

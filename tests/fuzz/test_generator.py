@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from tests.fuzz.owners import disagreements, owners
-from xeprove.fuzz.choices import Scenario
+from xeprove.fuzz.generator.choices import Scenario
 from xeprove.fuzz.generator.kernel import build, generate
 from xeprove.ir.core import functions
 from xeprove.ir.source import Chunk

@@ -10,13 +10,13 @@ from pathlib import Path
 from time import time
 
 from xeprove import time_limits
-from xeprove.fuzz.choices import Scenario
+from xeprove.fuzz.coverage import Coverage
+from xeprove.fuzz.generator.choices import Scenario
 from xeprove.fuzz.reproducers import TITLES, Reproducer, file_name
-from xeprove.fuzz.steering import Coverage
 from xeprove.fuzz.tally import COLUMNS, KernelTally
 from xeprove.fuzz.tasks import Reduced, ReduceTask, Searched, SearchTask
 from xeprove.fuzz.triage import BugBuckets, BugProfile, signature
-from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
+from xeprove.fuzz.trial import BugClass, KernelHarness, KernelTrial
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Finding, Report, Result, Verdict
 from xeprove.runner.output import write_whole
@@ -78,7 +78,7 @@ class Hunt:
         older = (
             opt.named_tool(self.against, "--against", time_limits.HUNT_COMPILATION) if self.against else None
         )
-        harness = replace(Harness.of(tool), older=Harness.of(older) if older else None)
+        harness = replace(KernelHarness.of(tool), older=KernelHarness.of(older) if older else None)
         if not harness.scenarios:
             raise InputError(f"{tool.path} has none of the passes that hunt tries")
         self._prepare_folder()
@@ -95,7 +95,7 @@ class Hunt:
             self.was_interrupted = True
         return opt.report_on(tool) + _about(harness) + self._report()
 
-    def _write_up_the_rest(self, harness: Harness, prover: Prover) -> None:
+    def _write_up_the_rest(self, harness: KernelHarness, prover: Prover) -> None:
         for suspect in self._buckets.waiting():
             smallest = self._unfinished.get(suspect.kernel.text, suspect)
             if suspect.bug_class is not BugClass.REFUSAL and all(
@@ -110,7 +110,7 @@ class Hunt:
         if not os.access(self.out, os.W_OK):
             raise InputError("cannot be written", str(self.out))
 
-    def _search(self, harness: Harness, settings: Settings) -> None:
+    def _search(self, harness: KernelHarness, settings: Settings) -> None:
         # The last of the time is kept for shrinking.
         searching = harness.until(harness.tool.deadline - min(0.15 * self.seconds, 15))
         batches = self._batches(searching)
@@ -129,7 +129,7 @@ class Hunt:
                 size = min(2 * size, largest)
 
     def _with_reductions(
-        self, searches: list[SearchTask], harness: Harness
+        self, searches: list[SearchTask], harness: KernelHarness
     ) -> list[Task[Reduced | Searched]]:
         """Miscompiles come first. The other suspects are many, and must not crowd out the search."""
         reductions = [
@@ -139,7 +139,7 @@ class Hunt:
         end = grave + len(searches) // 2 if searches else None
         return [*reductions[:grave], *searches, *reductions[grave:end]]
 
-    def _batches(self, harness: Harness) -> Iterator[SearchTask]:
+    def _batches(self, harness: KernelHarness) -> Iterator[SearchTask]:
         """Each is steered by what the rounds before its own have tried and found."""
         scenarios = harness.scenarios
         # A short hunt has smaller batches, so that it reaches every scenario.
@@ -242,7 +242,7 @@ def _is_free_for(file: Path, content: str) -> bool:
     return not file.exists() or (file.is_file() and file.read_bytes() == content.encode())
 
 
-def _about(harness: Harness) -> Report:
+def _about(harness: KernelHarness) -> Report:
     """Names the older compiler, and any pass that this build lacks."""
     path, release = harness.tool.path, harness.facts.release
     notes = tuple(

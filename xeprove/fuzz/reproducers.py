@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from xeprove.fuzz.generator.builder import GeneratedKernel
 from xeprove.fuzz.triage import signature
-from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
+from xeprove.fuzz.trial import BugClass, KernelHarness, KernelTrial
 from xeprove.ir.source import Chunk
 from xeprove.smt.solver import Prover
 from xeprove.toolchain.custom_form import in_custom_form, tidied
@@ -97,7 +97,7 @@ def _program(tool: MlirOpt) -> str:
 
 
 def reproduced(
-    failure: KernelTrial, harness: Harness, prover: Prover, is_shrunk: bool = True
+    failure: KernelTrial, harness: KernelHarness, prover: Prover, is_shrunk: bool = True
 ) -> Reproducer | None:
     """None unless the finished file fails alike on every run."""
     kernel, tool = failure.kernel, replace(harness.tool, is_steady=False)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from xeprove.fuzz.choices import Scenario
-from xeprove.fuzz.reduce import shrink
+from xeprove.fuzz.coverage import Coverage, draw
+from xeprove.fuzz.generator.choices import Scenario
+from xeprove.fuzz.reducer import shrink
 from xeprove.fuzz.reproducers import Reproducer, reproduced
-from xeprove.fuzz.steering import Coverage, draw
 from xeprove.fuzz.timed_opt import until_deadline
 from xeprove.fuzz.triage import BugProfile, is_explained
-from xeprove.fuzz.trial import Harness, KernelTrial
+from xeprove.fuzz.trial import KernelHarness, KernelTrial
 from xeprove.smt.solver import Prover
 
 
@@ -22,7 +22,7 @@ class Searched:
 class SearchTask:
     """One batch of fresh kernels."""
 
-    harness: Harness
+    harness: KernelHarness
     scenario: Scenario
     seed: int
     batch: int
@@ -56,7 +56,7 @@ class Reduced:
 class ReduceTask:
     """From a failure to its reproducer."""
 
-    harness: Harness
+    harness: KernelHarness
     suspect: KernelTrial
     known: tuple[BugProfile, ...] = ()
     shrinks: bool = True

@@ -7,8 +7,8 @@ from enum import StrEnum
 from time import time
 
 from xeprove import time_limits
-from xeprove.fuzz.choices import CompilerFacts, Scenario
 from xeprove.fuzz.generator.builder import GeneratedKernel
+from xeprove.fuzz.generator.choices import CompilerFacts, Scenario
 from xeprove.fuzz.generator.kernel import build
 from xeprove.fuzz.generator.layouts import know_compiler
 from xeprove.fuzz.timed_opt import TimedOpt, steadied
@@ -84,17 +84,17 @@ class KernelTrial:
 
 
 @dataclass(frozen=True)
-class Harness:
+class KernelHarness:
     """The compiler under test and, with `--against`, the older one."""
 
     tool: TimedOpt
     facts: CompilerFacts
-    older: "Harness | None" = None
+    older: "KernelHarness | None" = None
     # The passes of its release that this build does not have.
     lacking: tuple[Role, ...] = ()
 
     @classmethod
-    def of(cls, tool: MlirOpt) -> "Harness":
+    def of(cls, tool: MlirOpt) -> "KernelHarness":
         if not (outcome := tool.run("module {}")).ok:
             raise InputError(f"{tool.path} fails on an empty module: {outcome.cause}")
         lacking = []
@@ -111,7 +111,7 @@ class Harness:
         roles = self.facts.release.passes.keys() - self.lacking
         return [scenario for scenario in Scenario if roles.issuperset(scenario.roles)]
 
-    def until(self, deadline: float) -> "Harness":
+    def until(self, deadline: float) -> "KernelHarness":
         older = self.older and self.older.until(deadline)
         return replace(self, tool=replace(self.tool, deadline=deadline), older=older)
 

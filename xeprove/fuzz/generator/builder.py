@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from xeprove.fuzz.choices import Chooser, Recipe, Scenario
 from xeprove.fuzz.generator.axes import LANES, Tiling
+from xeprove.fuzz.generator.choices import Chooser, Recipe, Scenario
 from xeprove.ir import types
 from xeprove.ir.attributes import scalar_type
 from xeprove.ir.builder import IRBuilder

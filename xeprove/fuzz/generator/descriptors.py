@@ -36,16 +36,20 @@ def placement(b: KernelBuilder, shape: Sequence[int], element: str, scope: str) 
         sizes[-1] += -sizes[-1] % _row_unit(b, element)
     # Only the last two dimensions have a boundary check.
     bounded = max(0, rank - 2)
+    # Along these, a block can overhang and yet touch the memory.
+    long_dims = [dim for dim in range(bounded, rank) if shape[dim] > steps[dim]]
     if shape[bounded] > 1 and b.feature("padding", 0.25 if b.role is Role.TO_XEVM else 0.08, scope):
         sizes[bounded] = offsets[bounded] + shape[bounded] - 1
-    elif rank > 1 and b.feature("padding on the right", 0.05, scope):
+    elif rank > 1 and shape[-1] > word and b.feature("padding on the right", 0.05, scope):
         offsets[-1] = sizes[-1] - shape[-1] + word
-    elif b.feature("negative offsets", 0.05, scope):
-        dim = b.pick(f"{scope}.negative dim", range(bounded, rank)[::-1])
+    elif long_dims and b.feature("negative offsets", 0.05, scope):
+        dim = b.pick(f"{scope}.negative dim", long_dims[::-1])
         offsets[dim] = -steps[dim]
     if b.role is Role.PEEPHOLE and word > 1:
-        sizes[-1] += b.violation("a row that is no whole number of words", 0.05)
-        offsets[-1] += b.violation("a block that starts inside a word", 0.03)
+        if b.violation("a row that is no whole number of words", 0.05):
+            sizes[-1] += 1
+        elif b.violation("a block that starts inside a word", 0.03):
+            offsets[-1] += 1
     starts: list[int | Value] = [*offsets]
     if b.feature("run-time offsets", 0.7 if b.counter else 0.15, scope):
         dim = b.pick(f"{scope}.moving dim", range(bounded, rank))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from random import Random
 
-from xeprove.fuzz.choices import Chooser, CompilerFacts, Recipe, Scenario
 from xeprove.fuzz.generator import (
     accesses,
     compute_ops,
@@ -18,6 +17,7 @@ from xeprove.fuzz.generator import (
 )
 from xeprove.fuzz.generator.axes import Tiling
 from xeprove.fuzz.generator.builder import STEP, Annotated, GeneratedKernel, KernelBuilder, Operand, bits
+from xeprove.fuzz.generator.choices import Chooser, CompilerFacts, Recipe, Scenario
 from xeprove.fuzz.generator.layouts import TILING, draw_tiling, spoiled
 from xeprove.ir.core import Value
 from xeprove.toolchain.release import Role

@@ -14,7 +14,10 @@ from xeprove.xegpu.indices import Shape
 def write(b: KernelBuilder) -> None:
     lane = b.value("gpu.lane_id", (), types.INDEX)
     kinds = [*["block"] * 6, *["scattered", "matrix"] * 4, "dpas", "dpas"]
-    kinds += ["narrowing"] * b.forms.has_scaled_dpas + ["shuffle"] * b.forms.has_lane_shuffle
+    if b.forms.has_scaled_dpas:
+        kinds.append("narrowing")
+    if b.forms.has_lane_shuffle:
+        kinds.append("shuffle")
     kind = b.pick("op", kinds)
     if kind in _COMPUTATIONS:
         _COMPUTATIONS[kind](b, lane)

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import combinations, permutations, product
 from math import prod
 
-from xeprove.fuzz.choices import CompilerFacts, Scenario
 from xeprove.fuzz.generator.axes import LANES, Axis, Tiling
 from xeprove.fuzz.generator.builder import Annotated, KernelBuilder
+from xeprove.fuzz.generator.choices import CompilerFacts, Scenario
 from xeprove.properties.layout.hooks import accepts
 from xeprove.rules.loader import DEFAULT, load_rules
 from xeprove.smt.logic import Bool, and_, lt, not_

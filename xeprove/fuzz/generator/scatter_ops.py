@@ -1,9 +1,9 @@
 """Gathers and scatters of a tiled value. No two of its elements share a cell."""
 
-from xeprove.fuzz.choices import Scenario
 from xeprove.fuzz.generator import constants
 from xeprove.fuzz.generator.axes import LANES, Tiling
 from xeprove.fuzz.generator.builder import KernelBuilder, Location, bits
+from xeprove.fuzz.generator.choices import Scenario
 from xeprove.fuzz.generator.layouts import is_accepted
 from xeprove.ir import types
 from xeprove.ir.core import Value

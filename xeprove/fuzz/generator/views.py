@@ -119,9 +119,6 @@ def write(b: KernelBuilder) -> None:
     if is_converted and b.flip("contraction", 0.1):
         contraction(b)
         return
-    if is_converted and b.feature("private buffer", 0.04):
-        _through_private_buffer(b)
-        return
     rank = b.pick("rank", (2, 3, 3, 3, 1), 0.6)
     sizes = tuple(b.pick(f"size {n}", (4, 6, 8), 0.3) for n in range(rank))[::-1]
     if is_converted and b.feature("hardware's tile", 0.35):
@@ -142,21 +139,6 @@ def write(b: KernelBuilder) -> None:
         unknown = types.memref([None] * len(view.sizes), element, strides, None, space)
         source = b.value("memref.cast", [source], unknown)
     (_block if is_block else _access)(b, source, view, b.flip("stores", 0.5))
-
-
-def _through_private_buffer(b: KernelBuilder) -> None:
-    """Each of two subgroups copies its own row, by way of memory that it has allocated."""
-    b.subgroups, row = 2, types.vector([LANES], "f32")
-    source, target = (b.argument(name, types.memref([2, LANES], "f32")) for name in ("src", "dst"))
-    at, origin = [b.value("gpu.subgroup_id", (), types.INDEX), b.index(0)], [b.index(0)]
-    (room,) = b.segmented("memref.alloca", [[], []], [types.memref([LANES], "f32")]).results
-    b.write("vector.transfer_write", b.read("vector.load", source, at, row), room, origin, in_bounds=[True])
-    b.write(
-        "vector.store",
-        b.read("vector.transfer_read", room, origin, row, in_bounds=[True], padding=0),
-        target,
-        at,
-    )
 
 
 def _starts(b: KernelBuilder, view: _Geometry, scope: str) -> list[int]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 from random import Random
 
-from xeprove.fuzz.choices import CompilerFacts, Recipe, Scenario
 from xeprove.fuzz.generator.builder import GeneratedKernel
+from xeprove.fuzz.generator.choices import CompilerFacts, Recipe, Scenario
 from xeprove.fuzz.generator.kernel import build, generate
 from xeprove.fuzz.triage import BugProfile, family
 from xeprove.fuzz.trial import KernelTrial

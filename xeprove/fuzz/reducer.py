@@ -10,7 +10,7 @@ from xeprove.fuzz.generator.builder import STEP, GeneratedKernel
 from xeprove.fuzz.generator.kernel import PLAINER_STEPS, build
 from xeprove.fuzz.generator.layouts import TILING
 from xeprove.fuzz.triage import signature
-from xeprove.fuzz.trial import BugClass, Harness, KernelTrial
+from xeprove.fuzz.trial import BugClass, KernelHarness, KernelTrial
 from xeprove.smt.solver import Prover
 
 Choices = Mapping[str, Hashable]
@@ -22,7 +22,7 @@ _GROUPS = [re.compile(rf"({scope})\.") for scope in ("src|dst|rhs|lhs|acc", "dst
 _DRAWN, _COMPILED = 40, 20
 
 
-def shrink(failure: KernelTrial, harness: Harness, prover: Prover) -> Iterator[KernelTrial]:
+def shrink(failure: KernelTrial, harness: KernelHarness, prover: Prover) -> Iterator[KernelTrial]:
     """Ever smaller failures, until no change leaves one. Each set of candidates is one batch."""
     passed: set[str] = set()
 
