@@ -19,7 +19,7 @@ from xeprove.frontends.kernel.sites import sites
 from xeprove.properties.claims import Check, Subject
 from xeprove.properties.layout.subject import LayoutSubject
 from xeprove.properties.relations.equivalent import EquivalentSubject
-from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.properties.scatter.claims import ScatterSubject
 from xeprove.results.errors import InputError, read_text
 from xeprove.results.verdict import Finding, Report, Verdict
 from xeprove.rules.lang.ruleset import RuleSet

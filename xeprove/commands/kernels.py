@@ -9,8 +9,8 @@ from xeprove.frontends.kernel.sites import has_temporary_layout
 from xeprove.ir import source
 from xeprove.ir.core import MalformedOpError
 from xeprove.properties.claims import Check
-from xeprove.properties.descriptor.subject import DescriptorSubject
-from xeprove.properties.fold.subject import FoldSubject
+from xeprove.properties.descriptor.subject import BlockDescriptor
+from xeprove.properties.fold.subject import ViewedAccess
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Finding, Report, Verdict
@@ -113,6 +113,6 @@ def _propagates_first(text: str, file: str) -> bool:
 
 def _depends_on_the_compiler(check: Check) -> bool:
     subject = check.subject
-    if isinstance(subject, FoldSubject):
+    if isinstance(subject, ViewedAccess):
         return subject.access.needs_shape
-    return isinstance(subject, DescriptorSubject) and subject.memory.rank > 2
+    return isinstance(subject, BlockDescriptor) and subject.memory.rank > 2

@@ -17,7 +17,7 @@ from xeprove.ir import types
 from xeprove.ir.builder import IRBuilder, Offsets
 from xeprove.ir.core import Opaque, Type, Value
 from xeprove.properties.descriptor.case import I32, DescriptorCase, Surface
-from xeprove.properties.descriptor.subject import DescriptorSubject
+from xeprove.properties.descriptor.claims import DescriptorSubject
 from xeprove.toolchain.release import Role
 from xeprove.xegpu.access import OPS, SCALAR, parse_map
 from xeprove.xegpu.element_types import element_type

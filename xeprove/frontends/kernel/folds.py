@@ -6,7 +6,7 @@ from xeprove.frontends.kernel.numbers import Numbers, constant
 from xeprove.frontends.kernel.verifier import VIEWS
 from xeprove.ir.core import AffineMap, Op, Value
 from xeprove.ir.xegpu import mixed
-from xeprove.properties.fold.subject import FoldSubject
+from xeprove.properties.fold.claims import FoldSubject
 from xeprove.properties.kernel.op_errors import NoModelError
 from xeprove.xegpu.access import BROADCAST, GATHER, OPS, SCALAR, TRANSFER, Access
 from xeprove.xegpu.memref import Memory

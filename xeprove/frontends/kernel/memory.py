@@ -9,9 +9,9 @@ from xeprove.frontends.kernel.numbers import Numbers, constant
 from xeprove.frontends.kernel.sites import chunk_size
 from xeprove.ir.core import Dense, MalformedOpError, Op, Type, Value
 from xeprove.ir.xegpu import BlockAccess, CreateDescriptor, ScatteredAccess
-from xeprove.properties.descriptor.subject import DescriptorSubject
+from xeprove.properties.descriptor.claims import DescriptorSubject
 from xeprove.properties.kernel.op_errors import NoModelError
-from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.properties.scatter.claims import ScatterSubject
 from xeprove.results.errors import InputError
 from xeprove.smt.logic import Bool, all_of, eq, lt
 from xeprove.smt.terms import Int, Term, below, range_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from xeprove.properties.descriptor.subject import DescriptorSubject
+from xeprove.properties.descriptor.subject import BlockDescriptor
 from xeprove.properties.memory.cases import Call
 from xeprove.properties.memory.diff import Observable
 from xeprove.rules.lang.ruleset import RuleSet, data
@@ -42,13 +42,13 @@ class Surface(NamedTuple):
 @dataclass(frozen=True)
 class DescriptorCase:
     rules: RuleSet
-    subject: DescriptorSubject
+    subject: BlockDescriptor
     offsets: Sizes
     # An index into the tile.
     element: Sizes
 
     @staticmethod
-    def of(subject: DescriptorSubject, rules: RuleSet) -> "DescriptorCase":
+    def of(subject: BlockDescriptor, rules: RuleSet) -> "DescriptorCase":
         offsets = tuple(
             variable(f"x{dim}", -I32, I32 - 1) if offset is None else offset
             for dim, offset in enumerate(subject.offsets or [None] * subject.memory.rank)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from xeprove.properties.descriptor.case import DescriptorCase
 from xeprove.properties.descriptor.conditions import ADDRESS, BLOCK_SHAPE, FITS, PADDING
-from xeprove.properties.descriptor.subject import DescriptorSubject
+from xeprove.properties.descriptor.subject import BlockDescriptor
 from xeprove.properties.memory.claims import Context, admits, decide_claim, how_often, remarked
 from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
@@ -17,7 +17,12 @@ _REMARKS = {
 }
 
 
-def decide(subject: DescriptorSubject, rules: RuleSet, prover: Prover) -> list[Finding]:
+class DescriptorSubject(BlockDescriptor):
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        return _decide(self, rules, prover)
+
+
+def _decide(subject: BlockDescriptor, rules: RuleSet, prover: Prover) -> list[Finding]:
     case = DescriptorCase.of(subject, rules)
     free = DescriptorCase.of(replace(subject, guarded=False), rules)
     accepted = how_often(prover, free.given, free.guard.evaluation.holds())

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from xeprove.results.errors import suggestion
-from xeprove.results.verdict import Finding
-from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, settled, within
-from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int
 from xeprove.xegpu.element_types import Element
 from xeprove.xegpu.layout import Sizes, shape_text
@@ -19,7 +16,7 @@ PROPERTIES = ("address", "padding", "fits-i32", "block-shape")
 
 
 @dataclass(frozen=True)
-class DescriptorSubject:
+class BlockDescriptor:
     """A tile over the innermost dimensions of the memory. Bad input is an InputError, on construction.
 
     A 1-D tile is never padded, and a tile of rank above 2 is taken one plane at a time. `fits-i32`
@@ -70,11 +67,6 @@ class DescriptorSubject:
             yield len(self.tile) > 1, "'op' names a 2-D block operation, but the tile is 1-D"
         if self.offsets is not None:
             yield counted("'offsets'", self.offsets, rank, "the memory")
-
-    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        from xeprove.properties.descriptor.claims import decide
-
-        return decide(self, rules, prover)
 
     def __str__(self) -> str:
         return f"{shape_text(self.tile)} tile of {self.element} on {self.memory}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from xeprove.properties.claims import Theorem
 from xeprove.properties.descriptor.case import GUARD, POINTER, SURFACE, DescriptorCase
 from xeprove.properties.descriptor.conditions import ADDRESS, FITS, NOTHING_LOST, PADDING
-from xeprove.properties.descriptor.subject import DescriptorSubject
+from xeprove.properties.descriptor.subject import BlockDescriptor
 from xeprove.properties.memory.claims import Context, decide_claim
 from xeprove.properties.memory.diff import SameBehaviour
 from xeprove.results.verdict import Finding
@@ -33,7 +33,7 @@ def _cases(rules: RuleSet, max_rank: int, last_stride: Int, guarded: bool) -> li
             sizes = tuple(variable(f"n{dim}", 1) for dim in range(rank))
             strides = (*(variable(f"s{dim}", 1) for dim in range(rank - 1)), last_stride)
             memory = Memory(sizes, strides, variable("f", 0))
-            subjects = [DescriptorSubject(each, memory, tile, guarded=guarded) for each in ONE_OF_EACH_WIDTH]
+            subjects = [BlockDescriptor(each, memory, tile, guarded=guarded) for each in ONE_OF_EACH_WIDTH]
             cases += [DescriptorCase.of(subject, rules) for subject in subjects]
     return cases
 

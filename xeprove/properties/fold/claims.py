@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from xeprove.properties.fold.case import FoldCase
 from xeprove.properties.fold.conditions import ADDRESSES, PADDING, runs_past
-from xeprove.properties.fold.subject import FoldSubject
+from xeprove.properties.fold.subject import ViewedAccess
 from xeprove.properties.memory.claims import Context, admits, decide_claim, example, how_often, remarked
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -20,7 +20,12 @@ _REMARKS = {
 }
 
 
-def decide(subject: FoldSubject, rules: RuleSet, prover: Prover) -> list[Finding]:
+class FoldSubject(ViewedAccess):
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        return _decide(self, rules, prover)
+
+
+def _decide(subject: ViewedAccess, rules: RuleSet, prover: Prover) -> list[Finding]:
     free = FoldCase.of(rules, subject.source, subject.view, subject.access)
     free = replace(free, assumed=and_(subject.parameters.assumed, subject.valid()))
     case = replace(free, guarded=subject.guarded)

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from xeprove.results.verdict import Finding
-from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, and_
-from xeprove.smt.solver import Prover
 from xeprove.xegpu.access import Access
 from xeprove.xegpu.memref import Memory, required
 from xeprove.xegpu.parameters import Parameters
@@ -15,7 +12,7 @@ PROPERTIES = ("same-addresses", "same-padding")
 
 
 @dataclass(frozen=True)
-class FoldSubject:
+class ViewedAccess:
     """An inconsistent view or access is an InputError, raised on construction.
 
     Unknown sizes are assumed to be such that the view is valid. Each finding's scope has "folds":
@@ -37,11 +34,6 @@ class FoldSubject:
         source = required(self.source.requirements())
         view = required(self.view.requirements(self.source))
         return and_(source, view, required(self.access.requirements(self.view.of(self.source).rank)))
-
-    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        from xeprove.properties.fold.claims import decide
-
-        return decide(self, rules, prover)
 
     def __str__(self) -> str:
         return f"{self.access} through {self.view} of {self.source}"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from xeprove.properties.memory.cases import Arbitrary, Call
 from xeprove.properties.memory.diff import Observable
 from xeprove.properties.scatter.levels import LANE, ScatterLevel, Split, instruction_shape, levels
-from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.properties.scatter.subject import ScatteredOp
 from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record, as_data
 from xeprove.smt.logic import Bool, all_of, and_, eq, ite, lt, maximum
@@ -39,7 +39,7 @@ def _along(rules: RuleSet, title: str, hook: str, *numbers: Int) -> Call:
 @dataclass(frozen=True)
 class ScatterCase:
     rules: RuleSet
-    subject: ScatterSubject
+    subject: ScatteredOp
     # Which of the subject's levels, if it has any.
     depth: int
     # The worker: its place in the value's root grid, and how many whole grids come before it.
@@ -57,7 +57,7 @@ class ScatterCase:
     memory_at: Arbitrary = Arbitrary("memory", -inf, inf, 0, 1)  # noqa: RUF009
 
     @staticmethod
-    def each(subject: ScatterSubject, rules: RuleSet) -> list["ScatterCase"]:
+    def each(subject: ScatteredOp, rules: RuleSet) -> list["ScatterCase"]:
         """One for each level, outermost first, and at least one."""
 
         def unknowns(name: str, bounds: Sizes) -> Sizes:

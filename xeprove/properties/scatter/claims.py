@@ -8,7 +8,7 @@ from xeprove.properties.scatter.equivalence import EQUIVALENCE, takes_literals
 from xeprove.properties.scatter.levels import INSTRUCTION
 from xeprove.properties.scatter.limits import DISJOINT, PACKING, TOTAL_SIZE
 from xeprove.properties.scatter.ownership import OWNERSHIP
-from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.properties.scatter.subject import ScatteredOp
 from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.solver import Prover
@@ -20,7 +20,12 @@ _REMARKS = {
 }
 
 
-def decide(subject: ScatterSubject, rules: RuleSet, prover: Prover) -> list[Finding]:
+class ScatterSubject(ScatteredOp):
+    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
+        return _decide(self, rules, prover)
+
+
+def _decide(subject: ScatteredOp, rules: RuleSet, prover: Prover) -> list[Finding]:
     cases = ScatterCase.each(subject, rules)
     whole = cases[-1]
     context = Context(parameters=subject.parameters)

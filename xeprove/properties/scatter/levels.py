@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.properties.scatter.subject import ScatteredOp
 from xeprove.smt.logic import Bool, all_of, eq
 from xeprove.smt.terms import Int, div_mod, product, total
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
@@ -86,7 +86,7 @@ def _split(layout: Layout | None, name: str, extents: Sizes, needs: list[Bool]) 
     return Split(extents, own, grid, layout.effective_order, layout.kept)
 
 
-def levels(subject: ScatterSubject) -> list[ScatterLevel]:
+def levels(subject: ScatteredOp) -> list[ScatterLevel]:
     """Outermost first, each on what the one above leaves. A level that the value lacks is left out."""
     found = []
     extents = (*subject.shape, subject.chunk_size)
@@ -102,7 +102,7 @@ def levels(subject: ScatterSubject) -> list[ScatterLevel]:
     return found
 
 
-def instruction_shape(subject: ScatterSubject) -> Sizes:
+def instruction_shape(subject: ScatteredOp) -> Sizes:
     """What one instruction moves: the shape of its offsets, and then its chunk."""
     outer = [level.value.tile for level in levels(subject) if level.name != LANE]
     return outer[-1] if outer else (*subject.shape, subject.chunk_size)

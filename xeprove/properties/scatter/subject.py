@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from xeprove.results.verdict import Finding
-from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool
-from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int, product
 from xeprove.xegpu.element_types import Element
 from xeprove.xegpu.layout import SIZE_FIELDS, Layout, Sizes, shape_text
@@ -19,7 +16,7 @@ PROPERTIES = ("chunk-ownership", "chunk-packing", "total-size", "lane-equivalenc
 
 
 @dataclass(frozen=True)
-class ScatterSubject:
+class ScatteredOp:
     """Where mask[i] is set, value[i][c] is the element at offsets[i] + c, for each c in the chunk.
 
     Bad input is an InputError, raised on construction. Layouts may be at any level. Where `layout`
@@ -76,11 +73,6 @@ class ScatterSubject:
         for name in ("layout", "offsets_layout", "mask_layout"):
             if (layout := getattr(self, name)) is not None:
                 yield from _fitting(name, layout, self.value_shape if name == "layout" else self.shape)
-
-    def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        from xeprove.properties.scatter.claims import decide
-
-        return decide(self, rules, prover)
 
     def __str__(self) -> str:
         chunks = "" if self.chunk_size == 1 else f" with chunks of {self.chunk_size}"

@@ -29,7 +29,7 @@ from xeprove.properties.scatter.case import (
 from xeprove.properties.scatter.equivalence import EQUIVALENCE
 from xeprove.properties.scatter.limits import PACKING, TOTAL_SIZE, too_large, unpacked
 from xeprove.properties.scatter.ownership import OWNERSHIP
-from xeprove.properties.scatter.subject import ScatterSubject
+from xeprove.properties.scatter.subject import ScatteredOp
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -65,14 +65,14 @@ def _instances(rules: RuleSet) -> Iterator[ScatterCase]:
         if chunk > 1 or across == columns == 1:
             rank = 1 + (chunk > 1)
             layout = Layout(lane_layout=(lanes // across, across)[:rank], lane_data=(rows, columns)[:rank])
-            subject = ScatterSubject(ONE_OF_EACH_WIDTH[0], (rounds * lanes,), chunk, layout)
+            subject = ScatteredOp(ONE_OF_EACH_WIDTH[0], (rounds * lanes,), chunk, layout)
             yield replace(ScatterCase.each(subject, rules)[0], guarded=True)
 
 
 def _variants(rules: RuleSet, shape: Sizes, chunk: Int, layout: Layout) -> list[ScatterCase]:
     """One form, for each element width on each distinct target."""
     return [
-        ScatterCase.each(ScatterSubject(element, shape, chunk, layout, target=target.name), rules)[0]
+        ScatterCase.each(ScatteredOp(element, shape, chunk, layout, target=target.name), rules)[0]
         for target in dict.fromkeys(targets().values())
         for element in ONE_OF_EACH_WIDTH
     ]

@@ -4,7 +4,8 @@ from xeprove.frontends.spec.document import Node
 from xeprove.frontends.spec.kinds import memory
 from xeprove.frontends.spec.types import BOOLEAN, SIZES
 from xeprove.frontends.spec.values import Values
-from xeprove.properties.descriptor.subject import PROPERTIES, DescriptorSubject
+from xeprove.properties.descriptor.claims import DescriptorSubject
+from xeprove.properties.descriptor.subject import PROPERTIES
 
 __all__ = ["KEYS", "PROPERTIES", "REQUIRED", "read"]
 

@@ -4,7 +4,8 @@ from xeprove.frontends.spec.document import Node
 from xeprove.frontends.spec.kinds import memory
 from xeprove.frontends.spec.types import BOOLEAN, DEFINITIONS, INTEGERS, SIZES, Schema, mapping, one_or_more
 from xeprove.frontends.spec.values import Values, integers
-from xeprove.properties.fold.subject import PROPERTIES, FoldSubject
+from xeprove.properties.fold.claims import FoldSubject
+from xeprove.properties.fold.subject import PROPERTIES
 from xeprove.xegpu.access import OPS, Access, parse_map
 from xeprove.xegpu.layout import MAX_RANK
 from xeprove.xegpu.memref import Memory, required

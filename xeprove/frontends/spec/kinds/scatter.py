@@ -4,7 +4,8 @@ from xeprove.frontends.spec.document import Node
 from xeprove.frontends.spec.kinds import memory
 from xeprove.frontends.spec.types import INTEGER, LAYOUT, SIZE, Schema, one_or_more
 from xeprove.frontends.spec.values import Values, integers
-from xeprove.properties.scatter.subject import PROPERTIES, ScatterSubject
+from xeprove.properties.scatter.claims import ScatterSubject
+from xeprove.properties.scatter.subject import PROPERTIES
 from xeprove.xegpu.layout import Layout
 
 __all__ = ["KEYS", "PROPERTIES", "REQUIRED", "read"]
