@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from xeprove.results.verdict import Report
 from xeprove.rules.loader import SHIPPED
 from xeprove.runner.output import write_whole
 from xeprove.runner.settings import Settings
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import DEFINITIONS, OPAQUE
 from xeprove.toolchain.release import RELEASES, Role
 
@@ -41,6 +43,19 @@ RELEASES_PAGE = """# Supported releases, passes and ops
 `validate` also proves any other pass, such as `canonicalize`, whose input and output keep to these ops.
 
 {ops}"""
+# The files behind a proof, as patterns under xeprove/.
+TRUSTED = {
+    "Terms, and their translation for Z3": "smt/terms.py smt/logic.py smt/ranges.py smt/rewrite.py "
+    "smt/smtlib.py smt/solver.py",
+    "Layouts, shapes and views": "xegpu/*.py",
+    "`check`, `prove`: arithmetic over unknown sizes": "smt/nonlinear/*.py smt/compiled.py smt/enumeration.py",
+    "`check`, `prove`: the meaning of rule files": "rules/lang/*.py",
+    "`check`, `prove`: that each formula says what its property does": "properties/**/*.py",
+    "`validate`: reading IR": "ir/parser.py ir/attributes.py ir/core.py ir/xegpu.py ir/symbols.py",
+    "`validate`: the meaning of each op": "semantics/**/*.py",
+    "`validate`: the launch, and the argument": "validation/driver.py validation/levels.py validation/pair.py "
+    "validation/casts.py validation/decision.py validation/execution.py validation/proof/*.py",
+}
 
 
 def printed(*arguments: str) -> str:
@@ -93,6 +108,26 @@ def releases_page() -> str:
     )
 
 
+def architecture_page() -> str:
+    """Sizes are rounded, so that a small change to the code leaves the page as it is."""
+
+    def size(*patterns: str) -> int:
+        files = {path for pattern in patterns for path in Path("xeprove").glob(pattern)}
+        return sum(len(path.read_text("utf-8").splitlines()) for path in files)
+
+    rows = [[job, code(*patterns.split())] for job, patterns in TRUSTED.items()]
+    trusted, whole = size(*" ".join(TRUSTED.values()).split()), size("**/*.py")
+    total = f"That is about {round(trusted, -3):,} lines, of about {round(whole, -3):,} in the package."
+    blocks = {
+        "trusted code": f"{table(['Trusted for', 'Files'], *rows)}\n{total}\n",
+        "assumptions": "".join(f"- {each[0].upper()}{each[1:]}.\n" for each in Assumption),
+    }
+    page = Path("docs/architecture.md").read_text("utf-8")
+    return re.sub(
+        r"(<!-- (?!end)([a-z ]+) -->\n).*?(?=<!-- end -->)", lambda m: m[1] + blocks[m[2]], page, flags=re.S
+    )
+
+
 def without_compiler() -> dict[str, str]:
     layouts = check(["reports/inputs/layouts.yaml"], None, Settings())
     pictured = next(
@@ -105,6 +140,7 @@ def without_compiler() -> dict[str, str]:
         "reports/show.html": printed("show", DRAWN, "--shape", "64x128", "--format", "html"),
         "docs/spec.schema.json": printed("schema"),
         "docs/releases.md": releases_page(),
+        "docs/architecture.md": architecture_page(),
     }
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from xeprove.ir.core import Block, MalformedOpError, Op, Type, Value
 from xeprove.ir.xegpu import Mixed
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, check_type, definition_of
 from xeprove.semantics.domain import Domain
 from xeprove.semantics.effects import Access, Control, Effect, Limit, Limits, Precondition
@@ -44,7 +45,6 @@ from xeprove.xegpu.indices import Index, Shape, flatten
 
 T = TypeVar("T")
 
-LANE_ARGUMENT = "an argument that gpu.warp_execute_on_lane_0 takes as the lane's id is that id"
 # Takes the number of iterations done and the carried values, and gives the next carried values.
 Body = Callable[[Vector, Sequence[Operand]], list[Operand]]
 
@@ -231,7 +231,7 @@ class Interpreter(ABC):
         if is_attribution and space_of(function, value.type) is not Space.SHARED:
             raise UnsupportedError(function, "has private memory")
         if value.index in self.program.lane_arguments:
-            self.assume(LANE_ARGUMENT)
+            self.assume(Assumption.LANE_ARGUMENT)
             return self.number(lambda thread: thread.lane)
         origin = Origin.ALLOCATED if is_attribution else Origin.ARGUMENT
         return self.input(function, self.program.names[value.index], value.index, value.type, origin)
@@ -284,8 +284,8 @@ class Interpreter(ABC):
 
     # Preconditions and control.
 
-    def assume(self, assumption: str) -> None:
-        self.assumptions[assumption] = None
+    def assume(self, assumption: Assumption) -> None:
+        self.assumptions[assumption.value] = None
 
     def assumed_limits(self, limits: Limits, thread: Thread) -> list[Limit]:
         chosen = self.program.memory.limited.get(limits.op, ())

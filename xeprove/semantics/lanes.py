@@ -11,11 +11,6 @@ from xeprove.semantics.windows import Arrangement, padded
 from xeprove.smt.terms import Int, div_mod
 from xeprove.xegpu.indices import Index, Shape, flatten, unflatten
 
-LANE_BLOCKS = (
-    "lane-level block ops and matrix products spread their tiles as Intel's hardware does: each lane holds "
-    "neighbouring columns of every row, or neighbouring rows if the load transposes"
-)
-
 
 def dealt(shape: Shape, lanes: int, run: int) -> Arrangement:
     """Runs of elements, in row-major order, go to the lanes in turn."""

@@ -6,17 +6,12 @@ from math import prod
 
 from xeprove.ir.core import MalformedOpError, Op, Opaque, Type
 from xeprove.semantics import floats, integers
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.domain import PRODUCT, Domain, Operation
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.values import Scalar, UnsupportedError, derived
 from xeprove.smt.terms import Int, Term
 from xeprove.xegpu.indices import Index, Shape, indices
-
-REORDERED = (
-    "a reduction or matrix product of the source may combine its own operands in any order, and in "
-    "another for each use of its result; the sign of a zero sum is ignored"
-)
-FINITE_MATH = "an op with the fast-math flag nnan or ninf meets no NaN or infinity"
 
 # The most elements that one reduction may visit.
 MAX_OPERANDS = 1 << 16
@@ -38,7 +33,7 @@ def flags(op: Op, name: str) -> frozenset[str]:
 def fastmath(run: Interpreter, op: Op, name: str = "fastmath") -> frozenset[str]:
     found = flags(op, name)
     if found & {"nnan", "ninf"} and run.program.is_source:
-        run.assume(FINITE_MATH)
+        run.assume(Assumption.FINITE_MATH)
     return found
 
 
@@ -72,7 +67,7 @@ def reducer(run: Interpreter, op: Op, extents: Shape) -> Reducer:
     operation, domain = replace(combiner_of(op), is_source=run.program.is_source), run.domain
     fastmath(run, op)
     if operation.name in ("arith.addf", "arith.mulf") and run.program.is_source:
-        run.assume(REORDERED)
+        run.assume(Assumption.REORDERED)
 
     def reduce(element: Callable[[Index], Scalar], context: Index, start: Sequence[Scalar]) -> Scalar:
         if summary := domain.summary(operation, extents, element, context):

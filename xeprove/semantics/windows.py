@@ -12,8 +12,6 @@ from xeprove.smt.logic import Bool, and_, eq, implies, or_, settled
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape, dot, inside
 
-OVERLAP = "where positions of one scattered store overlap, any of their values may remain"
-
 Mask = Callable[[Thread, Index], Scalar]
 
 

@@ -14,7 +14,7 @@ from xeprove.semantics.symbolic import Symbolic
 from xeprove.semantics.values import ExhaustedError, NotConstantError, UnsupportedError
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import TooLargeError
-from xeprove.validation.hints.parts import with_parts
+from xeprove.validation.casts import with_parts
 from xeprove.validation.pair import PROPERTY, Pair
 from xeprove.validation.proof.conclusion import conclusion
 from xeprove.validation.proof.equality import PoisonError

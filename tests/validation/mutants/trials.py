@@ -13,7 +13,7 @@ from tests.validation.mutants.subjects import Subject
 from tests.validation.oracle import Comparison, Inputs, Runs
 from xeprove.ir.core import Op
 from xeprove.results.verdict import Verdict
-from xeprove.semantics.dialects.xegpu_block import SURFACE_LIMITS
+from xeprove.semantics.assumptions import Assumption
 from xeprove.validation.driver import validate_function
 
 # Tried after the standard inputs, if those agree and the validator has proved or refuted.
@@ -144,7 +144,7 @@ def judge(mutant, prover):
     seconds, further = process_time() - started, ()
     if finding.verdict is Verdict.PROVED:
         further = FURTHER_INPUTS
-        if SURFACE_LIMITS in finding.assumptions:
+        if Assumption.SURFACE_LIMITS in finding.assumptions:
             # The proof says that it leaves out offsets which do not fit in 32 bits.
             further = tuple(Inputs(seed, keeps_limits=True) for seed in (0, 1, 2, 3, 4, 5, 7, 11))
             comparison = subject.reference.compare(mutant.target, further)

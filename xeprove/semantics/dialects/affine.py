@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from xeprove.ir.core import AffineExpression, AffineMap, MalformedOpError, Op
 from xeprove.ir.xegpu import mixed
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines
 from xeprove.semantics.integers import limits, rounded_up, wrap
 from xeprove.semantics.interpreter import Interpreter
@@ -13,8 +14,6 @@ from xeprove.semantics.values import Scalar, Thread, Vector, derived
 from xeprove.smt.logic import Bool, and_, any_of, le, lt, maximum, minimum, not_, or_, settled, within
 from xeprove.smt.terms import Int, div, mod, product
 from xeprove.xegpu.indices import inside, unflatten
-
-NO_AFFINE_OVERFLOW = "the affine expressions of the source do not overflow, as their lowering assumes"
 
 _DIVISIONS: dict[str, Callable[[Int, Int], Int]] = {"mod": mod, "floordiv": div, "ceildiv": rounded_up}
 
@@ -29,7 +28,7 @@ def _wrapping(run: Interpreter, op: Op) -> Callable[[Int], Scalar]:
     def wrapped(value: Int) -> Scalar:
         overflows = is_lowered and not_(settled(within(value, low, high + 1)))
         if overflows is not False:
-            run.assume(NO_AFFINE_OVERFLOW)
+            run.assume(Assumption.NO_AFFINE_OVERFLOW)
         return Scalar(wrap(value), overflows)
 
     return wrapped

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from xeprove.ir.core import MalformedOpError, Op, Value
 from xeprove.ir.types import BOOLEAN
 from xeprove.semantics import floats
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, defines
 from xeprove.semantics.dialects.arith import (
     either_value,
@@ -20,11 +21,6 @@ from xeprove.semantics.values import BrokenFlagError, Scalar, Thread, Unsupporte
 from xeprove.smt.logic import Bool, eq
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index
-
-EXPANDED_EXTREME = (
-    "where the pass expands maximumf, minimumf, maxnumf or minnumf into comparisons, the sign of a zero "
-    "result is ignored"
-)
 
 _ALIASES = {"vector.fma": "math.fma", "xegpu.truncf": "arith.truncf"}
 _CONVERSIONS = ("arith.sitofp", "arith.uitofp", "arith.fptosi", "arith.fptoui")
@@ -105,7 +101,7 @@ def select(run: Interpreter, op: Op, condition: Vector, then: Operand, otherwise
         name, values = expansion
         kind = op.results[0].type.scalar
         operation = Operation(name, kind, (kind, kind))
-        run.assume(EXPANDED_EXTREME)
+        run.assume(Assumption.EXPANDED_EXTREME)
         return elementwise(
             run, op, [run.vector_of(op, x) for x in values], lambda *xs: run.domain.operate(operation, xs)
         )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from xeprove.ir.core import Op, Type
 from xeprove.ir.xegpu import ConvertLayout
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import OPAQUE, Operand, defines
 from xeprove.semantics.dialects.memref import aligned_pointer
 from xeprove.semantics.effects import Sync
@@ -18,17 +19,6 @@ from xeprove.semantics.windows import padded
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, implies
 from xeprove.xegpu.indices import Index, inside
 from xeprove.xegpu.layout import Layout
-
-OPAQUE_OPS = (
-    "an op of an unknown dialect has the same effect in both programs, and gives every thread the same "
-    "results"
-)
-OPAQUE_BUFFERS = "memory that an op of an unknown dialect gives overlaps no other buffer"
-LEFTOVER_CASTS = (
-    "a cast that the pass left between a value and its parts distributes as the value's layout says"
-)
-
-MATRIX_ADDRESS = "a cast that the pass left from a mem_desc to an integer gives its address"
 
 # Opaque ops count as arguments that come after any real one.
 _FIRST_NUMBER = 100
@@ -71,12 +61,12 @@ def leftover_cast(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Oper
     if _keeps_bits(op):
         return operands
     if [value.type.kind for value in (*op.operands, *op.results)] == ["mem_desc", "int"]:
-        run.assume(MATRIX_ADDRESS)
+        run.assume(Assumption.MATRIX_ADDRESS)
         return [aligned_pointer(run, op, run.ref_of(op, op.operands[0]))]
     parts = run.program.parts.get(op)
     if parts is None:
         raise UnsupportedError(op, "was left in the program, and changes more than a layout")
-    run.assume(LEFTOVER_CASTS)
+    run.assume(Assumption.LEFTOVER_CASTS)
     if any(part.is_guess for part in parts):
         run.refutation_blockers.append(
             UnsupportedError(op, "was left in the program, and its layout is not clear")
@@ -147,10 +137,10 @@ def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     """Both programs must have it at the same place with the same operands, so it can give the same
     results.
     """
-    run.assume(OPAQUE_OPS)
+    run.assume(Assumption.OPAQUE_OPS)
     run.opaque_count += 1
     if any(value.type.kind in _REFERENCES for value in op.results):
-        run.assume(OPAQUE_BUFFERS)
+        run.assume(Assumption.OPAQUE_BUFFERS)
         if any(isinstance(each, Ref) for each in operands):
             run.proof_blockers.append(UnsupportedError(op, "may give a view of the memory that it takes"))
     attributes = sorted(

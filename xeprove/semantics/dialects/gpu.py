@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 
 from xeprove.ir.core import MalformedOpError, Op, Opaque
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import always, defines, never
 from xeprove.semantics.effects import Precondition
 from xeprove.semantics.integers import bit
@@ -13,11 +14,6 @@ from xeprove.smt.logic import Bool, and_, iff, implies, le, lt, maximum, settled
 from xeprove.smt.terms import Int, bitwise, div_mod
 from xeprove.xegpu.indices import Index, unflatten
 
-LINEAR_THREADS = "a workgroup is whole subgroups laid out along x, so thread x is subgroup * lanes + lane"
-NARROW_SHUFFLE = (
-    "a lane past the width of an xor shuffle reads its partner too, as it does after lowering, although "
-    "the gpu dialect leaves its result unspecified"
-)
 SUBGROUP_COUNT = "num_subgroups"
 
 
@@ -65,14 +61,14 @@ def lane_id(run: Interpreter, op: Op) -> Vector:
 
 @defines("gpu.subgroup_size", attributes="upper_bound", pure=_has_no_bound)
 def subgroup_size(run: Interpreter, op: Op) -> Vector:
-    run.assume(f"a subgroup has {run.lanes} lanes")
+    run.assume(Assumption.SUBGROUP_SIZE)
     return _bounded(run, op, lambda: run.lanes, lambda thread: run.lanes)
 
 
 def _block_size(run: Interpreter) -> Index:
     if run.program.launch.block_size:
         return run.program.launch.block_size
-    run.assume(LINEAR_THREADS)
+    run.assume(Assumption.LINEAR_THREADS)
     return subgroup_count(run) * run.lanes, 1, 1
 
 
@@ -146,7 +142,7 @@ def shuffle(run: Interpreter, op: Op, value: Vector, offset: Vector, width: Vect
         if not 0 <= by < count <= run.lanes or count & count - 1 or run.lanes % count:
             return is_valid(thread)
         if count < run.lanes:
-            run.assume(NARROW_SHUFFLE)
+            run.assume(Assumption.NARROW_SHUFFLE)
         return True
 
     def element(thread: Thread, index: Index) -> Scalar:

@@ -7,6 +7,7 @@ from math import prod
 
 from xeprove.ir.core import Op, Type, Value
 from xeprove.semantics import floats
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.dialects.arith_float import float_function
 from xeprove.semantics.dialects.vector import extracted, inserted
@@ -16,11 +17,6 @@ from xeprove.semantics.reductions import fastmath
 from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import accessed_pointer, require_alignment
 from xeprove.xegpu.indices import Index, flatten
-
-NATIVE_MATH = "where a math op of the source has the fast-math flag afn, the native function may stand for it"
-OPENCL_MATH = "an OpenCL math function computes what the math op of the same name does"
-NATIVE_POWER = "the base of a power that becomes `native_powr` is not negative"
-ANY_ALIGNMENT = "an llvm.load or llvm.store that names no alignment needs none"
 
 # Such as @_Z22__spirv_ocl_native_expDv8_f: the length of the name, the name, and the operands' types.
 _MANGLED = re.compile(r"@_Z(\d{1,3})(__spirv_ocl_\w+)")
@@ -58,7 +54,7 @@ def _plain(run: Interpreter, op: Op, pointer: Value, kind: Type) -> Footprint:
         raise UnsupportedError(op, "is atomic")
     footprint = consecutive(pointed_at(run, op, pointer), kind)
     if "alignment" not in op.attributes:
-        run.assume(ANY_ALIGNMENT)
+        run.assume(Assumption.ANY_ALIGNMENT)
     require_alignment(run, op, footprint)
     return footprint
 
@@ -122,8 +118,8 @@ def call(run: Interpreter, op: Op, *operands: Vector | Ref) -> list[Vector]:
             op, f"calls {op.attributes.get('callee', 'a pointer')}, whose body is not known"
         )
     (name, is_native), flags = function, fastmath(run, op, "fastmathFlags")
-    run.assume(NATIVE_MATH if is_native else OPENCL_MATH)
+    run.assume(Assumption.NATIVE_MATH if is_native else Assumption.OPENCL_MATH)
     if is_native and name == "math.powf":
-        run.assume(NATIVE_POWER)
+        run.assume(Assumption.NATIVE_POWER)
     vectors = [run.vector_of(op, value) for value in op.operands]
     return [float_function(run, op, name, vectors, flags | {"afn"} if is_native else flags)]

@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from xeprove.ir.core import AffineMap, MalformedOpError, Op, Opaque, Type
 from xeprove.ir.xegpu import Dpas
 from xeprove.semantics import lanes
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.reductions import multiplier, reducer
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape
-
-LANE_SCALES = (
-    "in a lane-level dpas_mx, lane m holds the scales of row m of A, and lane n those of column n of B"
-)
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,7 @@ def lane_factors(
             op, f"has operands that are not one lane's share of a product, with {run.lanes} lanes"
         )
     depth = b.shape[0]
-    run.assume(lanes.LANE_BLOCKS)
+    run.assume(Assumption.LANE_BLOCKS)
     run.require_all_lanes(op)
     spread, a_of_lane = lanes.by_columns((rows, depth), run.lanes), run.across_lanes(a, kind_a.bits)
 
@@ -83,7 +80,7 @@ def lane_factors(
     if scale_b and kind_scale_b:
         factors.append(Factor(kind_scale_b, lambda thread, at, k: scale_b.at(thread, group(scale_b, k))))
     if factors[2:]:
-        run.assume(LANE_SCALES)
+        run.assume(Assumption.LANE_SCALES)
     return depth, factors
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from xeprove.ir.core import Block, MalformedOpError, Op, Value
 from xeprove.ir.types import BOOLEAN
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, defines
 from xeprove.semantics.dialects.arith import either_value
 from xeprove.semantics.integers import truth, unsigned, wrap
@@ -11,8 +12,6 @@ from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.values import ZERO, Scalar, Thread, UnsupportedError, Vector
 from xeprove.smt.logic import lt, maximum, not_, settled
 from xeprove.smt.terms import Int, ceil_div
-
-LOOPS_END = "every while loop of the input comes to an end"
 
 _UNDEFINED_BRANCH = "branches on an undefined value"
 
@@ -71,7 +70,7 @@ def while_loop(run: Interpreter, op: Op, *initial: Vector) -> Sequence[Operand]:
     results.
     """
     count = len(initial)
-    run.assume(LOOPS_END)
+    run.assume(Assumption.LOOPS_END)
     before, after = _region(op, 0, count, len(op.results) + 1), _region(op, 1, len(op.results), count)
 
     def body(done: Vector, carried: Sequence[Operand]) -> list[Operand]:

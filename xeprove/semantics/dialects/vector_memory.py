@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 
 from xeprove.ir.core import AffineMap, MalformedOpError, Op, Type, Value
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.integers import signed, truth
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.memory import Cell, Footprint, Ref
 from xeprove.semantics.values import ZERO, Scalar, Thread, UnsupportedError, Vector
-from xeprove.semantics.windows import OVERLAP, Arrangement, Mask, reference, require_alignment, window
+from xeprove.semantics.windows import Arrangement, Mask, reference, require_alignment, window
 from xeprove.smt.logic import Bool, all_of, and_, le, or_, settled
 from xeprove.xegpu.indices import Index
-
-STRIDED_VECTORS = (
-    "a vector access steps through memory by the strides of its memref, even past the end of a row"
-)
 
 
 def _box(
@@ -23,7 +20,7 @@ def _box(
     """`operands` is a memref and its indices."""
     if mask and mask.shape != kind.shape:
         raise MalformedOpError(op, "has a mask whose shape is not that of its value")
-    run.assume(STRIDED_VECTORS)
+    run.assume(Assumption.STRIDED_VECTORS)
     ref, at = reference(run, op, operands[0]), run.numbers(op, tuple(operands[1:]))
     footprint = window(run, op, ref, at, kind, mask=mask.at if mask else None)
     require_alignment(run, op, footprint)
@@ -87,7 +84,7 @@ def gather(run: Interpreter, op: Op, source: Ref, *rest: Vector) -> Vector:
 
 @defines("vector.scatter", attributes="alignment", effect=True)
 def scatter(run: Interpreter, op: Op, target: Ref, *rest: Vector) -> None:
-    run.assume(OVERLAP)
+    run.assume(Assumption.OVERLAP)
     run.store(op, _indexed(run, op, rest), rest[-1])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import prod
 
 from xeprove.ir.core import MalformedOpError, Op, Value, layouts
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, always, defines
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.memory import Ref
@@ -12,10 +13,6 @@ from xeprove.smt.logic import eq, settled
 from xeprove.xegpu.distribution import Grid, grid_of
 from xeprove.xegpu.indices import row_major
 from xeprove.xegpu.layout import Layout
-
-LEFT_IN_WARP = (
-    "gpu.warp_execute_on_lane_0 distributes a value as its layout says, or else to each lane in turn"
-)
 
 
 def _layouts_of(values: Iterable[Value]) -> Iterator[Layout]:
@@ -43,7 +40,7 @@ def _distribution(run: Interpreter, op: Op, whole: Value, share: Value) -> Grid 
     if run.program.distributes_blocks:
         return Grid(counts, row_major(counts), part, shape)
     if max(counts) < run.lanes or part[counts.index(run.lanes)] > 1:
-        run.assume(LEFT_IN_WARP)
+        run.assume(Assumption.LEFT_IN_WARP)
         for grid in (grid_of(layout, "lane", shape) for layout in _layouts_of([whole, share])):
             if grid and (grid.counts, grid.share) == (counts, part):
                 run.warp_ambiguities.append(unclear)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from xeprove.ir.core import MalformedOpError, Op, Type
 from xeprove.ir.xegpu import BlockAccess, CreateDescriptor, mixed
 from xeprove.semantics import lanes
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, defines, never
 from xeprove.semantics.effects import Limit, Limits
 from xeprove.semantics.integers import wrap
@@ -17,15 +18,6 @@ from xeprove.smt.logic import and_, ne, or_
 from xeprove.smt.terms import Int, div_mod
 from xeprove.xegpu.indices import Index, Shape
 
-PADDING = "outside a descriptor's bounds, a load gives 0 and a store does nothing; absent offsets are 0"
-SURFACE_LIMITS = (
-    "the run-time sizes, pitches and offsets of block accesses are below 2^30, since the hardware takes them "
-    "as 32-bit numbers"
-)
-WHOLE_WORDS = (
-    "the run-time widths, pitches and column offsets of block accesses are multiples of 4 bytes, "
-    "as the hardware requires"
-)
 _SURFACE_LIMIT = 2**30
 # A pass relies on the hardware's limits if it lowers block accesses, or moves their elements as wider ones.
 _RELIES_ON_LIMITS = frozenset(
@@ -99,7 +91,7 @@ def _arrangement(run: Interpreter, op: Op, access: BlockAccess, value: Type) -> 
         raise UnsupportedError(
             op, f"has a value that is not one lane's share of its block, with {run.lanes} lanes"
         )
-    run.assume(lanes.LANE_BLOCKS)
+    run.assume(Assumption.LANE_BLOCKS)
     spread = lanes.block_spread(
         op, tile, count, run.lanes, value.scalar.bits, access.is_packed, is_transposed
     )
@@ -154,7 +146,7 @@ def _block(run: Interpreter, op: Op, access: BlockAccess, value: Type, how: Arra
     descriptor = access.descriptor.type
     if descriptor.parameters["scattered"]:
         raise UnsupportedError(op, "takes a scattered descriptor")
-    run.assume(PADDING)
+    run.assume(Assumption.PADDING)
     ref, offsets = reference(run, op, access.descriptor), run.numbers(op, access.offsets)
     is_checked = descriptor.parameters.get("boundary_check", True)
     checked = range(-len(descriptor.shape), 0) if is_checked else ()
@@ -180,13 +172,13 @@ def _limit_surface(
 
     def limits(thread: Thread) -> list[Limit]:
         view, given = ref.at(thread), offsets(thread).values
-        found = [Limit(SURFACE_LIMITS, n, 0, most) for n in (*view.sizes, *view.strides)]
-        found += [Limit(SURFACE_LIMITS, x, -most, most) for x in (*view.origin, *given)]
+        found = [Limit(Assumption.SURFACE_LIMITS, n, 0, most) for n in (*view.sizes, *view.strides)]
+        found += [Limit(Assumption.SURFACE_LIMITS, x, -most, most) for x in (*view.origin, *given)]
         # In a matrix that is stored by columns, these roles are swapped.
         fast = -1 if view.strides[-1:] == (1,) or len(view.strides) < 2 else -2
         along_rows = (each[fast] for each in (view.sizes, view.origin, given) if len(each) >= -fast)
         in_words = (*along_rows, view.strides[-3 - fast]) if step > 1 and len(view.strides) > 1 else ()
-        return found + [Limit(WHOLE_WORDS, value, step=step) for value in in_words]
+        return found + [Limit(Assumption.WHOLE_WORDS, value, step=step) for value in in_words]
 
     run.limits.append(Limits(op, run.control, limits))
 

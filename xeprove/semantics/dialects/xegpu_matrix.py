@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from xeprove.ir.core import MalformedOpError, Op, Type
 from xeprove.ir.xegpu import MatrixAccess
-from xeprove.semantics import lanes
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.memory import Cell, Footprint, Ref, View
@@ -12,10 +12,6 @@ from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import reference, window
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, dot, flatten, row_major
-
-CONTIGUOUS_MATRIX = (
-    "a mem_desc starts at the first element of its memref, and without a mem_layout it is row-major"
-)
 
 
 @defines("xegpu.create_mem_desc")
@@ -61,12 +57,12 @@ def _matrix(run: Interpreter, op: Op) -> Footprint:
     # A value of lower rank lies along the last dimensions: blocking turns a 1 x n tile into a row.
     if len(value.shape) > len(matrix.shape) or value.scalar.bits != matrix.scalar.bits:
         raise UnsupportedError(op, "has a value whose rank or elements are not those of its matrix")
-    run.assume(CONTIGUOUS_MATRIX)
+    run.assume(Assumption.CONTIGUOUS_MATRIX)
     ref, offsets = reference(run, op, access.matrix), run.numbers(op, access.offsets)
     box = window(run, op, ref, offsets, value, distance=_distance(op, matrix))
     if not _is_block_io(op):
         return box
-    run.assume(lanes.LANE_BLOCKS)
+    run.assume(Assumption.LANE_BLOCKS)
     run.require_all_lanes(op, lambda thread: (ref.at(thread).base, *offsets(thread).values))
 
     # The subgroup moves neighbouring cells, whatever the strides are.

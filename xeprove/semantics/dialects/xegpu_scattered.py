@@ -6,17 +6,16 @@ from math import prod
 
 from xeprove.ir.core import Op, Type, Value
 from xeprove.ir.xegpu import ScatteredAccess
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, defines, never
 from xeprove.semantics.integers import truth, wrap
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.memory import Cell, Footprint, Ref, Space, View, space_of
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
-from xeprove.semantics.windows import OVERLAP, accessed_pointer, reference
+from xeprove.semantics.windows import accessed_pointer, reference
 from xeprove.smt.logic import Bool, and_, eq, implies, ne, or_, settled
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, reshape
-
-INDEXED_BASE = "the offsets of a scattered op index its memref, so they are multiplied by its stride"
 
 
 def _scattered(run: Interpreter, op: Op, base: Value, offsets: Vector, kind: Type, space: Space) -> Ref:
@@ -30,7 +29,7 @@ def _scattered(run: Interpreter, op: Op, base: Value, offsets: Vector, kind: Typ
         if base.type.scalar.bits != kind.bits:
             raise UnsupportedError(op, f"takes a memref of {base.type.scalar} as {kind}")
         if base.type.parameters.get("strides", (1,)) not in ((1,), ()):
-            run.assume(INDEXED_BASE)
+            run.assume(Assumption.INDEXED_BASE)
 
     def view(thread: Thread, index: Index) -> View:
         outer, offset = whole.at(thread), offsets.at(thread, index)
@@ -120,7 +119,7 @@ def gather(run: Interpreter, op: Op, *operands: Operand) -> Vector:
 
 @defines("xegpu.store", attributes="chunk_size contiguity", effect=True)
 def scatter(run: Interpreter, op: Op, value: Vector, *operands: Operand) -> None:
-    run.assume(OVERLAP)
+    run.assume(Assumption.OVERLAP)
     run.store(op, _footprint(run, op, ScatteredAccess.of(op), op.operands[0].type), value)
 
 

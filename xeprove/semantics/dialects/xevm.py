@@ -8,6 +8,7 @@ from math import prod
 from xeprove.ir.attributes import scalar_type
 from xeprove.ir.core import MalformedOpError, Op, Opaque, Type, Value
 from xeprove.semantics import lanes
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import always, defines, never
 from xeprove.semantics.dialects.gpu import repacked
 from xeprove.semantics.dialects.llvm import consecutive, pointed_at
@@ -21,10 +22,6 @@ from xeprove.semantics.words import regrouped
 from xeprove.smt.logic import and_, or_, settled, within
 from xeprove.smt.terms import Int
 from xeprove.xegpu.indices import Index, Shape
-
-ANY_SURFACE = (
-    "a 2-D block access works with any pointer, width and pitch; `--target` checks the hardware's limits"
-)
 
 _BLOCK = "elem_size_in_bits tile_width tile_height v_blocks transpose pack_register"
 _ELEMENTS = {
@@ -100,8 +97,8 @@ def _lane_surface(run: Interpreter, op: Op) -> Footprint:
     slots, ragged = divmod(count * prod(tile), run.lanes)
     if ragged:
         raise UnsupportedError(op, f"has a tile that {run.lanes} lanes cannot share equally")
-    run.assume(lanes.LANE_BLOCKS)
-    run.assume(ANY_SURFACE)
+    run.assume(Assumption.LANE_BLOCKS)
+    run.assume(Assumption.ANY_SURFACE)
     is_packed, is_transposed = (op.attribute(name, bool, False) for name in ("pack_register", "transpose"))
     spread = lanes.block_spread(op, tile, count, run.lanes, bits, is_packed, is_transposed)
     return _surface(run, op, (slots,), lanes.side_by_side(spread, tile, count))
@@ -160,7 +157,7 @@ def prefetch_2d(
 
 def _row(run: Interpreter, op: Op, kind: Type) -> Footprint:
     ref = pointed_at(run, op, op.operands[0])
-    run.assume(lanes.LANE_BLOCKS)
+    run.assume(Assumption.LANE_BLOCKS)
     run.require_all_lanes(op, lambda thread: (ref.at(thread).base,))
     return consecutive(ref, kind, run.lanes)
 

@@ -1,22 +1,11 @@
 """Turns a finished proof into a finding that names every assumption behind it."""
 
 from xeprove.results.verdict import Finding, Verdict
+from xeprove.semantics.assumptions import Assumption
 from xeprove.validation.levels import Levels
 from xeprove.validation.pair import PROPERTY
 from xeprove.validation.proof.lockstep import Lockstep
-from xeprove.validation.proof.relaxations import FAST_MATH
 from xeprove.validation.proof.unrolled import Unrolled
-
-NO_ALIASING = (
-    "distinct buffer arguments do not overlap, and no other workgroup writes the cells that this one uses"
-)
-FLOATS = "a float op gives the same result whenever it has the same operands and flags"
-ONE_UNSPECIFIED = (
-    "where the input itself computes with unspecified elements, such as masked-off ones, they all hold "
-    "one unknown value"
-)
-LANES_IN_STEP = "the lanes of a subgroup finish each op before any starts the next"
-RACE_FREE = "the subgroups of the input do not race"
 
 
 def conclusion(proof: Lockstep | Unrolled, has_effects: bool, method: str) -> Finding:
@@ -28,19 +17,23 @@ def conclusion(proof: Lockstep | Unrolled, has_effects: bool, method: str) -> Fi
         message = "in no run with defined behaviour does it store or return anything, so nothing was compared"
         return Finding(PROPERTY, Verdict.VACUOUS, message)
     general = {
-        NO_ALIASING: True,
-        FLOATS: any(each.operands[0].kind == "float" for each in judge.domain.operations.values()),
-        ONE_UNSPECIFIED: judge.domain.has_unspecified,
-        LANES_IN_STEP: pair.target.per_lane,
-        RACE_FREE: pair.levels is Levels.SUBGROUP and not pair.is_single,
-        FAST_MATH: proof.equality.relaxer.uses_fast_math,
+        Assumption.NO_ALIASING: True,
+        Assumption.FLOATS: any(each.operands[0].kind == "float" for each in judge.domain.operations.values()),
+        Assumption.ONE_UNSPECIFIED: judge.domain.has_unspecified,
+        Assumption.LANES_IN_STEP: pair.target.per_lane,
+        Assumption.RACE_FREE: pair.levels is Levels.SUBGROUP and not pair.is_single,
+        Assumption.FAST_MATH: proof.equality.relaxer.uses_fast_math,
     }
-    assumptions = [text for text, is_used in general.items() if is_used]
+    assumptions: list[str] = [text for text, is_used in general.items() if is_used]
     assumptions += [text for run in runs for text in run.assumptions]
     assumptions += [fact.assumption for fact in judge.used if fact.assumption]
     message = "the output stores and returns the same values, for all inputs"
     if pair.source.observed is not None:
         message = "it stores nothing, but its prefetches and remaining unused values follow their layouts"
     return Finding(
-        PROPERTY, Verdict.PROVED, message, method=method, assumptions=tuple(dict.fromkeys(assumptions))
+        PROPERTY,
+        Verdict.PROVED,
+        message,
+        method=method,
+        assumptions=tuple(dict.fromkeys(map(str, assumptions))),
     )

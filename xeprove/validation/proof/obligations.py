@@ -6,6 +6,7 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from xeprove.ir.core import Op
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.effects import Access, Precondition
 from xeprove.semantics.integers import congruent, wrap
 from xeprove.semantics.memory import Buffer
@@ -55,10 +56,7 @@ def precondition_fact(precondition: Precondition, thread: Thread, index: Index) 
 
 
 def access_fact(access: Access, thread: Thread, index: Index) -> Fact:
-    assumption = (
-        "each access of the input has a defined address, within its buffer and any bounds that it promises"
-    )
-    return Fact(access.is_defined(thread, index), assumption)
+    return Fact(access.is_defined(thread, index), Assumption.DEFINED_ACCESSES)
 
 
 class Judge:

@@ -10,6 +10,7 @@ from itertools import combinations_with_replacement
 from math import inf
 from typing import NamedTuple
 
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.effects import Access, Control, Sync
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.memory import Buffer, Cell, Origin
@@ -20,8 +21,6 @@ from xeprove.smt.terms import Int, Term, range_of, variable
 from xeprove.validation.proof.loops import Induction, Loop, all_effects
 from xeprove.validation.proof.obligations import ADDRESS_BITS, Judge, any_index, failure_of
 from xeprove.xegpu.indices import inside
-
-DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"
 
 _READ, _SEVERAL = -1, -2
 
@@ -182,7 +181,7 @@ class _Races:
             and not set(variables(base, offset, *sizes, *strides)) & self.private
         )
         if by_coordinates:
-            self.run.assume(DISTINCT_CELLS)
+            self.run.assume(Assumption.DISTINCT_CELLS)
         place = [variable(f"cell{dim}") for dim in range(len(strides) if by_coordinates else 1)]
 
         def happens(candidates: list[_Touch], group: Term) -> Bool:

@@ -16,8 +16,6 @@ from xeprove.semantics.symbolic import ROUNDED, Symbolic
 from xeprove.smt.rewrite import rebuild
 from xeprove.smt.terms import Int, Term, key_of
 
-FAST_MATH = "an op of the input with fast-math flags may be computed in any way that they allow"
-
 # Yields pairs of a source and a target term, is sent each rewritten target, and returns its own.
 _Steps = Generator[tuple[Int, Int], Int, Int]
 _MODULUS = 2**89 - 1

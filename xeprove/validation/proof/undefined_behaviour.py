@@ -5,6 +5,7 @@ iteration.
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.dialects.gpu import subgroup_count
 from xeprove.semantics.effects import Access, Precondition
 from xeprove.semantics.interpreter import Interpreter
@@ -27,7 +28,6 @@ from xeprove.validation.proof.obligations import (
 )
 from xeprove.xegpu.indices import inside
 
-ALIGNED_BUFFERS = "each memref starts at a multiple of the size of its elements"
 _MAX_INSTANCES = 64
 
 
@@ -35,7 +35,7 @@ def launch_facts(run: Interpreter, thread: Thread) -> Iterator[Fact]:
     yield Fact(lt(thread.subgroup, subgroup_count(run)), "")
     for buffer in run.buffers.values():
         if buffer.bits > 8:
-            yield Fact(eq(address_of(run.domain, buffer) * 8 % buffer.bits, 0), ALIGNED_BUFFERS)
+            yield Fact(eq(address_of(run.domain, buffer) * 8 % buffer.bits, 0), Assumption.ALIGNED_BUFFERS)
 
 
 def source_facts(run: Induction, thread: Thread) -> Iterator[Fact]:

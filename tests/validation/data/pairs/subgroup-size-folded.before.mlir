@@ -1,6 +1,6 @@
 // EXPECT: proved
 // WITH: LLVM 23 --source-level subgroup --target-level subgroup
-// ASSUMING: a subgroup has 16 lanes
+// ASSUMING: gives the number of lanes
 // No layout fixes the subgroup size, and the verdict prints neither 16 lanes nor an assumption.
 gpu.module @m {
   gpu.func @k(%b: memref<4xindex>) kernel {
