@@ -48,12 +48,12 @@ TRUSTED = {
     "Terms, and their translation for Z3": "smt/terms.py smt/logic.py smt/ranges.py smt/rewrite.py "
     "smt/smtlib.py smt/solver.py",
     "Layouts, shapes and views": "xegpu/*.py",
-    "`check`, `prove`: arithmetic over unknown sizes": "smt/nonlinear/*.py smt/compiled.py smt/enumeration.py",
+    "`check`, `prove`: nonlinear arithmetic": "smt/nonlinear/*.py smt/compiled.py smt/enumeration.py",
     "`check`, `prove`: the meaning of rule files": "rules/lang/*.py",
     "`check`, `prove`: that each formula says what its property does": "properties/**/*.py",
     "`validate`: reading IR": "ir/parser.py ir/attributes.py ir/core.py ir/xegpu.py ir/symbols.py",
     "`validate`: the meaning of each op": "semantics/**/*.py",
-    "`validate`: the launch, and the argument": "validation/driver.py validation/levels.py validation/pair.py "
+    "`validate`: the launch and the proof": "validation/driver.py validation/levels.py validation/pair.py "
     "validation/casts.py validation/decision.py validation/execution.py validation/proof/*.py",
 }
 
