@@ -128,7 +128,7 @@ def _prefetch(attempt: ConfirmationAttempt, is_hidden: bool) -> str:
 def fold(attempt: ConfirmationAttempt) -> Confirmation:
     values, ir, name = attempt.values, attempt.builder(), attempt.pass_name(Role.VIEW_FOLD)
     source = Memory(tuple(values["sizes"]), tuple(values["strides"]), values.get("base_offset", 0))
-    _access(ir, values["access"], _view(ir, values["view"], source))
+    access_of(ir, values["access"], view_of(ir, values["view"], source))
     text = probe_text(ir, name)
     if attempt.property != "still-verifies":
         return attempt.miscompiled(text, name)
@@ -138,7 +138,7 @@ def fold(attempt: ConfirmationAttempt) -> Confirmation:
     return judged(not outcome.ok, f"the output of --{name} {fate}", text)
 
 
-def _view(ir: IRBuilder, written: Mapping[str, Any], source: Memory) -> Value:
+def view_of(ir: IRBuilder, written: Mapping[str, Any], source: Memory) -> Value:
     ((kind, keys),) = written.items()
     is_dense = kind != Subview.kind and source.strides == row_major(source.sizes) and not source.offset
     memory = ir.argument("memory", _memref(source, is_dense))
@@ -159,7 +159,7 @@ def _memref(memory: Memory, is_dense: bool) -> Type:
     return types.memref(numbers(memory.sizes), "i32", strides, numbers((memory.offset,))[0])
 
 
-def _access(ir: IRBuilder, access: Mapping[str, Any], view: Value) -> None:
+def access_of(ir: IRBuilder, access: Mapping[str, Any], view: Value) -> None:
     """The access moves data between the view and a plain buffer."""
     op, shape, rank = access["op"], tuple(access.get("shape", ())), len(view.type.shape)
     if op in ("vector.expandload", "vector.compressstore", "vector.gather", "vector.scatter"):

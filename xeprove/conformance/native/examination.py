@@ -85,8 +85,10 @@ class Examination:
             return False
         is_bad = isinstance(answer, Crash | Varying)
         told = Explanation(f"{call_text(call, self.question)} {answer_text(answer)}") if is_bad else None
-        self.record(defined, told if isinstance(answer, Crash) else None, Verdict.COMPILER_CRASHED)
-        self.record(DETERMINISTIC, told if isinstance(answer, Varying) else None)
+        # Whether such a call crashes is chance, which must not decide a verdict of its own.
+        is_chance = isinstance(answer, Varying) or (is_bad and reads_unset_memory(call, self.question))
+        self.record(defined, None if is_chance else told, Verdict.COMPILER_CRASHED)
+        self.record(DETERMINISTIC, told if is_chance else None)
         return not is_bad
 
 
@@ -98,6 +100,23 @@ def call_text(call: LibraryCall, question: Question) -> str:
     elif call.hook in (DYNAMIC, STATIC) and len(call.arguments[1]) == 1:
         given = [f"id {call.arguments[1][0]}"]
     return " with ".join(filter(None, [FUNCTIONS[call.hook], " and ".join(filter(None, given))]))
+
+
+def reads_unset_memory(call: LibraryCall, question: Question) -> bool:
+    """Upstream asserts that rounds come out even. A release build then lists tiles from unset memory.
+
+    Its static path takes inst_data as the tile of a lane.
+    """
+
+    def is_uneven(layout: Layout, shape: Sizes) -> bool:
+        tile = layout.tile if call.hook == DYNAMIC else layout.sg_data or layout.inst_data or layout.tile
+        dims = zip(*map(known, (shape, layout.keep(layout.grid), layout.keep(tile))))
+        return any(extent % min(extent, grid * size) for extent, grid, size in dims)
+
+    sides = question.sides if call.hook == "compatible" else []
+    if call.hook in (DYNAMIC, STATIC):
+        sides = [(call.layouts[0], call.arguments[0])]
+    return any(is_uneven(*side) for side in sides)
 
 
 def relation_call(question: Question) -> LibraryCall:
@@ -215,6 +234,8 @@ def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
     if work > 8 * most_tiles:
         return
     call = replace(relation_call(question), work=work)
+    if reads_unset_memory(call, question):
+        return
     (answer,) = yield [call]
     found.answers[call] = answer
     if not found.is_usable(call, answer):

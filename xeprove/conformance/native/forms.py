@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 from math import prod
 from random import Random
 
@@ -90,6 +90,15 @@ def small_forms(hook: str) -> list[Question]:
             for other in alike if hook in PREDICATES else [None]:
                 forms += forms_about(hook, layout, other)
     return forms
+
+
+def sliced_forms(hook: str) -> list[Question]:
+    """Those of each way to slice one or two dimensions off and leave two, which chance seldom draws."""
+    chains: list[Chain] = [((dim,),) for dim in range(3)]
+    chains += [((inner,), (outer,)) for inner in range(MAX_RANK) for outer in range(3)]
+    chains += [(dims,) for dims in combinations(range(MAX_RANK), 2)]
+    layouts = (_layout(2 + sum(map(len, chain)), ("subgroup",), None, chain) for chain in chains)
+    return [form for layout in layouts for form in forms_about(hook, layout)]
 
 
 def _random_layout(random: Random, levels: Sequence[str], kept: int, tag: str = "", least: int = 1) -> Layout:

@@ -12,6 +12,7 @@ from xeprove.conformance.native.examination import (
     Failure,
     call_text,
     examine,
+    reads_unset_memory,
 )
 from xeprove.conformance.native.forms import LAYOUT, family
 from xeprove.conformance.native.library import Libraries
@@ -22,7 +23,6 @@ from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC, sees_written_order
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.relations.answers import without_default_order
-from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.questions import Question
 from xeprove.results.verdict import SEVERITY, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -104,7 +104,7 @@ class Harness:
         if isinstance(predicted, Undefined):
             # An access out of bounds need not crash. It may leave a layout that makes no sense.
             is_senseless = isinstance(answer, Layout) and malformed(answer, question.other_shape)
-            return isinstance(answer, Crash) or bool(is_senseless) or _has_uneven_rounds(call, question)
+            return isinstance(answer, Crash) or bool(is_senseless) or reads_unset_memory(call, question)
         if isinstance(answer, Layout) and not sees_written_order(self.rules, call.hook):
             answer = without_default_order(answer)
         return bool(answer == predicted)
@@ -115,16 +115,6 @@ class Harness:
             return True
         call, answer = failure.call
         return not self.agree(call, question, answer, replayed(self.rules, call, question))
-
-
-def _has_uneven_rounds(call: LibraryCall, question: Question) -> bool:
-    """Upstream asserts that rounds come out even. A release build then lists tiles from unset memory."""
-    return call.hook in (DYNAMIC, STATIC, "compatible") and any(
-        extent % min(extent, grid * size) != 0
-        for layout, shape in question.sides
-        for tile in (layout.tile, layout.sg_data or layout.inst_data or layout.tile)
-        for extent, grid, size in zip(*map(known, (shape, layout.keep(layout.grid), layout.keep(tile))))
-    )
 
 
 def _first_difference(call: LibraryCall, *answers: Answer) -> tuple[LibraryCall, list[Answer]]:
@@ -173,7 +163,7 @@ def _changes(old: Examination, new: Examination) -> Iterator[Outcome]:
     ]
     for call in (each for each in new.answers if each in old.answers):
         answers = old.answers[call], new.answers[call]
-        if isinstance(answers[0], Varying | Unasked):
+        if isinstance(answers[0], Varying | Unasked) or reads_unset_memory(call, new.question):
             continue
         changed = regressed = None
         # What comes of undefined behaviour may differ between two runs of one library.

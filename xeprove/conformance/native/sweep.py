@@ -11,6 +11,7 @@ from xeprove.conformance.native.forms import (
     PREDICATES,
     RELATIONS,
     random_form,
+    sliced_forms,
     small_forms,
 )
 from xeprove.conformance.native.harness import Harness
@@ -28,6 +29,7 @@ _SMALL = {1: (4, 12), 2: (2, 4)}
 # For a relation, by the rank of its other shape: the largest extent.
 _SMALL_EXTENTS = {1: 6, 2: 6, 3: 4}
 _BATCH, _PER_FORM, _PER_SMALL_FORM = 5000, 16, 4
+_RENUMBER_SLICES = (LAYOUT, "transpose_dims", "drop_dims", "collapse_dims", "expand_dim", "infer_bitcast")
 
 BOUNDS = {"max_rank": MAX_RANK, "sizes": "below 2^31"}
 
@@ -61,7 +63,12 @@ def _small_inputs(random: Random, form: Question) -> Iterable[Input]:
 
 def small_inputs(hooks: Iterable[str]) -> list[Input]:
     random = Random(0)
-    return [each for hook in hooks for form in small_forms(hook) for each in _small_inputs(random, form)]
+    forms = (
+        form
+        for hook in hooks
+        for form in small_forms(hook) + (sliced_forms(hook) if hook in _RENUMBER_SLICES else [])
+    )
+    return [each for form in forms for each in _small_inputs(random, form)]
 
 
 def random_inputs(seed: str, count: int) -> list[Input]:
