@@ -8,6 +8,7 @@ first. It gets the inputs of `--sweep 20000` for the hooks that it touches, up t
 
 import ast
 import copy
+import gc
 import sys
 import tempfile
 from argparse import ArgumentParser
@@ -100,6 +101,7 @@ def main() -> int:
     parser.add_argument("--mlir-opt")
     arguments = parser.parse_args()
 
+    gc.set_threshold(100_000)
     tool = opt.require(arguments.mlir_opt)
     libraries = Libraries(Remembered(tool, open_libraries(tool, None, (), Settings()).new.plugin))
     shipped = load_rules(tool.release.rules)
