@@ -137,7 +137,7 @@ def test_the_plugin_is_built_again_only_when_a_header_changes(script, tmp_path, 
     assert builds == [None, "changed"]
 
 
-def test_the_headers_of_a_build_tree_are_found(script, tmp_path):
+def test_the_headers_of_a_build_tree_are_found(script, tmp_path, monkeypatch):
     folders = {
         "build/include": ["llvm/Config/llvm-config.h"],
         "build/tools/mlir/include": ["mlir/Dialect/XeGPU/IR/XeGPUAttrs.h.inc"],
@@ -157,6 +157,9 @@ def test_the_headers_of_a_build_tree_are_found(script, tmp_path):
     settings = [f"{name.upper()}_SOURCE_DIR:STATIC={tmp_path / name}" for name in ("llvm", "mlir")]
     (tmp_path / "build/CMakeCache.txt").write_text("\n".join(settings))
     assert include_folders(tool) == [tmp_path / each for each in folders]
+    monkeypatch.setenv("PATH", str(tmp_path / "build/bin"))
+    for named in ("mlir-opt", f"'{tool.path}'"):
+        assert include_folders(MlirOpt(script("launcher", f'exec {named} "$@"'))) == include_folders(tool)
     other = MlirOpt(script("build/bin/mlir-opt-23", "echo LLVM version 23.1.0"))
     with pytest.raises(InputError, match="is a header of LLVM 24"):
         include_folders(other)

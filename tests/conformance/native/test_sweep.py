@@ -3,12 +3,13 @@
 import pytest
 
 from xeprove.conformance.native import sweep
-from xeprove.conformance.native.calls import FUNCTIONS
+from xeprove.conformance.native.calls import FUNCTIONS, Crash, LibraryCall
 from xeprove.conformance.native.findings import findings
 from xeprove.conformance.native.harness import Harness
 from xeprove.conformance.native.tally import MATCHES
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
+from xeprove.xegpu.layout import Layout
 
 # Bugs of LLVM 23.1, each by the family of inputs and the property that show it.
 BUGS = {
@@ -32,6 +33,12 @@ def test_llvm23_matches_its_library_and_the_library_has_its_known_bugs(cli, tool
     assert {bug: found[bug] for bug in BUGS} == BUGS
     assert {verdict for (family, _), verdict in found.items() if family == "one level"} == {"tested"}
     assert run.code == 1 and "proved" not in found.values()
+
+
+def test_a_function_that_does_not_return_costs_only_its_own_answer(libraries):
+    layout = Layout(sg_layout=(1, 1), sg_data=(1, 1))
+    calls = [LibraryCall("dynamic_coords", (layout,), ((size, size), (0,))) for size in (2**11, 1)]
+    assert libraries(23).new.answers(calls) == [Crash("it does not return"), (((0, 0),),)]
 
 
 def differences(harness, inputs):

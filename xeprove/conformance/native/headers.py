@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -17,6 +18,7 @@ _NEEDED = (
     "mlir/Dialect/XeGPU/IR/XeGPUAttrs.h.inc",
     "mlir/Dialect/XeGPU/Transforms/XeGPULayoutImpl.h",
 )
+_MAX_SCRIPTS = 8
 _ADVICE = (
     "--native needs the headers of LLVM and MLIR: install them (`tools/get-mlir --headers DIR 23` "
     "in the repository of xeprove, or the packages llvm-23-dev and libmlir-23-dev), or name their folders "
@@ -63,12 +65,15 @@ def _text(path: Path, limit: int = 2**22) -> str:
         return ""
 
 
-def _program(path: Path) -> Path:
-    """The program itself, where `path` is a link to it, or a script that names it by its full path."""
+def _program(path: Path, depth: int = 0) -> Path:
+    """The program itself, where `path` is a link to it, or a script that names it."""
     head = _text(path, 8192)
-    named = re.findall(r"""(?<![\w.$}])/[^\s"':;]*mlir-opt[\w.-]*""", head) if head.startswith("#!") else []
-    inner = [each for each in named if os.path.isfile(each) and not path.samefile(each)]
-    return _program(Path(inner[-1])) if inner else path.resolve()
+    words = re.findall(r"""'([^'\n]*)'|"([^"\n]*)"|([^\s"';]+)""", head) if head.startswith("#!") else []
+    named = (
+        shutil.which(word) for word in map("".join, words) if os.path.basename(word).startswith("mlir-opt")
+    )
+    inner = [each for each in named if each and not path.samefile(each)]
+    return _program(Path(inner[-1]), depth + 1) if inner and depth < _MAX_SCRIPTS else path.resolve()
 
 
 def _beside(program: Path) -> Iterator[Path]:
