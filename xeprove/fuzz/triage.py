@@ -57,6 +57,7 @@ class BugProfile:
     signature: BugSignature
     features: frozenset[str]
     layout_features: frozenset[str]
+    cases: frozenset[str]
     violations: frozenset[str]
     ops: frozenset[str]
     steps: frozenset[str]
@@ -73,6 +74,7 @@ class BugProfile:
             signature(trial),
             kernel.features,
             kernel.layout_features,
+            kernel.cases,
             kernel.violations,
             ops,
             kernel.steps,
@@ -113,8 +115,11 @@ class BugProfile:
         if old.symptom == new.symptom == "race":
             # A race has no wrong op, and comes with any layout that gives it two sides.
             return self.steps <= other.steps
-        if old.op != new.op or self.is_indirect > other.is_indirect:
+        if self.is_indirect > other.is_indirect:
             return False
+        if old.op != new.op:
+            # A case belongs to its op, even where the wrong value is first seen at a user.
+            return bool(self.cases) and old.op in other.ops and self.features <= other.features
         if other.is_indirect:
             return self.features - (set() if self.is_indirect else self.layout_features) <= other.features
         # One bug shows different symptoms, depending on what uses the wrong value.

@@ -2,7 +2,7 @@
 
 from xeprove.fuzz.generator.axes import LANES, Tiling
 from xeprove.fuzz.generator.builder import Annotated, KernelBuilder, Location, bits, vector
-from xeprove.fuzz.generator.descriptors import OVERHANGING, descriptor, placement
+from xeprove.fuzz.generator.descriptors import descriptor, placement
 from xeprove.fuzz.generator.layouts import is_accepted
 from xeprove.ir import types
 from xeprove.ir.builder import Offsets
@@ -67,10 +67,13 @@ def block(
     """With `is_transposed`, the descriptor has the transpose of the value's shape and layout."""
     tiling = (whole.unsliced if is_transposed else described(b, whole)) or whole
     held = tiling.permuted((1, 0)) if is_transposed else tiling
+    if is_transposed and held.shape == tiling.shape and b.flip(f"{scope}.layout of the value", 0.5):
+        # The dialect does not say which of the two a descriptor has, and a square takes either.
+        held = tiling
     layout_of = b.consumed if is_stored else b.produced
     sizes, starts = placement(b, held.shape, element, scope)
     on_descriptor, on_access, is_updated = _split_offsets(b, starts, scope)
-    may_overhang = not b.features.isdisjoint(OVERHANGING) or is_updated or b.violations
+    may_overhang = not b.features.isdisjoint({"padding", "run-time offsets"}) or is_updated or b.violations
     is_checked = bool(may_overhang) or not b.feature("no boundary check", 0.05, scope)
     type = types.tensor_desc(held.shape, element, layout_of(_misordered(b, held)), is_checked=is_checked)
     hints = b.cache_hints(scope)

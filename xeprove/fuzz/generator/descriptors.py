@@ -11,8 +11,6 @@ from xeprove.toolchain.release import Role
 from xeprove.xegpu.indices import row_major
 
 STRIDED_COLUMNS = "a block access along a dimension whose stride is not 1"
-# The features with which a block may reach past the edge of its memory.
-OVERHANGING = {"padding", "padding on the right", "negative offsets", "run-time offsets"}
 
 # The hardware's block instructions move whole words, from rows that start at a multiple of a line.
 _WORD_BITS, _LINE_BITS = 32, 512
@@ -41,9 +39,11 @@ def placement(b: KernelBuilder, shape: Sequence[int], element: str, scope: str) 
     if shape[bounded] > 1 and b.feature("padding", 0.25 if b.role is Role.TO_XEVM else 0.08, scope):
         sizes[bounded] = offsets[bounded] + shape[bounded] - 1
     elif rank > 1 and shape[-1] > word and b.feature("padding on the right", 0.05, scope):
+        b.features.add("padding")
         offsets[-1] = sizes[-1] - shape[-1] + word
     elif long_dims and b.feature("negative offsets", 0.05, scope):
         dim = b.pick(f"{scope}.negative dim", long_dims[::-1])
+        b.features.add("padding")
         offsets[dim] = -steps[dim]
     if b.role is Role.PEEPHOLE and word > 1:
         if b.violation("a row that is no whole number of words", 0.05):
@@ -57,6 +57,8 @@ def placement(b: KernelBuilder, shape: Sequence[int], element: str, scope: str) 
             moving = b.argument("n", types.INDEX)
         else:
             moving = b.counter or scalars.below(b, 2, scope)
+        if sizes[dim] < shape[dim] + steps[dim]:
+            b.features.add("padding")
         is_scaled = steps[dim] > 1
         starts[dim] = b.value("arith.muli", [moving, b.index(word)], types.INDEX) if is_scaled else moving
     return sizes, starts

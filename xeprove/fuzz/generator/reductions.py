@@ -86,6 +86,9 @@ def total(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> V
     else:
         return None
     _note_reduced(b, source.axes)
+    if source.workers > 1 and not b.is_bare:
+        # The scalar's layout is a slice along every dimension.
+        b.layout_features.add("slice")
     scalar, dims = scalar_type(element), tuple(range(source.rank))
     operands = [operand(source, element)]
     is_multi = b.forms.has_scalar_layouts and (source.rank > 1 or not b.flip("total.one dim", 0.3))
