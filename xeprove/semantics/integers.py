@@ -10,6 +10,8 @@ from xeprove.smt.terms import Int, Polynomial, Term, range_of
 
 # An inner wrap is removed only around a sum this short, so that long chains stay linear in size.
 _MAX_OPENED = 24
+# The stride of a memref is a product of sizes.
+_MAX_FACTORS = 5
 
 
 def limits(bits: int) -> tuple[int, int]:
@@ -149,14 +151,14 @@ def compare(predicate: str, a: Int, b: Int, bits: int) -> Bool:
     return lt(a, b) if predicate[2] == "t" else le(a, b)
 
 
-def is_plain_product(operands: Sequence[Int]) -> bool:
+def is_plain_product(operands: Sequence[Int], bits: int) -> bool:
     """Whether a product is left to arithmetic. One of loaded data is an uninterpreted function."""
-    factors = [terms.polynomial(operand) for operand in operands if isinstance(operand, Term)]
+    factors = [terms.polynomial(congruent(each, 1 << bits)) for each in operands if isinstance(each, Term)]
     monomials = [atoms for factor in factors for atoms in factor]
     return len(factors) < 2 or (
         len(factors) == 2
         and prod(map(len, factors)) <= 16
-        and all(len(atoms) < 2 and all(_is_index(atom) for atom in atoms) for atoms in monomials)
+        and all(len(atoms) <= _MAX_FACTORS and all(_is_index(atom) for atom in atoms) for atoms in monomials)
     )
 
 

@@ -183,7 +183,7 @@ class Symbolic(Domain):
     def combine_data(self, operation: Operation, operands: Sequence[Int]) -> Int | None:
         is_reduced = (operation.name, operation.result.text) in self.reduced and operation.result.bits > 1
         if (is_reduced and operation.result.kind == "int" and any(map(_is_data, operands))) or (
-            operation.name == "arith.muli" and not integers.is_plain_product(operands)
+            operation.name == "arith.muli" and not integers.is_plain_product(operands, operation.result.bits)
         ):
             return self._flattened(operation, operands)
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from xeprove.ir.core import AffineMap, MalformedOpError, Op, Type, Value
+from xeprove.ir.xegpu import BLOCK_ACCESSES
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.integers import signed, truth
@@ -20,9 +21,13 @@ def _box(
     """`operands` is a memref and its indices."""
     if mask and mask.shape != kind.shape:
         raise MalformedOpError(op, "has a mask whose shape is not that of its value")
-    run.assume(Assumption.STRIDED_VECTORS)
+    # The vector dialect leaves it to the lowering what happens out of bounds, and a block access pads.
+    others = run.program.counterparts
+    is_lowered = run.program.is_source and op.name not in others and not others.isdisjoint(BLOCK_ACCESSES)
+    if not is_lowered:
+        run.assume(Assumption.STRIDED_VECTORS)
     ref, at = reference(run, op, operands[0]), run.numbers(op, tuple(operands[1:]))
-    footprint = window(run, op, ref, at, kind, mask=mask.at if mask else None)
+    footprint = window(run, op, ref, at, kind, promises_bounds=is_lowered, mask=mask.at if mask else None)
     require_alignment(run, op, footprint)
     return footprint
 

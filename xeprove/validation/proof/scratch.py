@@ -5,10 +5,12 @@ value of each cell. Once `races` has shown that barriers keep that order, a load
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from xeprove.semantics.effects import Access
 from xeprove.semantics.values import POISON, Scalar, Thread, pick, refines
-from xeprove.smt.logic import Bool, and_
+from xeprove.smt.logic import Bool, all_of, and_, conjuncts
+from xeprove.smt.rewrite import variables
 from xeprove.smt.terms import Int
 from xeprove.validation.hints.writers import Writers
 from xeprove.validation.pair import Pair
@@ -33,6 +35,14 @@ class Scratch:
         self.is_read = len(self.stores) < len(accesses)
         self._writers = {store: Writers(pair, store) for store in self.stores}
         self._known: dict[Int, Scalar] = {}
+        self._accesses = accesses
+
+    @cached_property
+    def _given(self) -> set[Bool]:
+        """The conditions under which all the accesses stand, and which are the same for every thread."""
+        thread = self.pair.any_thread
+        shared = set.intersection(*(set(conjuncts(each.control.at(thread))) for each in self._accesses))
+        return {each for each in shared if set(variables(each)).isdisjoint(variables(*thread))}
 
     def value(self, address: Int) -> Scalar:
         """Poison stands for a cell whose writer was not found, as every value refines it."""
@@ -42,7 +52,7 @@ class Scratch:
                 for thread, index in self._writers[store].of(address):
                     fits = inside((*thread, *index), (launch.subgroups, launch.lanes, *store.footprint.shape))
                     if fits is not False and not launch.is_open:
-                        found = _written(store, thread, index, fits, address, found)
+                        found = self._written(store, thread, index, fits, address, found)
             self._known[address] = found
         return self._known[address]
 
@@ -56,12 +66,12 @@ class Scratch:
             claim = refines(self.value(cell.address), store.value.at(thread, index))
             judge.demand(claim, is_active, store.op, "the stores to one cell of scratch memory agree")
 
-
-def _written(
-    store: Access, thread: Thread, index: Index, fits: Bool, address: Int, otherwise: Scalar
-) -> Scalar:
-    value = store.value
-    assert value
-    is_active, cell = store.touch(thread, index)
-    is_here = and_(fits, is_active, same_address(cell.address, address))
-    return pick(is_here, lambda: value.at(thread, index), lambda: otherwise)
+    def _written(
+        self, store: Access, thread: Thread, index: Index, fits: Bool, address: Int, otherwise: Scalar
+    ) -> Scalar:
+        value = store.value
+        assert value
+        is_active, cell = store.touch(thread, index)
+        is_written = all_of(each for each in conjuncts(is_active) if each not in self._given)
+        is_here = and_(fits, is_written, same_address(cell.address, address))
+        return pick(is_here, lambda: value.at(thread, index), lambda: otherwise)
