@@ -58,7 +58,7 @@ def omissions(text):
     for node in ast.walk(tree):
         if isinstance(node, ast.UnaryOp):
             yield tree, node, node.operand
-        elif isinstance(node, ast.LibraryCall) and getattr(node.func, "id", "") in ("reversed", "sorted"):
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("reversed", "sorted"):
             yield tree, node, node.args[0]
         elif isinstance(node, ast.IfExp):
             yield from ((tree, node, each) for each in (node.body, node.orelse))
