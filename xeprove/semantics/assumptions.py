@@ -21,6 +21,7 @@ class Assumption(StrEnum):
     CONTIGUOUS_MATRIX = (
         "a mem_desc starts at the first element of its memref, and without a mem_layout it is row-major"
     )
+    MATRIX_BOUNDS = "each access of the input to a mem_desc of rank 3 or more stays within its shape"
     ANY_ALIGNMENT = "an llvm.load or llvm.store that names no alignment needs none"
     ONE_UNSPECIFIED = (
         "where the input itself computes with unspecified elements, such as masked-off ones, they all hold "

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from xeprove.ir.core import Op, Type, Value
 from xeprove.semantics.memory import Buffer, Footprint
 from xeprove.semantics.values import Thread
-from xeprove.xegpu.indices import Index
+from xeprove.xegpu.indices import Index, Shape
 
 MAX_GRID = 2**32 - 1
 
@@ -30,8 +30,8 @@ class MemoryMap:
 
     # The buffer that each op's raw pointer points into.
     pointees: dict[Op, Buffer] = field(default_factory=dict)
-    # For each buffer: the type under which it is first accessed, and a width that divides the width
-    # and the address of every access.
+    # For each buffer: the type under which it is declared or else first accessed, and a width that
+    # divides the width and the address of every access.
     kinds: dict[Buffer, Type] = field(default_factory=dict)
     cell_bits: dict[Buffer, int] = field(default_factory=dict)
     # For each op of the source: the positions of those of its limits that an input can keep or break.
@@ -71,6 +71,8 @@ class Program:
     parts: Mapping[Op, tuple[Part, ...]] = field(default_factory=dict)
     # The positions of the arguments that the source gives its warp regions as the lane's id.
     lane_arguments: frozenset[int] = frozenset()
+    # For accesses to a matrix whose order in memory cannot be observed: the strides to run them with.
+    matrix_strides: Mapping[Op, Shape] = field(default_factory=dict)
     # Whether a warp region distributes a value in row-major blocks, whatever its layout says.
     distributes_blocks: bool = False
 

@@ -20,6 +20,7 @@ from xeprove.validation.proof.conclusion import conclusion
 from xeprove.validation.proof.equality import PoisonError
 from xeprove.validation.proof.lockstep import Lockstep
 from xeprove.validation.proof.loops import Mode, written
+from xeprove.validation.proof.matrices import with_lowered_strides
 from xeprove.validation.proof.obligations import Judge, UnprovedError
 from xeprove.validation.proof.observables import observe_unused_values
 from xeprove.validation.proof.pointers import survey
@@ -64,6 +65,8 @@ def decide(pair: Pair, prover: Prover) -> Finding:
         elif not (source.opaque_count or written(target.effects)):
             finding = next(filter(None, _Decision(pair, prover).findings()))
             return replace(finding, message=NOTHING_LEFT) if finding.verdict is Verdict.VACUOUS else finding
+    if (reordered := with_lowered_strides(pair)) and (proof := _Decision(reordered, prover).quick_proof()):
+        return proof
     return next(filter(None, _Decision(pair, prover).findings()))
 
 
@@ -107,6 +110,10 @@ class _Decision:
             yield self._unrolled(patience)
         yield refute(islice(usual_attempts(pair), 2, None), _RUN)
         yield self._undecided()
+
+    def quick_proof(self) -> Finding | None:
+        attempts = (self._in_lockstep(detail, time_limits.FIRST_PROOF) for detail in _details(self.pair))
+        return next(filter(None, attempts), None)
 
     def _hinted(self) -> Iterator[Attempt]:
         return hinted_attempts(self.pair, self.prover, self.errors[-1]) if self.errors else iter(())

@@ -27,7 +27,7 @@ MAX_LANES = 64
 DEFAULT_LANES = 16
 # The attributes that a function can do without.
 _PROMISES = ("known_block_size", "known_grid_size", "arg_attrs", "res_attrs", "sym_visibility")
-_LANE_IDS = ("gpu.thread_id", "gpu.lane_id")
+_LANE_IDS = ("gpu.thread_id", "gpu.global_id", "gpu.lane_id")
 _ALLOCATIONS = ("memref.alloc", "memref.alloca")
 
 
@@ -248,7 +248,7 @@ def _used_ops(function: Op) -> list[Op]:
 
 
 def _tells_subgroups_apart(function: Op) -> bool:
-    return any(op.name in ("gpu.subgroup_id", "gpu.thread_id") for op in _used_ops(function))
+    return any(op.name in ("gpu.subgroup_id", "gpu.thread_id", "gpu.global_id") for op in _used_ops(function))
 
 
 def _tells_lanes_apart(function: Op, level: Level | None) -> bool:

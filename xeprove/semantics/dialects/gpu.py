@@ -7,7 +7,7 @@ from xeprove.ir.core import MalformedOpError, Op, Opaque
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import always, defines, never
 from xeprove.semantics.effects import Precondition
-from xeprove.semantics.integers import bit
+from xeprove.semantics.integers import bit, wrap
 from xeprove.semantics.interpreter import Interpreter
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector, derived, pick
 from xeprove.smt.logic import Bool, and_, iff, implies, le, lt, maximum, settled, within
@@ -93,18 +93,31 @@ def block_dim(run: Interpreter, op: Op) -> Vector:
     return _bounded(run, op, lambda: _block_size(run)[axis], lambda thread: _block_size(run)[axis])
 
 
+def _block_id(run: Interpreter, axis: int) -> Int:
+    return run.domain.parameter(f"block_id.{'xyz'[axis]}", 0, run.program.launch.grid[axis][1] - 1)
+
+
 @defines("gpu.block_id", "gpu.grid_dim", attributes="dimension upper_bound", pure=_has_no_bound)
 def grid(run: Interpreter, op: Op) -> Vector:
     axis = axis_of(op)
     least, most = run.program.launch.grid[axis]
 
-    def block_id() -> Int:
-        return run.domain.parameter(f"block_id.{'xyz'[axis]}", 0, most - 1)
-
     def count() -> Int:
-        return maximum(run.domain.parameter(f"grid_dim.{'xyz'[axis]}", least, most, least), block_id() + 1)
+        return maximum(
+            run.domain.parameter(f"grid_dim.{'xyz'[axis]}", least, most, least), _block_id(run, axis) + 1
+        )
 
-    return _bounded(run, op, count, lambda thread: block_id() if op.name == "gpu.block_id" else count())
+    return _bounded(
+        run, op, count, lambda thread: _block_id(run, axis) if op.name == "gpu.block_id" else count()
+    )
+
+
+@defines("gpu.global_id", attributes="dimension", per_lane=always)
+def global_id(run: Interpreter, op: Op) -> Vector:
+    axis, within_block = axis_of(op), thread_id(run, op)
+    return run.number(
+        lambda thread: wrap(_block_id(run, axis) * _block_size(run)[axis] + within_block.at(thread).bits)
+    )
 
 
 @defines("gpu.shuffle", attributes="mode", per_lane=always, pure=never)

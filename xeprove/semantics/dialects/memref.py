@@ -88,6 +88,19 @@ def cast(run: Interpreter, op: Op, source: Ref) -> Ref:
     return source.like(view)
 
 
+@defines("memref.assume_alignment", attributes="alignment")
+def assume_alignment(run: Interpreter, op: Op, source: Ref) -> Ref:
+    """The result is poison unless the aligned pointer is a multiple of the alignment."""
+    bits = 8 * op.attribute("alignment", int)
+
+    def view(thread: Thread, _: Index) -> View:
+        old = source.at(thread)
+        is_aligned = settled(eq((8 * address_of(run.domain, source.buffer) + old.base) % bits, 0))
+        return old._replace(is_poison=or_(old.is_poison, not_(is_aligned)))
+
+    return source.like(view)
+
+
 def _slice_lists(run: Interpreter, op: Op) -> list[Callable[[Thread], Numbers]]:
     names = ("static_offsets", "static_sizes", "static_strides")
     return [run.numbers(op, mixed(op, name, group)) for name, group in zip(names, op.groups(4)[1:])]

@@ -59,6 +59,11 @@ def _matrix(run: Interpreter, op: Op) -> Footprint:
         raise UnsupportedError(op, "has a value whose rank or elements are not those of its matrix")
     run.assume(Assumption.CONTIGUOUS_MATRIX)
     ref, offsets = reference(run, op, access.matrix), run.numbers(op, access.offsets)
+    if strides := run.program.matrix_strides.get(op):
+        run.assume(Assumption.MATRIX_BOUNDS)
+        return window(
+            run, op, ref, offsets, value, promises_bounds=True, distance=lambda _, at: dot(at, strides)
+        )
     box = window(run, op, ref, offsets, value, distance=_distance(op, matrix))
     if not _is_block_io(op):
         return box

@@ -156,6 +156,9 @@ def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
     widths: dict[Buffer, int] = {}
     known: dict[Term, int] = {}
     is_retyped, pointees = pair.has(*_RETYPING), set(memory.pointees.values())
+    for name, argument in zip(pair.source.names, pair.source.function.body.arguments):
+        if argument.type.kind == "memref":
+            memory.kinds[source.buffers[name]] = argument.type.scalar
     for run in (source, target):
         for access in all_effects(run.effects):
             if isinstance(access, Access):

@@ -46,7 +46,7 @@ def usual_attempts(pair: Pair) -> Iterator[Attempt]:
     has_scalars = (
         (pair.launch.is_open and pair.target.per_subgroup)
         or any(value.type.kind in ("int", "index") for value in function.body.arguments)
-        or pair.has("gpu.block_id", "gpu.num_subgroups", "gpu.block_dim")
+        or pair.has("gpu.block_id", "gpu.global_id", "gpu.num_subgroups", "gpu.block_dim")
         or any(is_opaque(op) for op in function.walk())
     )
     usual = _WITH_SCALARS if has_scalars else _WITHOUT_SCALARS
@@ -64,7 +64,7 @@ def _unequal_scalars(pair: Pair) -> list[dict[str, int]]:
     """Settings that tell scalars apart. Block ids stay low, so that their tiles are within the buffers."""
     arguments = zip(pair.source.names, pair.source.function.body.arguments)
     names = [name for name, value in arguments if value.type.kind in ("int", "index")]
-    axes = [f"block_id.{axis}" for axis in "xyz"] if pair.has("gpu.block_id") else []
+    axes = [f"block_id.{axis}" for axis in "xyz"] if pair.has("gpu.block_id", "gpu.global_id") else []
     if not axes and len(names) < 2:
         return []
     return [

@@ -1,0 +1,11 @@
+gpu.module @m {
+  gpu.func @k(%b: memref<4xf32>, %x: f32) kernel {
+    %c0 = arith.constant 0 : index
+    %p = arith.constant 4096.0 : f32
+    %q = arith.constant -4093.0 : f32
+    %s = arith.addf %x, %p : f32
+    %r = arith.addf %s, %q : f32
+    memref.store %r, %b[%c0] : memref<4xf32>
+    gpu.return
+  }
+}

@@ -1,0 +1,10 @@
+// EXPECT: refuted
+// WITH: LLVM 23
+// A block has 32 threads, and the target counts 16 for each.
+gpu.module @m {
+  gpu.func @k(%b: memref<?xindex>) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    %g = gpu.global_id x
+    memref.store %g, %b[%g] : memref<?xindex>
+    gpu.return
+  }
+}
