@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from xeprove.conformance.native import sweep
-from xeprove.conformance.native.examination import MAX_TILES
 from xeprove.conformance.native.findings import findings
 from xeprove.conformance.native.forms import layout_question
 from xeprove.conformance.native.harness import Harness
@@ -72,7 +71,7 @@ def of_layouts(
         for (layout, shape), flaw in zip(layouts, flaws)
         if not flaw
     ]
-    shown = zip(inputs, harness.outcomes(inputs, MAX_TILES))
+    shown = zip(inputs, harness.outcomes(inputs, is_named=True))
 
     def results(flaw: str | None) -> list[Result]:
         if flaw:

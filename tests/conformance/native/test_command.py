@@ -45,7 +45,12 @@ def test_the_two_paths_differ_for_lanes_under_inst_data(run, spec):
 
 
 @pytest.mark.parametrize(
-    "text", ["params: [n]\nshape: [n]\nlayout: {sg_layout: 1}", "shape: 2x2\nlayout: {sg_layout: 2}"]
+    "text",
+    [
+        "params: [n]\nshape: [n]\nlayout: {sg_layout: 1}",
+        "shape: 2x2\nlayout: {sg_layout: 2}",
+        "shape: 1048576\nlayout: {sg_layout: 1, sg_data: 1}",
+    ],
 )
 def test_what_the_library_cannot_be_asked_is_unsupported(run, spec, text):
     spec.write_text(text)

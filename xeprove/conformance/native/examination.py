@@ -64,6 +64,8 @@ class Examination:
     question: Question
     # Whether isDistributable takes each layout of the question.
     is_accepted: bool = False
+    # Whether a level has too many tiles to ask for those of every id.
+    has_unlisted_tiles: bool = False
     # The calls that the hooks stand for. Those that only serve to test a property are not among them.
     answers: dict[LibraryCall, Answer] = field(default_factory=dict)
     # Each property that was tested. None means that it held.
@@ -181,10 +183,10 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
     asked = [_coordinates(path, level, ids) for level, ids in each_level if ids for path in (DYNAMIC, STATIC)]
     given = dict(zip(asked, (yield asked)))
     found.answers |= {call: answer for call, answer in given.items() if call.layouts[0] == layout}
-    is_complete = True
+    found.has_unlisted_tiles = any(len(ids) < count_ids(level) for level, ids in each_level)
+    is_complete = not found.has_unlisted_tiles
     for level, ids in each_level:
         calls = [_coordinates(path, level, ids) for path in (DYNAMIC, STATIC) if ids]
-        is_complete &= len(ids) >= count_ids(level)
         unusable = [call for call in calls if not found.is_usable(call, given[call])]
         uneven = tiles.uneven_rounds(level)
         _record_at(found, level, {names.DEFINED: uneven})

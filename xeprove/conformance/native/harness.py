@@ -8,6 +8,7 @@ from xeprove.conformance.native.calls import Answer, Crash, LibraryCall, Unasked
 from xeprove.conformance.native.examination import (
     DETERMINISTIC,
     MAX_SWEPT_TILES,
+    MAX_TILES,
     Examination,
     Failure,
     call_text,
@@ -22,6 +23,7 @@ from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, SAME_ANSWER
 from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC, sees_written_order
 from xeprove.properties.layout.levels import malformed
+from xeprove.properties.layout.names import COVERAGE
 from xeprove.properties.relations.answers import without_default_order
 from xeprove.properties.relations.questions import Question
 from xeprove.results.verdict import SEVERITY, Verdict
@@ -38,8 +40,9 @@ class Harness:
     libraries: Libraries
     rules: RuleSet
 
-    def outcomes(self, inputs: Sequence[Input], most_tiles: int = MAX_SWEPT_TILES) -> list[list[Outcome]]:
-        """What each input shows."""
+    def outcomes(self, inputs: Sequence[Input], is_named: bool = False) -> list[list[Outcome]]:
+        """What each input shows. One that the user named may be larger, and is never passed over in part."""
+        most_tiles = MAX_TILES if is_named else MAX_SWEPT_TILES
         new, old = (
             library.converse(examine(each.question, most_tiles) for each in inputs) if library else []
             for library in (self.libraries.new, self.libraries.old)
@@ -51,6 +54,9 @@ class Harness:
         for n, given in enumerate(inputs):
             predictor = predictors[id(given.form)]
             shown = list(self._judged(given, new[n], predictor))
+            if is_named and new[n].has_unlisted_tiles and not new[n].outcomes.get(COVERAGE):
+                told = Explanation(f"a level has more than the limit of {MAX_TILES:,} tiles")
+                shown.append((Criterion("", COVERAGE), Failure(Verdict.UNSUPPORTED, told)))
             if old:
                 before = self._judged(given, old[n], predictor)
                 shown += [(criterion._replace(is_previous=True), failure) for criterion, failure in before]
@@ -101,6 +107,9 @@ class Harness:
                 )
 
     def agree(self, call: LibraryCall, question: Question, answer: Answer, predicted: Answer) -> bool:
+        if isinstance(predicted, Undefined) and isinstance(answer, bool):
+            # As everywhere else, a test that is undefined says no.
+            return not answer
         if isinstance(predicted, Undefined):
             # An access out of bounds need not crash. It may leave a layout that makes no sense.
             is_senseless = isinstance(answer, Layout) and malformed(answer, question.other_shape)
