@@ -59,12 +59,20 @@ def check(
 
 
 def prove(
-    rules: Pathish, *, max_rank: int = 3, only: str | Sequence[str] = (), **options: Unpack[CommonOptions]
+    rules: Pathish,
+    *,
+    max_rank: int = 3,
+    only: str | Sequence[str] = (),
+    suggest: Pathish | None = None,
+    **options: Unpack[CommonOptions],
 ) -> Report:
-    """Prove a rule set for all sizes. `only` names groups."""
+    """Prove a rule set for all sizes. `only` names groups, and `suggest` a file for the guarded rules."""
     from xeprove.commands import prove as proving
+    from xeprove.commands.suggest import prove_and_suggest
 
-    return proving.prove(fspath(rules), max_rank, _listed(only), _settings(**options))
+    if suggest is None:
+        return proving.prove(fspath(rules), max_rank, _listed(only), _settings(**options))
+    return prove_and_suggest(fspath(rules), max_rank, _listed(only), fspath(suggest), _settings(**options))
 
 
 def diff(

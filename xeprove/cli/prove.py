@@ -1,10 +1,12 @@
 """xeprove prove"""
 
 from argparse import ArgumentParser, Namespace
+from os.path import realpath
 
 from xeprove.cli.options import add_common, add_include, deliver
 from xeprove.commands.prove import DEFAULT_RANK, prove
 from xeprove.properties.groups import GROUPS
+from xeprove.results.errors import InputError
 from xeprove.results.verdict import Report
 from xeprove.runner.settings import Settings
 
@@ -27,12 +29,25 @@ def configure(parser: ArgumentParser) -> None:
     add_scope(parser)
     parser.add_argument("--confirm", action="store_true", help="try each counterexample on a real mlir-opt")
     add_include(parser)
+    parser.add_argument(
+        "--suggest",
+        metavar="FILE",
+        help="find the check that `accepts` lacks, and write a rule file that extends R with it",
+    )
     add_common(parser)
 
 
 def run(arguments: Namespace) -> int:
     def job(settings: Settings) -> Report:
-        return prove(arguments.rules, arguments.max_rank, arguments.only, settings)
+        if arguments.suggest is None:
+            return prove(arguments.rules, arguments.max_rank, arguments.only, settings)
+        from xeprove.commands.suggest import prove_and_suggest
+
+        reports = [arguments.output, *(file for _, file in arguments.reports)]
+        if realpath(arguments.suggest) in map(realpath, reports):
+            raise InputError("is named for both a report and the suggested rules", arguments.suggest)
+        given = arguments.rules, arguments.max_rank, arguments.only, arguments.suggest
+        return prove_and_suggest(*given, settings)
 
     def confirmed(settings: Settings) -> Report:
         from xeprove.commands.confirm import confirm

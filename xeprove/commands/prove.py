@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain, groupby, zip_longest
 
 from xeprove.commands.theorem_cache import TheoremEntry
+from xeprove.properties import completeness
 from xeprove.properties.claims import Theorem
 from xeprove.properties.groups import GROUPS, hooks_of, load_group
 from xeprove.results.errors import InputError, suggestion
@@ -15,6 +16,7 @@ from xeprove.rules.loader import load_rules
 from xeprove.runner.cache import Cache
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
+from xeprove.smt.interrupts import interruptible
 from xeprove.smt.solver import Prover
 
 DEFAULT_RANK = 3
@@ -42,9 +44,32 @@ class Prove:
 
 
 def prove(rules: str, max_rank: int, only: Sequence[str] | None, settings: Settings) -> Report:
+    """The theorems, with a note on what the rules refuse needlessly."""
     loaded = load_rules(rules)
+    report = prove_loaded(loaded, max_rank, only, settings)
+    if report.errors:
+        return report
+    return report + Report(notes=_completeness(loaded, max_rank, _chosen(only, max_rank), settings))
+
+
+def prove_loaded(rules: RuleSet, max_rank: int, only: Sequence[str] | None, settings: Settings) -> Report:
     groups = {name: load_group(name).theorems(max_rank) for name in _chosen(only, max_rank)}
-    return _run(groups, loaded, {"rules": loaded.name, "max_rank": max_rank}, settings)
+    return _run(groups, rules, {"rules": rules.name, "max_rank": max_rank}, settings)
+
+
+def _completeness(
+    rules: RuleSet, max_rank: int, groups: Sequence[str], settings: Settings
+) -> tuple[str, ...]:
+    cache, notes = Cache(settings), []
+    for group in (each for each in groups if each in completeness.HOOKS):
+        part = _restricted(rules, completeness.HOOKS[group])
+        key = cache.key("completeness", group, max_rank, part.fingerprint(*part.definitions))
+        if (note := cache.read(key)) is None:
+            with interruptible():
+                note = completeness.note(group, part, max_rank, Prover(settings.timeout))
+            cache.write(key, note)
+        notes.append(note)
+    return tuple(notes)
 
 
 def diff(old: str, new: str, max_rank: int, only: Sequence[str] | None, settings: Settings) -> Report:
@@ -152,4 +177,5 @@ def _merged(shares: list[Finding]) -> Finding:
         method=", ".join({part: None for share in alike for part in share.method.split(", ") if part}),
         assumptions=tuple({text: None for share in alike for text in share.assumptions}),
         seconds=sum(share.seconds for share in shares),
+        warnings=tuple({text: None for share in shares for text in share.warnings}),
     )

@@ -13,7 +13,7 @@ from xeprove.results.counterexample import Counterexample
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.smt.logic import Bool
-from xeprove.smt.rewrite import Model
+from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.search import Effort
 from xeprove.smt.solver import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
 from xeprove.smt.terms import TooLargeError
@@ -109,8 +109,10 @@ def first_input(answers: Iterable[Answer]) -> Answer:
 
 
 def find_sizes(prover: Prover, premise: Bool) -> Answer:
-    """Sizes that meet a premise. The least sizes mostly do, which needs no solver."""
-    return Sat(Model()) if Model()[premise] else prover.solve(premise, limit=time_limits.QUICK_QUERY)
+    """Sizes that meet a premise. The least sizes mostly do, or else twos, which needs no solver."""
+    twos = Model({size: 2 for size in variables(premise) if size.range[0] <= 2 <= size.range[1]})
+    easy = next((model for model in (Model(), twos) if model[premise]), None)
+    return Sat(easy) if easy else prover.solve(premise, limit=time_limits.QUICK_QUERY)
 
 
 def discharge(

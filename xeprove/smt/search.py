@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import chain, islice
 from random import Random
-from typing import TypeVar
 
 from xeprove import time_limits
 from xeprove.smt import logic, terms
@@ -27,8 +26,6 @@ _KEPT, _LOOKED_AT = 60, 400
 _CASE_STEPS = 100
 _LARGE = (2**7, 2**11 + 1, 2**17 + 1, 2**25, 2**30 + 1, 2**34, 2**48)
 
-T = TypeVar("T")
-
 
 class Effort(Enum):
     SMALLEST = auto()
@@ -37,26 +34,6 @@ class Effort(Enum):
     # A few of the smallest, and a few random ones.
     QUICK = auto()
     FULL = auto()
-
-
-def prove_or_refute(
-    prover: Prover, prove: Callable[[], bool], refute: Callable[[Effort], T | None], effort: Effort
-) -> T | bool:
-    """True for a proof, what `refute` gives for a counterexample, and False for neither.
-
-    A false claim mostly fails on tiny sizes, while its proof can take long to give up. So a proof
-    that is not quick waits for a small search, and half of the time is kept back for the full one.
-    """
-    for seconds, then in ((time_limits.FIRST_PROOF, Effort.SMALLEST), (prover.time_left / 2, effort)):
-        with suppress(OutOfTimeError, TooLargeError), prover.budget(seconds):
-            if prove():
-                return True
-            prover.tick()
-            break
-        if then is Effort.SMALLEST and (found := refute(then)) is not None:
-            return found
-    found = refute(effort)
-    return False if found is None else found
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import partial
 from xeprove.commands.check import check
 from xeprove.commands.gate.baseline import Scope
 from xeprove.commands.gate.inputs import GateInputs
-from xeprove.commands.prove import prove
+from xeprove.commands.prove import prove_loaded
 from xeprove.results.errors import InputError, read_text
 from xeprove.results.verdict import Report, Result
 from xeprove.rules.lang.ruleset import RuleSet
@@ -45,7 +45,7 @@ class GateJobs:
     def _rule_set(self, name: str) -> Report:
         self._proved.append(rules := load_rules(name))
         scope = self._scope.max_rank, self._scope.groups
-        return self._cached(("rule set", rules, scope), partial(prove, name, *scope, self._settings))
+        return self._cached(("rule set", rules, scope), partial(prove_loaded, rules, *scope, self._settings))
 
     def _kernels(self, files: Sequence[str]) -> Report:
         """Those that the cache lacks are validated together, so that they share the workers."""

@@ -20,7 +20,7 @@ from xeprove.smt import logic
 from xeprove.smt.logic import Bool
 from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.search import Effort, Search
-from xeprove.smt.solver import GaveUp, OutOfTimeError, Prover, Sat
+from xeprove.smt.solver import OutOfTimeError
 from xeprove.smt.terms import TooLargeError
 from xeprove.xegpu.parameters import Parameters
 
@@ -76,10 +76,6 @@ def layout_claim(name: str) -> LayoutClaim:
         lambda problem, violation: replay(problem, name, violation),
         **extra,
     )
-
-
-def method(used_z3: bool) -> str:
-    return "normaliser, Z3" if used_z3 else "normaliser"
 
 
 def decide_claim(problem: LayoutProblem, claim: LayoutClaim, parameters: Parameters) -> Finding:
@@ -157,14 +153,6 @@ def _explanation(instance: LayoutProblem, claim: LayoutClaim) -> Explanation | N
             return claim.replay(instance, violation) if isinstance(violation, Violation) else None
     except (OutOfTimeError, TooLargeError):
         return None
-
-
-def admits_something(prover: Prover, hypothesis: Bool) -> bool | None:
-    """None when Z3 cannot tell."""
-    if Model()[hypothesis]:
-        return True
-    answer = prover.solve(hypothesis, limit=time_limits.QUICK_QUERY)
-    return None if isinstance(answer, GaveUp) else isinstance(answer, Sat)
 
 
 def _refuted(problem: LayoutProblem, claim: LayoutClaim, explanation: Explanation, how: str) -> Refuted:

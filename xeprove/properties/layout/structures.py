@@ -78,11 +78,20 @@ def chains(rank: int) -> list[Chain]:
     return sorted(extend(rank, True), key=complexity)
 
 
-def distinct_chains(prover: Prover, rank: int, hook_names: Sequence[str], *rule_sets: RuleSet) -> list[Chain]:
-    """One chain from each class that these hooks cannot tell apart."""
+def distinct_chains(
+    prover: Prover, rank: int, hook_names: Sequence[str], *rule_sets: RuleSet, watched: Sequence[str] = ()
+) -> list[Chain]:
+    """One chain from each class that these hooks cannot tell apart.
+
+    That goes for the `watched` hooks too, as long as the caller sees none of them compare whole records.
+    """
 
     def compute() -> list[Chain]:
-        uses = {use for rules in rule_sets for use in _uses_of_slices(rules, hook_names)}
+        uses = {
+            use
+            for rules in rule_sets
+            for use in (*_uses_of_slices(rules, hook_names, False), *_uses_of_slices(rules, watched, True))
+        }
         if "other" in uses:
             return chains(rank)
         classes: dict[object, Chain] = {}
@@ -92,16 +101,30 @@ def distinct_chains(prover: Prover, rank: int, hook_names: Sequence[str], *rule_
             classes.setdefault((layout.kept, repr(flattened), "test" in uses and bool(chain)), chain)
         return list(classes.values())
 
-    return prover.remember(("chains", rank, tuple(hook_names), *(each.digest for each in rule_sets)), compute)
+    key = ("chains", rank, tuple(hook_names), tuple(watched), *(each.digest for each in rule_sets))
+    return prover.remember(key, compute)
 
 
-def _uses_of_slices(rules: RuleSet, hook_names: Sequence[str]) -> Iterator[str]:
+def distinct_layouts(
+    prover: Prover, rank: int, levels: Sequence[str], *rule_sets: RuleSet
+) -> Iterator[Layout]:
+    """One layout of each form that the layout hooks can tell apart."""
+    written = any(hooks.sees_written_order(each, *hooks.LAYOUT_HOOKS) for each in rule_sets)
+    for chain in distinct_chains(prover, rank, hooks.LAYOUT_HOOKS, *rule_sets):
+        for order in orders(rank):
+            yield from spellings(unknown_layout(rank, levels, order, chain), written)
+
+
+def _uses_of_slices(rules: RuleSet, hook_names: Sequence[str], is_watched: bool) -> Iterator[str]:
     """How the rules look at `slices`: "flatten" as in flatten(x.rank, x.slices), "test" or "other"."""
     for definition in rules.reachable(*hook_names):
         parents = {child: node for node in ast.walk(definition.node) for child in ast.iter_child_nodes(node)}
-        if any(isinstance(node, ast.Name) and node.id == "replace" for node in parents):
-            yield "other"
         for node, parent in parents.items():
+            if isinstance(node, ast.Name) and node.id == "replace":
+                # A second layout could be compared with the first, or put its slices under another rank.
+                changed = {each.arg for each in parent.keywords} if isinstance(parent, ast.Call) else {"rank"}
+                if not is_watched or ("rank" in changed and "slices" not in changed):
+                    yield "other"
             if isinstance(node, ast.Attribute) and node.attr == "slices":
                 match parent:
                     case ast.Call(ast.Name("flatten"), [ast.Attribute(owner, "rank"), _], []) if ast.dump(
@@ -115,7 +138,7 @@ def _uses_of_slices(rules: RuleSet, hook_names: Sequence[str]) -> Iterator[str]:
 def _is_tested(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
     """Only the truth of this value matters."""
     match parents.get(node):
-        case ast.UnaryOp(ast.Not()):
+        case ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("bool")):
             return True
         case ast.If(test) | ast.IfExp(test) | ast.Assert(test):
             return test is node

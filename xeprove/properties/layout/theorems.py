@@ -6,15 +6,12 @@ from dataclasses import dataclass, replace
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout import diff, names
 from xeprove.properties.layout.claims import LayoutClaim, layout_claim, outcome_of
-from xeprove.properties.layout.hooks import LAYOUT_HOOKS, accepts_spelling, sees_written_order
+from xeprove.properties.layout.hooks import accepts_spelling
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.structures import (
     LEVELS,
     SLICES,
-    distinct_chains,
-    orders,
-    spellings,
-    unknown_layout,
+    distinct_layouts,
     unknown_sizes,
 )
 from xeprove.properties.obligation import Proved, Refuted, Unknown, conclude, established
@@ -78,16 +75,13 @@ class Forms:
 
     def _layouts(self, rules: RuleSet, prover: Prover) -> Iterator[Layout]:
         rule_sets = (rules, self.old) if self.old else (rules,)
-        written = any(sees_written_order(each, *LAYOUT_HOOKS) for each in rule_sets)
-        for chain in distinct_chains(prover, self.rank, LAYOUT_HOOKS, *rule_sets):
-            for order in orders(self.rank):
-                layout = unknown_layout(self.rank, self.levels, order, chain)
-                yield from spellings(layout, written)
-                # A layout that leaves out its data is an instance of the one above, unless only one
-                # of two rule sets allows that.
-                bare = replace(layout, sg_data=None, lane_data=None)
-                if self.old and accepts_spelling(self.old, bare) != accepts_spelling(rules, bare):
-                    yield bare
+        for layout in distinct_layouts(prover, self.rank, self.levels, *rule_sets):
+            yield layout
+            # A layout that leaves out its data is an instance of the one above, unless only one
+            # of two rule sets allows that.
+            bare = replace(layout, sg_data=None, lane_data=None)
+            if self.old and accepts_spelling(self.old, bare) != accepts_spelling(rules, bare):
+                yield bare
 
     def _problem(self, rules: RuleSet, prover: Prover, layout: Layout) -> LayoutProblem:
         problem = LayoutProblem(prover, rules, layout, unknown_sizes("S", layout.kept))

@@ -163,18 +163,19 @@ def paired_holdings(
     The text names the subgroup that the lanes belong to. Surplus ids are replicas, as in the compiler.
     """
 
-    def holdings(index: int, depth: int, subgroup: int) -> Holdings:
-        *above, (level, starts) = sides[index][: depth + 1]
+    names = [[level.name for level, _ in side] for side in sides]
+
+    def count(name: str) -> int:
+        return max(len(side[each.index(name)][1]) for side, each in zip(sides, names))
+
+    def holdings(index: int, name: str, subgroup: int) -> Holdings:
+        *above, (level, starts) = sides[index][: names[index].index(name) + 1]
         outer = [each[subgroup % len(each)] for _, each in above]
-        nested = [nested_starts([*outer, starts[id % len(starts)]]) for id in range(count(depth))]
+        nested = [nested_starts([*outer, starts[id % len(starts)]]) for id in range(count(name))]
         return Holdings(question, index, level, nested)
 
-    def count(depth: int) -> int:
-        return max(len(side[depth][1]) for side in sides)
-
-    names = [level.name for level, _ in sides[0]]
-    for depth, name in enumerate(names):
-        is_within = name == "lane" and "subgroup" in names
-        for subgroup in range(0 if name == "instruction" else count(0) if is_within else 1):
+    for name in (each for each in names[0] if each != "instruction"):
+        is_within = name == "lane" and "subgroup" in names[0]
+        for subgroup in range(count("subgroup") if is_within else 1):
             where = f"in subgroup {subgroup}, " if is_within else ""
-            yield where, holdings(0, depth, subgroup), holdings(1, depth, subgroup)
+            yield where, holdings(0, name, subgroup), holdings(1, name, subgroup)

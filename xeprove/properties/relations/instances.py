@@ -1,6 +1,7 @@
 """Decides a question on small known sizes by listing what each worker holds. It only ever refutes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -13,7 +14,7 @@ from xeprove.properties.layout.placement import Placement, Point
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.relations import holdings
 from xeprove.properties.relations.answers import Answer, answers, ask, compares_elements, repeats_source_tiles
-from xeprove.properties.relations.holdings import Disagreement, Holdings, known
+from xeprove.properties.relations.holdings import Disagreement, Listing, known
 from xeprove.properties.relations.questions import Question
 from xeprove.results.counterexample import OwnershipMap, Trace
 from xeprove.rules.lang.ruleset import RuleSet
@@ -28,26 +29,34 @@ WOULD_ASSERT = "this is the answer of a release build; one with assertions would
 MAX_COMPARED_IDS = 4096
 
 
-def _starts(scene: LayoutProblem, level: Level, id: int, path: str = DYNAMIC) -> list[Point] | None:
+def _starts(problem: LayoutProblem, level: Level, id: int, path: str = DYNAMIC) -> list[Point] | None:
     """None where the path is undefined."""
-    rules, who = scene.rules, id % level.ids
+    rules, who = problem.rules, id % level.ids
 
     def listed() -> list[Point] | None:
         found = hooks.coords(rules, path, level.layout, level.shape, who, unroll=True)
         paths = found.starts(len(level.shape))
         return [piece.value for _, pieces, _ in paths for piece in pieces] if found.safe else None
 
-    return scene.prover.remember(("listed", rules.digest, path, level, who), listed)
+    return problem.prover.remember(("listed", rules.digest, path, level, who), listed)
 
 
-def _holdings(scene: LayoutProblem, question: Question, index: int, ids: int) -> Holdings | None:
-    starts = []
-    for id in range(ids):
-        lists = [each for level in scene.levels if (each := _starts(scene, level, id)) is not None]
-        if len(lists) < len(scene.levels):
+def _listings(problem: LayoutProblem) -> list[Listing] | None:
+    listings = []
+    for level in problem.levels:
+        lists = [_starts(problem, level, id) for id in range(*known((level.ids,)))]
+        if None in lists:
             return None
-        starts.append(holdings.nested_starts(lists))
-    return Holdings(question, index, scene.levels[-1], starts)
+        listings.append((level, [each for each in lists if each is not None]))
+    return listings
+
+
+def owned_elements(problem: LayoutProblem) -> tuple[frozenset[Point], ...] | None:
+    """What each worker holds under a layout of one level. None where that is undefined."""
+    for level, lists in _listings(problem) or ():
+        offsets = list(product(*map(range, known(level.tile))))
+        return tuple(frozenset(holdings.nested_starts([each, offsets])) for each in lists)
+    return None
 
 
 def _call(rules: RuleSet, question: Question) -> tuple[dict[str, Any], Trace]:
@@ -97,31 +106,43 @@ def exchange(prover: Prover, rules: RuleSet, question: Question, in_order: bool)
         if malformed(answer.other, question.other_shape):
             return None
         sides = ((question.layout, question.shape), (answer.other, question.other_shape))
-        scenes = [LayoutProblem(prover, rules, *side) for side in sides]
-        if not all(scene.accepted() for scene in scenes):
+        problems = [LayoutProblem(prover, rules, *side) for side in sides]
+        if not all(problem.accepted() for problem in problems):
             return None
-        last = [scene.levels[-1] for scene in scenes]
-        if not holdings.can_be_listed(question, *last):
+        if not holdings.can_be_listed(question, *(level for each in problems for level in each.levels)):
             raise TooLargeError("too large to list")
-        ids = max(known(tuple(level.ids for level in last)))
-        here, there = (_holdings(scene, question, index, ids) for index, scene in enumerate(scenes))
-        if not (here and there) or not same_starts(scenes, question, answer):
+        here, there = map(_listings, problems)
+        if not (here and there) or not same_starts(problems, question, answer):
             return None
-        if in_order:
-            found = holdings.out_of_order(here, there, repeats_source_tiles(rules, question))
-        else:
-            found = holdings.misplaced(here, there)
-        if found:
-            story = _story(scenes, found)
-        elif not in_order and (twice := holdings.counted_twice(there)):
-            story = Explanation(twice[1], {"dim": twice[0]})
-        else:
+        if (explanation := _disagreement(problems, question, here, there, in_order)) is None:
             return None
         values, steps = _call(rules, question)
-        story.values |= {**values, "other": str(answer.other)}
-        story.notes += [claim_text(question, answer.other), *_remarks(answer)]
-        story.traces.append(steps)
-        return story
+        explanation.values |= {**values, "other": str(answer.other)}
+        explanation.notes += [claim_text(question, answer.other), *_remarks(answer)]
+        explanation.traces.append(steps)
+        return explanation
+    return None
+
+
+def _disagreement(
+    problems: Sequence[LayoutProblem],
+    question: Question,
+    here: list[Listing],
+    there: list[Listing],
+    in_order: bool,
+) -> Explanation | None:
+    workers = [[level.name for level, _ in side if level.name != "instruction"] for side in (here, there)]
+    if workers[0] != workers[1]:
+        kinds = [" and ".join(f"{name}s" for name in side) or "no workers" for side in workers]
+        return Explanation(f"this layout gives the data to {kinds[0]}, but the other to {kinds[1]}")
+    for where, ours, theirs in holdings.paired_holdings(question, here, there):
+        if in_order:
+            found = holdings.out_of_order(ours, theirs, repeats_source_tiles(problems[0].rules, question))
+            return found and _explained(problems, found)
+        if found := holdings.misplaced(ours, theirs):
+            return _explained(problems, replace(found, message=where + found.message))
+        if twice := holdings.counted_twice(theirs):
+            return Explanation(twice[1], {"dim": twice[0]})
     return None
 
 
@@ -131,29 +152,29 @@ def claim_text(question: Question, other: Layout) -> str:
     return f"{question.hook}{given} {verb} {other} on {shape_text(question.other_shape)}"
 
 
-def same_starts(scenes: Sequence[LayoutProblem], question: Question, answer: Answer) -> bool:
+def same_starts(problems: Sequence[LayoutProblem], question: Question, answer: Answer) -> bool:
     """The static starts that the answer asks to be compared, if any, are defined and equal."""
     if answer.compared is None:
         return True
-    by_elements = compares_elements(scenes[0].rules, question)
+    by_elements = compares_elements(problems[0].rules, question)
 
-    def compared(scene: LayoutProblem, id: int) -> list[Point] | None:
-        level = as_written(scene.layout, scene.shape) or scene.levels[0]
-        starts = _starts(scene, level, id, STATIC)
+    def compared(problem: LayoutProblem, id: int) -> list[Point] | None:
+        level = as_written(problem.layout, problem.shape) or problem.levels[0]
+        starts = _starts(problem, level, id, STATIC)
         if starts is None or not by_elements:
             return starts
         return holdings.nested_starts([starts, list(product(*map(range, known(level.tile))))])
 
     (count,) = known((answer.compared,))
-    pairs = ([compared(scene, id) for scene in scenes] for id in range(min(count, MAX_COMPARED_IDS)))
+    pairs = ([compared(problem, id) for problem in problems] for id in range(min(count, MAX_COMPARED_IDS)))
     return all(a is not None and a == b for a, b in pairs)
 
 
-def _story(scenes: Sequence[LayoutProblem], found: Disagreement) -> Explanation:
+def _explained(problems: Sequence[LayoutProblem], found: Disagreement) -> Explanation:
     def maps() -> Iterator[OwnershipMap | None]:
-        for index, (scene, title) in enumerate(zip(scenes, holdings.SIDES)):
-            if len(scene.levels) == 1:
-                placement = Placement(scene.prover, scene.rules, DYNAMIC, scene.levels[0])
+        for index, (problem, title) in enumerate(zip(problems, holdings.SIDES)):
+            if len(problem.levels) == 1:
+                placement = Placement(problem.prover, problem.rules, DYNAMIC, problem.levels[0])
                 marked = [(found.element, (1,) * len(found.element))] if index == found.side else []
                 yield ownership_map(placement, title, marked, (8, 8))
 

@@ -2,34 +2,36 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 from xeprove.properties.layout import names
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC
-from xeprove.properties.layout.levels import malformed
+from xeprove.properties.layout.levels import Level, malformed
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.starts import Starts
+from xeprove.properties.layout.starts import Starts, starts
 from xeprove.properties.relations.answers import Answer, repeats_source_tiles
-from xeprove.properties.relations.questions import Question
+from xeprove.properties.relations.questions import Link, Question
 from xeprove.rules.lang.rounds import index_in
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt import terms
-from xeprove.smt.logic import Bool, all_equal, all_of, and_, conjuncts, disjuncts, eq, le, or_, within
-from xeprove.smt.nonlinear.case_split import comparisons, split_cases
+from xeprove.smt.logic import Bool, all_equal, all_of, and_, any_of, conjuncts, disjuncts, eq, le, or_, within
+from xeprove.smt.nonlinear.case_split import comparisons, project, split_cases
 from xeprove.smt.nonlinear.digits import digit
 from xeprove.smt.nonlinear.normalise import is_plain
 from xeprove.smt.nonlinear.tactic import always
 from xeprove.smt.rewrite import substitute, substitute_all, variables
 from xeprove.smt.solver import Prover
-from xeprove.smt.terms import Int, Term
+from xeprove.smt.terms import Int, Term, variable
 from xeprove.xegpu.layout import Sizes
 
 # A hook with more cases than this gives goals that take minutes, so it is left to the search.
 _MAX_STEPS = 24
+_FEW_SIZES = 4
 
 
-def scenes(prover: Prover, rules: RuleSet, question: Question) -> tuple[LayoutProblem, LayoutProblem]:
+def problems(prover: Prover, rules: RuleSet, question: Question) -> tuple[LayoutProblem, LayoutProblem]:
     assert question.other is not None
     return (
         LayoutProblem(prover, rules, question.layout, question.shape),
@@ -37,24 +39,48 @@ def scenes(prover: Prover, rules: RuleSet, question: Question) -> tuple[LayoutPr
     )
 
 
+def worker_levels(problem: LayoutProblem) -> list[Level]:
+    """The levels down to the last that has workers."""
+    return problem.levels[:-1] if problem.levels[-1].name == "instruction" else problem.levels
+
+
 def is_valid(prover: Prover, rules: RuleSet, question: Question, answer: Answer) -> bool:
     """The layout that a transform gives is well-formed and accepted."""
     if malformed(answer.other, question.other_shape):
         return False
-    here, there = scenes(prover, rules, replace(question, other=answer.other))
+    here, there = problems(prover, rules, replace(question, other=answer.other))
     positive = all_of(le(1, size) for size in answer.other.sizes if terms.range_of(size)[0] < 1)
     # Nothing ties the reduced extents to the result, so no source layout is accepted on them all.
     accepted = bool(question.reduced) or there.accepted()
-    return always(
-        prover, and_(positive, accepted), {}, and_(answer.when, here.accepted(), question.precondition)
+    return follows(
+        prover, and_(positive, accepted), and_(answer.when, here.accepted(), question.precondition)
+    )
+
+
+def follows(prover: Prover, goal: Bool, hypothesis: Bool) -> bool:
+    """For a goal over sizes. Under a long premise, a hazard mostly rests on what is said of a few of them."""
+    known = set(conjuncts(hypothesis))
+
+    def holds(part: Bool) -> bool:
+        choices = disjuncts(part)
+        groups = {frozenset(variables(each)): None for each in choices}
+        for few in (each for each in groups if len(each) <= _FEW_SIZES and len(groups) > 1):
+            narrow = any_of(each for each in choices if few.issuperset(variables(each)))
+            if always(prover, narrow, {}):
+                return True
+        return always(prover, part, {}, hypothesis)
+
+    return prover.remember(
+        ("follows", goal, hypothesis),
+        lambda: all(holds(each) for each in conjuncts(goal) if each not in known),
     )
 
 
 def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answer, in_order: bool) -> bool:
     """Where both layouts are accepted. With `in_order`, the n-th tiles also go together."""
     question = replace(question, other=answer.other)
-    here, there = scenes(prover, rules, question)
-    if [each.name for each in here.levels] != [each.name for each in there.levels]:
+    here, there = problems(prover, rules, question)
+    if [each.name for each in worker_levels(here)] != [each.name for each in worker_levels(there)]:
         return False
     if answer.compared is not None:
         return _same_by_starts(here, there, answer)
@@ -67,12 +93,16 @@ def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answ
     sizes = list(
         {size: None for size in (*variables(*question.sizes), *question.sizes) if isinstance(size, Term)}
     )
+    steps = _MAX_STEPS + len(conjuncts(own))
     for case in prover.remember(
-        ("relation", own, *sizes), partial(split_cases, prover, own, sizes, steps=_MAX_STEPS)
+        ("relation", own, *sizes), partial(split_cases, prover, own, sizes, steps=steps)
     ):
         new: dict[Int, Int] = dict(zip(sizes, case.terms))
         solved = question.map_sizes(lambda size: new.get(size, size))  # noqa: B023
-        when = substitute(answer.when, {old: new[old] for old in sizes if old.op == "var"})
+        values: dict[Term, Int] = {old: new[old] for old in sizes if old.op == "var"}
+        when = prover.remember(
+            ("solved", answer.when, *values.items()), partial(substitute, answer.when, values)
+        )
         if not _tile_by_tile(prover, rules, solved, all_of(case.facts), when, in_order):
             return False
     return True
@@ -87,48 +117,100 @@ def _is_simple(condition: Bool) -> bool:
 def _same_by_starts(here: LayoutProblem, there: LayoutProblem, answer: Answer) -> bool:
     # Equal static starts for every id, equal tiles, and static = dynamic on both sides.
     assert answer.compared is not None
-    if len(here.levels) > 1:
+    if len(worker_levels(here)) > 1:
         return False
     a, b = here.levels[0], there.levels[0]
     every_id = and_(eq(answer.compared, a.ids), eq(answer.compared, b.ids), all_equal(a.tile, b.tile))
     return always(here.prover, every_id, {}, answer.when) and all(map(_paths_agree, (here, there)))
 
 
-def _paths_agree(scene: LayoutProblem) -> bool:
+def _paths_agree(problem: LayoutProblem) -> bool:
     def compute() -> bool:
         # The shape's own names would make equal problems look different.
-        shape = tuple(terms.variable(f"S{dim}", 1) for dim in scene.layout.kept)
-        general = LayoutProblem(scene.prover, scene.rules, scene.layout, shape)
+        shape = tuple(terms.variable(f"S{dim}", 1) for dim in problem.layout.kept)
+        general = LayoutProblem(problem.prover, problem.rules, problem.layout, shape)
         general.assumed = general.accepted()
         return general.proves(names.SAME_PATHS)
 
-    return scene.prover.remember(("paths agree", scene.rules.digest, scene.layout), compute)
+    return problem.prover.remember(("paths agree", problem.rules.digest, problem.layout), compute)
+
+
+class _Step(NamedTuple):
+    """What is claimed of one level of the two layouts."""
+
+    links: tuple[Link, ...]
+    reduced: tuple[int, ...]
+    in_order: bool
+    cyclic: bool
+    # Whether it splits the tiles of another level, and whether another splits its own.
+    is_inner: bool
+    is_outer: bool
 
 
 def _tile_by_tile(
     prover: Prover, rules: RuleSet, question: Question, known: Bool, when: Bool, in_order: bool
 ) -> bool:
-    here, there = scenes(prover, rules, question)
-    pairs = [(here.starts(DYNAMIC, a), there.starts(DYNAMIC, b)) for a, b in zip(here.levels, there.levels)]
-    defined = and_(known, *(each.usable for pair in pairs for each in pair))
+    """Where the tiles of one level go together, so do their elements, which the next level splits."""
+    here, there = problems(prover, rules, question)
+    pairs = list(zip(worker_levels(here), worker_levels(there), strict=True))
+    # Few goals need what `accepts` says, which can make many cases.
+    accepted = cache(lambda: and_(known, when, here.accepted(), there.accepted()))
+    cyclic = in_order and repeats_source_tiles(rules, question)
 
-    def holds(goal: Goal | None) -> bool:
-        # Few of these need what `accepts` says, which can make many cases.
-        return goal is not None and (
-            always(prover, goal.formula, goal.box, defined)
-            or always(prover, goal.formula, goal.box, and_(defined, when, here.accepted(), there.accepted()))
-        )
+    def holds(depth: int, a: Level, b: Level) -> bool:
+        reduced = () if a.name == "instruction" else question.reduced
+        is_inner, is_outer = depth > 0, depth < len(pairs) - 1
+        step = _Step(question.links, reduced, in_order and not is_inner, cyclic, is_inner, is_outer)
+        if _holds_alone(prover, rules, step, a, b, known, known):
+            return True
+        if len(pairs) > 1 and _holds_alone(prover, rules, step, a, b, known, accepted()):
+            return True
+        usable = [starts(prover, rules, DYNAMIC, level).usable for pair in pairs for level in pair]
+        return _holds(prover, rules, step, a, b, and_(known, *usable), accepted())
 
-    cyclic = repeats_source_tiles(rules, question)
-    goals = (goal for a, b in pairs for goal in _goals(question, a, b, in_order, cyclic))
-    return defined is False or all(map(holds, goals))
+    return all(holds(depth, *pair) for depth, pair in enumerate(pairs))
+
+
+def _holds(prover: Prover, rules: RuleSet, step: _Step, a: Level, b: Level, known: Bool, more: Bool) -> bool:
+    sides = [starts(prover, rules, DYNAMIC, level) for level in (a, b)]
+    defined = and_(known, *(each.usable for each in sides))
+    hypotheses = dict.fromkeys((defined, and_(defined, more)))
+    return defined is False or all(
+        goal is not None and any(always(prover, goal.formula, goal.box, each) for each in hypotheses)
+        for goal in _goals(step, *sides)
+    )
+
+
+def _holds_alone(
+    prover: Prover, rules: RuleSet, step: _Step, a: Level, b: Level, known: Bool, more: Bool
+) -> bool:
+    """The step, from what is known of its own sizes. Under new names, one proof serves many layouts."""
+    widths = [width for link in step.links for width in link.widths]
+    own = (*(size for x in (a, b) for size in (*x.layout.grid, *x.shape, *x.layout.tile)), *widths)
+    every = (*own, *a.layout.sizes, *b.layout.sizes)
+
+    def renamed() -> tuple[dict[Int, Int], Bool, Bool]:
+        names: dict[Term, Int] = {x: variable(f"v{n:02}", *x.range) for n, x in enumerate(variables(*every))}
+        facts = [project(each, set(variables(*own))) for each in (known, more)]
+        *sizes, new_known, new_more = substitute_all([*every, *facts], names)
+        return dict(zip(every, sizes)), new_known, new_more
+
+    new, known, more = prover.remember(("renamed", own, every, known, more), renamed)
+    a, b = (
+        Level(x.name, x.layout.map_sizes(new.__getitem__), tuple(new[n] for n in x.shape)) for x in (a, b)
+    )
+    links = tuple(Link(x.here, x.there, (new[x.widths[0]], new[x.widths[1]])) for x in step.links)
+    step = step._replace(links=links)
+    sides = [(starts(prover, rules, DYNAMIC, x).signature, x.layout.kept) for x in (a, b)]
+    key = ("step", step, *sides, *(new[size] for size in own), known, more)
+    return prover.remember(key, partial(_holds, prover, rules, step, a, b, known, more))
 
 
 def _linear(values: Sequence[Int], sizes: Sequence[Int], dims: Sequence[int]) -> Int:
     return index_in(tuple(values[dim] for dim in dims), tuple(sizes[dim] for dim in dims))  # type: ignore[misc]
 
 
-def _goals(question: Question, a: Starts, b: Starts, in_order: bool, cyclic: bool) -> Iterator[Goal | None]:
+def _goals(step: _Step, a: Starts, b: Starts) -> Iterator[Goal | None]:
     """None when a side is not one plain loop with a counter for each dimension."""
     sides = (a, b)
     if any(
@@ -147,7 +229,7 @@ def _goals(question: Question, a: Starts, b: Starts, in_order: bool, cyclic: boo
     rounds: list[list[Int]] = [[0] * len(shape) for shape in shapes]
     offsets: list[list[Int]] = [[0] * len(shape) for shape in shapes]
     sized = [eq(a.level.ids, b.level.ids)]
-    for link in question.links:
+    for link in step.links:
         dims = (link.here, link.there)
         many, one = (0, 1) if len(link.here) >= len(link.there) else (1, 0)
         for values, bounds, name in ((rounds, counts, "round"), (offsets, tiles, "offset")):
@@ -167,19 +249,26 @@ def _goals(question: Question, a: Starts, b: Starts, in_order: bool, cyclic: boo
             tuple(x + j for x, j in zip(substitute_all(side.pieces[0].value, values_of), offsets[s]))
         )
     # Row-major index times width is the same on both sides of each link.
-    for link in question.links:
+    for link in step.links:
         here, there = (
             _linear(elements[s], shapes[s], dims) for s, dims in enumerate((link.here, link.there))
         )
         yield Goal(eq(here * link.widths[0], there * link.widths[1]), box, ())
+        for s, dims in enumerate((link.here, link.there)):
+            if step.is_inner and len(dims) > 1:
+                # The level above has matched only the elements that lie within its tiles.
+                yield Goal(all_of(within(elements[s][dim], 0, shapes[s][dim]) for dim in dims), box, ())
     for s, side in enumerate(sides):
-        linked = {dim for link in question.links for dim in (link.here, link.there)[s]}
+        linked = {dim for link in step.links for dim in (link.here, link.there)[s]}
         unlinked = [dim for dim in range(len(shapes[s])) if dim not in linked]
         yield Goal(all_of(within(elements[s][dim], 0, shapes[s][dim]) for dim in unlinked), box, ())
-        repeats = cyclic and s == 0
-        is_single = eq if in_order and not repeats else le
+        if step.is_outer:
+            # Whichever part of the tile the next level takes, it must be there.
+            yield Goal(all_of(le(elements[s][d] + tiles[s][d], shapes[s][d]) for d in unlinked), box, ())
+        repeats = step.cyclic and s == 0
+        is_single = eq if step.in_order and not repeats else le
         yield Goal(all_of(is_single(1, counts[s][dim]) for dim in unlinked), {}, ())
-        if in_order and repeats:
+        if step.in_order and repeats:
             # The source's list is repeated whole, so the result's extra rounds must be the slowest.
             later = [(outer, dim) for outer in linked for dim in unlinked if outer < dim]
             yield Goal(all_of(or_(*(eq(counts[s][dim], 1) for dim in pair)) for pair in later), {}, ())
@@ -188,14 +277,14 @@ def _goals(question: Question, a: Starts, b: Starts, in_order: bool, cyclic: boo
         if not counters.isdisjoint(variables(*(side.pieces[0].value[dim] for dim in linked))):
             yield None
     grid = b.level.layout.keep(b.level.layout.grid)
-    for dim in question.reduced:
+    for dim in step.reduced:
         yield Goal(
             or_(eq(tiles[1][dim], shapes[1][dim]), le(grid[dim] * tiles[1][dim], shapes[1][dim])), {}, ()
         )
-    if in_order:
+    if step.in_order:
         # Two links that swap places leave the list as it is only if one of them has a single round.
-        for p in question.links:
-            for q in question.links:
+        for p in step.links:
+            for q in step.links:
                 if p.here < q.here and p.there > q.there:
                     lengths = (terms.product(counts[0][dim] for dim in link.here) for link in (p, q))
                     yield Goal(or_(*(eq(length, 1) for length in lengths)), {}, ())

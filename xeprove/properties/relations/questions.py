@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations, product
 from typing import Any
 
-from xeprove.properties.layout.structures import orders, spellings, unknown_layout, unknown_sizes
+from xeprove.properties.layout.structures import Chain, orders, spellings, unknown_layout, unknown_sizes
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_of, le
 from xeprove.smt.terms import Int, variable
@@ -89,22 +89,20 @@ class Family:
 
     levels: tuple[str, ...]
     # Whether a default order that is written out is a case of its own.
-    written_default: bool = False
+    written_default: bool
+    # The nestings of slices, for roots of rank 1, 2 and so on.
+    chains: tuple[tuple[Chain, ...], ...]
 
 
 def forms(rank: int, family: Family, tag: str = "") -> Iterator[Layout]:
-    """Each order, plain or under one slice that leaves a dimension."""
-    for count in range(rank):
-        for dims in combinations(range(rank), count):
-            for order in orders(rank):
-                layout = unknown_layout(rank, family.levels, order, (dims,) if dims else (), tag)
-                # Two layouts are compared under one instruction split.
-                layout = replace(layout, inst_data=layout.inst_data and unknown_sizes("I", range(rank)))
-                # Lanes and subgroups get the same names, so that one proof serves both.
-                grid, tile = (unknown_sizes(letter + tag, range(rank)) for letter in "LD")
-                if layout.lane_layout:
-                    layout = replace(layout, lane_layout=grid, lane_data=tile)
-                yield from spellings(layout, family.written_default)
+    """Each order, under each nesting of slices."""
+    for chain, order in product(family.chains[rank - 1], orders(rank)):
+        layout = unknown_layout(rank, family.levels, order, chain, tag)
+        if not layout.sg_layout:
+            # The outermost workers always get the same names, so that one proof serves both kinds.
+            grid, tile = (unknown_sizes(letter + tag, range(rank)) for letter in "LD")
+            layout = replace(layout, lane_layout=grid, lane_data=tile)
+        yield from spellings(layout, family.written_default)
 
 
 def _matching(pairs: Any) -> tuple[Link, ...]:
@@ -263,8 +261,15 @@ def questions_about(hook: str, layout: Layout, other: Layout | None = None) -> I
 
 
 def questions(hook: str, rank: int, family: Family) -> Iterator[Question]:
-    for layouts in _pairs(rank, family) if hook in _OF_PAIRS else zip(forms(rank, family)):
-        yield from questions_about(hook, *layouts)
+    if hook not in _OF_PAIRS:
+        for layout in forms(rank, family):
+            yield from questions_about(hook, layout)
+        return
+    for a, b in _pairs(rank, family):
+        if a.inst_data and hook != "is_transpose":
+            # Two layouts are compared under one instruction split.
+            b = replace(b, inst_data=unknown_sizes("I", range(b.rank)))
+        yield from questions_about(hook, a, b)
 
 
 def question_from(values: Mapping[str, Any], layout: Layout, other: Layout | None) -> Question:

@@ -3,43 +3,71 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from xeprove.properties.claims import Theorem
-from xeprove.properties.layout.claims import SEARCHED, admits_something, method
+from xeprove.properties.layout.claims import SEARCHED
 from xeprove.properties.layout.explanation import Explanation, counterexample
 from xeprove.properties.layout.hooks import LAYOUT_HOOKS, sees_written_order
 from xeprove.properties.layout.levels import malformed
-from xeprove.properties.layout.outcomes import STUCK
 from xeprove.properties.layout.problem import LayoutProblem
+from xeprove.properties.layout.structures import Chain, chains, distinct_chains
+from xeprove.properties.obligation import (
+    Claim,
+    Proved,
+    Refuted,
+    Unknown,
+    Unsupported,
+    conclude,
+    discharge,
+    established,
+)
 from xeprove.properties.relations import instances, proofs
 from xeprove.properties.relations.answers import BY_ELEMENTS, Answer, answers, ask
 from xeprove.properties.relations.diff import answer_alike, answers_differ
 from xeprove.properties.relations.questions import PREDICATES, TRANSFORMS, Family, Question, questions
-from xeprove.results.deadline import within_budget
-from xeprove.results.verdict import Finding, Verdict
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Finding
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, and_, le, not_
-from xeprove.smt.nonlinear.tactic import always
 from xeprove.smt.rewrite import Model, variables
-from xeprove.smt.search import Effort, Search, prove_or_refute
+from xeprove.smt.search import Effort, Search
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import TooLargeError, product
+from xeprove.xegpu.layout import Layout
 
-_WORKERS = (("subgroup",), ("lane",))
-_SCOPE = {"sizes": "unbounded", "orders": "all", "slices": "at most one", "levels": "subgroups or lanes"}
+_ONE_LEVEL = (("subgroup",), ("lane",))
+_SEVERAL_LEVELS = (
+    ("instruction", "lane"),
+    ("subgroup", "instruction"),
+    ("subgroup", "lane"),
+    ("subgroup", "instruction", "lane"),
+)
+_SCOPE = {
+    "sizes": "unbounded",
+    "orders": "all",
+    "slices": "every nesting of slices with dims that leaves a dimension",
+    "levels": "subgroups, lanes or both, with and without inst_data",
+}
 _ONLY = {
+    "compatible": "two layouts with the same levels and the same inst_data",
+    "compared_ids": "two layouts with the same levels and the same inst_data",
+    "is_transpose": "two layouts with the same levels",
     "drop_dims": "dimensions on which the grid is 1",
     "expand_dim": "splits in two, or in three from rank 1",
     "infer_shape_cast": "one group of dimensions, merged or split as by expand_dim",
     "infer_bitcast": "widths of which one divides the other",
 }
 _ACCEPTED = "both layouts are accepted and defined"
+_VACUOUS = "the hook makes no claim about any accepted layout"
 _NAMES = {"compared_ids": "compatible-by-starts"}
 _STATEMENTS = {
     "compatible": "layouts called compatible give every element to the same worker",
     "compared_ids": "layouts whose compared starts agree give every element to the same worker",
     "is_transpose": "a layout called a transpose gives each worker the transposed elements",
 }
+# The other hooks that the claims about one consult.
+_CONSULTED = {"compared_ids": (BY_ELEMENTS,), "infer_broadcast": ("repeats_source_tiles",)}
 # Lowering pairs the n-th tiles of a subgroup, and these ops can upset that.
 ORDERED = ("infer_transpose", "infer_broadcast")
 # How many questions may stay open before the rest are given up. Those about a pair are cheap and many.
@@ -47,6 +75,7 @@ _MAX_OPEN, _MAX_OPEN_PAIRS = 3, 24
 
 # One way that a claim may fail: the sizes that it concerns, and whether it is proved for them.
 Attempt = tuple[Bool, Callable[[], bool]]
+Outcome = Proved | Refuted | Unknown
 
 
 def theorems(max_rank: int) -> Sequence[Theorem]:
@@ -54,17 +83,20 @@ def theorems(max_rank: int) -> Sequence[Theorem]:
 
 
 def differences(old: RuleSet | None, max_rank: int) -> Sequence[Theorem]:
-    return [Hook(rank, hook, old) for rank in range(1, max_rank + 1) for hook in (*PREDICATES, *TRANSFORMS)]
+    """Layouts of one level come first, since their counterexamples are the easiest to read."""
+    return [
+        Hook(rank, hook, old, several_levels)
+        for several_levels in (False, True)
+        for rank in range(1, max_rank + 1)
+        for hook in (*PREDICATES, *TRANSFORMS)
+    ]
 
 
 @dataclass(frozen=True)
-class Claim:
-    name: str
-    statement: str
-    levels: Sequence[tuple[str, ...]]
+class RelationClaim(Claim):
     attempts: Callable[[Question], Iterator[Attempt]]
     fails: Callable[[Question], Explanation | None]
-    assumptions: tuple[str, ...] = ()
+    needs_subgroups: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,54 +106,122 @@ class Hook:
     rank: int
     hook: str
     old: RuleSet | None
+    several_levels: bool = False
+
+    @property
+    def hooks(self) -> tuple[str, ...]:
+        return self.hook, *_CONSULTED.get(self.hook, ())
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
         findings = []
-        used = (self.hook, BY_ELEMENTS) if self.hook == "compared_ids" else (self.hook,)
-        written = any(sees_written_order(each, *used, *LAYOUT_HOOKS) for each in (rules, self.old or rules))
         for claim in self._claims(rules, prover):
-            families = [Family(levels, written) for levels in claim.levels]
-            asked = (each for family in families for each in questions(self.hook, self.rank, family))
-            if self.old and self.old.fingerprint(*used) == rules.fingerprint(*used):
-                findings.append(Finding(claim.name, Verdict.PROVED, claim.statement, method="identical text"))
-            elif claim.name not in settled and next(questions(self.hook, self.rank, families[0]), None):
+            asked = self._questions(claim, rules, prover)
+            if self.old and self.old.fingerprint(*self.hooks) == rules.fingerprint(*self.hooks):
+                findings.append(established(claim, "identical text", {}))
+            elif claim.name in settled:
+                findings += self._further_bug(claim, asked, rules, prover)
+            elif (first := next(asked, None)) is not None:
+                outcomes = _outcomes(claim, chain([first], asked), rules, prover)
                 findings.append(
-                    within_budget(claim.name, prover, partial(_for_all, claim, asked, rules, prover))
+                    conclude(prover, replace(claim, if_vacuous=_VACUOUS), self._guarded(outcomes))
                 )
         only = {"only": _ONLY[self.hook]} if self.hook in _ONLY else {}
         return [replace(each, scope={"hooks": [self.hook], **_SCOPE, **only}) for each in findings]
 
-    def _claims(self, rules: RuleSet, prover: Prover) -> Iterator[Claim]:
+    def _guarded(self, outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+        """A hook that was written for layouts of one level is no error, but is not proved for others."""
+        try:
+            yield from outcomes
+        except InputError as error:
+            if not self.several_levels:
+                raise
+            yield Unsupported(f"the hook cannot take a layout with several levels: {error}")
+
+    def _further_bug(
+        self, claim: RelationClaim, asked: Iterator[Question], rules: RuleSet, prover: Prover
+    ) -> list[Finding]:
+        """A bug of one level would hide one that takes several. A small one of those becomes a warning."""
+        if self.old or not self.several_levels or self.rank > 1:
+            return []
+
+        def fails_only_together(question: Question) -> Explanation | None:
+            found = claim.fails(question)
+            return None if found is None or any(map(claim.fails, _single_levels(question))) else found
+
+        narrow = replace(claim, fails=fails_only_together)
+        # Upstream's predicates judge one kind of worker at a time.
+        fair = (each for each in asked if not (each.other and each.layout.sg_layout))
+        searches = (
+            _refuted(narrow, question, sizes, rules, prover, Effort.QUICK)
+            for question in fair
+            for sizes, _ in claim.attempts(question)
+        )
+        finding = conclude(prover, claim, self._guarded(filter(None, searches)))
+        if (example := finding.counterexample) is None:
+            return []
+        other = f" and {example.values['other']}" if self.hook in PREDICATES else ""
+        warning = f"a further bug needs several levels: for {example.subject}{other}, {finding.message}"
+        return [replace(finding, warnings=(warning,))]
+
+    def _questions(self, claim: RelationClaim, rules: RuleSet, prover: Prover) -> Iterator[Question]:
+        rule_sets = (rules, self.old) if self.old else (rules,)
+        written = any(sees_written_order(each, *self.hooks, *LAYOUT_HOOKS) for each in rule_sets)
+        ranks = range(1, self.rank + 1)
+        every = tuple(_leaving_a_dimension(rank, chains(rank)) for rank in ranks)
+        # Which chains are alike depends on the text of the hooks, unless they compare whole layouts.
+        classes = (distinct_chains(prover, n, LAYOUT_HOOKS, *rule_sets, watched=self.hooks) for n in ranks)
+        few = tuple(map(_leaving_a_dimension, ranks, classes))
+        for levels in _SEVERAL_LEVELS if self.several_levels else _ONE_LEVEL:
+            if "subgroup" in levels or not claim.needs_subgroups:
+                yield from questions(self.hook, self.rank, Family(levels, written, few))
+                if few != every and any(each.has_compared_records(*self.hooks) for each in rule_sets):
+                    yield from questions(self.hook, self.rank, Family(levels, written, every))
+
+    def _claims(self, rules: RuleSet, prover: Prover) -> Iterator[RelationClaim]:
         hook = self.hook
         name = _NAMES.get(hook, hook.replace("_", "-"))
-        levels = (*_WORKERS, ("instruction", "lane")) if hook in ("compatible", "compared_ids") else _WORKERS
         if self.old:
             statement = f"{hook} answers alike in both, on layouts that both accept"
             both = (prover, self.old, rules)
-            yield Claim(
-                f"same-{name}",
-                statement,
-                levels,
-                partial(answer_alike, *both),
-                partial(answers_differ, *both),
+            yield RelationClaim(
+                f"same-{name}", statement, partial(answer_alike, *both), partial(answers_differ, *both)
             )
             return
         owners, exchange = partial(_owners, prover, rules), partial(instances.exchange, prover, rules)
         statement = _STATEMENTS.get(hook, f"with the layout from {hook}, no data changes hands")
-        yield Claim(
-            name, statement, levels, partial(owners, False), partial(exchange, in_order=False), (_ACCEPTED,)
-        )
+        attempts, fails = partial(owners, False), partial(exchange, in_order=False)
+        yield RelationClaim(name, statement, attempts, fails, assumptions=(_ACCEPTED,))
         if hook in ORDERED:
             statement = (
                 f"with the layout from {hook}, lowering makes each tile of a subgroup from the right one"
             )
             attempts, fails = partial(owners, True), partial(exchange, in_order=True)
-            yield Claim(f"{name}-tile-order", statement, _WORKERS[:1], attempts, fails, (_ACCEPTED,))
+            yield RelationClaim(
+                f"{name}-tile-order", statement, attempts, fails, True, assumptions=(_ACCEPTED,)
+            )
         if hook in TRANSFORMS:
             kind = "a well-formed" if hook == "infer_reduction" else "an accepted"
             statement = f"on an accepted layout, {hook} declines or gives {kind} layout"
             attempts, invalid = partial(_validity, prover, rules), partial(instances.invalid, prover, rules)
-            yield Claim(f"{name}-valid", statement, levels, attempts, invalid)
+            yield RelationClaim(f"{name}-valid", statement, attempts, invalid)
+
+
+def _leaving_a_dimension(rank: int, nestings: Sequence[Chain]) -> tuple[Chain, ...]:
+    return tuple(each for each in nestings if all(each) and sum(map(len, each)) < rank)
+
+
+def _single_levels(question: Question) -> Iterator[Question]:
+    def subgroups(layout: Layout) -> Layout:
+        return replace(layout, inst_data=None, lane_layout=None, lane_data=None)
+
+    def lanes(layout: Layout) -> Layout:
+        return replace(layout, sg_layout=None, sg_data=None, inst_data=None)
+
+    for only in (subgroups, lanes):
+        if only(question.layout).sizes:
+            yield replace(
+                question, layout=only(question.layout), other=question.other and only(question.other)
+            )
 
 
 def _asked(prover: Prover, rules: RuleSet, question: Question) -> tuple[Bool, list[Answer]]:
@@ -139,14 +239,13 @@ def _asked(prover: Prover, rules: RuleSet, question: Question) -> tuple[Bool, li
 def _owners(prover: Prover, rules: RuleSet, in_order: bool, question: Question) -> Iterator[Attempt]:
     # Bugs gather where there are several workers and the compiler would assert. Those sizes get a
     # search of their own, and all the others are the second part.
-    several = le(2, product(question.layout.grid))
     parts = []
     for whole in _asked(prover, rules, question)[1]:
-        likely = and_(whole.would_assert, several)
+        likely = and_(whole.would_assert, le(2, product(question.layout.grid)))
         parts += [replace(whole, when=and_(whole.when, x)) for x in (likely, not_(likely)) if x is not False]
     for answer in parts:
         if not malformed(answer.other, question.other_shape):
-            sides = proofs.scenes(prover, rules, replace(question, other=answer.other))
+            sides = proofs.problems(prover, rules, replace(question, other=answer.other))
             sizes = and_(answer.when, *(each.accepted() for each in sides), question.precondition)
             yield sizes, partial(_same_owners, prover, rules, question, answer, in_order)
 
@@ -164,69 +263,46 @@ def _validity(prover: Prover, rules: RuleSet, question: Question) -> Iterator[At
     )
     safe, found = _asked(prover, rules, question)
     if safe is not True:
-        yield accepted, partial(always, prover, safe, {}, accepted)
+        yield accepted, partial(proofs.follows, prover, safe, accepted)
     for answer in found:
         yield and_(accepted, answer.when), partial(proofs.is_valid, prover, rules, question, answer)
 
 
-def _for_all(claim: Claim, asked: Iterator[Question], rules: RuleSet, prover: Prover) -> Finding:
-    open_: list[Question] = []
-    admitted: set[bool | None] = set()
-    before = prover.answers
+def _outcomes(
+    claim: RelationClaim, asked: Iterator[Question], rules: RuleSet, prover: Prover
+) -> Iterator[Outcome]:
+    undecided = 0
     for question in asked:
         prover.tick()
         for sizes, prove in claim.attempts(question):
-            if True not in admitted:
-                admitted.add(admits_something(prover, sizes))
-            shown = partial(_shown, prover, prove, sizes)
             refute = partial(_refuted, claim, question, sizes, rules, prover)
-            outcome = prove_or_refute(prover, shown, refute, Effort.QUICK if open_ else Effort.FULL)
-            if isinstance(outcome, Finding):
-                return outcome
-            open_ += [] if outcome else [question]
-        if len(open_) >= (_MAX_OPEN_PAIRS if question.other else _MAX_OPEN):
-            break
-    if open_:
-        message = f"{STUCK} (for layouts like {open_[0].layout}), and no small instance fails"
-        return Finding(claim.name, Verdict.UNKNOWN, message)
-    if True in admitted:
-        how = method(prover.answers > before)
-        return Finding(claim.name, Verdict.PROVED, claim.statement, method=how, assumptions=claim.assumptions)
-    if None in admitted:
-        return Finding(claim.name, Verdict.UNKNOWN, "Z3 could not tell whether the hook ever answers")
-    return Finding(
-        claim.name, Verdict.VACUOUS, "the hook makes no claim about any accepted layout", method="Z3"
-    )
-
-
-def _shown(prover: Prover, prove: Callable[[], bool], sizes: Bool) -> bool:
-    return prove() or admits_something(prover, sizes) is False
+            effort = Effort.QUICK if undecided else Effort.FULL
+            outcome = discharge(prover, partial(and_, sizes), prove, refute, effort)
+            if isinstance(outcome, Unknown):
+                undecided += 1
+                where = f"for layouts like {question.layout}"
+                outcome = Unknown(f"{outcome.reason} ({where}), and no small instance fails")
+            yield outcome
+        if undecided >= (_MAX_OPEN_PAIRS if question.other else _MAX_OPEN):
+            return
 
 
 def _refuted(
-    claim: Claim, question: Question, sizes: Bool, rules: RuleSet, prover: Prover, effort: Effort
-) -> Finding | None:
-    def story(model: Model) -> Explanation | None:
+    claim: RelationClaim, question: Question, sizes: Bool, rules: RuleSet, prover: Prover, effort: Effort
+) -> Refuted | None:
+    def explained(model: Model) -> Explanation | None:
         try:
             return claim.fails(question.map_sizes(model.__getitem__))
         except TooLargeError:
             return None
 
-    model = Search(prover, variables(*question.sizes), sizes, [sizes]).find(
-        lambda each: bool(story(each)), (), effort
-    )
-    if model is None or (told := story(model)) is None:
+    search = Search(prover, variables(*question.sizes), sizes, [sizes])
+    model = search.find(lambda each: bool(explained(each)), (), effort)
+    if model is None or (explanation := explained(model)) is None:
         return None
     instance = question.map_sizes(model.__getitem__)
-    example = counterexample(
-        instance.layout,
-        instance.shape,
-        told,
-        rules,
-        {"kind": "equivalent", "other": told.values.get("other")},
-    )
+    keys = {"kind": "equivalent", "other": explanation.values.get("other")}
+    example = counterexample(instance.layout, instance.shape, explanation, rules, keys)
     # Only a claim of compatibility can be put as a spec.
     reproducers = example.reproducers if claim.name.startswith("compatible") else {}
-    return Finding(
-        claim.name, Verdict.REFUTED, told.message, replace(example, reproducers=reproducers), SEARCHED
-    )
+    return Refuted(explanation.message, replace(example, reproducers=reproducers), SEARCHED)

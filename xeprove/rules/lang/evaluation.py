@@ -7,7 +7,7 @@ from functools import cached_property
 from xeprove.results.errors import InputError, suggestion
 from xeprove.rules.lang.interpreter import Interpreter
 from xeprove.rules.lang.joins import as_int
-from xeprove.rules.lang.machine import Hazard, Machine, Operation
+from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, Hazard, Machine, Operation
 from xeprove.rules.lang.memo import Known
 from xeprove.rules.lang.operators import truth
 from xeprove.rules.lang.rounds import Piece, length, pieces
@@ -46,6 +46,8 @@ class Evaluation:
     reads: frozenset[str]
     # The counters and counts of each loop over rounds that ran.
     loops: frozenset[tuple[tuple[Term, ...], tuple[Int, ...]]]
+    # Whether it compared two records as wholes, and so looked at fields that its text does not name.
+    compares_records: bool
 
     @cached_property
     def safe(self) -> Bool:
@@ -94,12 +96,11 @@ class Evaluation:
 
 
 def _inward(machine: Machine, value: Value) -> Value:
-    if isinstance(value, ReadOnly):
-        made = machine.new_list(_inward(machine, item) for item in value)
-        made.born = NEVER_CHANGES
-        return made
     if isinstance(value, list | tuple):
-        return machine.new_list(_inward(machine, item) for item in value)
+        made = machine.new_list([x if isinstance(x, Term | int) else _inward(machine, x) for x in value])
+        if isinstance(value, ReadOnly):
+            made.born = NEVER_CHANGES
+        return made
     if isinstance(value, Record):
         return Record(value.name, {name: _inward(machine, item) for name, item in value.fields.items()})
     return value
@@ -118,7 +119,7 @@ def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
         return _outward(machine, item, depth + 1)
 
     if isinstance(value, Record):
-        machine.reads.update(value.fields)
+        machine.log.reads.update(value.fields)
         return Record(value.name, {name: inner(item) for name, item in value.fields.items()})
     if isinstance(value, Rounds):
         return Rounds(inner(value.items))
@@ -128,15 +129,17 @@ def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
 
 
 def _evaluate(definition: Definition, machine: Machine, body: Callable[[], Value]) -> Evaluation:
-    place = machine.place = Place(definition.file, definition.line)
+    place = machine.position = Place(definition.file, definition.line)
     try:
         paths = tuple((when, _outward(machine, outcome.value)) for when, outcome in machine.paths(body))
     except (RuleError, RefusedError, TooLargeError) as error:
         raise InputError(str(error), *machine.place) from None
     except RecursionError:
         raise InputError("calls, conditions or lists are nested too deeply", *machine.place) from None
-    logs = tuple(machine.hazards), tuple(machine.operations), frozenset(machine.reads)
-    return Evaluation(definition.name, place, paths, *logs, frozenset(machine.loops))
+    log = machine.log
+    reads = frozenset(log.reads - {GUARD, WHOLE_RECORDS})
+    met = tuple(log.hazards), tuple(log.operations), reads, frozenset(log.loops)
+    return Evaluation(definition.name, place, paths, *met, WHOLE_RECORDS in log.reads)
 
 
 def evaluate_call(
@@ -164,6 +167,6 @@ def evaluate_expression(text: str, names: Mapping[str, Int]) -> Evaluation:
     def body() -> Value:
         scope = machine.new_scope()
         scope.update(names)
-        return Interpreter(machine, {}, {}).value(definition.node, scope)  # type: ignore[arg-type]
+        return Interpreter(machine, {}, Known()).value(definition.node, scope)  # type: ignore[arg-type]
 
     return _evaluate(definition, machine, body)

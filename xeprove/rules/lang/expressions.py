@@ -12,9 +12,10 @@ from xeprove.rules.lang.machine import Machine
 from xeprove.rules.lang.operators import SYMBOLS, binary, known, logged, number, sequence, stored, truth
 from xeprove.rules.lang.syntax import free_names
 from xeprove.rules.lang.values import (
+    Datum,
+    List,
     Loop,
     Namespace,
-    Place,
     Range,
     Record,
     RefusedError,
@@ -30,6 +31,7 @@ from xeprove.smt.logic import Bool
 from xeprove.smt.terms import Term
 
 _SPENT = object()
+_NEVER_ITERATORS = frozenset({int, Datum, Term, Record})
 
 
 def _owner(name: str, scope: Namespace | None) -> Namespace | None:
@@ -50,11 +52,12 @@ class Expressions(ABC):
     def call(self, name: str, arguments: list[Value], keywords: dict[str, Value]) -> Value: ...
 
     def at(self, node: ast.expr | ast.stmt) -> None:
-        self.machine.place = Place(self.file, node.lineno)
+        self.machine.position = self.file, node.lineno
 
     def value(self, node: ast.expr, scope: Namespace) -> Value:
-        self.machine.spend()
-        return getattr(self, f"_{type(node).__name__}")(node, scope)
+        # The next statement or list holds this step against the limit.
+        self.machine.steps_left -= 1
+        return _EVALUATORS[type(node)](self, node, scope)
 
     def builtin(
         self, name: str, function: Callable[..., Value], *arguments: Value, **keywords: Value
@@ -70,7 +73,8 @@ class Expressions(ABC):
 
     def assign(self, target: ast.expr, value: Value, scope: Namespace) -> None:
         self.at(target)
-        refresh(value)
+        if type(value) not in _NEVER_ITERATORS:
+            refresh(value)
         if isinstance(target, ast.Name):
             self.machine.touch(scope)
             scope[target.id] = value
@@ -111,7 +115,7 @@ class Expressions(ABC):
 
     def _unpack(self, targets: list[ast.expr], items: list[Value], scope: Namespace) -> None:
         for star, target in enumerate(targets):
-            if isinstance(target, ast.Starred) and len(items) >= len(targets) - 1:
+            if type(target) is ast.Starred and len(items) >= len(targets) - 1:
                 end = len(items) - (len(targets) - star - 1)
                 items[star:end] = [self.machine.new_list(items[star:end])]
         if len(items) != len(targets):
@@ -128,9 +132,11 @@ class Expressions(ABC):
         return node.value
 
     def _Name(self, node: ast.Name, scope: Namespace) -> Value:
-        self.at(node)
-        owner = _owner(node.id, scope)
+        owner = scope if node.id in scope else _owner(node.id, scope.parent)
+        self.machine.position = self.file, node.lineno
         value = self.lookup(node.id, scope) if owner is None else owner[node.id]
+        if type(value) in _NEVER_ITERATORS or (type(value) is List and value.current is None):
+            return value
         if value is _SPENT:
             raise RefusedError(f"'{node.id}' is an iterator that has been used already; wrap it in list()")
         if owner is not None and is_iterator(value):
@@ -206,7 +212,7 @@ class Expressions(ABC):
         self.at(node)
         if not isinstance(record, Record):
             raise RuleError(f"{kind(record)} has no field '{node.attr}'")
-        self.machine.reads.add(node.attr)
+        self.machine.log.reads.add(node.attr)
         return field(record, node.attr)
 
     def _span(self, node: ast.Slice, scope: Namespace) -> slice:
@@ -302,3 +308,10 @@ class Expressions(ABC):
         return generated(
             self.machine, lambda: self._comprehend(node, 0, scope), lambda: [*fixed, *map(read, late)]
         )
+
+
+_EVALUATORS: dict[type[ast.expr], Callable[..., Value]] = {
+    kind: vars(Expressions)[f"_{kind.__name__}"]
+    for kind in ast.expr.__subclasses__()
+    if f"_{kind.__name__}" in vars(Expressions)
+}

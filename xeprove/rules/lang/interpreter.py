@@ -88,7 +88,7 @@ class Interpreter(Expressions):
             return signal[1] if isinstance(signal, tuple) else None
 
         try:
-            return self.machine.follow(self.memo.paths(name, tuple(given.items()), run))
+            return self.machine.follow(self.memo.paths(name, given, run))
         finally:
             self.file, self._additions = caller
 
@@ -153,7 +153,12 @@ class Interpreter(Expressions):
         return old
 
     def _Expr(self, node: ast.Expr, scope: Namespace) -> None:
-        refresh(self.value(node.value, scope))
+        if isinstance(node.value, ast.Yield):
+            self._Yield(node.value, scope)
+        elif isinstance(node.value, ast.YieldFrom):
+            self._YieldFrom(node.value, scope)
+        else:
+            refresh(self.value(node.value, scope))
 
     def _emit(self, items: list[Value], scope: Namespace) -> None:
         copies = [
@@ -249,6 +254,8 @@ class Interpreter(Expressions):
 
 def _bind(function: ast.FunctionDef, arguments: list[Value], keywords: dict[str, Value]) -> dict[str, Value]:
     names = [parameter.arg for parameter in function.args.args]
+    if len(arguments) == len(names) and not keywords:
+        return dict(zip(names, arguments))
     given = dict(zip(names, arguments)) | keywords
     needed = names[: len(names) - len(function.args.defaults)]
     if len(given) != len(arguments) + len(keywords) or not set(needed) <= given.keys() <= set(names):

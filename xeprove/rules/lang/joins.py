@@ -26,7 +26,7 @@ class UnmergeableError(Exception):
     """No one state stands for both sides, so they go on as separate paths."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class PathState:
     value: Value
     writes: Writes

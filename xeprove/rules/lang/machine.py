@@ -46,11 +46,35 @@ class Operation(NamedTuple):
     result: Int
 
 
+# Among the reads, these say that the guard had an effect, and that two whole records were compared.
+GUARD, WHOLE_RECORDS = "<guard>", "<records>"
+
+
+class Log(NamedTuple):
+    """What an evaluation, or one call in it, has met."""
+
+    hazards: dict[Hazard, None]
+    operations: dict[Operation, None]
+    # The names of the fields of records that were looked at.
+    reads: set[str]
+    loops: set[tuple[tuple[Term, ...], tuple[Int, ...]]]
+
+    @staticmethod
+    def empty() -> "Log":
+        return Log({}, {}, set(), set())
+
+    def extend(self, other: "Log") -> None:
+        self.hazards.update(other.hazards)
+        self.operations.update(other.operations)
+        self.reads.update(other.reads)
+        self.loops.update(other.loops)
+
+
 class UndefinedError(Exception):
     """The current path has met a hazard for certain, and ends."""
 
 
-@dataclass
+@dataclass(slots=True)
 class _Region:
     since: int
     script: list[bool]
@@ -72,12 +96,10 @@ def _restore(target: Mutable, contents: Value) -> None:
 class Machine:
     def __init__(self, unroll: bool) -> None:
         self.unroll = unroll
-        self.place = Place("", 0)
-        self.guard: Bool = True
-        self.hazards: dict[Hazard, None] = {}
-        self.operations: dict[Operation, None] = {}
-        self.reads: set[str] = set()
-        self.loops: set[tuple[tuple[Term, ...], tuple[Int, ...]]] = set()
+        # The file and the line that are running.
+        self.position = "", 0
+        self._guard: Bool = True
+        self.log = Log.empty()
         # The counters of the loops over rounds that are running, and when the innermost began.
         self.counters: tuple[Term, ...] = ()
         self.loop_start = 0
@@ -86,6 +108,24 @@ class Machine:
         self.tilings = 0
         self.steps_left = MAX_STEPS * (10 if unroll else 1)
         self._regions: list[_Region] = []
+
+    @property
+    def place(self) -> Place:
+        return Place(*self.position)
+
+    @property
+    def guard(self) -> Bool:
+        """The condition under which this path runs. Whatever uses it is noted as depending on it."""
+        self.log.reads.add(GUARD)
+        return self._guard
+
+    @guard.setter
+    def guard(self, condition: Bool) -> None:
+        self._guard = condition
+
+    @property
+    def context(self) -> tuple[Bool, tuple[Term, ...]]:
+        return self._guard, self.counters
 
     def spend(self, steps: int = 1) -> None:
         self.steps_left -= steps
@@ -99,8 +139,10 @@ class Machine:
     def new_list(self, items: Iterable[Value] = ()) -> List:
         made = List(items)
         made.current = None
-        self.make_room(len(made))
-        self.spend(len(made))
+        self.steps_left -= len(made)
+        if len(made) > MAX_ITEMS or self.steps_left < 0:
+            self.make_room(len(made))
+            self.spend(0)
         self.clock = made.born = self.clock + 1
         return made
 
@@ -130,14 +172,16 @@ class Machine:
                 "except by appending to a new list that is not read until it is complete"
             )
         for region in reversed(self._regions):
-            if target.born < region.since and id(target) not in region.undo:
+            if target.born >= region.since:
+                break
+            if id(target) not in region.undo:
                 self.spend(len(target) // 16)
                 region.undo[id(target)] = target, target.copy()
 
     def require(self, safe: Bool, what: str, *values: Int) -> None:
         safe = settled(safe)
         if safe is not True:
-            self.hazards[Hazard(implies(self.guard, safe), self.place, what, values)] = None
+            self.log.hazards[Hazard(implies(self.guard, safe), self.place, what, values)] = None
         if safe is False:
             raise UndefinedError
 
@@ -178,6 +222,8 @@ class Machine:
 
     def _explore(self, body: Callable[[], Value], region: _Region) -> Paths:
         paths = self._run(body, region)
+        if not region.trail:
+            return paths
         for depth in reversed(range(len(region.script), len(region.trail))):
             script = [*(answer for _, answer in region.trail[:depth]), False]
             others = self._explore(body, _Region(region.since, script))
@@ -185,7 +231,7 @@ class Machine:
         return paths
 
     def _run(self, body: Callable[[], Value], region: _Region) -> Paths:
-        guard = self.guard
+        guard = self._guard
         self._regions.append(region)
         try:
             value = body()
@@ -198,11 +244,11 @@ class Machine:
             if not any(each.trail for each in self._regions):
                 raise
             what = str(error).replace("{", "{{").replace("}", "}}")
-            self.hazards[Hazard(not_(self.guard), self.place, what, ())] = None
+            self.log.hazards[Hazard(not_(self.guard), self.place, what, ())] = None
             return []
         finally:
             self._regions.pop()
-            self.guard = guard
+            self._guard = guard
             for target, contents in region.undo.values():
                 _restore(target, contents)
 

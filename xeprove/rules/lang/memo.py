@@ -1,101 +1,154 @@
-"""Remembers calls, since a region repeats the same ones on each of its paths."""
+"""Remembers calls, since paths and evaluations repeat the same ones again and again.
 
-from collections.abc import Callable, Hashable
+A call that changed no list is known by its arguments. Of a record, only the fields that the call read
+count, and the guard counts only if the call looked at it.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from xeprove.rules.lang.joins import PathState
-from xeprove.rules.lang.machine import Machine, Paths
-from xeprove.rules.lang.values import List, Range, Record, Rounds, Value
+from xeprove.rules.lang.machine import GUARD, Log, Machine, Paths
+from xeprove.rules.lang.values import NEVER_CHANGES, Datum, List, Record, Rounds, Value
+from xeprove.smt.terms import Term
 
-_MAX_ITEMS, _MAX_KNOWN = 500, 20_000
-# Making a key costs about this many steps.
-_COSTLY = 150
+_MAX_ITEMS, _MAX_KNOWN = 500, 100_000
+_SCALARS = frozenset({int, bool, Datum, Term, str, type(None)})
 
 
-class _TooBigError(Exception):
+class _NoKeyError(Exception):
     pass
 
 
-def _is_plain(value: Value, depth: int = 2) -> bool:
-    if isinstance(value, List):
-        return depth > 0 and len(value) <= 32 and all(_is_plain(item, depth - 1) for item in value)
-    return type(value) is int
+class _Freezer:
+    """Turns values into keys. It notes their lists, and names one that it meets again by its number."""
+
+    def __init__(self, lists: Iterable[List] = ()) -> None:
+        self.lists = list(lists)
+        self.has_record = False
+        self._numbers = {id(each): number for number, each in enumerate(self.lists)}
+        self._room = _MAX_ITEMS
+
+    def frozen(self, value: Value) -> Any:
+        kind = type(value)
+        if kind in _SCALARS:
+            return kind, value
+        if isinstance(value, Record):
+            self.has_record = True
+            return value.name, tuple(value.fields), self.frozen(tuple(value.fields.values()))
+        if isinstance(value, List):
+            if value.current:
+                raise _NoKeyError
+            if id(value) in self._numbers:
+                return self._numbers[id(value)]
+            self._numbers[id(value)] = len(self.lists)
+            self.lists.append(value)
+        elif isinstance(value, Rounds) or not isinstance(value, tuple):
+            raise _NoKeyError
+        self._room -= 1 + len(value)
+        if self._room < 0:
+            raise _NoKeyError
+        kinds = tuple(map(type, value))
+        if _SCALARS.issuperset(kinds):
+            return kind, kinds, tuple(value)
+        return kind, tuple(map(self.frozen, value))
 
 
-def _frozen(value: Value, lists: dict[int, tuple[int, List]], room: list[int]) -> Any:
-    """The value as a key. Its lists are noted, and one met again is named by its number."""
-    room[0] -= 1
-    if room[0] < 0 or isinstance(value, Rounds) or (isinstance(value, List) and value.current):
-        raise _TooBigError
-    if isinstance(value, List):
-        if id(value) in lists:
-            return "again", lists[id(value)][0]
-        lists[id(value)] = len(lists), value
-    if isinstance(value, List | tuple):
-        return type(value), *[_frozen(item, lists, room) for item in value]
-    if isinstance(value, Record):
-        return value.name, *[(name, _frozen(item, lists, room)) for name, item in value.fields.items()]
-    return type(value), value
+class _Call(NamedTuple):
+    # The lists that it was given, which its results may refer to.
+    given: list[List]
+    paths: Paths
+    log: Log
 
 
-Known = dict[Hashable, tuple[list[List], Paths]]
+class Known:
+    """Calls by function and plain arguments, then by the names of what else they read, then by its values."""
+
+    def __init__(self) -> None:
+        self.calls: dict[Hashable, dict[tuple[str, ...], dict[Hashable, _Call]]] = {}
+        self._count = 0
+
+    def add(self, key: Hashable, names: tuple[str, ...], values: Hashable, call: _Call) -> None:
+        self._count += 1
+        if self._count % _MAX_KNOWN == 0:
+            self.calls.clear()
+        self.calls.setdefault(key, {}).setdefault(names, {})[values] = call
 
 
 class Memo:
-    """`lasting` keeps, from one evaluation to the next, the calls that see only dimension numbers."""
+    """`lasting` keeps calls from one evaluation to the next, except those that ask for rounds."""
 
     def __init__(self, machine: Machine, lasting: Known) -> None:
         self.machine = machine
         self._lasting = lasting
-        self._known: Known = {}
-        self._costly: set[str] = set()
+        self._with_rounds = Known()
 
-    def paths(self, name: str, arguments: tuple[tuple[str, Value], ...], body: Callable[[], Value]) -> Paths:
-        """The paths of a call. One that changed nothing is not run again under the same guard."""
-        machine = self.machine
-        plain = all(_is_plain(value) for _, value in arguments)
-        if not plain and name not in self._costly:
-            before = machine.steps_left
-            paths = machine.paths(body)
-            if before - machine.steps_left > _COSTLY:
-                self._costly.add(name)
-            return paths
-        lists: dict[int, tuple[int, List]] = {}
+    def paths(self, name: str, arguments: dict[str, Value], body: Callable[[], Value]) -> Paths:
+        machine, freezer = self.machine, _Freezer()
+        records = [each for each in arguments.values() if isinstance(each, Record)]
         try:
-            key = name, plain or (machine.guard, machine.counters), _frozen(arguments, lists, [_MAX_ITEMS])
-        except _TooBigError:
+            frozen = [
+                (each.name, *each.fields) if isinstance(each, Record) else freezer.frozen(each)
+                for each in arguments.values()
+            ]
+            key = (name, *arguments, *frozen)
+            for known in (self._lasting, self._with_rounds):
+                for names, calls in known.calls.get(key, {}).items():
+                    values, given = self._read(names, records, freezer)
+                    if (call := calls.get(values)) is not None:
+                        machine.tilings += known is self._with_rounds
+                        machine.log.extend(call.log)
+                        return self._copied(call.paths, call.given, given)
+        except _NoKeyError:
             return machine.paths(body)
-        known, given = self._lasting if plain else self._known, [each for _, each in lists.values()]
-        if key in known:
-            old, paths = known[key]
-            return self._copied(paths, old, given)
-        tilings = machine.tilings
-        paths = machine.paths(body)
-        # A call that visits rounds logs them, and the log belongs to one evaluation.
-        quiet = paths and machine.tilings == tilings
-        if (
-            (quiet or not plain)
-            and len(known) < _MAX_KNOWN
-            and not any(outcome.writes for _, outcome in paths)
-        ):
-            with suppress(_TooBigError):
-                _frozen(tuple(outcome.value for _, outcome in paths), {}, [_MAX_ITEMS])
-                known[key] = given, self._copied(paths, given, given)
+
+        outer, log, tilings = machine.log, Log.empty(), machine.tilings
+        machine.log = log
+        try:
+            paths = machine.paths(body)
+        finally:
+            machine.log = outer
+            outer.extend(log)
+        if paths and not any(outcome.writes for _, outcome in paths):
+            with suppress(_NoKeyError):
+                results = _Freezer()
+                results.frozen(tuple(outcome.value for _, outcome in paths))
+                # A record that is returned may carry fields that nothing has read yet.
+                carried = {name for each in records for name in each.fields} if results.has_record else ()
+                names = tuple(sorted(log.reads.union(carried)))
+                values, given = self._read(names, records, freezer)
+                known = self._lasting if machine.tilings == tilings else self._with_rounds
+                known.add(key, names, values, _Call(given, self._copied(paths, given, given), log))
         return paths
+
+    def _read(
+        self, names: tuple[str, ...], records: list[Record], arguments: _Freezer
+    ) -> tuple[Hashable, list[List]]:
+        """The values of these fields as a key, and the lists of the other arguments followed by theirs."""
+        context = self.machine.context if GUARD in names else None
+        if not records:
+            return context, arguments.lists
+        freezer = _Freezer(arguments.lists)
+        values = [freezer.frozen(each.fields.get(name)) for each in records for name in names]
+        return (context, *values), freezer.lists
 
     def _copied(self, paths: Paths, old: list[List], new: list[List]) -> Paths:
         """Fresh copies of the lists that the call made. Those it was given stay the caller's own."""
-        copies = {id(a): b for a, b in zip(old, new)}
+        copies = dict(zip(map(id, old), new))
 
         def copy(value: Value) -> Value:
-            if isinstance(value, List) and not isinstance(value, Range):
-                if id(value) not in copies:
-                    copies[id(value)] = made = self.machine.new_list()
-                    made.extend(map(copy, value))
-                return copies[id(value)]
+            if type(value) in _SCALARS:
+                return value
+            if isinstance(value, List):
+                if id(value) not in copies and value.born != NEVER_CHANGES:
+                    is_flat = _SCALARS.issuperset(map(type, value))
+                    copies[id(value)] = made = self.machine.new_list(value)
+                    if not is_flat:
+                        made[:] = map(copy, value)
+                return copies.get(id(value), value)
             if isinstance(value, Record):
                 return Record(value.name, {name: copy(item) for name, item in value.fields.items()})
-            return tuple(map(copy, value)) if isinstance(value, tuple) else value
+            return tuple(map(copy, value))
 
         return [(when, PathState(copy(outcome.value), {})) for when, outcome in paths]

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 
 from xeprove.rules.lang.joins import Merger, UnmergeableError, as_int
-from xeprove.rules.lang.machine import Machine, Operation
+from xeprove.rules.lang.machine import WHOLE_RECORDS, Machine, Operation
 from xeprove.rules.lang.values import (
     List,
     Range,
@@ -96,6 +96,8 @@ def stored(value: Value) -> list[Value] | tuple[Value, ...]:
 
 
 def truth(value: Value) -> Bool:
+    if type(value) is bool:
+        return value
     if logic.is_formula(value):
         result: Bool = value
         return result
@@ -116,7 +118,7 @@ def logged(machine: Machine, template: str, operands: tuple[Int, ...], result: I
         raise RefusedError(_TOO_LARGE)
     if not any(map(is_data, operands)):
         return result
-    machine.operations[Operation(machine.guard, machine.place, template, operands, result)] = None
+    machine.log.operations[Operation(machine.guard, machine.place, template, operands, result)] = None
     return as_data(result)
 
 
@@ -169,7 +171,7 @@ def equal(machine: Machine, a: Value, b: Value) -> Bool:
     if is_number(a) and is_number(b):
         return logic.eq(as_int(a), as_int(b))
     if isinstance(a, Record) and isinstance(b, Record):
-        machine.reads.update(a.fields)
+        machine.log.reads.update(a.fields, (WHOLE_RECORDS,))
         return a.name == b.name and equal(machine, tuple(a.fields.values()), tuple(b.fields.values()))
     if isinstance(a, str | None) or isinstance(b, str | None):
         return type(a) is type(b) and a == b

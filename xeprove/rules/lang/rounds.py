@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import inf, prod
 
-from xeprove.rules.lang.machine import Machine
+from xeprove.rules.lang.machine import GUARD, Machine
 from xeprove.rules.lang.operators import number, sequence
 from xeprove.rules.lang.values import (
     NEVER_CHANGES,
@@ -43,6 +43,7 @@ def tile_offsets(machine: Machine, shape: Value, unit: Value) -> Value:
         steps = [range(0, extent, size) for extent, size in zip(extents, sizes)]  # type: ignore[arg-type]
         machine.make_room(prod(counts))  # type: ignore[arg-type]
         return machine.new_list(machine.new_list(map(Datum, origin)) for origin in product(*steps))
+    machine.log.reads.add(GUARD)
     counters = tuple(_counter(len(machine.counters) + i, count) for i, count in enumerate(counts))
     origin = machine.new_list(
         as_data(0 if count == 1 else counter * size) for counter, count, size in zip(counters, counts, sizes)
@@ -81,7 +82,7 @@ def visit(
     outer = machine.guard, machine.counters, machine.loop_start
     machine.guard = and_(machine.guard, in_range(counters, counts))
     machine.counters += counters
-    machine.loops.add((counters, counts))
+    machine.log.loops.add((counters, counts))
     machine.loop_start = machine.clock + 1
 
     def one_round() -> Value:

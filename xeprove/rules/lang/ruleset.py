@@ -36,7 +36,8 @@ class RuleSet:
         """A shipped set is known to be sound in form, and start-up is spared the checks."""
         self.name = name
         self.layers = layers
-        self._calls: Known = {}
+        self._calls = Known()
+        self._comparing: set[str] = set()
         self._hooks = tuple((hook, tuple(parameters)) for hook, parameters in hooks.items())
         self.definitions: dict[str, Definition] = {}
         for layer in layers:
@@ -65,7 +66,14 @@ class RuleSet:
 
         With `unroll`, for plain numbers only, tile_offsets gives an ordinary list.
         """
-        return evaluate_call(self.definitions, hook, arguments, unroll, self._calls)
+        evaluation = evaluate_call(self.definitions, hook, arguments, unroll, self._calls)
+        if evaluation.compares_records:
+            self._comparing.add(hook)
+        return evaluation
+
+    def has_compared_records(self, *hooks: str) -> bool:
+        """Whether a call of one of these hooks has, so far, compared two records as wholes."""
+        return not self._comparing.isdisjoint(hooks)
 
     def place(self, hook: str) -> Place:
         return Place(self.definitions[hook].file, self.definitions[hook].line)
@@ -82,8 +90,8 @@ class RuleSet:
         """The same rules, without the definitions that these hooks do not reach."""
         part = RuleSet(self.name, self.layers, dict(self._hooks), shipped=True)
         part.definitions = {name: self.definitions[name] for name in self._reached(hooks)}
-        part.digest = sha256(repr((self.digest, sorted(part.definitions))).encode()).hexdigest()
-        part._calls = self._calls
+        part.digest = self.digest
+        part._calls, part._comparing = self._calls, self._comparing
         return part
 
     def text(self, definition: Definition) -> list[str]:

@@ -215,13 +215,20 @@ def unsliced(result, dims):
     return replace(result, slices=result.slices[:-1])
 
 
+def wraps_partly(layout, grid, tile, shape, dims):
+    grid, tile = keep(layout, grid), keep(layout, tile)
+    return bool(grid) and any(tile[dim] != shape[dim] and grid[dim] * tile[dim] > shape[dim] for dim in dims)
+
+
 def infer_reduction(result, source_shape, dims):
     """Hook. The source's layout. A partial wrap on a reduced dimension would count copies twice."""
     source = unsliced(result, dims)
     if source is None:
         return None
-    grid, tile = [keep(source, field) for field in outer_level(source)]
-    if any(tile[dim] != source_shape[dim] and grid[dim] * tile[dim] > source_shape[dim] for dim in dims):
+    lanes_split = keep(source, source.inst_data or source.sg_data) or source_shape
+    if wraps_partly(source, source.sg_layout, source.sg_data, source_shape, dims):
+        return None
+    if wraps_partly(source, source.lane_layout, source.lane_data, lanes_split, dims):
         return None
     return if_accepted(source, source_shape)
 

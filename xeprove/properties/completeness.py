@@ -1,0 +1,98 @@
+"""What a rule set refuses needlessly. That is never a failure, so it is told in a note."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, permutations
+
+from xeprove import time_limits
+from xeprove.properties.layout.problem import LayoutProblem
+from xeprove.properties.layout.soundness import Admission, Placed, forms_of_rank, refused_sound_layout
+from xeprove.properties.relations import instances
+from xeprove.properties.relations.answers import BY_ELEMENTS, answers, ask
+from xeprove.properties.relations.equivalent import EquivalentSubject
+from xeprove.properties.relations.questions import questions_about
+from xeprove.results.errors import InputError
+from xeprove.results.verdict import Verdict
+from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.rules.loader import hooks_about
+from xeprove.smt.rewrite import Model
+from xeprove.smt.search import ascending
+from xeprove.smt.solver import OutOfTimeError, Prover
+from xeprove.smt.terms import TooLargeError
+from xeprove.xegpu.layout import shape_text
+
+_PREDICATES = ("compatible", "compared_ids")
+HOOKS = {
+    "layout": tuple(hooks_about("layout")),
+    "relations": (*hooks_about("layout"), *_PREDICATES, BY_ELEMENTS),
+}
+
+# Pairs are looked for among the layouts of one level, up to this rank, and so many of each form.
+_PAIR_RANK, _OF_EACH_FORM = 2, 120
+
+
+def note(group: str, rules: RuleSet, max_rank: int, prover: Prover) -> str:
+    describe = _of_accepts if group == "layout" else _of_compatible
+    try:
+        with prover.budget():
+            return f"completeness: {describe(rules, max_rank, prover)}"
+    except (OutOfTimeError, TooLargeError, InputError):
+        return f"completeness: it could not be told what the {group} rules refuse needlessly"
+
+
+def _of_accepts(rules: RuleSet, max_rank: int, prover: Prover) -> str:
+    ranks = (
+        (Admission(each, each.accepted()) for each in forms_of_rank(prover, rules, rank))
+        for rank in range(1, max_rank + 1)
+    )
+    refused = refused_sound_layout(prover, ranks)
+    if refused is True:
+        return f"accepts is proved to refuse no sound layout through rank {max_rank}"
+    if refused is False:
+        return "no sound layout was found that accepts refuses, although there is no proof that none exists"
+    return f"the smallest sound layout found that accepts refuses is {refused}"
+
+
+def _of_compatible(rules: RuleSet, max_rank: int, prover: Prover) -> str:
+    with suppress(OutOfTimeError), prover.budget(time_limits.COMPLETENESS):
+        for a, b in _pairs_with_same_owners(rules, min(max_rank, _PAIR_RANK), prover):
+            if not any(_is_passed_by(hook, rules, prover, a, b) for hook in _PREDICATES):
+                (finding,) = EquivalentSubject(a.layout, b.layout, a.shape).decide(rules, prover)
+                if finding.verdict is Verdict.PROVED:
+                    return (
+                        "the smallest pair found that has the same owners, but that compatible and "
+                        f"compared_ids both reject, is {a.layout} and {b.layout} on {shape_text(a.shape)}"
+                    )
+    return "no small pair with the same owners was found that compatible and compared_ids both reject"
+
+
+def _is_passed_by(hook: str, rules: RuleSet, prover: Prover, a: Placed, b: Placed) -> bool:
+    (general,) = questions_about(hook, a.layout, b.layout)
+    extents = dict(zip(general.shape, a.shape))
+    question = general.map_sizes(lambda size: extents.get(size, size))
+    problems = [LayoutProblem(prover, rules, *each) for each in (a, b)]
+    return any(instances.same_starts(problems, question, x) for x in answers(question, ask(rules, question)))
+
+
+def _pairs_with_same_owners(rules: RuleSet, max_rank: int, prover: Prover) -> Iterator[tuple[Placed, Placed]]:
+    """Accepted layouts with as many workers as each other, the smallest pairs first."""
+    alike: dict[object, list[Placed]] = {}
+    for rank in range(1, max_rank + 1):
+        for placed in sorted(_small_layouts(rules, rank, prover), key=lambda each: each.size):
+            prover.tick()
+            problem = LayoutProblem(prover, rules, *placed)
+            if problem.accepted() and (owned := instances.owned_elements(problem)):
+                earlier = alike.setdefault((placed.layout.worker, placed.shape, owned), [])
+                for other in earlier:
+                    yield from permutations((other, placed))
+                earlier.append(placed)
+
+
+def _small_layouts(rules: RuleSet, rank: int, prover: Prover) -> Iterator[Placed]:
+    problems = [
+        x for x in forms_of_rank(prover, rules, rank) if len(x.levels) == 1 and x.layout.grid and x.shape
+    ]
+    for problem in problems:
+        for steps in islice(ascending(len(problem.unknowns)), _OF_EACH_FORM):
+            model = Model({size: 1 + step for size, step in zip(problem.unknowns, steps)})
+            yield Placed(problem.layout.map_sizes(model.__getitem__), tuple(model.evaluate(problem.shape)))
