@@ -177,5 +177,5 @@ def _merged(shares: list[Finding]) -> Finding:
         method=", ".join({part: None for share in alike for part in share.method.split(", ") if part}),
         assumptions=tuple({text: None for share in alike for text in share.assumptions}),
         seconds=sum(share.seconds for share in shares),
-        warnings=tuple({text: None for share in shares for text in share.warnings}),
+        warnings=tuple({text: None for share in shares if share is not first for text in share.warnings}),
     )

@@ -146,7 +146,9 @@ def counted_twice(source: Holdings) -> tuple[int, str] | None:
     grids, tiles, sizes = map(known, (level.layout.keep(level.layout.grid), level.tile, level.shape))
     for dim in source.question.reduced:
         grid, tile, size = grids[dim], tiles[dim], sizes[dim]
-        if tile != size and grid * tile > size:
+        if tile > size:
+            return dim, f"a tile of {tile} overruns the reduced extent {size}, so other data is counted"
+        if tile < size < grid * tile:
             return dim, f"{grid} tiles of {tile} wrap around the reduced extent {size}, so copies count twice"
     return None
 

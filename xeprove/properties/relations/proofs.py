@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
+from xeprove import time_limits
 from xeprove.properties.layout import names
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC
@@ -20,15 +21,15 @@ from xeprove.smt.logic import Bool, all_equal, all_of, and_, any_of, conjuncts, 
 from xeprove.smt.nonlinear.case_split import comparisons, project, split_cases
 from xeprove.smt.nonlinear.digits import digit
 from xeprove.smt.nonlinear.normalise import is_plain
-from xeprove.smt.nonlinear.tactic import always
-from xeprove.smt.rewrite import substitute, substitute_all, variables
+from xeprove.smt.nonlinear.tactic import always, canonical
+from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int, Term, variable
 from xeprove.xegpu.layout import Sizes
 
 # A hook with more cases than this gives goals that take minutes, so it is left to the search.
-_MAX_STEPS = 24
-_FEW_SIZES = 4
+_MAX_STEPS = 400
+_FEW_SIZES, _MAX_QUOTIENTS = 4, 4
 
 
 def problems(prover: Prover, rules: RuleSet, question: Question) -> tuple[LayoutProblem, LayoutProblem]:
@@ -90,22 +91,53 @@ def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answ
     own = all_of(
         [*(each for each in conjuncts(answer.when) if each not in accepted and _is_simple(each)), *positive]
     )
-    sizes = list(
-        {size: None for size in (*variables(*question.sizes), *question.sizes) if isinstance(size, Term)}
+    return all(
+        _tile_by_tile(prover, rules, *finer, in_order)
+        for case in _cases(prover, question, own, answer.when)
+        for finer in _with_whole_quotients(prover, rules, case)
     )
-    steps = _MAX_STEPS + len(conjuncts(own))
-    for case in prover.remember(
-        ("relation", own, *sizes), partial(split_cases, prover, own, sizes, steps=steps)
-    ):
+
+
+class _Case(NamedTuple):
+    """A question over the sizes of one case, what is known of them, and where the hook gives its answer."""
+
+    question: Question
+    known: Bool
+    when: Bool
+
+
+def _cases(prover: Prover, question: Question, hypothesis: Bool, when: Bool) -> Iterator[_Case]:
+    every = (*variables(*question.sizes, hypothesis, when), *question.sizes)
+    sizes = list({size: None for size in every if isinstance(size, Term)})
+    split = partial(split_cases, prover, hypothesis, sizes, steps=_MAX_STEPS)
+    for case in prover.remember(("relation", hypothesis, *sizes), split):
         new: dict[Int, Int] = dict(zip(sizes, case.terms))
-        solved = question.map_sizes(lambda size: new.get(size, size))  # noqa: B023
         values: dict[Term, Int] = {old: new[old] for old in sizes if old.op == "var"}
-        when = prover.remember(
-            ("solved", answer.when, *values.items()), partial(substitute, answer.when, values)
-        )
-        if not _tile_by_tile(prover, rules, solved, all_of(case.facts), when, in_order):
-            return False
-    return True
+        solved = prover.remember(("solved", when, *values.items()), partial(substitute, when, values))
+        yield _Case(question.map_sizes(lambda size: new.get(size, size)), all_of(case.facts), solved)  # noqa: B023
+
+
+def _with_whole_quotients(prover: Prover, rules: RuleSet, case: _Case, depth: int = 0) -> Iterator[_Case]:
+    """A quotient of sizes makes every goal slow, and `accepts` mostly implies that it has no remainder."""
+    assert case.question.other is not None
+    for term in subterms(case.known, *case.question.other.sizes) if depth < _MAX_QUOTIENTS else ():
+        if term.op == "div" and all(map(is_plain, term.args)):
+            accepted = problems(prover, rules, case.question)[1].accepted()
+            own = set(variables(term))
+            related = [each for each in conjuncts(and_(case.known, accepted)) if own <= set(variables(each))]
+            is_whole = eq(term.args[0] % term.args[1], 0)
+            if _implied(prover, is_whole, all_of(related)):
+                for finer in _cases(prover, case.question, and_(case.known, is_whole), case.when):
+                    yield from _with_whole_quotients(prover, rules, finer, depth + 1)
+                return
+    yield case
+
+
+def _implied(prover: Prover, goal: Bool, hypothesis: Bool) -> bool:
+    goal, hypothesis = canonical({}, [goal, hypothesis])[1]
+    return prover.remember(
+        ("implied", goal, hypothesis), partial(prover.proves, goal, hypothesis, limit=time_limits.SIDE_QUERY)
+    )
 
 
 def _is_simple(condition: Bool) -> bool:
@@ -142,9 +174,14 @@ class _Step(NamedTuple):
     reduced: tuple[int, ...]
     in_order: bool
     cyclic: bool
-    # Whether it splits the tiles of another level, and whether another splits its own.
+    # Whether it splits the tiles of another level.
     is_inner: bool
-    is_outer: bool
+    # Along a dimension without a link, an element of the last level must exist. For that, either the
+    # tiles of the outer levels end within their shapes, or the inner levels start at 0.
+    ends_within: bool
+    starts_at_zero: bool
+    # The sides on which that matters. A broadcast's source may hold more than its result.
+    needed: tuple[int, ...]
 
 
 def _tile_by_tile(
@@ -157,10 +194,13 @@ def _tile_by_tile(
     accepted = cache(lambda: and_(known, when, here.accepted(), there.accepted()))
     cyclic = in_order and repeats_source_tiles(rules, question)
 
-    def holds(depth: int, a: Level, b: Level) -> bool:
+    needed = (1,) if question.hook == "infer_broadcast" else (0, 1)
+
+    def holds(depth: int, a: Level, b: Level, at_zero: bool) -> bool:
         reduced = () if a.name == "instruction" else question.reduced
         is_inner, is_outer = depth > 0, depth < len(pairs) - 1
-        step = _Step(question.links, reduced, in_order and not is_inner, cyclic, is_inner, is_outer)
+        unlinked = is_outer and not at_zero, is_inner and at_zero, needed
+        step = _Step(question.links, reduced, in_order and not is_inner, cyclic, is_inner, *unlinked)
         if _holds_alone(prover, rules, step, a, b, known, known):
             return True
         if len(pairs) > 1 and _holds_alone(prover, rules, step, a, b, known, accepted()):
@@ -168,7 +208,8 @@ def _tile_by_tile(
         usable = [starts(prover, rules, DYNAMIC, level).usable for pair in pairs for level in pair]
         return _holds(prover, rules, step, a, b, and_(known, *usable), accepted())
 
-    return all(holds(depth, *pair) for depth, pair in enumerate(pairs))
+    ways = (False, True) if len(pairs) > 1 else (False,)
+    return any(all(holds(depth, a, b, way) for depth, (a, b) in enumerate(pairs)) for way in ways)
 
 
 def _holds(prover: Prover, rules: RuleSet, step: _Step, a: Level, b: Level, known: Bool, more: Bool) -> bool:
@@ -262,8 +303,9 @@ def _goals(step: _Step, a: Starts, b: Starts) -> Iterator[Goal | None]:
         linked = {dim for link in step.links for dim in (link.here, link.there)[s]}
         unlinked = [dim for dim in range(len(shapes[s])) if dim not in linked]
         yield Goal(all_of(within(elements[s][dim], 0, shapes[s][dim]) for dim in unlinked), box, ())
-        if step.is_outer:
-            # Whichever part of the tile the next level takes, it must be there.
+        if step.starts_at_zero and s in step.needed:
+            yield Goal(all_of(eq(elements[s][dim], 0) for dim in unlinked), box, ())
+        if step.ends_within and s in step.needed:
             yield Goal(all_of(le(elements[s][d] + tiles[s][d], shapes[s][d]) for d in unlinked), box, ())
         repeats = step.cyclic and s == 0
         is_single = eq if step.in_order and not repeats else le

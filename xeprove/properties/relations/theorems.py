@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout.claims import SEARCHED
@@ -34,13 +34,13 @@ from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.search import Effort, Search
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import TooLargeError, product
-from xeprove.xegpu.layout import Layout
+from xeprove.xegpu.layout import SIZE_FIELDS, Layout
 
 _ONE_LEVEL = (("subgroup",), ("lane",))
 _SEVERAL_LEVELS = (
+    ("subgroup", "lane"),
     ("instruction", "lane"),
     ("subgroup", "instruction"),
-    ("subgroup", "lane"),
     ("subgroup", "instruction", "lane"),
 )
 _SCOPE = {
@@ -271,20 +271,26 @@ def _validity(prover: Prover, rules: RuleSet, question: Question) -> Iterator[At
 def _outcomes(
     claim: RelationClaim, asked: Iterator[Question], rules: RuleSet, prover: Prover
 ) -> Iterator[Outcome]:
-    undecided = 0
-    for question in asked:
-        prover.tick()
-        for sizes, prove in claim.attempts(question):
-            refute = partial(_refuted, claim, question, sizes, rules, prover)
-            effort = Effort.QUICK if undecided else Effort.FULL
-            outcome = discharge(prover, partial(and_, sizes), prove, refute, effort)
-            if isinstance(outcome, Unknown):
-                undecided += 1
-                where = f"for layouts like {question.layout}"
-                outcome = Unknown(f"{outcome.reason} ({where}), and no small instance fails")
-            yield outcome
-        if undecided >= (_MAX_OPEN_PAIRS if question.other else _MAX_OPEN):
-            return
+    """A long search waits until every question has had a short one."""
+    undecided: list[tuple[Question, Bool, Unknown]] = []
+    for _, family in groupby(asked, key=lambda each: [bool(getattr(each.layout, x)) for x in SIZE_FIELDS]):
+        before = len(undecided)
+        for question in family:
+            prover.tick()
+            for sizes, prove in claim.attempts(question):
+                refute = partial(_refuted, claim, question, sizes, rules, prover)
+                outcome = discharge(prover, partial(and_, sizes), prove, refute, Effort.SMALLEST)
+                if isinstance(outcome, Unknown):
+                    undecided.append((question, sizes, outcome))
+                else:
+                    yield outcome
+            if len(undecided) - before >= (_MAX_OPEN_PAIRS if question.other else _MAX_OPEN):
+                break
+    for number, (question, sizes, doubt) in enumerate(undecided):
+        refuted = _refuted(claim, question, sizes, rules, prover, Effort.QUICK if number else Effort.FULL)
+        yield refuted or Unknown(
+            f"{doubt.reason} (for layouts like {question.layout}), and no small instance fails"
+        )
 
 
 def _refuted(
