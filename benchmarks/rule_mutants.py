@@ -1,66 +1,67 @@
 """Changes rule files in one place each, and compares `prove` with brute force.
 
-python benchmarks/rule_mutants.py [COUNT] [--seed N] [--max-rank N]
+python benchmarks/rule_mutants.py [COUNT] [--only GROUP]... [--seed N] [--skip N] [--timeout SECONDS]
 """
 
+import gc
 import sys
 import tempfile
 import time
 from argparse import ArgumentParser
 from collections import Counter
-from difflib import unified_diff
+from itertools import chain, islice, zip_longest
 from pathlib import Path
+
+from xeprove.smt.solver import Prover
+
+SEVERITY = ("refuted", "unknown", "unsupported", "proved", "vacuous")
 
 
 def main() -> int:
     sys.path.insert(0, str(Path(__file__).parents[1]))
-    from tests.properties.layout.agreement import disagreements
-    from tests.properties.layout.variants import shuffled_mutants
+    from tests.properties.mutants.trials import GROUPS, compare, mutants
 
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("count", nargs="?", type=int, default=500)
+    parser.add_argument("count", nargs="?", type=int, default=2000)
+    parser.add_argument("--only", action="append", choices=GROUPS)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--max-rank", type=int, default=2)
+    parser.add_argument("--skip", type=int, default=0, help="start after so many mutants of each group")
+    parser.add_argument("--timeout", type=float, default=10)
     arguments = parser.parse_args()
 
-    tally: Counter[str] = Counter()
+    gc.set_threshold(100_000)
+    groups = arguments.only or list(GROUPS)
+    streams = [
+        [(x, *each) for each in islice(mutants(x, arguments.seed), arguments.skip, None)] for x in groups
+    ]
+    tallies: dict[str, Counter[str]] = {group: Counter() for group in groups}
+    # One prover serves all, as in a run of the gate, so what it remembers is tested too.
+    prover, compared = Prover(arguments.timeout), 0
     with tempfile.TemporaryDirectory() as folder:
-        for original, text in shuffled_mutants(arguments.seed):
-            if tally["compared"] == arguments.count:
-                break
-            start = time.process_time()
-            found = disagreements(Path(folder) / "rules.py", text, arguments.max_rank, timeout=4)
-            if found and any(each.startswith("missed") for each in found[0]):
-                # The short timeout keeps the run quick, and must not count against the prover.
-                found = disagreements(Path(folder) / "rules.py", text, arguments.max_rank, timeout=60)
+        for group, name, text in filter(None, chain.from_iterable(zip_longest(*streams))):
+            start, tally = time.process_time(), tallies[group]
+            found = compare(group, name, text, Path(folder) / "rules.py", prover)
+            tally["CPU seconds"] += time.process_time() - start
             if found is None:
-                tally["left out, since CPython raises on them"] += 1
+                tally["left out"] += 1
                 continue
-            wrong, verdicts = found
-            worst = next(
-                v
-                for v in ("refuted", "unknown", "vacuous", "proved", "none")
-                if v in {*verdicts.values(), "none"}
-            )
-            tally.update(["compared", worst, *(each.partition(":")[0] for each in wrong)])
-            if wrong or worst == "unknown" or time.process_time() - start > 8:
-                lines = unified_diff(original.splitlines(), text.splitlines(), n=0)
-                changed = [line.strip() for line in lines if line.startswith("+ ")]
-                open_ = [name for name, verdict in verdicts.items() if verdict == "unknown"]
-                print(
-                    tally["compared"],
-                    f"{time.process_time() - start:.0f} s",
-                    wrong,
-                    open_,
-                    changed,
-                    flush=True,
-                )
-    print(
-        *(f"{count:5} {name}" for name, count in tally.items()),
-        f"{time.process_time():5.0f} s of CPU",
-        sep="\n",
-    )
-    return int(any(tally[name] for name in ("FALSE PROOF", "FALSE ALARM", "missed")))
+            verdicts, wrong = found
+            worst = next(each for each in SEVERITY if each in verdicts.values())
+            tally.update(["compared", worst, *{each.partition(":")[0] for each in wrong}])
+            if any(not each.startswith("too large") for each in wrong):
+                print(*wrong, text, sep="\n", flush=True)
+            compared += 1
+            if compared % 50 == 0:
+                show(tallies)
+            if compared == arguments.count:
+                break
+    show(tallies)
+    return int(any(tally["FALSE PROOF"] or tally["FALSE ALARM"] for tally in tallies.values()))
+
+
+def show(tallies: dict[str, Counter[str]]) -> None:
+    for group, tally in tallies.items():
+        print(f"{group}:", ", ".join(f"{count:.0f} {name}" for name, count in tally.items()), flush=True)
 
 
 if __name__ == "__main__":

@@ -45,9 +45,9 @@ def tile_offsets(shape, unit):
     return [list(map(Size, origin)) for origin in product(*(range(0, s, u) for s, u in zip(shape, unit)))]
 
 
-def run_rules(*texts):
+def run_rules(*texts, **builtins):
     """The functions of some rule files, each overriding the ones before, over `reference`."""
-    names = {"tile_offsets": tile_offsets, "prod": prod}
+    names = {"tile_offsets": tile_offsets, "prod": prod, **builtins}
     for text in (REFERENCE, *texts):
         tree = ast.parse(text)
         tree.body = [node for node in tree.body if not isinstance(node, ast.ImportFrom)]

@@ -1,12 +1,10 @@
 """`prove` and `diff` on the layout group."""
 
-from itertools import islice
-
 import cvc5
 import pytest
 
 import xeprove
-from tests.properties.layout import agreement, variants
+from tests.properties.layout import variants
 from xeprove.properties.layout.names import PROPERTIES
 
 
@@ -100,15 +98,6 @@ def test_accepting_nothing_proves_nothing(file):
     )
     assert {each.verdict for each in report.results} == {"vacuous"}
     assert report.exit_code == 3
-
-
-@pytest.mark.parametrize("position", range(12))
-def test_mutants_agree_with_brute_force(tmp_path, position):
-    texts = (text for _, text in variants.shuffled_mutants(100 + position))
-    found = next(
-        filter(None, (agreement.disagreements(tmp_path / "r.py", text, 1) for text in islice(texts, 5)))
-    )
-    assert found[0] == []
 
 
 def test_cvc5_confirms_the_exported_queries(tmp_path):

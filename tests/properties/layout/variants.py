@@ -1,9 +1,5 @@
 """Rule files other than the shipped ones: some sound, some broken."""
 
-import ast
-import copy
-from random import Random
-
 from tests.properties.layout.oracle import REFERENCE
 
 _TEMPLATE = """
@@ -110,71 +106,3 @@ BROKEN = {
     ),
     "ragged": (edited("s % (g * t) == 0 or (", "s % t == 0 or ("), "defined"),
 }
-
-_OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod]
-_COMPARISONS = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.GtE]
-_ALIKE = [
-    ["s", "g", "t"],
-    ["b", "x", "s"],
-    ["b", "p", "g", "t", "u", "s"],
-    ["grid", "tile", "shape", "unit"],
-    ["dim", "i"],
-    ["min", "max"],
-    ["all", "any"],
-]
-
-
-def _changes(node, names):
-    """Other nodes that could stand where this one does."""
-    if isinstance(node, ast.BinOp):
-        yield from (
-            ast.BinOp(node.left, op(), node.right) for op in _OPERATORS if not isinstance(node.op, op)
-        )
-        yield from (node.left, node.right, ast.BinOp(node.right, node.op, node.left))
-        for op, amount in ((ast.Add, 1), (ast.Sub, 1), (ast.Mult, 2), (ast.Mod, 4), (ast.FloorDiv, 2)):
-            yield ast.BinOp(node, op(), ast.Constant(amount))
-    elif isinstance(node, ast.Compare) and type(node.ops[0]) in _COMPARISONS:
-        yield from (ast.Compare(node.left, [op()], node.comparators) for op in _COMPARISONS)
-    elif isinstance(node, ast.BoolOp):
-        yield from (
-            *node.values,
-            ast.BoolOp(ast.And() if isinstance(node.op, ast.Or) else ast.Or(), node.values),
-        )
-    elif isinstance(node, ast.Constant) and type(node.value) is int:
-        yield from (ast.Constant(node.value + 1), ast.Constant(node.value + 2))
-    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        others = {each for group in _ALIKE if node.id in group for each in group}
-        yield from (
-            ast.Name(each, ast.Load()) for each in sorted(others & (names | {"min", "max", "all", "any"}))
-        )
-    elif isinstance(node, ast.Attribute) and node.attr == "order":
-        yield ast.parse("layout.order[::-1]", mode="eval").body
-    elif (
-        isinstance(node, ast.Attribute)
-        and node.attr.endswith(("_data", "_layout"))
-        and node.attr != "inst_data"
-    ):
-        level, _, field = node.attr.partition("_")
-        yield ast.Attribute(node.value, f"{level}_{'data' if field == 'layout' else 'layout'}", ast.Load())
-
-
-def mutations_of(text):
-    """Each way to change a rule file in a single place: its tree, a node and the node's stand-in."""
-    tree = ast.parse(text)
-    for function in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
-        names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
-        for target in ast.walk(function):
-            yield from ((tree, target, change) for change in _changes(target, names))
-
-
-def shuffled_mutants(seed):
-    """Distinct mutants of `reference` and of three other sound rule files, each with its original."""
-    originals = [REFERENCE, SOUND["blocked"], SOUND["rotated"], SOUND["mirrored-ids"]]
-    mutations = [each for text in originals for each in mutations_of(text)]
-    Random(seed).shuffle(mutations)
-    seen = set()
-    for tree, target, change in mutations:
-        original, mutant = ast.unparse(tree), ast.unparse(copy.deepcopy(tree, {id(target): change}))
-        if mutant != original and mutant not in seen:
-            seen.add(mutant)
-            yield original, mutant

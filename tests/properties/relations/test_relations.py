@@ -9,7 +9,9 @@ import pytest
 
 import xeprove
 from tests.properties.layout import agreement, oracle, variants
+from tests.properties.mutants import relations as brute_force
 from xeprove.properties.relations.equivalent import EquivalentSubject
+from xeprove.properties.relations.theorems import Hook
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
 
@@ -105,10 +107,9 @@ def test_the_reference_relations_hold():
     assert {each.verdict for each in results.values()} == {"proved"}
 
 
-def decided(rules, rank, hook):
-    from xeprove.properties.relations.theorems import Hook
-
-    return {each.property: each for each in Hook(rank, hook, None).decide(rules, Prover(), frozenset())}
+def decided(rules, rank, hook, several_levels=False):
+    findings = Hook(rank, hook, None, several_levels).decide(rules, Prover(), frozenset())
+    return {each.property: each for each in findings}
 
 
 def test_llvm22_takes_a_wrong_order_for_a_transpose_at_rank_3():
@@ -216,3 +217,46 @@ def infer_bitcast(result, source_shape, source_bits, result_bits):
     assert (
         decided(load_rules(tmp_path / "rules.py"), 1, "infer_bitcast")["infer-bitcast"].verdict == "refuted"
     )
+
+
+@pytest.mark.parametrize(
+    ("hook", "text"),
+    [
+        ("compatible", "a, b, shape):\n    return a.slices == b.slices and outer_level(a) == outer_level(b)"),
+        (
+            "infer_bitcast",
+            "result, source_shape, source_bits, result_bits):\n"
+            "    if not scales_exactly(result, result_bits, source_bits):\n        return None\n"
+            "    scaled = scaled_data(result, result_bits, source_bits)\n"
+            "    return replace(scaled, lane_data=result.lane_data) if result.sg_layout else scaled",
+        ),
+    ],
+)
+def test_a_bug_that_needs_several_levels_is_refuted(tmp_path, hook, text):
+    (tmp_path / "rules.py").write_text(f"def {hook}({text}\n")
+    rules, name = load_rules(tmp_path / "rules.py"), hook.replace("_", "-")
+    assert decided(rules, 1, hook)[name].verdict == "proved"
+    values = decided(rules, 1, hook, several_levels=True)[name].counterexample.values
+    assert "" in brute_force.owners_lost(case := brute_force.of_counterexample(values), case["other"])
+
+
+@pytest.mark.parametrize(
+    "test",
+    ["len(a.slices) > 1", "a == replace(a, slices=[[0], [0]])", "a.slices[:1] == [[1, 0]]"],
+)
+def test_a_bug_that_needs_one_spelling_of_a_slice_is_refuted(tmp_path, test):
+    (tmp_path / "rules.py").write_text(f"def compatible(a, b, shape):\n    return {test}\n")
+    assert decided(load_rules(tmp_path / "rules.py"), 3, "compatible")["compatible"].verdict == "refuted"
+
+
+def test_a_bug_of_one_level_does_not_hide_one_of_several():
+    theorem = Hook(1, "compared_ids", None, several_levels=True)
+    (finding,) = theorem.decide(load_rules("llvm23"), Prover(), frozenset(["compatible-by-starts"]))
+    assert "inst_data" in finding.warnings[0]
+
+
+def test_a_hook_that_was_written_for_one_level_is_no_error(tmp_path):
+    text = "def compatible(a, b, shape):\n    return a.inst_data[5] == 0 if a.inst_data else a == b\n"
+    (tmp_path / "rules.py").write_text(text)
+    found = decided(load_rules(tmp_path / "rules.py"), 1, "compatible", several_levels=True)
+    assert found["compatible"].verdict == "unsupported"

@@ -101,7 +101,7 @@ class Condition(NamedTuple):
 
 def comparisons(scope: Scope, constants: Sequence[int]) -> Iterator[Comparison]:
     """Of two that hold of the same examples, the one that comes first is used."""
-    quantities = [(name,) for name in scope.names]
+    quantities: list[tuple[str, ...]] = [(name,) for name in scope.names]
     if len(scope.needs) > 1:
         quantities.append(scope.needs[-2:])
     pairs = [(a, b) for a, b in permutations(quantities, 2) if set(a).isdisjoint(b)]

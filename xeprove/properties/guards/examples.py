@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from random import Random
+from typing import Any
 
 from xeprove.properties.guards.conditions import LANES, SUBGROUPS, Condition, Scope
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
@@ -110,7 +111,9 @@ def _drawn(form: Layout, random: Random) -> Iterator[Placed]:
         for grid_name, tile_name in (LANES.needs, ("", "inst_data"), SUBGROUPS.needs):
             if getattr(form, tile_name):
                 grids = tuple(random.choice([1, 2, 2, 3, 4]) if grid_name else 1 for _ in tiles)
-                fields = {tile_name: tiles, grid_name: grids} if grid_name else {tile_name: tiles}
+                fields: dict[str, Any] = (
+                    {tile_name: tiles, grid_name: grids} if grid_name else {tile_name: tiles}
+                )
                 layout = replace(layout, **fields)
                 tiles = tuple(map(extent, grids, tiles))
         yield Placed(layout, layout.keep(tiles))

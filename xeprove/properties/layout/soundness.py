@@ -113,7 +113,7 @@ class Admission:
         prover, rules = self.problem.prover, self.problem.rules
         search = Search(prover, self.problem.unknowns, self._suspect, [self._suspect])
         model = search.find(lambda each: is_sound(prover, rules, self._placed(each)), [True], Effort.FULL)
-        return model and self._placed(model)
+        return self._placed(model) if model else None
 
 
 def forms(prover: Prover, rules: RuleSet, rank: int, levels: Sequence[str]) -> Iterator[LayoutProblem]:

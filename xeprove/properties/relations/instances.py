@@ -42,7 +42,7 @@ def _starts(problem: LayoutProblem, level: Level, id: int, path: str = DYNAMIC) 
 
 
 def _listings(problem: LayoutProblem) -> list[Listing] | None:
-    listings = []
+    listings: list[Listing] = []
     for level in problem.levels:
         lists = [_starts(problem, level, id) for id in range(*known((level.ids,)))]
         if None in lists:
@@ -138,7 +138,7 @@ def _disagreement(
     for where, ours, theirs in holdings.paired_holdings(question, here, there):
         if in_order:
             found = holdings.out_of_order(ours, theirs, repeats_source_tiles(problems[0].rules, question))
-            return found and _explained(problems, found)
+            return _explained(problems, found) if found else None
         if found := holdings.misplaced(ours, theirs):
             return _explained(problems, replace(found, message=where + found.message))
         if twice := holdings.counted_twice(theirs):

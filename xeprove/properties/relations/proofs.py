@@ -295,10 +295,10 @@ def _goals(step: _Step, a: Starts, b: Starts) -> Iterator[Goal | None]:
             _linear(elements[s], shapes[s], dims) for s, dims in enumerate((link.here, link.there))
         )
         yield Goal(eq(here * link.widths[0], there * link.widths[1]), box, ())
-        for s, dims in enumerate((link.here, link.there)):
-            if step.is_inner and len(dims) > 1:
+        for s, group in enumerate((link.here, link.there)):
+            if step.is_inner and len(group) > 1:
                 # The level above has matched only the elements that lie within its tiles.
-                yield Goal(all_of(within(elements[s][dim], 0, shapes[s][dim]) for dim in dims), box, ())
+                yield Goal(all_of(within(elements[s][dim], 0, shapes[s][dim]) for dim in group), box, ())
     for s, side in enumerate(sides):
         linked = {dim for link in step.links for dim in (link.here, link.there)[s]}
         unlinked = [dim for dim in range(len(shapes[s])) if dim not in linked]
