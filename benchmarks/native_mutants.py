@@ -21,7 +21,7 @@ from random import Random
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.conformance.native import oracle
-from tests.properties.layout.variants import mutations_of
+from tests.properties.mutants.trials import mutations_of
 from xeprove.commands.native import open_libraries
 from xeprove.conformance.native import sweep
 from xeprove.conformance.native.forms import LAYOUT, RELATIONS

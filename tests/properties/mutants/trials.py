@@ -85,6 +85,22 @@ def _reference(group):
     return (oracle.RULESETS / "reference" / f"{group}.py").read_text()
 
 
+def _mutations_in(function):
+    names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    return [(target, change) for target in ast.walk(function) for change in _changes(target, names)]
+
+
+def mutations_of(text):
+    """Each way to change a rule file in a single place: its tree, a node and the node's stand-in."""
+    tree = ast.parse(text)
+    return [
+        (tree, *each)
+        for node in tree.body
+        if isinstance(node, ast.FunctionDef)
+        for each in _mutations_in(node)
+    ]
+
+
 def mutants(group, seed):
     """Distinct rule files, each with the name of the function that was changed in it."""
     others = [variants.SOUND[name] for name in ("blocked", "rotated", "mirrored-ids") if group == "layout"]
@@ -92,10 +108,8 @@ def mutants(group, seed):
     for text in (_reference(group), *others):
         functions = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
         for function in functions:
-            names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
             whole = ast.Module(functions if text in others else [function], [])
-            for target in ast.walk(function):
-                mutations += [(whole, function.name, target, change) for change in _changes(target, names)]
+            mutations += [(whole, function.name, *each) for each in _mutations_in(function)]
     Random(seed).shuffle(mutations)
     seen = set()
     for tree, name, target, change in mutations:

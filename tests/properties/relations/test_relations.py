@@ -260,3 +260,10 @@ def test_a_hook_that_was_written_for_one_level_is_no_error(tmp_path):
     (tmp_path / "rules.py").write_text(text)
     found = decided(load_rules(tmp_path / "rules.py"), 1, "compatible", several_levels=True)
     assert found["compatible"].verdict == "unsupported"
+
+
+def test_an_order_that_is_too_short_is_not_taken_for_the_default(tmp_path):
+    text = "def transpose_dims(layout, shape, p):\n    return replace(transposed(layout, p), order=[0])\n"
+    (tmp_path / "rules.py").write_text(text)
+    found = decided(load_rules(tmp_path / "rules.py"), 2, "transpose_dims")
+    assert "is not a permutation" in found["transpose-dims-valid"].message

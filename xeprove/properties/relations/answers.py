@@ -86,5 +86,5 @@ def _layout(evaluation: Evaluation, value: Any) -> Layout:
 
 
 def without_default_order(layout: Layout) -> Layout:
-    is_default = list(layout.order or ()) == list(reversed(range(len(layout.order or ()))))
+    is_default = list(layout.order or ()) == list(reversed(range(layout.rank)))
     return replace(layout, order=None) if is_default else layout
