@@ -1,6 +1,6 @@
 """Times xeprove as whole processes, beside an earlier commit and beside islpy and numpy.
 
-Usage: python benchmarks/speed.py [SECTION...]    with sections: peers scaling start mappings prove
+Usage: python benchmarks/speed.py [SECTION...]    with sections: peers scaling start mappings prove rank4 edit
 """
 
 import compileall
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from math import prod
 from pathlib import Path
 from random import Random
@@ -21,6 +22,14 @@ import xeprove
 EARLIER = "9dac655"
 HERE = Path(__file__).absolute().parent
 XEPROVE = (sys.executable, "-m", "xeprove")
+# The command line, without the theorems about several levels, which the earlier commit did not have.
+ONE_LEVEL = """
+import runpy
+from xeprove.properties.relations import theorems as group
+every = group.theorems
+group.theorems = lambda rank: [each for each in every(rank) if not each.several_levels]
+runpy.run_module("xeprove", run_name="__main__")
+"""
 
 
 def layouts(count: int, scale: int = 1) -> list[dict]:
@@ -41,18 +50,6 @@ def spec(folder: Path, checks: list[dict]) -> Path:
     path = folder / "spec.yaml"
     path.write_text(json.dumps({"checks": checks}, indent=0))
     return path
-
-
-def timed(label: str, *command: object, runs: int = 1) -> float:
-    """The least wall time of a command that must succeed."""
-    samples = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        usage = run(command, HERE.parent)
-        samples.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
-    seconds, megabytes = min(samples)
-    print(f"{label:58}{seconds:7.2f} s{megabytes:6.0f} MB", flush=True)
-    return seconds
 
 
 def run(command: tuple, tree: Path) -> resource.struct_rusage:
@@ -125,18 +122,46 @@ def mappings(folder: Path) -> None:
     print(f"{'1,000 layouts from mappings: later calls':58}{median(seconds[1:]):7.2f} s")
 
 
+def processor_time(*command: object, tree: Path = HERE.parent) -> float:
+    usage = run(command, tree)
+    return usage.ru_utime + usage.ru_stime
+
+
+def beside_earlier(title: str, folder: Path, *arguments: object, program: tuple = XEPROVE) -> None:
+    """The two run at the same time, to share any load."""
+    arguments = (*arguments, "--timeout", 3600)
+    with ThreadPoolExecutor() as threads:
+        before = threads.submit(processor_time, *XEPROVE, *arguments, tree=earlier_tree(folder))
+        now = processor_time(*program, *arguments)
+    print(f"{title:58}{now:7.2f} s; {before.result():.2f} s at {EARLIER}", flush=True)
+    ratio("now / then", now / before.result())
+
+
 def prove(folder: Path) -> None:
-    command = (*XEPROVE, "prove", "reference")
-    timed("prove reference, layout group, rank 3", *command, "--only", "layout")
-    timed("prove reference, layout group, rank 4", *command, "--only", "layout", "--max-rank", 4)
-    timed("prove reference, memory groups", *command, "--only=scatter", "--only=descriptor", "--only=fold")
-    one, two = (timed(f"prove reference, --jobs {jobs}", *command, "--jobs", jobs) for jobs in (1, 2))
-    ratio("one job / two", one / two)
+    program = (sys.executable, "-c", ONE_LEVEL)
+    beside_earlier("prove reference, relations of one level", folder, "prove", "reference", program=program)
+
+
+def rank4(folder: Path) -> None:
+    beside_earlier(
+        "the layout group through rank 4", folder, "prove", "reference", "--only=layout", "--max-rank=4"
+    )
+
+
+def edit(folder: Path) -> None:
+    rules = folder / "rules.py"
+    command = (*XEPROVE, "prove", rules, "--cache", folder / "cache", "--timeout", 3600)
+    for title, mask in (
+        ("prove, every theorem", "own"),
+        ("the same after editing a scatter hook", "own + 0"),
+    ):
+        rules.write_text(f"def lane_mask(op, lane, slot, own):\n    return {mask}\n")
+        print(f"{title:58}{processor_time(*command):7.2f} s", flush=True)
 
 
 if __name__ == "__main__":
     compileall.compile_dir(HERE.parent / "xeprove", quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
-        for section in (peers, scaling, start, mappings, prove):
+        for section in (peers, scaling, start, mappings, prove, rank4, edit):
             if section.__name__ in sys.argv or len(sys.argv) == 1:
                 section(Path(scratch))

@@ -1,4 +1,4 @@
-# Chunks of scattered accesses: ownership, 32-bit packing and total size. See docs/chunks.md.
+# Chunks of scattered accesses: ownership, 32-bit packing and total size. See docs/check.md.
 checks:
   # Both lane_data values that the review of llvm-project PR 127920 weighed are right for f16.
   - &f16

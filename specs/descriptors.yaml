@@ -1,4 +1,4 @@
-# Block descriptors on memory of rank above 2. See docs/descriptors.md.
+# Block descriptors on memory of rank above 2. See docs/check.md.
 # The first four hold under `reference`. Try --rules llvm22 and --rules llvm23-dev.
 checks:
   - name: batch-of-matrices

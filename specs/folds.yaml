@@ -1,4 +1,4 @@
-# Folding a view into the access that uses it. See docs/folds.md.
+# Folding a view into the access that uses it. See docs/check.md.
 checks:
   - name: one-row-of-every-other
     kind: fold

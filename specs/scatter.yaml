@@ -1,4 +1,4 @@
-# Scattered loads and stores, from a subgroup to its lanes. See docs/scatter.md.
+# Scattered loads and stores, from a subgroup to its lanes. See docs/check.md.
 checks:
   - name: one-offset-to-a-lane
     kind: scatter

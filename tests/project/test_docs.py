@@ -24,7 +24,14 @@ def blocks(page, language):
 
 
 @pytest.mark.parametrize(
-    ("page", "major"), [("README.md", 22), ("README.md", 23), ("README.md", 24), ("docs/tutorial.md", 22)]
+    ("page", "major"),
+    [
+        ("README.md", 22),
+        ("README.md", 23),
+        ("README.md", 24),
+        ("docs/tutorial.md", 22),
+        ("docs/proofs.md", 22),
+    ],
 )
 def test_commands_print_what_the_page_shows(cli, page, major, compiler, tmp_path, monkeypatch):
     """With that release alone on PATH."""
@@ -57,7 +64,7 @@ def test_the_first_commands_of_the_readme(cli, monkeypatch):
 
 def test_the_examples_of_the_references(cli, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
-    (tmp_path / "spec.yaml").write_text(blocks("docs/specs.md", "yaml")[0])
+    (tmp_path / "spec.yaml").write_text(blocks("docs/check.md", "yaml")[0])
     (tmp_path / "rules.py").write_text(blocks("docs/rules.md", "python")[0])
     assert cli("check", tmp_path / "spec.yaml").code == 0
     assert cli("prove", tmp_path / "rules.py", "--only", "layout", "--max-rank", 1).code == 0
