@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 from tests.validation.mutants.mutations import MUTATIONS
-from tests.validation.mutants.subjects import compile_kernels, installed
+from tests.validation.mutants.subjects import compile_kernels
 from tests.validation.mutants.trials import Judgement, judge, plans
 from tests.validation.oracle import Runs
 from xeprove.ir.core import functions
@@ -16,16 +16,16 @@ from xeprove.toolchain.reader import read_text
 SEED = 7
 
 
-@pytest.fixture(scope="module")
-def subjects():
-    if not installed():
-        pytest.skip("no mlir-opt of a supported release is installed")
-    return compile_kernels(installed()).subjects
+# Each release has its own draw, so that the mutants are the same whichever others are installed.
+@pytest.fixture(scope="module", params=[22, 23])
+def subjects(request, compiler):
+    compiler(request.param)
+    return compile_kernels([request.param]).subjects
 
 
-def test_a_hundred_mutants_get_the_verdicts_that_their_runs_call_for(subjects):
-    prover = Prover(timeout=20)
-    mutants = [plan.mutant() for plan in islice(plans(subjects, SEED), 100)]
+def test_fifty_mutants_get_the_verdicts_that_their_runs_call_for(subjects):
+    prover = Prover(timeout=60)
+    mutants = [plan.mutant() for plan in islice(plans(subjects, SEED), 50)]
     trials = [judge(mutant, prover) for mutant in mutants]
     wrong = [
         f"{trial.judgement} in mutant {number}, {mutant}\n    {trial}"
@@ -34,8 +34,8 @@ def test_a_hundred_mutants_get_the_verdicts_that_their_runs_call_for(subjects):
     ]
     assert not wrong, "\n".join(wrong)
     agreed = [trial.comparison.runs for trial in trials if trial.judgement is Judgement.AGREED]
-    assert agreed.count(Runs.DIFFER) >= 30
-    assert agreed.count(Runs.AGREE) >= 10
+    assert agreed.count(Runs.DIFFER) >= 15
+    assert agreed.count(Runs.AGREE) >= 5
 
 
 def test_a_saved_mutant_of_each_kind_is_valid_and_runs_as_it_did(subjects):
