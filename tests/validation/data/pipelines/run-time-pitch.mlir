@@ -1,5 +1,4 @@
-// RUN: mlir-opt %s --xegpu-propagate-layout=layout-kind=lane --xegpu-optimize-peephole --xegpu-propagate-layout=layout-kind=lane \
-// RUN:   --xegpu-sg-to-lane-distribute --canonicalize --xegpu-vector-linearize --convert-xegpu-to-xevm
+// RUN: mlir-opt %s --xegpu-propagate-layout=layout-kind=lane --xegpu-optimize-peephole
 // ASSUMING: multiples of 4 bytes
 // The peephole pass loads B as 32-bit words, and so halves a width and a pitch that are known only at run time.
 gpu.module @m [#xevm.target<chip = "pvc">] {

@@ -1,4 +1,5 @@
-// RUN: mlir-opt %s --xegpu-propagate-layout=layout-kind=subgroup --xegpu-wg-to-sg-distribute
+// EXPECT: proved
+// WITH: LLVM 23 --source-level workgroup --target-level subgroup
 // ASSUMING: in any order
 // The scratch memory of a reduction across subgroups stands under a condition.
 #l0 = #xegpu.layout<sg_layout = [2, 2], sg_data = [2, 2]>
