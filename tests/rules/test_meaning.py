@@ -113,6 +113,18 @@ SEQUENCES = [
     "out = []\nif a > 1:\n    for o in tile_offsets([3], [1]):\n        out.append(o)\nelse:\n    out.append([a])\nreturn out",
     "out = []\nfor o in tile_offsets([3], [1]):\n    out.append([1] if o[0] == a else o)\n    yield [8]\nyield from out",
 ]
+# Rounds that were made before a loop, and are used in it.
+SEQUENCES += [
+    "x = list(tile_offsets([3], [1]))\ny, z = [(p[0],) for p in x], [(7,) for p in x]\nout = []\n"
+    f"for o in tile_offsets([3], [1]):\n{indent(use, '    ')}\nreturn [list(p) for p in out]"
+    for use in (
+        "out.extend(x)",
+        "if o[0] == a:\n    out += x",
+        "out.extend(enumerated[:1] for enumerated in enumerate(x, o[0]))",
+        "for p in y if o[0] == a else z:\n    out.append(p)",
+        "out += [y, z][o[0] % 2]",
+    )
+]
 # Python gives each of these a meaning that one run of the loop's body cannot stand for.
 CARRIED = [
     "out = []\nalias = out\nfor o in tile_offsets([3], [1]):\n    out.append(o)\nreturn alias",

@@ -56,7 +56,7 @@ def _zip(machine: Machine, *lists: Value, strict: Value = False) -> Value:
 
 def _enumerate(machine: Machine, items: Value, start: Value = 0) -> Value:
     if isinstance(items, Rounds):
-        loop = rounds.plain_loop(items, "enumerate")
+        loop = rounds.plain_loop(rounds.nested(machine, items), "enumerate")
         index = as_data(rounds.index_in(loop.counters, loop.counts) + number(start))
         return Rounds((replace(loop, items=((True, (index, loop.items[0][1])),)),))
     first = known(start, "the start of enumerate")

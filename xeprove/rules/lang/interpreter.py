@@ -111,7 +111,8 @@ class Interpreter(Expressions):
 
     def _add(self, addition: Addition, scope: Namespace) -> None:
         more = self.value(addition.operand, scope)
-        self._extend(addition.name, more.items if isinstance(more, Rounds) else sequence(more), scope)
+        items = rounds.nested(self.machine, more).items if isinstance(more, Rounds) else sequence(more)
+        self._extend(addition.name, items, scope)
 
     def _extend(self, name: str, more: Sequence[Value], scope: Namespace) -> None:
         """Nothing else refers to the list, so rounds can take its place."""

@@ -16,6 +16,7 @@ from xeprove.rules.lang.values import (
     is_number,
 )
 from xeprove.smt.logic import Bool, choose, is_formula, ite
+from xeprove.smt.rewrite import variables
 
 Mutable = List | Namespace
 # The contents that a path gave to lists and scopes older than itself, by identity.
@@ -75,7 +76,10 @@ class Merger:
                 return Record(a.name, self._fields(a.fields, b.fields))
             case Rounds(), Rounds():
                 return Rounds(self.values(a.items, b.items), a.iterator or b.iterator)
-            case Loop(), Loop() if a.counters == b.counters:
+            # The condition may be about a running loop whose counters have the same names.
+            case Loop(), Loop() if a.counters == b.counters and set(a.counters).isdisjoint(
+                variables(self.condition)
+            ):
                 return Loop(a.counters, self.values(a.counts, b.counts), self.values(a.items, b.items))
         raise UnmergeableError
 

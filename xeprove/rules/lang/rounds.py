@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from math import inf, prod
 
 from xeprove.rules.lang.machine import GUARD, Machine
@@ -98,6 +98,20 @@ def visit(
     finally:
         machine.guard, machine.counters, machine.loop_start = outer
     return [Loop(counters, counts, tuple((when, each) for when, outcome in paths for each in outcome.value))]
+
+
+def nested(machine: Machine, source: Rounds) -> Rounds:
+    """The same rounds, with counters apart from those of the loops that are running.
+
+    Counters are named by depth, so rounds that were made before a loop began have that loop's names.
+    """
+    if not machine.counters:
+        return source
+    items = (
+        visit(machine, item, lambda value: [value], {}) if isinstance(item, Loop) else [item]
+        for item in source.items
+    )
+    return Rounds(tuple(chain.from_iterable(items)), source.iterator)
 
 
 def with_label(item: Value, label: str) -> list[Value]:
