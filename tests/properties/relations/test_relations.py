@@ -11,9 +11,11 @@ import xeprove
 from tests.properties.layout import agreement, oracle, variants
 from tests.properties.mutants import relations as brute_force
 from xeprove.properties.relations.equivalent import EquivalentSubject
+from xeprove.properties.relations.questions import question_from
 from xeprove.properties.relations.theorems import Hook
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
+from xeprove.xegpu.syntax import parse_layout
 
 
 def owned(rules, layout, shape, id):
@@ -267,3 +269,24 @@ def test_an_order_that_is_too_short_is_not_taken_for_the_default(tmp_path):
     (tmp_path / "rules.py").write_text(text)
     found = decided(load_rules(tmp_path / "rules.py"), 2, "transpose_dims")
     assert "is not a permutation" in found["transpose-dims-valid"].message
+
+
+@pytest.mark.parametrize(
+    ("hook", "text"),
+    [
+        ("transpose_dims", "layout, shape, p):\n    return transposed(layout, [1, 0])"),
+        ("infer_transpose", "layout, shape, p):\n    return transposed(layout, [1, 0])"),
+        (
+            "infer_broadcast",
+            "result, shape, source_shape, stretched):\n"
+            "    if len(shape) == len(source_shape) and not stretched:\n"
+            "        return replace(result, order=result.order[::-1])",
+        ),
+    ],
+)
+def test_an_op_that_moves_nothing_is_asked_about(tmp_path, hook, text):
+    (tmp_path / "rules.py").write_text(f"def {hook}({text}\n")
+    values = decided(load_rules(tmp_path / "rules.py"), 2, hook)[hook.replace("_", "-")].counterexample.values
+    case = brute_force.of_counterexample(values)
+    assert "" in brute_force.owners_lost(case, case["other"])
+    assert question_from(values, parse_layout(values["layout"]), None).values.items() <= values.items()

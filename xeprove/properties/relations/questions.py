@@ -260,10 +260,23 @@ def questions_about(hook: str, layout: Layout, other: Layout | None = None) -> I
     return _OF_PAIRS[hook](hook, layout, other) if other else _OF_ONE[hook](hook, layout, _shape(layout))
 
 
+def _with_identity(hook: str, layout: Layout, other: Layout | None = None) -> Iterator[Question]:
+    """The questions, and then the transpose or broadcast that leaves the data as it is."""
+    yield from questions_about(hook, layout, other)
+    shape, asked = _shape(layout), _OF_ONE.get(hook)
+    links = _matching((dim, dim) for dim in range(len(shape)))
+    if asked is _transposes and len(shape) > 1:
+        arguments = {"shape": list(shape), "permutation": tuple(range(len(shape)))}
+        yield Question(hook, layout, shape, shape, links, arguments)
+    if asked is _broadcasts:
+        arguments = {"shape": list(shape), "source_shape": list(shape), "stretched": ()}
+        yield Question(hook, layout, shape, shape, links, arguments)
+
+
 def questions(hook: str, rank: int, family: Family) -> Iterator[Question]:
     if hook not in _OF_PAIRS:
         for layout in forms(rank, family):
-            yield from questions_about(hook, layout)
+            yield from _with_identity(hook, layout)
         return
     for a, b in _pairs(rank, family):
         if a.inst_data and hook != "is_transpose":
@@ -282,7 +295,7 @@ def question_from(values: Mapping[str, Any], layout: Layout, other: Layout | Non
         is_same = all(values[name] == form.values[name] for name in fixed)
         return is_same and len(form.other_shape) == len(other_shape)
 
-    form = next(filter(is_meant, questions_about(hook, source, other if hook in PREDICATES else None)))
+    form = next(filter(is_meant, _with_identity(hook, source, other if hook in PREDICATES else None)))
     arguments = {
         name: each if isinstance(each, tuple) else values[name] for name, each in form.arguments.items()
     }

@@ -55,6 +55,7 @@ _ONLY = {
     "is_transpose": "two layouts with the same levels",
     "drop_dims": "dimensions on which the grid is 1",
     "expand_dim": "splits in two, or in three from rank 1",
+    "infer_reduction": "a result that is a slice of the reduced dimensions, in ascending order",
     "infer_shape_cast": "one group of dimensions, merged or split as by expand_dim",
     "infer_bitcast": "widths of which one divides the other",
 }
