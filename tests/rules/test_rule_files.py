@@ -2,7 +2,7 @@
 
 import pytest
 
-from xeprove.rules.loader import SHIPPED
+from xeprove.rules.loader import SHIPPED, load_rules
 
 HOOK = "def accepts(layout, shape):\n"
 TRUE = HOOK + "    return True\n"
@@ -160,3 +160,14 @@ def test_editing_only_static_coords_in_a_copy_is_caught(cli, check):
     (lost,) = [each for each in run.json["results"] if each["verdict"] != "proved"]
     assert (run.code, lost["property"], lost["verdict"]) == (1, "static-equals-dynamic", "refuted")
     assert [lost["counterexample"][key] for key in ("id", "dynamic", "static")] == [1, [8], [1]]
+
+
+@pytest.mark.parametrize("given", ["reference/layout.py", "outer.py"])
+def test_a_file_may_have_the_name_of_a_shipped_one(tmp_path, monkeypatch, given):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "reference").mkdir()
+    (tmp_path / "reference" / "layout.py").write_text(TRUE)
+    (tmp_path / "outer.py").write_text("extends = 'reference/layout.py'\n")
+    rules = load_rules(given)
+    assert rules.text(rules.definitions["accepts"]) == TRUE.splitlines()
+    assert rules.source(rules.place("dynamic_coords")).startswith("def dynamic_coords")

@@ -63,7 +63,14 @@ def load_rules(name: str | Path = DEFAULT) -> RuleSet:
     """A shipped rule set by its name, or the one in a rule file."""
     if isinstance(name, str) and name in SHIPPED:
         return _load_shipped(name)
-    return RuleSet(str(name), _layers(str(name), shipped=False), hooks())
+    return RuleSet(_apart(str(name)), _layers(str(name), shipped=False), hooks())
+
+
+def _apart(file: str) -> str:
+    """A spelling of the path that is not the name of a shipped file, such as "reference/layout.py"."""
+    folder = file.partition("/")[0]
+    is_taken = folder in SHIPPED and any(part.file == file for part in shipped_files(folder))
+    return f"./{file}" if is_taken else file
 
 
 @cache
@@ -77,7 +84,7 @@ def _layers(name: str, shipped: bool, depth: int = 0) -> list[tuple[RuleFile, ..
     if not shipped and not Path(name).exists():
         hint = suggestion(Path(name).name, SHIPPED)
         raise InputError(f"'{name}' is neither a rule file nor a shipped rule set{hint}")
-    parts = shipped_files(name) if shipped else (parse_rules(read_text(name, MAX_RULE_BYTES), name),)
+    parts = shipped_files(name) if shipped else (parse_rules(read_text(name, MAX_RULE_BYTES), _apart(name)),)
     parent, line = next((part.extends for part in parts if part.extends), (DEFAULT, 1))
     if depth >= MAX_LAYERS:
         raise InputError(f"`extends` goes in a circle, or more than {MAX_LAYERS} files deep", name, line)
