@@ -157,6 +157,7 @@ class _Synthesis:
         yield f"  With it, every layout property is proved for all sizes through rank {self.max_rank}."
         if refused is True:
             yield f"  It is proved to be the weakest: every layout of {name} that it refuses is unsound."
+            yield f"  Above rank {self.max_rank}, it may refuse sound layouts."
         elif refused is False:
             yield "  It is not proved to be the weakest, although no sound layout that it refuses was found."
         else:

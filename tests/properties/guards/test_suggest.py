@@ -49,6 +49,15 @@ def test_the_file_is_proved_and_refuses_nothing_sound(tmp_path, text):
     assert_keeps_just_the_sound_layouts([text], file, 1)
 
 
+def test_a_guard_is_the_weakest_only_through_the_rank_that_was_proved(tmp_path):
+    text = placing("(b + p * t) % s if len(shape) > 1 else b + p * t")
+    note, file = suggest(tmp_path, text)
+    refused = {"sg_layout": [2, 1], "sg_data": [1, 1], "order": [1, 0], "slices": []}, [1, 1]
+    assert all(oracle.verdicts(oracle.run_rules(text), *refused).values())
+    assert not oracle.accepted(oracle.run_rules(text, file.read_text()), *refused)
+    assert "is unsound.\n  Above rank 1, it may refuse sound layouts." in note
+
+
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
 def test_the_cpp_condition_means_what_the_rule_file_does(tmp_path):
     note, file = suggest(tmp_path, WEAKENED["anything"])
