@@ -16,7 +16,7 @@ from xeprove.results.errors import InputError
 from xeprove.results.verdict import Report, Result, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.syntax import parse_rules
-from xeprove.rules.loader import SHIPPED, hooks, load_rules
+from xeprove.rules.loader import SHIPPED, hooks, is_shipped, load_rules
 from xeprove.runner.output import write_whole
 from xeprove.runner.settings import Settings
 from xeprove.smt.interrupts import interruptible
@@ -36,6 +36,8 @@ def prove_and_suggest(
         raise InputError(f"--suggest guards the group '{_GROUP}', which --only leaves out")
     if os.path.isdir(file):
         raise InputError("is a folder; name a file for the suggested rules", file)
+    if is_shipped(file):
+        raise InputError("is among the shipped rule sets; name another file for the suggested rules", file)
     parts = [part.file for layer in loaded.layers for part in layer if os.path.isfile(part.file)]
     if os.path.exists(file) and any(os.path.samefile(file, each) for each in parts):
         raise InputError("is an input of this run; name another file for the suggested rules", file)

@@ -1,6 +1,7 @@
 """Finds and loads rule sets. A shipped one is a folder under `sets`, with one rule file per subject."""
 
 import ast
+import os
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -34,6 +35,11 @@ def shipped_files(name: str) -> tuple[RuleFile, ...]:
     names = [each for part in parts for each in part.definitions]
     assert len(names) == len(set(names)), f"two files of {name} define one name"
     return parts
+
+
+def is_shipped(file: str) -> bool:
+    """Whether the path leads into the folder of the shipped sets."""
+    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(str(files(__package__) / "sets")))
 
 
 @cache

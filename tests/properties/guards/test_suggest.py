@@ -124,6 +124,12 @@ def test_the_file_may_not_replace_an_input(tmp_path):
         xeprove.prove("llvm22", only="fold", suggest=tmp_path / "new.py")
 
 
+def test_the_file_may_not_replace_a_shipped_one():
+    # Nothing is refuted of `reference`, so no file would be written even without the check.
+    with pytest.raises(InputError, match="among the shipped"):
+        xeprove.prove("reference", max_rank=1, only="layout", suggest=oracle.RULESETS / "llvm22" / "fold.py")
+
+
 def test_completeness_is_a_note_that_fails_nothing(tmp_path):
     report = xeprove.prove("reference", max_rank=1, only=["layout", "relations"])
     assert report.exit_code == 0
