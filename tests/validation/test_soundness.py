@@ -214,7 +214,8 @@ def test_floats_outside_a_fold_are_not_reassociated():
     after = "%s = arith.addf %y, %z : f32\n%r = arith.addf %x, %s : f32\ngpu.return %r : f32"
     assert judge(FLOATS, before, after).verdict is Verdict.UNKNOWN
     assert judge(FLOATS, before, before.replace("%x, %y", "%y, %x")).verdict is Verdict.PROVED
-    assert judge(FLOATS, before, before.replace("%z :", "%z fastmath<fast> :")).verdict is Verdict.UNKNOWN
+    assert judge(FLOATS, before, before.replace("%z :", "%z fastmath<reassoc> :")).verdict is Verdict.UNKNOWN
+    assert judge(FLOATS, before, before.replace("%z :", "%z fastmath<fast> :")).verdict is Verdict.REFUTED
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from xeprove.frontends.kernel.propagation import compare_layouts
 from xeprove.frontends.kernel.sites import sites
 from xeprove.frontends.kernel.verifier import verify
 from xeprove.ir.core import MalformedOpError, Op, functions, layouts
+from xeprove.ir.symbols import inlined, references, scope_of
 from xeprove.properties.kernel.hardware import HardwareSubject
 from xeprove.properties.kernel.names import CONSISTENT_LAYOUTS, HARDWARE_LIMITS
 from xeprove.results.verdict import SEVERITY, Finding, Verdict
@@ -45,7 +46,7 @@ def hardware_limits(module: Op, chip: str, prover: Prover) -> dict[str, Finding]
     A tile with no inst_data is assumed to be cut up by a later pass, so the last stage has the last word.
     """
     return {
-        name: _timed(HARDWARE_LIMITS, partial(_within_limits, function, chip, prover))
+        name: _timed(HARDWARE_LIMITS, partial(_within_limits, module, function, chip, prover))
         for name, function in functions(module).items()
     }
 
@@ -59,9 +60,12 @@ def _timed(name: str, decide: Callable[[], Finding]) -> Finding:
     return replace(finding, seconds=perf_counter() - start)
 
 
-def _within_limits(function: Op, chip: str, prover: Prover) -> Finding:
+def _within_limits(module: Op, function: Op, chip: str, prover: Prover) -> Finding:
+    """A function answers for those that it calls."""
     uses: dict[HardwareSubject, Op] = {}
-    for kernel in kernels_of(function):
+    scope = scope_of(module, function)
+    whole = inlined(function, scope)
+    for kernel in (each for op in (whole, *references(whole, scope).values()) for each in kernels_of(op)):
         verify(kernel)
         for _, op, subject in hardware_subjects(
             LayoutFlow(kernel, sites(kernel)), chip, is_blocked_later=True

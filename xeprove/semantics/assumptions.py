@@ -12,6 +12,7 @@ class Assumption(StrEnum):
         "each access of the input has a defined address, within its buffer and any bounds that it promises"
     )
     ALIGNED_BUFFERS = "each memref starts at a multiple of the size of its elements"
+    RAW_POINTERS = "an address that has no memref's address in it is an offset from an argument added into it"
     DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"
     OVERLAP = "where positions of one scattered store overlap, any of their values may remain"
     INDEXED_BASE = "the offsets of a scattered op index its memref, so they are multiplied by its stride"
@@ -31,13 +32,14 @@ class Assumption(StrEnum):
     # Block accesses.
     PADDING = "outside a descriptor's bounds, a load gives 0 and a store does nothing; absent offsets are 0"
     SURFACE_LIMITS = (
-        "the run-time sizes, pitches and offsets of block accesses are below 2^30, since the hardware takes"
-        " them as 32-bit numbers"
+        "no run-time size or pitch of a block access is negative, and its sizes, pitches and offsets, times"
+        " the bytes of an element, are below 2^30 in magnitude, since the hardware takes 32-bit numbers"
     )
     WHOLE_WORDS = (
         "the run-time widths, pitches and column offsets of block accesses are multiples of 4 bytes, as the"
         " hardware requires"
     )
+    ANY_ROW_ADDRESS = "an xevm.blockload or xevm.blockstore works at any address, however it is aligned"
     ANY_SURFACE = (
         "a 2-D block access works with any pointer, width and pitch; --target checks the hardware's limits"
     )
@@ -93,5 +95,9 @@ class Assumption(StrEnum):
     OPAQUE_BUFFERS = "memory that an op of an unknown dialect gives overlaps no other buffer"
     LEFTOVER_CASTS = (
         "a cast that the pass left between a value and its parts distributes as the value's layout says"
+    )
+    EARLIER_CASTS = (
+        "a cast that an earlier pass left between a vector and its parts gives each lane one block, in "
+        "row-major order"
     )
     MATRIX_ADDRESS = "a cast that the pass left from a mem_desc to an integer gives its address"

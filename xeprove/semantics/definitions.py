@@ -102,11 +102,14 @@ class Definition:
     # The extents that it reduces over, if it is a reduction or a matrix product.
     reduced_extents: Callable[[Op], tuple[int, ...]] | None
 
+    def unknown_attributes(self, op: Op) -> list[str]:
+        names = op.attributes if op.name in DEFINITIONS else ()
+        return [name for name in names if name not in self.attributes and not HINTS.fullmatch(name)]
+
     def check(self, op: Op, operands: Sequence[Operand]) -> None:
         """Generic form may have met no verifier, so an op can lack what its meaning relies on."""
-        for name in op.attributes:
-            if name not in self.attributes and not HINTS.fullmatch(name) and op.name in DEFINITIONS:
-                raise UnsupportedError(op, f"has the attribute '{name}', which has no model")
+        for name in self.unknown_attributes(op):
+            raise UnsupportedError(op, f"has the attribute '{name}', which has no model")
         for result in op.results:
             check_type(op, result.type)
         extra = len(operands) - len(self.operands)

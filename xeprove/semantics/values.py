@@ -91,16 +91,28 @@ def _is_free(value: Int, depth: int = _MAX_DEPTH) -> Bool:
     return choose(parts(value)[0], then, otherwise)
 
 
+@recent
+def _depends_on_unspecified(value: Int, depth: int = _MAX_DEPTH) -> Bool:
+    """Where an unspecified value went into this one."""
+    if not any(map(_is_unspecified_bits, variables(value))):
+        return False
+    if not isinstance(value, Term) or value.op != "ite" or not depth:
+        return True
+    if any(map(_is_unspecified_bits, variables(condition := parts(value)[0]))):
+        return True
+    return choose(condition, *(_depends_on_unspecified(arm, depth - 1) for arm in value.args[1:]))
+
+
 def refines(source: Scalar, target: Scalar) -> Bool:
     """Poison may become anything, and an unspecified value anything but poison."""
     if source == target:
         return True
     is_equal = eq(source.bits, target.bits)
     if is_equal is not True or target.is_unspecified is not False:
-        if any(map(_is_unspecified_bits, variables(source.bits))):
-            is_equal = or_(is_equal, _is_free(source.bits))
-        else:
-            is_equal = and_(is_equal, or_(source.is_unspecified, not_(target.is_unspecified)))
+        if target.is_unspecified is not False:
+            is_excused = or_(source.is_unspecified, _depends_on_unspecified(source.bits))
+            is_equal = and_(is_equal, or_(is_excused, not_(target.is_unspecified)))
+        is_equal = or_(is_equal, _is_free(source.bits))
     return or_(source.is_poison, and_(not_(target.is_poison), is_equal))
 
 

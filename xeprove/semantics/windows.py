@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from xeprove.ir.core import MalformedOpError, Op, Type, Value
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.integers import truth, unsigned, wrap
 from xeprove.semantics.interpreter import Interpreter, Numbers
 from xeprove.semantics.memory import Cell, Footprint, Ref, Space, View, address_of, space_of
@@ -114,6 +115,8 @@ def pointer(run: Interpreter, op: Op, value: Value, space: Space | None) -> Ref:
     if address.shape or value.type.kind == "float":
         raise MalformedOpError(op, f"has an address of the type {value.type}")
     buffer = run.pointee(op, address, space)
+    if buffer.view is None:
+        run.assume(Assumption.RAW_POINTERS)
     # A narrower address is extended with zeros.
     bits = 32 if buffer.space is Space.SHARED else 64
 

@@ -26,7 +26,10 @@ def with_parts(pair: Pair) -> Pair:
     if earlier := _casts(pair.source.function):
         known = {op: parts for op in (*earlier, *casts) if (parts := _parts_by_types(pair, op))}
         kept = {_types(op) for op in earlier}
-        known = {op: parts for op, parts in known.items() if _types(op) in kept}
+        is_bypassed = bool(
+            _direct_uses(pair.target.function, earlier) - _direct_uses(pair.source.function, earlier)
+        )
+        known = {op: parts for op, parts in known.items() if _types(op) in kept and not is_bypassed}
         return replace(
             pair, source=replace(pair.source, parts=known), target=replace(pair.target, parts=known)
         )
@@ -45,11 +48,20 @@ def _types(cast: Op) -> tuple[Type, ...]:
     return tuple(value.type for value in (*cast.operands, *cast.results))
 
 
+def _direct_uses(function: Op, casts: Sequence[Op]) -> set[str]:
+    """The names of the other ops that take a vector like the whole of one of these casts."""
+    wholes = {max(_types(cast), key=lambda kind: kind.count) for cast in casts}
+    users = (op for op in function.walk() if not is_leftover_cast(op))
+    return {
+        op.name for op in users for each in op.operands if each.type.kind == "vector" and each.type in wholes
+    }
+
+
 def _parts_by_types(pair: Pair, cast: Op) -> tuple[Part, ...]:
     """For a cast that an earlier pass left, whose layout is gone.
 
     Both programs get the same cut. If it gives no element to two lanes, no other cut could tell them
-    apart where this one does not.
+    apart where this one does not, so long as the target takes no new way around the cast.
     """
     kinds, lanes = _types(cast), pair.launch.lanes
     if len(kinds) != 2 or len({(each.kind, each.scalar, len(each.shape)) for each in kinds}) > 1:

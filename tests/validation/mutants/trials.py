@@ -127,10 +127,13 @@ def plans(subjects, seed):
 
 
 def _replays(counterexample):
-    """The oracle's random data are not the validator's, so the given values are tried with several."""
+    """The oracle's random data are not the validator's, so the given values are tried with several.
+
+    Most of those have corner values, since a counterexample may need a NaN in one cell.
+    """
     given = dict(counterexample.values.get("inputs", {}))
     seed = given.pop("seed", 0)
-    return [Inputs(each, given) for each in dict.fromkeys((seed, 0, 1, 2, 3))]
+    return [Inputs(each, given) for each in dict.fromkeys((seed, 0, 1, 2, *range(3, 32, 4)))]
 
 
 def judge(mutant, prover):

@@ -175,6 +175,10 @@ class _HardwareUses:
             memory = Memory(numbers.numbers(made.shape, ""), numbers.numbers(made.strides, ""))
         if min(len(memory.sizes), len(memory.strides)) < 2:
             raise NoModelError("the memory under this 2-D block has no rows")
+        # An offset along a leading dimension moves the start of the surface.
+        for offsets in (made.offsets, access.offsets):
+            for offset, stride in zip(reversed(offsets[:-2]), reversed(memory.strides[:-2])):
+                base += numbers.number(offset, "") * stride * bits
         return BlockSurface(
             base, memory.sizes[-1] * bits, memory.sizes[-2], memory.strides[-2] * bits, column * bits
         )

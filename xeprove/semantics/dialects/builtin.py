@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from xeprove.ir.core import Op, Type
 from xeprove.ir.xegpu import ConvertLayout
 from xeprove.semantics.assumptions import Assumption
-from xeprove.semantics.definitions import OPAQUE, Operand, defines
+from xeprove.semantics.definitions import OPAQUE, Operand, defines, is_opaque
 from xeprove.semantics.dialects.memref import aligned_pointer
 from xeprove.semantics.effects import Sync
 from xeprove.semantics.integers import wrap
@@ -66,7 +66,8 @@ def leftover_cast(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Oper
     parts = run.program.parts.get(op)
     if parts is None:
         raise UnsupportedError(op, "was left in the program, and changes more than a layout")
-    run.assume(Assumption.LEFTOVER_CASTS)
+    is_earlier = run.program.is_source and op.results[0].type.kind == "vector"
+    run.assume(Assumption.EARLIER_CASTS if is_earlier else Assumption.LEFTOVER_CASTS)
     if any(part.is_guess for part in parts):
         run.refutation_blockers.append(
             UnsupportedError(op, "was left in the program, and its layout is not clear")
@@ -139,18 +140,24 @@ def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     """
     run.assume(Assumption.OPAQUE_OPS)
     run.opaque_count += 1
+    place = None
     if any(value.type.kind in _REFERENCES for value in op.results):
         run.assume(Assumption.OPAQUE_BUFFERS)
+        # A buffer has one name in every run, however many iterations of a loop have come before it.
+        place = list(filter(is_opaque, run.program.function.walk())).index(op) + 1
+        loops = (each for each in run.program.function.walk() if each.name in ("scf.for", "scf.while"))
+        if any(op in loop.walk() for loop in loops):
+            run.proof_blockers.append(UnsupportedError(op, "may give other memory in each iteration"))
         if any(isinstance(each, Ref) for each in operands):
             run.proof_blockers.append(UnsupportedError(op, "may give a view of the memory that it takes"))
     attributes = sorted(
         (name, repr(value)) for name, value in op.attributes.items() if not isinstance(value, Layout)
     )
     types = tuple(repr(essence(value.type)) for value in (*op.operands, *op.results))
-    run.record(
-        Sync(op, run.control, (op.name, tuple(attributes), op.number_types, types), operands, is_opaque=True)
-    )
-    number, name = _FIRST_NUMBER + run.opaque_count, f"%{op.name}#{run.opaque_count}"
+    signature = op.name, tuple(attributes), op.number_types, types, place
+    run.record(Sync(op, run.control, signature, operands, is_opaque=True))
+    count = place or run.opaque_count
+    number, name = _FIRST_NUMBER + count, f"%{op.name}#{count}"
     return [
         run.opaque_result(
             op, f"{name}.{value.index}" if value.index else name, number + value.index, value.type

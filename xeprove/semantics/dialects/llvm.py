@@ -52,6 +52,8 @@ def consecutive(ref: Ref, kind: Type, lanes: int = 0) -> Footprint:
 def _plain(run: Interpreter, op: Op, pointer: Value, kind: Type) -> Footprint:
     if op.attribute("ordering", int, 0):
         raise UnsupportedError(op, "is atomic")
+    if kind.count * kind.scalar.bits % 8:
+        run.proof_blockers.append(UnsupportedError(op, "moves a part of a byte, and so may touch all of it"))
     footprint = consecutive(pointed_at(run, op, pointer), kind)
     if "alignment" not in op.attributes:
         run.assume(Assumption.ANY_ALIGNMENT)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, pairwise
+from math import prod
 
-from xeprove.ir.core import MalformedOpError, Op, Type
+from xeprove.ir.core import DYNAMIC, MalformedOpError, Op, Type
 from xeprove.ir.xegpu import mixed
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.effects import Allocation
@@ -91,7 +92,14 @@ def cast(run: Interpreter, op: Op, source: Ref) -> Ref:
 @defines("memref.assume_alignment", attributes="alignment")
 def assume_alignment(run: Interpreter, op: Op, source: Ref) -> Ref:
     """The result is poison unless the aligned pointer is a multiple of the alignment."""
-    bits = 8 * op.attribute("alignment", int)
+    bits, kind = 8 * op.attribute("alignment", int), op.operands[0].type
+    offset = kind.parameters.get("offset", 0)
+    if offset is None or offset * kind.scalar.bits % bits:
+        # The dialect's text makes the promise about the buffer, and the lowering about the first element.
+        raise UnsupportedError(op, "is about a memref whose offset may not be a multiple of the alignment")
+    promises = repr(run.program.function.attributes.get("arg_attrs"))
+    if "llvm.align" in promises or source.buffer.origin is Origin.ALLOCATED:
+        run.refutation_blockers.append(UnsupportedError(op, "may follow from its buffer's own alignment"))
 
     def view(thread: Thread, _: Index) -> View:
         old = source.at(thread)
@@ -127,7 +135,11 @@ def subview(run: Interpreter, op: Op, source: Ref, *_: Vector) -> Ref:
 
 
 def _kept_dimensions(op: Op) -> Sequence[int]:
-    """The dimensions that a rank-reducing subview keeps. Only one of size 1 can go."""
+    """The dimensions that a rank-reducing subview keeps. Only one of size 1 can go.
+
+    The strides of the result type tell such dimensions apart. Where they do not, the first ones stay, as
+    they do from LLVM 23.
+    """
     sizes = [size if size >= 0 else None for size in op.attribute("static_sizes", tuple)]
     shape = op.results[0].type.shape
     if any(
@@ -135,11 +147,28 @@ def _kept_dimensions(op: Op) -> Sequence[int]:
         for name in ("offsets", "sizes", "strides")
     ):
         raise MalformedOpError(op, "does not have one offset, size and stride for each dimension")
-    for kept in combinations(reversed(range(len(sizes))), len(shape)):
-        dropped = [size for dim, size in enumerate(sizes) if dim not in kept]
-        if [sizes[dim] for dim in reversed(kept)] == list(shape) and all(size == 1 for size in dropped):
-            return kept[::-1]
-    raise UnsupportedError(op, "has a result type that does not follow from its sizes")
+    choices = [
+        kept
+        for kept in combinations(range(len(sizes)), len(shape))
+        if [sizes[dim] for dim in kept] == list(shape)
+        and all(size == 1 for dim, size in enumerate(sizes) if dim not in kept)
+    ]
+    if not choices:
+        raise UnsupportedError(op, "has a result type that does not follow from its sizes")
+    steps = [None if step == DYNAMIC else step for step in op.attribute("static_strides", tuple)]
+    strides = list(map(_static_product, zip(_static_strides(op.operands[0].type), steps)))
+    wanted = _static_strides(op.results[0].type)
+    return max(choices, key=lambda kept: sum(strides[dim] == stride for dim, stride in zip(kept, wanted)))
+
+
+def _static_strides(kind: Type) -> Sequence[int | None]:
+    dense = [_static_product(kind.shape[dim + 1 :]) for dim in range(len(kind.shape))]
+    return list(kind.parameters.get("strides", dense))
+
+
+def _static_product(factors: Sequence[int | None]) -> int | None:
+    known = [each for each in factors if each is not None]
+    return prod(known) if len(known) == len(factors) else None
 
 
 def _reassociation(op: Op, rank: int) -> tuple[tuple[int, ...], ...]:

@@ -175,7 +175,7 @@ def _limit_surface(
         found = [Limit(Assumption.SURFACE_LIMITS, n, 0, most) for n in (*view.sizes, *view.strides)]
         found += [Limit(Assumption.SURFACE_LIMITS, x, -most, most) for x in (*view.origin, *given)]
         # In a matrix that is stored by columns, these roles are swapped.
-        fast = -1 if view.strides[-1:] == (1,) or len(view.strides) < 2 else -2
+        fast = -2 if view.strides[-2:-1] == (1,) and view.strides[-1] != 1 else -1
         along_rows = (each[fast] for each in (view.sizes, view.origin, given) if len(each) >= -fast)
         in_words = (*along_rows, view.strides[-3 - fast]) if step > 1 and len(view.strides) > 1 else ()
         return found + [Limit(Assumption.WHOLE_WORDS, value, step=step) for value in in_words]

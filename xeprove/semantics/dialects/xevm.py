@@ -158,6 +158,7 @@ def prefetch_2d(
 def _row(run: Interpreter, op: Op, kind: Type) -> Footprint:
     ref = pointed_at(run, op, op.operands[0])
     run.assume(Assumption.LANE_BLOCKS)
+    run.assume(Assumption.ANY_ROW_ADDRESS)
     run.require_all_lanes(op, lambda thread: (ref.at(thread).base,))
     return consecutive(ref, kind, run.lanes)
 

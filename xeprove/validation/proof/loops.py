@@ -142,14 +142,15 @@ class Induction(Interpreter):
 
     @cached_property
     def _written(self) -> list[Buffer]:
+        """What any subgroup may write."""
+        if any(isinstance(each, Sync) and each.is_opaque for each in all_effects(self.effects)):
+            return list(self.program.memory.kinds)
         return list(written(self.effects))
 
     def changed_by(self, effect: Effect) -> list[Buffer]:
         if isinstance(effect, Loop):
             return list({buffer: None for inner in effect.effects for buffer in self.changed_by(inner)})
         if isinstance(effect, Sync):
-            if effect.is_opaque:
-                return list(self.program.memory.kinds)
             return [] if self.mode.ignores_barriers and is_barrier(effect) else self._written
         is_change = isinstance(effect, Allocation) or (isinstance(effect, Access) and effect.value)
         return [effect.buffer] if isinstance(effect, Allocation | Access) and is_change else []

@@ -3,11 +3,12 @@ aligned.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from math import gcd
 
 from xeprove.ir.core import Op
 from xeprove.semantics.definitions import Operand
-from xeprove.semantics.effects import Access, Limit
+from xeprove.semantics.effects import Access, Limit, Sync
 from xeprove.semantics.memory import Buffer, Origin, Ref, Space
 from xeprove.semantics.program import Program
 from xeprove.semantics.symbolic import Symbolic, unknown
@@ -21,8 +22,8 @@ from xeprove.validation.proof.obligations import any_index
 
 # Other ops keep every access at a whole number of its own elements from the start of its buffer.
 _RETYPING = ("memref.view", "xegpu.create_mem_desc")
-# Among the addends of an address: a 64-bit value from memory or from a loop, which may be the real base,
-# and a choice between a memref's address and something else.
+# Among the addends of an address: a 64-bit value from memory, a loop or an opaque op, which may be the real
+# base, and a choice between a memref's address and something else.
 _LOADED, _EITHER = "(loaded)", "(either)"
 
 
@@ -33,6 +34,10 @@ class _Survey(Induction):
         super().__init__(domain, program, thread, Mode(unrolls=-1))
         # The buffer behind each integer argument that is used as an address.
         self.groups = groups
+        # The address of each op whose buffer is such an argument.
+        self.raw_addresses: dict[Op, Int] = {}
+        # The loops that move a reference, which this run takes to stay where it started.
+        self.moving: list[Loop] = []
         self.run()
 
     def _refuse_while_running(self) -> None:
@@ -46,8 +51,9 @@ class _Survey(Induction):
     def unknown_reference(self, loop: Loop, start: Ref) -> tuple[Operand, Callable[[Operand], Operand]]:
         def end(following: Operand) -> Operand:
             is_alike = isinstance(following, Ref) and following.buffer == start.buffer
-            if not is_alike or self.program.memory.pointees or not start.is_within_buffer:
+            if not is_alike or not start.is_within_buffer:
                 raise UnsupportedError(loop.op, "carries a reference that may move to another buffer")
+            self.moving.append(loop)
             return start
 
         return start, end
@@ -64,9 +70,12 @@ class _Survey(Induction):
         }
         if not (declared or arguments or self.program.is_source or _LOADED in names):
             declared = self._mangled(pointer.at(self.thread).bits)
-        if len(declared) > 1 or _EITHER in names or not (declared or arguments):
+        # Where the target's other choice is no pointer at all, its access must still lie in the one buffer.
+        is_either = _EITHER in names and (self.program.is_source or arguments or _LOADED in names)
+        if len(declared) > 1 or is_either or not (declared or arguments):
             raise UnsupportedError(op, "has an address that is not one buffer's address plus an offset")
         if not declared:
+            self.raw_addresses[op] = pointer.at(self.thread).bits
             # Any addend may be the base, so they all count as one buffer.
             for name, value in arguments.items():
                 own = Buffer(name, Origin.ARGUMENT, value.index, None, value.type.bits, space or Space.GLOBAL)
@@ -82,6 +91,35 @@ class _Survey(Induction):
         self.program.memory.pointees[op] = declared[0]
         return declared[0]
 
+    def rule_out_hidden_bases(self) -> None:
+        """An argument that was taken for the start of a buffer must not be an offset into another one."""
+        for op, address in self.raw_addresses.items():
+            names = _names(address)
+            if any(term.op == "apply" or _is_opaque_result(term) for term in subterms(address)):
+                names |= self._escaped
+            own = self.program.memory.pointees[op]
+            if any(name.endswith(".address") or self.groups.get(name, own) != own for name in names):
+                raise UnsupportedError(op, "has an address that may come from another buffer's")
+
+    @cached_property
+    def _escaped(self) -> set[str]:
+        """The unknowns that go into memory, around a loop or to an opaque op, and so may come back."""
+        values: list[Operand] = []
+        for effect in all_effects(self.effects):
+            if isinstance(effect, Loop):
+                values += [end for each in effect.carried for end in (each.initial, each.following)]
+            elif isinstance(effect, Sync):
+                values += effect.operands
+            elif isinstance(effect, Access) and effect.value:
+                values.append(effect.value)
+        names = {
+            f"{each.buffer.name}.address" for each in values if isinstance(each, Ref) and each.buffer.view
+        }
+        vectors = (each for each in values if isinstance(each, Vector))
+        return names.union(
+            *(_names(each.at(self.thread, any_index("j", each.shape)).bits) for each in vectors)
+        )
+
     def _mangled(self, address: Int) -> list[Buffer]:
         """The buffers that an address of the target may be meant for, although it is no offset into one.
 
@@ -94,13 +132,22 @@ class _Survey(Induction):
         return list(dict.fromkeys(filter(None, owners))) or list(self.buffers.values())[: not names]
 
 
+def _names(value: Int) -> set[str]:
+    return {term.data[0] for term in variables(value)}
+
+
+def _is_opaque_result(term: Term) -> bool:
+    return term.op == "var" and "#" in term.data[0]
+
+
 def _addends(value: Int) -> Iterator[str]:
     """The unknowns that are added into a value once, looking through wrap-around and choices."""
     for atoms, coefficient in polynomial(value).items():
         if len(atoms) == 1 and coefficient == 1:
             (atom,) = atoms
             if atom.op == "var":
-                yield atom.data[0]
+                is_base = _is_opaque_result(atom) and not atom.data[0].endswith(".address")
+                yield _LOADED if is_base and atom.range[1] >= 2**62 else atom.data[0]
             elif atom.op == "mod" and isinstance(atom.args[1], int) and atom.args[1] >= 2**32:
                 yield from _addends(atom.args[0])
             elif atom.op == "ite":
@@ -160,6 +207,11 @@ def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
         if argument.type.kind == "memref":
             memory.kinds[source.buffers[name]] = argument.type.scalar
     for run in (source, target):
+        run.rule_out_hidden_bases()
+        if run.moving and (is_retyped or pointees):
+            raise UnsupportedError(
+                run.moving[0].op, "moves a reference to memory that may be cut another way"
+            )
         for access in all_effects(run.effects):
             if isinstance(access, Access):
                 buffer, footprint = access.buffer, access.footprint

@@ -16,8 +16,10 @@ def is_pure(op: Op) -> bool:
     behaviour.
     """
     definition = definition_of(op)
+    if definition is None or op.regions or definition.unknown_attributes(op):
+        return False
     try:
-        return definition is not None and not op.regions and definition.is_pure(op)
+        return definition.is_pure(op)
     except MalformedOpError:
         return False
 

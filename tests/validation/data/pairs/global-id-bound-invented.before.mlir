@@ -1,0 +1,10 @@
+// EXPECT: not-proved
+// WITH: LLVM 23
+// The target promises a global id below 4, and a block alone has 32 threads.
+gpu.module @m {
+  gpu.func @k(%b: memref<4xi32>, %x: i32) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    %c0 = arith.constant 0 : index
+    memref.store %x, %b[%c0] : memref<4xi32>
+    gpu.return
+  }
+}
