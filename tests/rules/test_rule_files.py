@@ -71,6 +71,7 @@ REFUSED = [
     (HOOK + "    return [y for x in shape if y for y in shape]\n", 2, "'y' is read before"),
     (HOOK + "    return layout.order == range(1)\n", 2, "a range is equal to no list"),
     (HOOK + "    return len(range(1) + [1]) > 0\n", 2, "a range and a list"),
+    (HOOK + "    g = [reversed(shape)]\n    return sum(g[0]) == sum(g[0])\n", 3, "has been used already"),
     (HOOK + "    return reversed(shape) == shape\n", 2, "this is an iterator"),
     (HOOK + "    return not (s for s in shape if s < 0)\n", 2, "this is an iterator"),
     (

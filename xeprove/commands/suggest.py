@@ -167,5 +167,5 @@ class _Synthesis:
         if lost := examples.ordinary_layout_lost(guard, LANES_AS_WRITTEN):
             yield (
                 f"  For layouts {LANES_AS_WRITTEN.layouts}, the fault lies in a formula and no useful "
-                f"guard exists. This one refuses even {lost}, so mend the formula instead."
+                f"guard was found. This one refuses even {lost}, so mend the formula instead."
             )

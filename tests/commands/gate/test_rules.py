@@ -96,14 +96,14 @@ def test_narrower_options_fail_and_wider_ones_pass(project):
 
 def test_a_warm_gate_proves_nothing_again(project, rules, monkeypatch):
     cold = project.gate("--cache", "cache")
-    monkeypatch.setattr(jobs, "prove", lambda *_: pytest.fail("proved again"))
+    monkeypatch.setattr(jobs, "prove_loaded", lambda *_: pytest.fail("proved again"))
     assert project.gate("--cache", "cache") == cold
 
 
 def test_a_cached_unknown_is_tried_again_unless_the_baseline_has_it(project, rules, monkeypatch):
     runs = []
-    prove = jobs.prove
-    monkeypatch.setattr(jobs, "prove", lambda *arguments: runs.append(1) or prove(*arguments))
+    prove = jobs.prove_loaded
+    monkeypatch.setattr(jobs, "prove_loaded", lambda *arguments: runs.append(1) or prove(*arguments))
     hurried = ("--cache", "cache", "--timeout", "1e-9")
     assert [project.gate(*hurried).code, project.gate(*hurried).code, len(runs)] == [3, 3, 2]
     assert "recorded as unknown" in project.record(*hurried).out

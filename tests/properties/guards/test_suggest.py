@@ -89,7 +89,11 @@ def test_the_cpp_condition_means_what_the_rule_file_does(tmp_path):
 
 
 def test_a_guard_that_is_too_strong_shows_a_sound_layout_that_it_refuses(tmp_path):
-    text = placing("(b + p * t) % s if g + t != 7 else 0")
+    text = placing("(b + p * t) % s if s != 2 * g * t + 2 else 0") + (
+        "\ndef accepts(layout, shape):\n"
+        "    is_plain = layout.sg_layout and not (layout.inst_data or layout.lane_layout or layout.slices)\n"
+        "    return bool(is_plain) and shape[0] % (layout.sg_layout[0] * layout.sg_data[0]) == 0\n"
+    )
     note, file = suggest(tmp_path, text)
     layout, shape = note.split("it refuses ")[1].split(", which is sound")[0].split(" on ")
     refused = agreement.as_dict(layout), [int(shape)]

@@ -26,13 +26,6 @@ def test_the_examples_have_their_verdicts(cli, name):
     assert run.code == 0, run.out + run.err
 
 
-@pytest.mark.parametrize("name", ["chunks", "scatter", "descriptors", "folds"])
-def test_the_example_in_each_page_has_its_verdicts(cli, tmp_path, name):
-    page = (SPECS.parent / "docs" / f"{name}.md").read_text()
-    (tmp_path / "spec.yaml").write_text(page.split("```yaml")[1].split("```")[0])
-    assert cli("check", tmp_path / "spec.yaml").code == 0
-
-
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [

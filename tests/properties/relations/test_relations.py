@@ -239,7 +239,8 @@ def test_a_bug_that_needs_several_levels_is_refuted(tmp_path, hook, text):
     rules, name = load_rules(tmp_path / "rules.py"), hook.replace("_", "-")
     assert decided(rules, 1, hook)[name].verdict == "proved"
     values = decided(rules, 1, hook, several_levels=True)[name].counterexample.values
-    assert "" in brute_force.owners_lost(case := brute_force.of_counterexample(values), case["other"])
+    case = brute_force.of_counterexample(values)
+    assert "" in brute_force.owners_lost(case, case["other"])
 
 
 @pytest.mark.parametrize(
@@ -252,7 +253,7 @@ def test_a_bug_that_needs_one_spelling_of_a_slice_is_refuted(tmp_path, test):
 
 
 def test_a_bug_of_one_level_does_not_hide_one_of_several():
-    theorem = Hook(1, "compared_ids", None, several_levels=True)
+    theorem = Hook(2, "compared_ids", None, several_levels=True)
     (finding,) = theorem.decide(load_rules("llvm23"), Prover(), frozenset(["compatible-by-starts"]))
     assert "inst_data" in finding.warnings[0]
 

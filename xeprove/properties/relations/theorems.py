@@ -142,7 +142,8 @@ class Hook:
         self, claim: RelationClaim, asked: Iterator[Question], rules: RuleSet, prover: Prover
     ) -> list[Finding]:
         """A bug of one level would hide one that takes several. A small one of those becomes a warning."""
-        if self.old or not self.several_levels or self.rank > 1:
+        # At rank 1, two layouts with as many lanes have the same grid, so a predicate needs rank 2.
+        if self.old or not self.several_levels or self.rank > (2 if self.hook in PREDICATES else 1):
             return []
 
         def fails_only_together(question: Question) -> Explanation | None:

@@ -24,6 +24,7 @@ from xeprove.rules.lang.values import (
     RuleValueError,
     Value,
     is_iterator,
+    within,
     kind,
 )
 from xeprove.smt import logic
@@ -135,11 +136,14 @@ class Expressions(ABC):
         owner = scope if node.id in scope else _owner(node.id, scope.parent)
         self.machine.position = self.file, node.lineno
         value = self.lookup(node.id, scope) if owner is None else owner[node.id]
-        if type(value) in _NEVER_ITERATORS or (type(value) is List and value.current is None):
+        if type(value) in _NEVER_ITERATORS or (
+            type(value) is List and value.current is None and _NEVER_ITERATORS.issuperset(map(type, value))
+        ):
             return value
         if value is _SPENT:
             raise RefusedError(f"'{node.id}' is an iterator that has been used already; wrap it in list()")
-        if owner is not None and is_iterator(value):
+        # A list that holds an iterator is used up with it.
+        if owner is not None and any(map(is_iterator, within(value))):
             if owner.born < self.machine.loop_start:
                 raise RefusedError(
                     f"'{node.id}' is an iterator, which one round would use up; wrap it in list()"

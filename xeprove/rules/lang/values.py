@@ -1,6 +1,6 @@
 """What a rule computes with, besides integers, Booleans, strings, None and tuples."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -68,17 +68,23 @@ class ReadOnly(tuple[Value, ...]):
 NEVER_CHANGES = -1
 
 
-def read_only(value: Value) -> Value:
-    """The same value, with its lists closed to change."""
+def within(value: Value) -> Iterator[Value]:
+    """The value and, if it is a list or a tuple, all that it holds at any depth."""
     waiting, seen = [value], set()
     while waiting:
-        if is_iterator(item := waiting.pop()):
-            raise RefusedError("an iterator here would be used up by its first reader; wrap it in list()")
+        yield (item := waiting.pop())
         if isinstance(item, List | tuple) and id(item) not in seen:
             seen.add(id(item))
             waiting += item
-            if isinstance(item, List):
-                item.born = NEVER_CHANGES
+
+
+def read_only(value: Value) -> Value:
+    """The same value, with its lists closed to change."""
+    for item in within(value):
+        if is_iterator(item):
+            raise RefusedError("an iterator here would be used up by its first reader; wrap it in list()")
+        if isinstance(item, List):
+            item.born = NEVER_CHANGES
     return value
 
 
