@@ -1,67 +1,75 @@
-"""Replays every bug that reports/findings.md lists."""
+"""Replays the bugs that reports/findings.md lists. Main moves, so its column is not held to."""
 
 import re
-import shlex
-import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 
-from tests.validation import oracle
-from xeprove.ir.core import functions
-from xeprove.ir.source import Chunk
-from xeprove.toolchain.reader import read_chunks
-from xeprove.toolchain.run_line import read_header
+from tests.fuzz.confirmation import compared
+from tests.validation.oracle import Runs
+from xeprove.toolchain.opt import MlirOpt
+from xeprove.toolchain.run_line import read_header, read_ids
 
 REPORTS = Path(__file__).parents[2] / "reports"
-SECTIONS = re.split(r"^## ", (REPORTS / "findings.md").read_text(), flags=re.MULTILINE)[1:]
-LISTED = [
-    (section.partition("\n")[0], (REPORTS / link).resolve())
-    for section in SECTIONS
-    for link in re.findall(r"\]\(([^)]+\.mlir)\)", section)
-]
-CRASHES = "Intermittent crashes"
-STEADY = [(title, path) for title, path in LISTED if title != CRASHES]
-VERDICTS = {
-    "Wrong code from sound input": {"refuted"},
-    "Bad input accepted": {"refuted"},
-    "Sound input refused": {"compiler-refused"},
+BUGS = yaml.safe_load((REPORTS / "findings.yaml").read_text())
+ROWS = {
+    found[1]: [cell.strip(" *") for cell in line.split("|")[1:-1]]
+    for line in (REPORTS / "findings.md").read_text().splitlines()
+    if (found := re.search(r"\[test\]\((.*?)\)", line))
 }
+VERDICTS = {"miscompile": "refuted", "accepted": "refuted", "refusal": "compiler-refused"}
 
 
-def test_every_reproducer_is_listed():
-    assert {title for title, _ in LISTED} == {*VERDICTS, CRASHES}
-    assert set((REPORTS / "findings").resolve().rglob("*.mlir")) <= {path for _, path in LISTED}
+def is_for_main(file):
+    return (REPORTS / file).with_suffix(".md").exists()
 
 
-@pytest.mark.parametrize(("title", "path"), STEADY, ids=[path.stem[:70] for _, path in STEADY])
-def test_the_bug_shows_under_validate_and_under_its_run_line(title, path, cli, mlir_opt):
-    results = cli("validate", path, "--format", "json", "--mlir-opt", mlir_opt).json["results"]
-    (result,) = (each for each in results if each["property"] == "same-behaviour")
-    assert result["verdict"] in VERDICTS[title]
-    flags = shlex.split(re.search(r"RUN: \S+ %s(.*)", path.read_text())[1])
-    code = subprocess.run([mlir_opt, path, *flags], capture_output=True).returncode
-    assert code == (title == "Sound input refused")
+def cases(on_main, classes):
+    return [
+        pytest.param(bug, REPORTS / file, id=Path(file).stem)
+        for bug in BUGS
+        for file in bug["files"]
+        if is_for_main(file) == on_main and bug["class"] in classes
+    ]
 
 
-def test_the_input_of_each_crash_passes_the_verifier(harness):
+def result_of(cli, path, tool):
+    """None if the release cannot read the file."""
+    results = cli("validate", path, "--format", "json", "--mlir-opt", tool, "--timeout", 600).json["results"]
+    return next((each for each in results if each["property"] == "same-behaviour"), None)
+
+
+def test_the_page_lists_every_bug_and_every_reproducer():
+    assert {bug["files"][0]: [bug["pass"], bug["class"], bug["bug"]] for bug in BUGS} == {
+        file: row[:3] for file, row in ROWS.items()
+    }
+    written = {str(path.relative_to(REPORTS)) for path in (REPORTS / "findings").rglob("*.mlir")}
+    assert written <= {file for bug in BUGS for file in bug["files"]}
+
+
+@pytest.mark.parametrize(("bug", "path"), cases(False, VERDICTS))
+def test_a_bug_of_llvm_22_shows(bug, path, cli, compiler):
+    assert result_of(cli, path, compiler(22))["verdict"] == VERDICTS[bug["class"]]
+
+
+def test_the_input_of_each_crash_passes_the_verifier(compiler):
     """The crashes come from undefined behaviour in the compiler, so no test may expect one."""
-    outcomes = harness.tool.run_many([path.read_text() for title, path in LISTED if title == CRASHES])
+    texts = [case.values[1].read_text() for case in cases(False, ["crash"])]
+    outcomes = MlirOpt(compiler(22)).run_many(texts)
     assert outcomes and [each.cause for each in outcomes if not each.ok] == []
 
 
-def test_an_independent_interpreter_sees_the_hunted_miscompiles(harness):
-    """That interpreter has no views of memrefs and no warp regions, so some are left to the test above."""
-    hunted = sorted((REPORTS / "findings").glob("*.mlir"))
-    paths = [
-        path for path in hunted if "alias-ops" not in path.read_text() and path.stem != "lane-mask-rank-3"
-    ]
-    assert len(paths) >= 10
-    for path in paths:
-        chunk = Chunk(path.name, 1, path.read_text())
-        header = read_header(chunk.text, chunk.file)
-        before, after = (
-            functions(read_chunks([chunk], harness.tool, each)[0].module)["k"] for each in ((), header.passes)
-        )
-        splits = "xegpu-wg-to-sg-distribute" in header.passes
-        assert oracle.differs(before, after, header.subgroups, header.lanes, splits), path.name
+@pytest.mark.parametrize(
+    ("bug", "path"),
+    [case for case in cases(True, ["miscompile"]) if ROWS[case.values[0]["files"][0]][4] == "wrong"],
+)
+def test_an_independent_interpreter_confirms_a_miscompile_of_llvm_23(bug, path, cli, compiler):
+    if not (result := result_of(cli, path, compiler(23))):
+        result = result_of(cli, path := REPORTS / bug["files"][1], compiler(23))
+    text = path.read_text()
+    assert result["verdict"] == "refuted"
+    header, level = read_header(text, path.name), read_ids(text, path.name).level
+    given = result["counterexample"]["inputs"]
+    _, comparison = compared(text, MlirOpt(compiler(23)), header.passes, header.subgroups, level, given)
+    assert comparison.runs is Runs.DIFFER

@@ -1,0 +1,23 @@
+// RUN: mlir-opt-24 %s --xegpu-propagate-layout=layout-kind=subgroup --xegpu-wg-to-sg-distribute
+// IDS: subgroups=2 lanes=1
+// EXPECTED: %dst[0, 2] = 2
+// ACTUAL: %dst[0, 2] = 4
+// CLASS: wrong code from valid input, by xegpu-wg-to-sg-distribute of LLVM 24.0.0
+// FEATURES: split dim
+// WITNESS: %dst[0, 2] should be 2, but subgroup 1 writes 4
+// The first op that diverges is vector.shape_cast.
+// The value should have come from %src[2]; it came from %src[4].
+// 4 cells of %dst differ in this run.
+// Before the run, argument j holds 1000*j + its flat index, wrapped to what its type holds exactly.
+// ASSUMES: outside a descriptor's bounds, a load gives 0 and a store does nothing; absent offsets are 0
+#l0 = #xegpu.layout<sg_layout = [1, 2], sg_data = [2, 2]>
+gpu.module @m [#xevm.target<chip = "pvc">] {
+  gpu.func @k(%src: memref<8xf32>, %dst: memref<2x4xf32>) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    %0 = xegpu.create_nd_tdesc %src : memref<8xf32> -> !xegpu.tensor_desc<8xf32>
+    %1 = xegpu.load_nd %0[0] : !xegpu.tensor_desc<8xf32> -> vector<8xf32>
+    %2 = vector.shape_cast %1 : vector<8xf32> to vector<2x4xf32>
+    %3 = xegpu.create_nd_tdesc %dst : memref<2x4xf32> -> !xegpu.tensor_desc<2x4xf32, #l0>
+    xegpu.store_nd %2, %3[0, 0] <{layout = #l0}> : vector<2x4xf32>, !xegpu.tensor_desc<2x4xf32, #l0>
+    gpu.return
+  }
+}
