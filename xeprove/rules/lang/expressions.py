@@ -24,8 +24,8 @@ from xeprove.rules.lang.values import (
     RuleValueError,
     Value,
     is_iterator,
-    within,
     kind,
+    within,
 )
 from xeprove.smt import logic
 from xeprove.smt.logic import Bool
