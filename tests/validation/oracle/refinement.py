@@ -21,7 +21,7 @@ from tests.validation.oracle.values import (
     regrouped,
     width_of,
 )
-from tests.validation.oracle.workgroup import Launch, Schedule, Workgroup
+from tests.validation.oracle.workgroup import Schedule, Workgroup
 
 STANDARD_INPUTS = tuple(Inputs(seed) for seed in (1, 0, 2, 3))
 
@@ -138,30 +138,3 @@ def _shown(value, cell, kind):
         return "poison"
     with np.errstate(all="ignore"):
         return (decoded(value.bits, kind) if kind.scalar.kind == "float" else value.bits)[cell]
-
-
-def differs(before, after, subgroups, lanes, splits, callees=(None, None)):
-    """Whether some run of `after` does not refine `before`. `splits` says that `before` is workgroup-level.
-
-    Which side is lane-level is read from its text.
-    """
-    # One copy stands for a collective program, unless that asks for the subgroup's id.
-    is_collective = splits and not any(op.name == "gpu.subgroup_id" for op in before.walk())
-    source = Launch(1 if is_collective else subgroups, lanes if _has_lanes(before) else 1)
-    target = Launch(subgroups, lanes if _has_lanes(before) or _has_lanes(after) else 1)
-    comparison = Reference(before, source, target, callees[0]).compare(after, callees=callees[1])
-    if comparison.runs is Runs.UNDECIDED:
-        raise UnmodelledError(comparison.reason)
-    return comparison.runs is Runs.DIFFER
-
-
-def _has_lanes(function):
-    def is_share(op):
-        tile = next(value.type for value in op.operands if value.type.kind == "tensor_desc")
-        return (op.results or op.operands)[0].type.count < tile.count * tile.parameters.get("array_length", 1)
-
-    return any(
-        op.name.startswith(("gpu.lane_id", "gpu.thread_id", "gpu.shuffle", "xevm."))
-        or (op.name in ("xegpu.load_nd", "xegpu.store_nd") and is_share(op))
-        for op in function.walk()
-    )
