@@ -28,6 +28,7 @@ class Inputs:
     """With seed 0, argument j holds 1000 * j plus its flat index. Other seeds give small random numbers.
 
     Every fourth seed mixes in the corner values of each type, and aligns buffers only to their elements.
+    With every sixteenth, half of the values are corners, so that neighbours are too.
     `given` fixes single values, by the names that counterexamples use: `%arg2`, `%arg0.size1`, `%arg1+5`
     and `block_id.x`.
     """
@@ -134,7 +135,8 @@ class Start:
         else:
             bits = encoded(self.random.integers(0, 16, len(index)), kind)
         if self.inputs.has_corners:
-            picked = self.random.random(len(index)) < (0.5 if len(index) == 1 else 0.06 if is_float else 0.3)
+            is_dense = len(index) == 1 or self.inputs.seed % 16 == 15
+            picked = self.random.random(len(index)) < (0.5 if is_dense else 0.06 if is_float else 0.3)
             bits[picked] = self.random.choice(_corners(kind), picked.sum())
         return bits
 
