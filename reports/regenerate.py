@@ -154,7 +154,7 @@ def baseline() -> dict[str, str]:
     draft = Path(BASELINE).with_name(f".baseline-{os.getpid()}.json")
     # The example rule files under specs/rules are checked by the specs that name them.
     specs = sorted(map(str, Path("specs").glob("*.yaml")))
-    options = ("--update", "--cache", ".xeprove-cache", "--jobs", str(min(8, os.cpu_count() or 1)))
+    options = ("--update", "--max-rank=2", "--timeout=600", "--cache=.xeprove-cache", "--jobs=2")
     try:
         printed("gate", *specs, "specs/kernels", *SHIPPED, "--baseline", str(draft), *options)
         return {BASELINE: draft.read_text("utf-8")}

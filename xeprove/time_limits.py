@@ -47,6 +47,8 @@ SEARCH_INSTANCE = 3.0
 SHARED_THEOREM = 5.0
 # For proving that a rule refuses nothing sound, or for finding what it does refuse.
 COMPLETENESS = 5.0
+# For a second bug of a relation that is already refuted, which only adds a warning.
+FURTHER_BUG = 5.0
 # For making a counterexample smaller: any model, a layout's witness, and one bound on a nonlinear model.
 SHRINK_MODEL = 10.0
 SHRINK_WITNESS = 2.0

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, groupby
 
+from xeprove import time_limits
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout.claims import SEARCHED
 from xeprove.properties.layout.explanation import Explanation, counterexample
@@ -158,7 +159,8 @@ class Hook:
             for question in fair
             for sizes, _ in claim.attempts(question)
         )
-        finding = conclude(prover, claim, self._guarded(filter(None, searches)))
+        with prover.budget(time_limits.FURTHER_BUG):
+            finding = conclude(prover, claim, self._guarded(filter(None, searches)))
         if (example := finding.counterexample) is None:
             return []
         other = f" and {example.values['other']}" if self.hook in PREDICATES else ""
