@@ -45,7 +45,8 @@ def shuffle(subgroup, op, value, offset, width):
     source = {"xor": lane ^ distance, "up": lane - distance, "down": lane + distance, "idx": distance}[mode]
     is_valid = (source >= 0) & (source < limit)
     exists = (source >= 0) & (source < subgroup.lanes) & subgroup.active[source % subgroup.lanes]
-    is_defined = exists & np.where(lane < limit, is_valid, mode == "xor")
+    # A lane past the width has a value only if it trades within a group of that many lanes.
+    is_defined = exists & np.where(lane < limit, is_valid, (mode == "xor") & (distance < limit))
     flags = offset.flags | width.flags
     result = value[source % subgroup.lanes]
     result.flags = (result.flags.T | flags | ~is_defined * POISON).T
