@@ -4,7 +4,7 @@ dialects.
 
 from collections.abc import Sequence
 
-from xeprove.ir.core import Op, Type
+from xeprove.ir.core import Op, Type, Value
 from xeprove.ir.xegpu import ConvertLayout
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import OPAQUE, Operand, defines, is_opaque
@@ -156,11 +156,10 @@ def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     types = tuple(repr(essence(value.type)) for value in (*op.operands, *op.results))
     signature = op.name, tuple(attributes), op.number_types, types, place
     run.record(Sync(op, run.control, signature, operands, is_opaque=True))
-    count = place or run.opaque_count
-    number, name = _FIRST_NUMBER + count, f"%{op.name}#{count}"
-    return [
-        run.opaque_result(
-            op, f"{name}.{value.index}" if value.index else name, number + value.index, value.type
-        )
-        for value in op.results
-    ]
+
+    def result(value: Value) -> Operand:
+        count = place if place and value.type.kind in _REFERENCES else run.opaque_count
+        name = f"%{op.name}#{count}" + (f".{value.index}" if value.index else "")
+        return run.opaque_result(op, name, _FIRST_NUMBER + count + value.index, value.type)
+
+    return list(map(result, op.results))
