@@ -108,8 +108,8 @@ class Definition:
 
     def check(self, op: Op, operands: Sequence[Operand]) -> None:
         """Generic form may have met no verifier, so an op can lack what its meaning relies on."""
-        for name in self.unknown_attributes(op):
-            raise UnsupportedError(op, f"has the attribute '{name}', which has no model")
+        if unknown := self.unknown_attributes(op):
+            raise UnsupportedError(op, f"has the attribute '{unknown[0]}', which has no model")
         for result in op.results:
             check_type(op, result.type)
         extra = len(operands) - len(self.operands)

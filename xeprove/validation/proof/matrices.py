@@ -8,15 +8,14 @@ source then behaves alike under every order, so a proof may run it under the tar
 from dataclasses import replace
 
 from xeprove.ir.core import Op, Type, Value
+from xeprove.ir.xegpu import MATRIX_ACCESSES
 from xeprove.validation.pair import Pair
 from xeprove.xegpu.indices import Shape, row_major
-
-_ACCESSES = ("xegpu.load_matrix", "xegpu.store_matrix")
 
 
 def with_lowered_strides(pair: Pair) -> Pair | None:
     """None if the source has no such matrix, or the pass has not lowered it."""
-    if not pair.source.counterparts.isdisjoint(_ACCESSES):
+    if not pair.source.counterparts.isdisjoint(MATRIX_ACCESSES):
         return None
     users: dict[Value, list[Op]] = {}
     for op in pair.source.function.walk():
@@ -28,7 +27,9 @@ def with_lowered_strides(pair: Pair) -> Pair | None:
         kinds = {each.results[0].type if each.name == "xegpu.create_mem_desc" else None for each in views}
         if len(kinds) == 1 and (kind := kinds.pop()) and _lowered_strides(kind) != row_major(kind.extents):
             accesses = [op for view in views for op in users.get(view.results[0], [])]
-            if all(op.name in _ACCESSES and "subgroup_block_io" not in op.attributes for op in accesses):
+            if all(
+                op.name in MATRIX_ACCESSES and "subgroup_block_io" not in op.attributes for op in accesses
+            ):
                 strides.update(dict.fromkeys(accesses, _lowered_strides(kind)))
     return replace(pair, source=replace(pair.source, matrix_strides=strides)) if strides else None
 
