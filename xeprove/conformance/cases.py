@@ -20,7 +20,7 @@ from xeprove.conformance.probes import (
 )
 from xeprove.ir.source import Chunk
 from xeprove.properties.layout import hooks
-from xeprove.properties.layout.levels import Level, as_written, completed, levels, malformed
+from xeprove.properties.layout.levels import DistributionLevel, as_written, completed, levels, malformed
 from xeprove.properties.relations.holdings import known
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
@@ -67,16 +67,20 @@ class _Plan:
         return not self.malformed and completed(self.case.layout, self.case.shape)[1] is True
 
     @cached_property
-    def levels(self) -> list[Level]:
+    def levels(self) -> list[DistributionLevel]:
         layout, shape = self.case.layout, self.case.shape
         if self.malformed:
             # Only a crash or a refusal can come of it, and the outermost level shows that.
-            return [Level("subgroup", layout, shape)] if layout.sg_layout and not layout.slices else []
+            return (
+                [DistributionLevel("subgroup", layout, shape)]
+                if layout.sg_layout and not layout.slices
+                else []
+            )
         filled, _ = completed(layout, shape)
         found, written = levels(filled, shape), as_written(filled, shape)
         return [*found[:-1], written] if written and written.shape == found[-1].shape else found
 
-    def probe(self, level: Level) -> Probe:
+    def probe(self, level: DistributionLevel) -> Probe:
         shape = known(level.shape)
         if not shape:
             raise NoProbeError("a scalar has no coordinates")
@@ -92,9 +96,9 @@ class _Plan:
         lanes = replace(level.layout, lane_data=self.probed.layout.lane_data)
         return lane_probe(self.release, lanes, shape)
 
-    def probes(self, verified: Outcome) -> dict[Level, Probe | NoProbeError]:
+    def probes(self, verified: Outcome) -> dict[DistributionLevel, Probe | NoProbeError]:
         """When the verifier refuses the layout, it is the verifier's probe that stands for each level."""
-        found: dict[Level, Probe | NoProbeError] = {}
+        found: dict[DistributionLevel, Probe | NoProbeError] = {}
         is_unguarded = self.case.op in UNGUARDED and not self.release.forms.has_anchor_layouts_only
         for level in self.levels:
             is_open = verified.ok or (level.name == "subgroup" and is_unguarded)
@@ -115,7 +119,7 @@ def conformance(
     lowering = [p for each in probes for p in each.values() if isinstance(p, Probe) and p not in outcomes]
     outcomes |= compile_probes(lowering, tool)
 
-    def findings(plan: _Plan, probes: dict[Level, Probe | NoProbeError]) -> Iterable[Finding]:
+    def findings(plan: _Plan, probes: dict[DistributionLevel, Probe | NoProbeError]) -> Iterable[Finding]:
         yield within_budget(ACCEPTANCE, prover, lambda: _acceptance(plan, outcomes[plan.verifier], rules))
         for level, probe in probes.items():
             name = property_name(level.name)
@@ -199,7 +203,13 @@ def _acceptance(plan: _Plan, outcome: Outcome, rules: RuleSet) -> Finding:
 
 
 def _coordinates(
-    plan: _Plan, level: Level, probe: Probe, outcome: Outcome, rules: RuleSet, path: str, prover: Prover
+    plan: _Plan,
+    level: DistributionLevel,
+    probe: Probe,
+    outcome: Outcome,
+    rules: RuleSet,
+    path: str,
+    prover: Prover,
 ) -> Finding:
     name, case = property_name(level.name), plan.case
     if not outcome.ok:
@@ -221,7 +231,7 @@ def _coordinates(
         return Finding(name, Verdict.UNSUPPORTED, f"in the compiler's code, {error}")
 
 
-def _irregularity(plan: _Plan, level: Level, probe: Probe) -> str:
+def _irregularity(plan: _Plan, level: DistributionLevel, probe: Probe) -> str:
     """What is odd about an input that a pass gave up on. It is true of the input, whatever the release."""
     if probe.pass_name is None or plan.malformed:
         return plan.malformed or ""

@@ -8,7 +8,7 @@ from xeprove.conformance.expected import Start, at_id, departs
 from xeprove.conformance.lowered import EmittedTile, LoweredProbe
 from xeprove.conformance.probes import MASK, STEP, STORE_MATRIX, Case, Probe
 from xeprove.properties.layout.hooks import PATH_NAMES
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.relations.holdings import known
 from xeprove.results.counterexample import Counterexample, Trace
 from xeprove.results.errors import InternalError
@@ -46,7 +46,7 @@ class CoordinateComparison:
     """One level of one case, lowered, against one path of a rule set."""
 
     case: Case
-    level: Level
+    level: DistributionLevel
     lowered: LoweredProbe
     rules: RuleSet
     path: str

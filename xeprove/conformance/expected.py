@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from xeprove.properties.layout import hooks
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.relations.holdings import known
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
@@ -19,13 +19,15 @@ MAX_TILES = 4096
 _MAX_SPLIT_IDS = 1024
 
 
-def at_id(rules: RuleSet, path: str, level: Level, id: int) -> tuple[Evaluation, list[Start] | None]:
+def at_id(
+    rules: RuleSet, path: str, level: DistributionLevel, id: int
+) -> tuple[Evaluation, list[Start] | None]:
     """On plain integers. There are no starts where the rule is undefined."""
     evaluation = hooks.coords(rules, path, level.layout, level.shape, id, unroll=True)
     return evaluation, _listed(evaluation, level) if evaluation.safe is True else None
 
 
-def _listed(evaluation: Evaluation, level: Level) -> list[Start] | None:
+def _listed(evaluation: Evaluation, level: DistributionLevel) -> list[Start] | None:
     """None when the length or the order of the list depends on the id."""
     paths = evaluation.starts(len(level.shape))
     if len(paths) != 1:
@@ -45,7 +47,9 @@ def _listed(evaluation: Evaluation, level: Level) -> list[Start] | None:
     return [start for _, start in sorted(keyed, key=lambda pair: pair[0])]
 
 
-def departs(rules: RuleSet, path: str, level: Level, id: Term, ids: int, starts: Sequence[Start]) -> Bool:
+def departs(
+    rules: RuleSet, path: str, level: DistributionLevel, id: Term, ids: int, starts: Sequence[Start]
+) -> Bool:
     """For this unknown id in [0, ids), the rule is undefined or its list is not the given one."""
 
     def same(expected: list[Start] | None) -> Bool:

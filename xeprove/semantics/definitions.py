@@ -85,7 +85,7 @@ def never(op: Op) -> bool:
 
 
 @dataclass(frozen=True)
-class Definition:
+class OpDefinition:
     meaning: Callable[..., Results]
     # The attributes that the meaning takes into account. Any other makes the op unsupported.
     attributes: frozenset[str]
@@ -122,7 +122,7 @@ class Definition:
                 raise UnsupportedError(op, f"has no model for an operand of the type {value.type}")
 
 
-DEFINITIONS: dict[str, Definition] = {}
+DEFINITIONS: dict[str, OpDefinition] = {}
 
 
 def defines(
@@ -139,7 +139,7 @@ def defines(
         declared = signature(meaning)
         parameters = list(declared.parameters.values())[2:]
         returned = declared.return_annotation
-        definition = Definition(
+        definition = OpDefinition(
             meaning,
             frozenset(attributes.split()),
             tuple(each.annotation for each in parameters if each.kind is Parameter.POSITIONAL_OR_KEYWORD),
@@ -160,7 +160,7 @@ def is_opaque(op: Op) -> bool:
     return op.name.partition(".")[0] not in _KNOWN_DIALECTS and not op.regions
 
 
-def definition_of(op: Op) -> Definition | None:
+def definition_of(op: Op) -> OpDefinition | None:
     return DEFINITIONS.get(OPAQUE if is_opaque(op) else op.name)
 
 

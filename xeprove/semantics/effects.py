@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from xeprove.ir.core import Op
-from xeprove.semantics.memory import Buffer, Cell, Footprint, Ref, Space
+from xeprove.semantics.memory import Buffer, Footprint, MemoryCell, Ref, Space
 from xeprove.semantics.values import Evaluator, Lazy, Thread, Vector
 from xeprove.smt.logic import Bool, and_, eq, implies, settled, within
 from xeprove.smt.terms import Int
@@ -52,7 +52,7 @@ class Precondition:
         return is_reached is False or implies(is_reached, self.condition(thread, index))
 
 
-class Limit(NamedTuple):
+class HardwareBound(NamedTuple):
     """What the hardware asks of a number: to be a multiple of `step`, or else to lie in [low, high)."""
 
     assumption: str
@@ -74,7 +74,7 @@ class Limits:
 
     op: Op
     control: Control
-    of: Callable[[Thread], list[Limit]]
+    of: Callable[[Thread], list[HardwareBound]]
 
 
 @dataclass(eq=False)
@@ -96,7 +96,7 @@ class Access(Effect):
     def buffer(self) -> Buffer:
         return self.footprint.buffer
 
-    def touch(self, thread: Thread, index: Index) -> tuple[Bool, Cell]:
+    def touch(self, thread: Thread, index: Index) -> tuple[Bool, MemoryCell]:
         """When one thread's element touches memory, and where."""
         cell = self.footprint.cell(thread, index)
         return and_(self.control.at(thread), cell.is_active), cell

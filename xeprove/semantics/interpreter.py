@@ -13,12 +13,12 @@ from xeprove.ir.xegpu import Mixed
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, check_type, definition_of
 from xeprove.semantics.domain import Domain
-from xeprove.semantics.effects import Access, Control, Effect, Limit, Limits, Precondition
+from xeprove.semantics.effects import Access, Control, Effect, HardwareBound, Limits, Precondition
 from xeprove.semantics.integers import limits
 from xeprove.semantics.memory import (
     Buffer,
-    Cell,
     Footprint,
+    MemoryCell,
     Origin,
     Ref,
     Space,
@@ -108,7 +108,7 @@ class Interpreter(ABC):
         known = self.program.memory.pointees[op]
         return self.buffers.get(known.name, known)
 
-    def cell_read(self, access: Access, thread: Thread, index: Index) -> Cell:
+    def cell_read(self, access: Access, thread: Thread, index: Index) -> MemoryCell:
         return access.footprint.cell(thread, index)
 
     def opaque_result(self, op: Op, name: str, number: int, kind: Type) -> Operand:
@@ -287,7 +287,7 @@ class Interpreter(ABC):
     def assume(self, assumption: Assumption) -> None:
         self.assumptions[assumption.value] = None
 
-    def assumed_limits(self, limits: Limits, thread: Thread) -> list[Limit]:
+    def assumed_limits(self, limits: Limits, thread: Thread) -> list[HardwareBound]:
         chosen = self.program.memory.limited.get(limits.op, ())
         return [limit for n, limit in enumerate(limits.of(thread)) if n in chosen] if chosen else []
 

@@ -104,7 +104,7 @@ class Ref(Lazy[View]):
         return Ref(self.evaluator, self.shape, element, self.buffer, self.is_within_buffer)
 
 
-class Cell(NamedTuple):
+class MemoryCell(NamedTuple):
     """The memory that one element of an access touches, unless a mask or a bounds check stops it."""
 
     is_active: Bool
@@ -129,7 +129,7 @@ class Footprint:
     buffer: Buffer
     kind: Type
     shape: Shape
-    cell: Callable[[Thread, Index], Cell]
+    cell: Callable[[Thread, Index], MemoryCell]
     # For a box of memory: the lane (None if any) and the index that touch the given coordinates.
     # A proof takes the answer as a guess, and checks it.
     find: Callable[[Thread, Index], tuple[Int | None, Index]] | None = None
@@ -140,7 +140,7 @@ class Footprint:
         """With each element as several narrower cells, which lie along its last dimension."""
         count, find = self.kind.bits // bits, self.find
 
-        def cell(thread: Thread, index: Index) -> Cell:
+        def cell(thread: Thread, index: Index) -> MemoryCell:
             element, piece = div_mod(index[-1], count)
             whole = self.cell(thread, (*index[:-1], element)[: len(self.shape)])
             *outer, last = whole.coordinates or (0,)

@@ -7,7 +7,7 @@ from xeprove.ir.core import MalformedOpError, Op, Type, Value
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.integers import truth, unsigned, wrap
 from xeprove.semantics.interpreter import Interpreter, Numbers
-from xeprove.semantics.memory import Cell, Footprint, Ref, Space, View, address_of, space_of
+from xeprove.semantics.memory import Footprint, MemoryCell, Ref, Space, View, address_of, space_of
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError
 from xeprove.smt.logic import Bool, and_, eq, implies, or_, settled
 from xeprove.smt.terms import Int
@@ -70,7 +70,7 @@ def window(
 
     corner = run.per_thread(find_corner)
 
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         view, origin, is_undefined = corner(thread)
         place, rank = arranged.place(thread.lane, index), len(origin)
         if any(extra != 0 for extra in place[: max(len(place) - rank, 0)]):
@@ -85,7 +85,7 @@ def window(
             others = [d for d in range(-rank, 0) if d not in checked]
             is_in_bounds = inside([at[d] for d in others], [view.sizes[d] for d in others])
         address = (distance(view, at) + view.offset) * bits + view.base
-        return Cell(is_active, address, at, view, is_undefined, is_in_bounds)
+        return MemoryCell(is_active, address, at, view, is_undefined, is_in_bounds)
 
     def find(thread: Thread, coordinates: Index) -> tuple[Int | None, Index]:
         _, origin, _ = corner(thread)

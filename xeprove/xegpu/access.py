@@ -34,7 +34,7 @@ _MAP = re.compile(r"(?:affine_map<)?\(([\w,]*)\)->\(([^()]*)\)>?")
 
 
 @dataclass(frozen=True)
-class Access:
+class BoxAccess:
     """Touches a box of elements, from `indices` on.
 
     A gather or scatter reaches an unknown distance along the last dimension, whatever its `shape`.

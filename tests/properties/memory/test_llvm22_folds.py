@@ -6,7 +6,7 @@ from itertools import product
 
 from xeprove.properties.fold.case import FoldCase
 from xeprove.rules.loader import load_rules
-from xeprove.xegpu.access import OPS, Access
+from xeprove.xegpu.access import OPS, BoxAccess
 from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.views import Collapse, Expand, Subview
 
@@ -68,11 +68,11 @@ def function(name, view, access):
 
 def test_the_guard_folds_what_mlir_opt_folds(mlir_opt):
     accesses = [
-        Access(op, () if kind == "scalar" else (2,)) for op, kind in OPS.items() if kind != "transfer"
+        BoxAccess(op, () if kind == "scalar" else (2,)) for op, kind in OPS.items() if kind != "transfer"
     ]
     transfers = [op for op, kind in OPS.items() if kind == "transfer"]
     accesses += [
-        Access(op, (2,), (dim,), (flag,)) for op, dim, flag in product(transfers, (0, 1), (True, False))
+        BoxAccess(op, (2,), (dim,), (flag,)) for op, dim, flag in product(transfers, (0, 1), (True, False))
     ]
     cases = list(product(VIEWS, accesses))
     text = "\n".join(function(f"f{n}", view[2], access) for n, (view, access) in enumerate(cases))

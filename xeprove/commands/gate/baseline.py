@@ -39,7 +39,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Scope:
+class GateScope:
     """How much the gate was asked to prove."""
 
     max_rank: int
@@ -53,7 +53,7 @@ class Scope:
 
 @dataclass(frozen=True)
 class Baseline:
-    scope: Scope
+    scope: GateScope
     entries: Mapping[Key, Sequence[Entry]]
     rules: Mapping[str, Layers]
 
@@ -134,7 +134,7 @@ def read_baseline(file: str | Path) -> Baseline:
 
 def _baseline(document: dict[str, Any]) -> Baseline:
     given = _typed(document["scope"], dict)
-    scope = Scope(
+    scope = GateScope(
         _typed(given["max_rank"], int),
         _texts(given["groups"]),
         _texts(given["passes"]),

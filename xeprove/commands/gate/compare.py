@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from xeprove.commands.gate.baseline import Entry, Key, Paths, Scope
+from xeprove.commands.gate.baseline import Entry, GateScope, Key, Paths
 from xeprove.report.phrases import counted, place
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.verdict import Exit, Finding, Report, Result, Verdict
@@ -73,7 +73,7 @@ def _vanished(
         yield _less_checked(what, f"'{check}' in {shown}", {"vanished": names}).at(check, shown, line)
 
 
-def judge_scope(before: Scope, now: Scope, baseline: str) -> Report:
+def judge_scope(before: GateScope, now: GateScope, baseline: str) -> Report:
     """A narrower scope weakens proofs and leaves their verdicts as they were, so it is a failure too."""
     losses = {
         f"--max-rank fell from {before.max_rank} to {now.max_rank}": now.max_rank < before.max_rank,

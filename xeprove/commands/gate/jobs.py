@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from xeprove.commands.check import check
-from xeprove.commands.gate.baseline import Scope
+from xeprove.commands.gate.baseline import GateScope
 from xeprove.commands.gate.inputs import GateInputs
 from xeprove.commands.prove import prove_loaded
 from xeprove.results.errors import InputError, read_text
@@ -22,7 +22,7 @@ class GateJobs:
     """The report on a rule set or a kernel is cached whole, since even reading a kernel runs the compiler."""
 
     def __init__(
-        self, scope: Scope, rules: str | None, settings: Settings, is_known: Callable[[Result], bool]
+        self, scope: GateScope, rules: str | None, settings: Settings, is_known: Callable[[Result], bool]
     ) -> None:
         self._scope = scope
         self._rules = rules

@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 from pathlib import Path
 
-from xeprove.commands.gate.baseline import Layers, Paths, Scope
+from xeprove.commands.gate.baseline import GateScope, Layers, Paths
 from xeprove.commands.gate.compare import RECORD
 from xeprove.commands.prove import diff_loaded
 from xeprove.results.verdict import Report
@@ -43,7 +43,7 @@ def edited(old: RuleSet, new: RuleSet) -> list[str]:
     return [name for name in after | before if before.get(name) != after.get(name)]
 
 
-def changes(old: RuleSet, new: RuleSet, scope: Scope, settings: Settings) -> Report:
+def changes(old: RuleSet, new: RuleSet, scope: GateScope, settings: Settings) -> Report:
     """Proves that the rules mean what they did, or shows an input on which they no longer do."""
     names = edited(old, new)
     if not names:

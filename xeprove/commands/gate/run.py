@@ -8,8 +8,8 @@ from pathlib import Path
 from xeprove.commands.gate import rule_changes
 from xeprove.commands.gate.baseline import (
     Baseline,
+    GateScope,
     Paths,
-    Scope,
     baseline_text,
     damaged,
     entries_of,
@@ -59,7 +59,7 @@ def gate(
     names = Paths(baseline)
     groups = tuple(dict.fromkeys(sorted(only or GROUPS)))
     count = (NATIVE_SWEEP if sweep is None else sweep) if native else 0
-    scope = Scope(max_rank, groups, tuple(passes), names.stored(rules) if rules else "", count)
+    scope = GateScope(max_rank, groups, tuple(passes), names.stored(rules) if rules else "", count)
 
     def is_known(result: Result) -> bool:
         entries = before.entries.get(names.key(result), ()) if before and not update else ()

@@ -20,7 +20,7 @@ from xeprove.conformance.native.library import Dialogue
 from xeprove.properties.layout import names
 from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
-from xeprove.properties.layout.levels import Level, as_written, levels, malformed
+from xeprove.properties.layout.levels import DistributionLevel, as_written, levels, malformed
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations import holdings
 from xeprove.properties.relations.holdings import known
@@ -139,13 +139,13 @@ def _accepts(layout: Layout, shape: Sizes, is_repeated: bool = False) -> Library
     return LibraryCall("accepts", (layout,), (known(shape),), is_repeated=is_repeated)
 
 
-def _coordinates(path: str, level: Level, ids: Point, is_repeated: bool = True) -> LibraryCall:
+def _coordinates(path: str, level: DistributionLevel, ids: Point, is_repeated: bool = True) -> LibraryCall:
     return LibraryCall(
         path, (level.layout,), (known(level.shape), ids), len(ids) * count_rounds(level), is_repeated
     )
 
 
-def _ids(level: Level, further: int, most_tiles: int) -> Point:
+def _ids(level: DistributionLevel, further: int, most_tiles: int) -> Point:
     """All of them, or a few if they have too many tiles, or none if even one has."""
     count, rounds = count_ids(level), count_rounds(level)
     if count * rounds <= most_tiles:
@@ -172,7 +172,10 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
             )
             found.record(names.FLATTENING, None if kept == layout.kept else explanation)
         elif is_usable and call.hook == "delinearize":
-            found.record(names.ORDER, tiles.misordered(Level(layout.worker, layout, shape), id, answer or ()))
+            found.record(
+                names.ORDER,
+                tiles.misordered(DistributionLevel(layout.worker, layout, shape), id, answer or ()),
+            )
     found.is_accepted = found.answers[asked[0]] is True
     if not found.is_accepted:
         return
@@ -203,7 +206,7 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
 
 
 def _test_level(
-    found: Examination, level: Level, dynamic: tiles.Starts, static: tiles.Starts, is_level: bool
+    found: Examination, level: DistributionLevel, dynamic: tiles.Starts, static: tiles.Starts, is_level: bool
 ) -> None:
     explanations = {names.SAME_PATHS: tiles.unequal_paths(level, dynamic, static)}
     if is_level:
@@ -216,7 +219,9 @@ def _test_level(
     _record_at(found, level, explanations)
 
 
-def _record_at(found: Examination, level: Level, explanations: Mapping[str, Explanation | None]) -> None:
+def _record_at(
+    found: Examination, level: DistributionLevel, explanations: Mapping[str, Explanation | None]
+) -> None:
     for name, explanation in explanations.items():
         if explanation:
             explanation.values["level"] = level.name
@@ -264,11 +269,11 @@ def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
 
 def _compared_elements(layout: Layout, shape: Sizes) -> int:
     """A bound on what isCompatibleWith lists."""
-    level = Level(layout.worker, layout, shape)
+    level = DistributionLevel(layout.worker, layout, shape)
     return count_ids(level) * count_rounds(level) * (1 if layout.sg_layout else prod(known(level.tile)))
 
 
-def _is_nested(nest: Sequence[Level]) -> bool:
+def _is_nested(nest: Sequence[DistributionLevel]) -> bool:
     """Each level splits its tile evenly. The library accepts some others, which have no owners to compare."""
     return all(s == t or s % (g * t) == 0 for level in nest for s, g, t in known_dims(level))
 

@@ -18,7 +18,7 @@ from xeprove.properties.relations.questions import Question
 from xeprove.results.errors import InputError
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.rules.lang.values import Loop, Record, Rounds, Value
+from xeprove.rules.lang.values import Record, Repetition, Rounds, Value
 from xeprove.smt.compiled import compiled
 from xeprove.smt.logic import Bool, all_of, and_, not_, parts
 from xeprove.smt.rewrite import subterms, variables
@@ -35,7 +35,7 @@ def _terms_in(value: Value) -> Iterator[Term]:
         yield value
     elif isinstance(value, Record):
         yield from _terms_in(tuple(value.fields.values()))
-    elif isinstance(value, Loop):
+    elif isinstance(value, Repetition):
         yield from _terms_in((value.counts, value.items))
     elif isinstance(value, Rounds):
         yield from _terms_in(value.items)

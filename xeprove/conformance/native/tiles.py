@@ -7,7 +7,7 @@ from math import prod
 
 from xeprove.conformance.known_levels import known_dims
 from xeprove.properties.layout.explanation import Explanation, extent, listing, point
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.holdings import known
 
@@ -15,7 +15,7 @@ from xeprove.properties.relations.holdings import known
 Starts = dict[int, Sequence[Point]]
 
 
-def uneven_rounds(level: Level) -> Explanation | None:
+def uneven_rounds(level: DistributionLevel) -> Explanation | None:
     for end, count, size in known_dims(level):
         if end % min(end, count * size):
             unit = f"the unit {count * size} does not divide the extent {end}"
@@ -23,7 +23,7 @@ def uneven_rounds(level: Level) -> Explanation | None:
     return None
 
 
-def out_of_bounds(level: Level, starts: Starts) -> Explanation | None:
+def out_of_bounds(level: DistributionLevel, starts: Starts) -> Explanation | None:
     tile, shape = known(level.tile), known(level.shape)
     for id, listed in starts.items():
         for start in listed:
@@ -35,11 +35,11 @@ def out_of_bounds(level: Level, starts: Starts) -> Explanation | None:
     return None
 
 
-def _is_on_grid(level: Level, starts: set[Point]) -> bool:
+def _is_on_grid(level: DistributionLevel, starts: set[Point]) -> bool:
     return all(at % size == 0 for start in starts for at, size in zip(start, known(level.tile)))
 
 
-def uncovered(level: Level, starts: Starts) -> Explanation | None:
+def uncovered(level: DistributionLevel, starts: Starts) -> Explanation | None:
     tile, shape = known(level.tile), known(level.shape)
     tiles = {start for listed in starts.values() for start in listed}
     # Between the edges of the tiles, one element stands for all.
@@ -58,7 +58,7 @@ def uncovered(level: Level, starts: Starts) -> Explanation | None:
     return None
 
 
-def overlap(level: Level, starts: Starts) -> Explanation | None:
+def overlap(level: DistributionLevel, starts: Starts) -> Explanation | None:
     """`starts` has each id of the grid once."""
     tile = known(level.tile)
     copies = Counter(start for listed in starts.values() for start in listed)
@@ -74,7 +74,7 @@ def overlap(level: Level, starts: Starts) -> Explanation | None:
     return None
 
 
-def unequal_paths(level: Level, dynamic: Starts, static: Starts) -> Explanation | None:
+def unequal_paths(level: DistributionLevel, dynamic: Starts, static: Starts) -> Explanation | None:
     for id, listed in dynamic.items():
         if listed != static[id]:
             emitted, computed = (listing(list(map(point, each))) for each in (listed, static[id]))
@@ -88,7 +88,7 @@ def unequal_paths(level: Level, dynamic: Starts, static: Starts) -> Explanation 
     return None
 
 
-def misordered(level: Level, id: int, place: Point) -> Explanation | None:
+def misordered(level: DistributionLevel, id: int, place: Point) -> Explanation | None:
     grid, linear = known(level.layout.grid), 0
     if len(place) == len(grid) and all(0 <= at < size for at, size in zip(place, grid)):
         for dim in reversed(level.layout.effective_order):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 
 from xeprove.frontends.kernel.folds import view_of
 from xeprove.frontends.kernel.kernels import Kernel
-from xeprove.frontends.kernel.numbers import Numbers
+from xeprove.frontends.kernel.numbers import Unknowns
 from xeprove.frontends.kernel.verifier import VIEWS
 from xeprove.ir.core import AffineMap, Dense, Op, Opaque, Value
 from xeprove.results.errors import InputError
@@ -42,7 +42,7 @@ _BY_CONSTANT: dict[str, Callable[[Int, int], Int]] = {
 _IDS = ("gpu.block_id", "gpu.thread_id", "gpu.subgroup_id", "gpu.lane_id")
 
 
-class Arithmetic(Numbers):
+class Arithmetic(Unknowns):
     """One value of the kernel is one term wherever it is used."""
 
     def __init__(self, kernel: Kernel, alignment: int = 1) -> None:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from xeprove.frontends.kernel.numbers import Numbers, constant
+from xeprove.frontends.kernel.numbers import Unknowns, constant
 from xeprove.frontends.kernel.verifier import VIEWS
 from xeprove.ir.core import AffineMap, Op, Value
 from xeprove.ir.xegpu import mixed
 from xeprove.properties.fold.claims import FoldSubject
 from xeprove.properties.kernel.op_errors import NoModelError
-from xeprove.xegpu.access import BROADCAST, GATHER, OPS, SCALAR, TRANSFER, Access
+from xeprove.xegpu.access import BROADCAST, GATHER, OPS, SCALAR, TRANSFER, BoxAccess
 from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.parameters import Parameters
 from xeprove.xegpu.views import Collapse, Expand, Subview, View, dropped_dims
@@ -23,13 +23,13 @@ def viewed(op: Op) -> Op | None:
 
 def fold(op: Op, made: Op) -> FoldSubject:
     """Judged only where the rule set makes the fold: an access that a compiler leaves alone is no bug."""
-    numbers = Numbers()
+    numbers = Unknowns()
     source = numbers.memory(made.operands[0].type)
     view, access = view_of(made, source, numbers), _access(op, made.results[0])
     return FoldSubject(source, view, access, guarded=True, parameters=Parameters(numbers.unknowns))
 
 
-def view_of(op: Op, source: Memory, numbers: Numbers) -> View:
+def view_of(op: Op, source: Memory, numbers: Unknowns) -> View:
     """The view that a subview, expand_shape or collapse_shape takes of its source."""
     if op.name == "memref.collapse_shape":
         return Collapse(op.attributes["reassociation"])
@@ -53,11 +53,11 @@ def view_of(op: Op, source: Memory, numbers: Numbers) -> View:
     return replace(view, drop=drop)
 
 
-def _access(op: Op, view: Value) -> Access:
+def _access(op: Op, view: Value) -> BoxAccess:
     kind, first = OPS[op.name], op.operands.index(view) + 1
     indices = tuple(map(constant, op.operands[first : first + len(view.type.shape)]))
     if kind in (SCALAR, GATHER):
-        return Access(op.name, indices=indices)
+        return BoxAccess(op.name, indices=indices)
     data = (
         op.results
         or [each for each in op.operands if each.type.text.startswith("vector")][-(kind != TRANSFER) :]
@@ -65,9 +65,9 @@ def _access(op: Op, view: Value) -> Access:
     if data.type.kind != "vector" or view.type.scalar.kind == "vector":
         raise NoModelError(f"an access of {data.type} to {view.type} has no model")
     if kind != TRANSFER:
-        return Access(op.name, data.type.shape, indices=indices)
+        return BoxAccess(op.name, data.type.shape, indices=indices)
     mapping: AffineMap = op.attributes["permutation_map"]
     dims = tuple(
         each[1] if isinstance(each, tuple) and len(each) == 2 else BROADCAST for each in mapping.results
     )
-    return Access(op.name, data.type.shape, dims, op.attributes.get("in_bounds"), indices)
+    return BoxAccess(op.name, data.type.shape, dims, op.attributes.get("in_bounds"), indices)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from xeprove.frontends.kernel.arithmetic import Arithmetic
 from xeprove.frontends.kernel.layout_conflicts import LayoutFlow, usable
-from xeprove.frontends.kernel.numbers import Numbers, constant
+from xeprove.frontends.kernel.numbers import Unknowns, constant
 from xeprove.frontends.kernel.sites import chunk_size
 from xeprove.ir.core import Dense, MalformedOpError, Op, Type, Value
 from xeprove.ir.xegpu import BlockAccess, CreateDescriptor, ScatteredAccess
@@ -124,7 +124,7 @@ def descriptor(
     Offsets in the last two dimensions may be any. But where there are several planes, rows that the
     kernel keeps inside a plane stay there, since main's lowering pads no others.
     """
-    kind, numbers = made.type, Numbers()
+    kind, numbers = made.type, Unknowns()
     element, memory = element_of(kind), base_memory(made, numbers)
     if None in kind.shape:
         raise NoModelError("the descriptor's tile has a dynamic extent")
@@ -153,7 +153,7 @@ def descriptor(
     return DescriptorSubject(element, memory, tile, tuple(offsets), checked, parameters=parameters)
 
 
-def base_memory(made: CreateDescriptor, numbers: Numbers) -> Memory:
+def base_memory(made: CreateDescriptor, numbers: Unknowns) -> Memory:
     """What a descriptor lies on: the shape and strides that it is given, or else those of its memref."""
     source = made.source.type
     if made.shape and made.strides:

@@ -21,7 +21,7 @@ def constant(value: Value) -> int | None:
     return found if isinstance(found, int) else None
 
 
-class Numbers:
+class Unknowns:
     """The unknowns of one check. They are named for their role, so that equal checks stay equal."""
 
     def __init__(self) -> None:

@@ -25,7 +25,7 @@ from xeprove.smt.logic import (
     within,
 )
 from xeprove.smt.terms import Int, total, variable
-from xeprove.xegpu.access import BROADCAST, GATHER, TRANSFER, VECTOR, Access
+from xeprove.xegpu.access import BROADCAST, GATHER, TRANSFER, VECTOR, BoxAccess
 from xeprove.xegpu.layout import Sizes
 from xeprove.xegpu.memref import Memory, inside, required, row_major
 from xeprove.xegpu.views import Expand, Subview, View
@@ -65,7 +65,7 @@ def _start(rules: RuleSet, source: Memory, view: View, indices: Sizes) -> Call:
 
 
 @lru_cache(maxsize=2048)
-def _on_access(rules: RuleSet, title: str, hook: str, source: Memory, view: View, access: Access) -> Call:
+def _on_access(rules: RuleSet, title: str, hook: str, source: Memory, view: View, access: BoxAccess) -> Call:
     shape = data(extent for extent in access.shape if extent is not None)
     fields = {"op": access.op, "kind": access.kind, "dims": access.dims, "in_bounds": access.in_bounds}
     return Call(
@@ -93,7 +93,7 @@ class FoldCase:
     assumed: Bool = True
 
     @staticmethod
-    def of(rules: RuleSet, source: Memory, view: View, access: Access) -> "FoldCase":
+    def of(rules: RuleSet, source: Memory, view: View, access: BoxAccess) -> "FoldCase":
         rank = _viewed(source, view)[0].rank
         # A dynamic extent counts as more than 1.
         extents = (None,) if access.kind == GATHER else access.shape
@@ -118,14 +118,14 @@ class FoldCase:
 
     @cached_property
     def kind(self) -> str:
-        return Access(self.op).kind
+        return BoxAccess(self.op).kind
 
     @cached_property
     def viewed(self) -> Memory:
         return _viewed(self.source, self.view)[0]
 
     def _call(self, title: str, hook: str) -> Call:
-        access = Access(self.op, self.shape, self.dims, self.in_bounds)
+        access = BoxAccess(self.op, self.shape, self.dims, self.in_bounds)
         return _on_access(self.rules, title, hook, self.source, self.view, access)
 
     @cached_property
@@ -221,12 +221,12 @@ class FoldCase:
         return [and_(dense, all_of(eq(step, 1) for step in steps)), dense, padded]
 
     @property
-    def access(self) -> Access:
+    def access(self) -> BoxAccess:
         """With no default spelt out."""
         if self.kind != TRANSFER:
-            return Access(self.op, () if self.kind == GATHER else self.shape, indices=self.indices)
+            return BoxAccess(self.op, () if self.kind == GATHER else self.shape, indices=self.indices)
         usual = self.dims == tuple(range(self.viewed.rank))[self.viewed.rank - len(self.dims) :]
-        return Access(self.op, self.shape, None if usual else self.dims, self.in_bounds, self.indices)
+        return BoxAccess(self.op, self.shape, None if usual else self.dims, self.in_bounds, self.indices)
 
     def spec(self) -> dict[str, Any]:
         view, access = self.view, self.access

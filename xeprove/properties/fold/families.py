@@ -9,7 +9,7 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt import terms
 from xeprove.smt.logic import eq
 from xeprove.smt.terms import Int, variable
-from xeprove.xegpu.access import BROADCAST, GATHER, MASKED, OPS, SCALAR, TRANSFER, VECTOR, Access
+from xeprove.xegpu.access import BROADCAST, GATHER, MASKED, OPS, SCALAR, TRANSFER, VECTOR, BoxAccess
 from xeprove.xegpu.layout import Sizes
 from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.views import Collapse, Expand, Groups, Subview, View
@@ -88,16 +88,18 @@ def _maps(op: str, rank: int, max_rank: int) -> Iterator[tuple[int, ...]]:
                 yield dims
 
 
-def accesses(family: str, rank: int, max_rank: int) -> Iterator[Access]:
+def accesses(family: str, rank: int, max_rank: int) -> Iterator[BoxAccess]:
     for op in (op for op, kind in OPS.items() if kind in ACCESSES[family]):
         for dims in _maps(op, rank, max_rank):
             # Unknowns are named after the view's dimensions, so that like cases share their queries.
             names = [f"b{position}" if dim == BROADCAST else str(dim) for position, dim in enumerate(dims)]
             shape = tuple(variable(f"a{name}", 1) for name in names)
             if OPS[op] == TRANSFER:
-                yield Access(op, shape, dims, tuple(eq(variable(f"padded{name}", 0, 1), 0) for name in names))
+                yield BoxAccess(
+                    op, shape, dims, tuple(eq(variable(f"padded{name}", 0, 1), 0) for name in names)
+                )
             else:
-                yield Access(op, shape)
+                yield BoxAccess(op, shape)
 
 
 def cases(rules: RuleSet, access: str, view: str, max_rank: int, guarded: bool) -> list[FoldCase]:

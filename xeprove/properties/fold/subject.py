@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from xeprove.smt.logic import Bool, and_
-from xeprove.xegpu.access import Access
+from xeprove.xegpu.access import BoxAccess
 from xeprove.xegpu.memref import Memory, required
 from xeprove.xegpu.parameters import Parameters
 from xeprove.xegpu.views import View
@@ -21,7 +21,7 @@ class ViewedAccess:
 
     source: Memory
     view: View
-    access: Access
+    access: BoxAccess
     # Judge the fold only where the rule set makes it, so that one it declines is no error.
     guarded: bool = False
     parameters: Parameters = field(default_factory=Parameters)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.starts import starts
 from xeprove.properties.obligation import Claim, established
@@ -40,8 +40,8 @@ class ReshapeSubject:
         # for all id, n:  owns(layout, id, element n of shape) = owns(other, id, element n of other_shape)
         worker = self.layout.worker
         levels = {
-            "layout": Level(worker, self.layout, self.shape),
-            "other": Level(worker, self.other, self.other_shape),
+            "layout": DistributionLevel(worker, self.layout, self.shape),
+            "other": DistributionLevel(worker, self.other, self.other_shape),
         }
         id = below("worker", maximum(*(each.ids for each in levels.values())))  # type: ignore[arg-type]
         found = {side: starts(prover, rules, DYNAMIC, level) for side, level in levels.items()}
@@ -72,7 +72,7 @@ class ReshapeSubject:
         self,
         rules: RuleSet,
         prover: Prover,
-        levels: dict[str, Level],
+        levels: dict[str, DistributionLevel],
         has: str,
         lacks: str,
         id: int,
@@ -97,7 +97,7 @@ class ReshapeSubject:
         return Finding(SAME_OWNERS, Verdict.REFUTED, message, example, "Z3, then replayed on plain integers")
 
 
-def _owns(rules: RuleSet, prover: Prover, level: Level, id: int, element: Sizes) -> bool:
+def _owns(rules: RuleSet, prover: Prover, level: DistributionLevel, id: int, element: Sizes) -> bool:
     own: Int = id % level.ids
     assert isinstance(own, int)
     tiles = Placement(prover, rules, DYNAMIC, level).tiles(

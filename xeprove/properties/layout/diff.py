@@ -5,7 +5,7 @@ from xeprove.properties.layout import hooks
 from xeprove.properties.layout.claims import LayoutClaim
 from xeprove.properties.layout.explanation import Explanation, checked
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
-from xeprove.properties.layout.levels import Level, as_written
+from xeprove.properties.layout.levels import DistributionLevel, as_written
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.problem import LayoutProblem
@@ -58,7 +58,7 @@ def claims(old: RuleSet) -> list[LayoutClaim]:
         )
 
     def place_alike(problem: LayoutProblem) -> Outcome:
-        def on(level: Level, path: str) -> Outcome:
+        def on(level: DistributionLevel, path: str) -> Outcome:
             outcome = problem.goal_prover.same_lists(
                 problem.starts(path, level, old), problem.starts(path, level), both(problem)
             )

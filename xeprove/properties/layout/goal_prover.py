@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from xeprove.properties.layout import goals
 from xeprove.properties.layout.goals import Goal
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.outcomes import PROVED, STUCK, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts
 from xeprove.properties.obligation import Unknown
@@ -27,14 +27,14 @@ class GoalProver:
         )
 
     def decide(
-        self, claims: Iterable[Goal], hypothesis: Bool, level: Level | None, path: str = ""
+        self, claims: Iterable[Goal], hypothesis: Bool, level: DistributionLevel | None, path: str = ""
     ) -> Outcome:
         outcomes = (self._decide(goal, hypothesis, level, path) for goal in claims)
         if self.symbolic:
             return next((outcome for outcome in outcomes if outcome != PROVED), PROVED)
         return first_failure(outcomes)
 
-    def _decide(self, goal: Goal, hypothesis: Bool, level: Level | None, path: str) -> Outcome:
+    def _decide(self, goal: Goal, hypothesis: Bool, level: DistributionLevel | None, path: str) -> Outcome:
         if self.shows([goal], hypothesis):
             return PROVED
         violated = and_(not_(goal.formula), inside(goal.box), goal.given, hypothesis)

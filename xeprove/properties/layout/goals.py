@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from xeprove.properties.layout import hooks
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.starts import Starts, is_digit, of_sizes
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.rounds import Piece
@@ -71,7 +71,7 @@ def in_every_round(starts: Starts, formula: Bool) -> list[Goal]:
     return [Goal(all_of(parts), box, (starts.id,)) for box, parts in groups]
 
 
-def inverts_order(rules: RuleSet, level: Level) -> Goal:
+def inverts_order(rules: RuleSet, level: DistributionLevel) -> Goal:
     # delinearize(sum of place[d] * stride[d]) = place, where order lists dimensions fastest first
     grid = level.layout.grid
     box = {digit(f"place{dim}", size): size for dim, size in enumerate(grid)}

@@ -12,7 +12,7 @@ _PAIRS = (("sg_layout", "sg_data"), ("lane_layout", "lane_data"))
 
 
 @dataclass(frozen=True)
-class Level:
+class DistributionLevel:
     """One step of distribution: what the hooks are given, and who the workers are."""
 
     # "subgroup", "instruction" or "lane".
@@ -99,26 +99,26 @@ def completed(layout: Layout, shape: Sizes) -> tuple[Layout, Bool]:
     return layout, logic.all_of(whole)
 
 
-def levels(layout: Layout, shape: Sizes) -> list[Level]:
+def levels(layout: Layout, shape: Sizes) -> list[DistributionLevel]:
     """The levels of a completed layout, outermost first. Each works on a tile of the one before."""
     found = []
     bare = Layout(order=layout.order, slices=layout.slices)
     if layout.sg_layout:
-        found.append(Level("subgroup", layout, shape))
+        found.append(DistributionLevel("subgroup", layout, shape))
     if layout.inst_data:
         # One worker takes every instruction tile in turn.
         single = replace(bare, lane_layout=(1,) * layout.rank, lane_data=layout.inst_data)
-        found.append(Level("instruction", single, found[-1].tile if found else shape))
+        found.append(DistributionLevel("instruction", single, found[-1].tile if found else shape))
     if layout.lane_layout:
         lanes = replace(bare, lane_layout=layout.lane_layout, lane_data=layout.lane_data)
-        found.append(Level("lane", lanes, found[-1].tile if found else shape))
+        found.append(DistributionLevel("lane", lanes, found[-1].tile if found else shape))
     return found
 
 
-def as_written(layout: Layout, shape: Sizes) -> Level | None:
+def as_written(layout: Layout, shape: Sizes) -> DistributionLevel | None:
     """The attribute on the whole shape, where that is not one of its levels already."""
     return (
-        Level("lane", layout, shape)
+        DistributionLevel("lane", layout, shape)
         if layout.lane_layout and layout.inst_data and not layout.sg_layout
         else None
     )

@@ -8,7 +8,7 @@ from xeprove.properties.layout import counts, goals, known_sizes, names
 from xeprove.properties.layout.goal_prover import GoalProver
 from xeprove.properties.layout.goals import INDEX_LIMIT
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.levels import Level, as_written
+from xeprove.properties.layout.levels import DistributionLevel, as_written
 from xeprove.properties.layout.outcomes import PROVED, STUCK, Outcome, Violation, first_failure
 from xeprove.properties.layout.parts import projections
 from xeprove.properties.layout.starts import Starts, starts
@@ -30,7 +30,7 @@ SIZE_LIMIT = 2**31
 class OneLevel:
     goal_prover: GoalProver
     rules: RuleSet
-    level: Level
+    level: DistributionLevel
     hypothesis: Bool
     exclusive: bool
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.obligation import Proved, Unknown
 
 
@@ -11,7 +11,7 @@ from xeprove.properties.obligation import Proved, Unknown
 class Violation:
     """Where a property fails for known sizes. It is replayed before it is shown."""
 
-    level: Level | None = None
+    level: DistributionLevel | None = None
     # The id and perhaps a position in its list, or else an element.
     where: tuple[int, ...] = ()
     # The hook at fault, where there are two.

@@ -7,7 +7,7 @@ from itertools import islice
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.goals import covers
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.starts import Starts, starts
 from xeprove.rules.lang.rounds import Piece
 from xeprove.rules.lang.ruleset import RuleSet
@@ -49,7 +49,7 @@ def _held(found: Starts, piece: Piece, wanted: Bool) -> Iterator[Held]:
 
 
 class Placement:
-    def __init__(self, prover: Prover, rules: RuleSet, path: str, level: Level) -> None:
+    def __init__(self, prover: Prover, rules: RuleSet, path: str, level: DistributionLevel) -> None:
         self.prover, self.rules, self.path, self.level = prover, rules, path, level
 
     def of(self, id: int | None) -> Starts:

@@ -10,7 +10,7 @@ from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.goal_prover import GoalProver
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.levels import Level, as_written, completed, levels
+from xeprove.properties.layout.levels import DistributionLevel, as_written, completed, levels
 from xeprove.properties.layout.one_level import OneLevel
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts, starts
@@ -41,7 +41,7 @@ class LayoutProblem:
         self.layout, self.whole = completed(layout, shape)
         self.levels = levels(self.layout, shape)
         self.unknowns = variables(*layout.sizes, *shape)
-        self._alone: dict[Level, OneLevel] = {}
+        self._alone: dict[DistributionLevel, OneLevel] = {}
 
     @property
     def goal_prover(self) -> GoalProver:
@@ -53,7 +53,7 @@ class LayoutProblem:
             self.prover, self.rules, layout, tuple(model.evaluate(self.shape)), exclusive=self.exclusive
         )
 
-    def starts(self, path: str, level: Level, rules: RuleSet | None = None) -> Starts:
+    def starts(self, path: str, level: DistributionLevel, rules: RuleSet | None = None) -> Starts:
         return starts(self.prover, rules or self.rules, path, level)
 
     def acceptance(self, rules: RuleSet | None = None) -> Evaluation:
@@ -110,7 +110,7 @@ class LayoutProblem:
             key, lambda: hooks.flatten(self.rules, layout).paths == ((True, layout.kept),)
         )
 
-    def _on_level(self, name: str, level: Level) -> Outcome:
+    def _on_level(self, name: str, level: DistributionLevel) -> Outcome:
         # Most levels can be proved apart from the others, and one such proof serves many layouts.
         if level not in self._alone:
             self._alone[level] = self._apart(level)
@@ -130,7 +130,7 @@ class LayoutProblem:
             hypothesis = and_(hypothesis, self.whole)
         return OneLevel(self.goal_prover, self.rules, level, hypothesis, self.exclusive).decide(name)
 
-    def _apart(self, level: Level) -> OneLevel:
+    def _apart(self, level: DistributionLevel) -> OneLevel:
         """The level under what is assumed of its own sizes, named as in every other level."""
         if not self.unknowns:
             return OneLevel(self.goal_prover, self.rules, level, True, self.exclusive)
@@ -155,5 +155,7 @@ class LayoutProblem:
 
         hypothesis = self.prover.remember(("apart", assumed, tuple(own), tuple(renames.values())), narrowed)
         shape = tuple(substitute(size, renames) for size in level.shape)
-        renamed = Level(level.name, layout.map_sizes(lambda size: substitute(size, renames)), shape)
+        renamed = DistributionLevel(
+            level.name, layout.map_sizes(lambda size: substitute(size, renames)), shape
+        )
         return OneLevel(self.goal_prover, self.rules, renamed, hypothesis, self.exclusive)

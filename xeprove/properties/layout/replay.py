@@ -16,7 +16,7 @@ from xeprove.properties.layout.explanation import (
     undefined,
 )
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.maps import ownership_map
 from xeprove.properties.layout.outcomes import Violation
 from xeprove.properties.layout.placement import Placement, Point
@@ -36,7 +36,7 @@ def replay(problem: LayoutProblem, name: str, violation: Violation) -> Explanati
     return checked(explanation, problem, name, violation)
 
 
-def _level(violation: Violation) -> Level:
+def _level(violation: Violation) -> DistributionLevel:
     assert violation.level is not None
     return violation.level
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from xeprove.properties.layout import hooks
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.rounds import Piece
 from xeprove.rules.lang.ruleset import RuleSet
@@ -31,7 +31,7 @@ def of_sizes(term: Int) -> bool:
 class Starts:
     rules: RuleSet
     path: str
-    level: Level
+    level: DistributionLevel
     id: Int
     evaluation: Evaluation
 
@@ -87,7 +87,9 @@ class Starts:
         return box, logic.all_of(present)
 
 
-def starts(prover: Prover, rules: RuleSet, path: str, level: Level, id: int | None = None) -> Starts:
+def starts(
+    prover: Prover, rules: RuleSet, path: str, level: DistributionLevel, id: int | None = None
+) -> Starts:
     """For the given id, or for any."""
 
     def compute() -> Starts:

@@ -8,7 +8,7 @@ from xeprove.properties.layout.claims import LayoutClaim, decide_claim, layout_c
 from xeprove.properties.layout.explanation import Explanation, point, traced
 from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.maps import ownership_maps
 from xeprove.properties.layout.outcomes import STUCK, Outcome, Violation, first_failure
 from xeprove.properties.layout.placement import Held, Placement, Point
@@ -61,7 +61,7 @@ class EquivalentSubject:
                 )
             if finding.verdict is not Verdict.PROVED:
                 return finding
-        pair = Pair(prover, rules, self.layout, self.other, self.shape, assumed)
+        pair = LayoutPair(prover, rules, self.layout, self.other, self.shape, assumed)
         if not pair.workers:
             message = "the two layouts have no kind of worker in common at their outermost level"
             return Finding(SAME_OWNERS, Verdict.UNSUPPORTED, message)
@@ -70,7 +70,7 @@ class EquivalentSubject:
         return replace(finding, scope={"workers": pair.workers})
 
 
-class Pair(LayoutProblem):
+class LayoutPair(LayoutProblem):
     """A scene with a second layout."""
 
     def __init__(
@@ -86,9 +86,9 @@ class Pair(LayoutProblem):
         self.second = LayoutProblem(prover, rules, other, shape, assumed)
         self.unknowns = variables(*self.unknowns, *self.second.unknowns)
 
-    def instance(self, model: Model) -> "Pair":
+    def instance(self, model: Model) -> "LayoutPair":
         first, second = super().instance(model), self.second.instance(model)
-        return Pair(self.prover, self.rules, first.written, second.written, first.shape)
+        return LayoutPair(self.prover, self.rules, first.written, second.written, first.shape)
 
     @property
     def workers(self) -> list[str]:
@@ -99,7 +99,7 @@ class Pair(LayoutProblem):
         ]
         return [a for a, b in zip(*kinds) if a == b]
 
-    def down_to(self, worker: str) -> list[list[Level]]:
+    def down_to(self, worker: str) -> list[list[DistributionLevel]]:
         return [
             scene.levels[: [each.name for each in scene.levels].index(worker) + 1]
             for scene in (self, self.second)
@@ -107,11 +107,11 @@ class Pair(LayoutProblem):
 
 
 def _same_owners(pair: LayoutProblem) -> Outcome:
-    assert isinstance(pair, Pair)
+    assert isinstance(pair, LayoutPair)
     return first_failure(outcome for worker in pair.workers for outcome in _compare(pair, worker))
 
 
-def _compare(pair: Pair, worker: str) -> Iterator[Outcome]:
+def _compare(pair: LayoutPair, worker: str) -> Iterator[Outcome]:
     # forall ids, element.  owns(layout, ids, element) = owns(other, ids, element)
     sides = pair.down_to(worker)
     hypothesis = logic.and_(pair.where_defined, pair.second.where_defined)
@@ -149,7 +149,9 @@ def _alike(a: Holding, b: Holding) -> bool:
     )
 
 
-def _tile_with(pair: Pair, levels: list[Level], ids: dict[str, int], element: Point) -> Held | None:
+def _tile_with(
+    pair: LayoutPair, levels: list[DistributionLevel], ids: dict[str, int], element: Point
+) -> Held | None:
     """The outermost tile through which a worker holds an element."""
     level, *inner = levels
     id = ids.get(level.name, 0) % level.ids
@@ -162,7 +164,7 @@ def _tile_with(pair: Pair, levels: list[Level], ids: dict[str, int], element: Po
 
 
 def _tell(pair: LayoutProblem, fault: Violation) -> Explanation:
-    assert isinstance(pair, Pair) and fault.level is not None
+    assert isinstance(pair, LayoutPair) and fault.level is not None
     sides = dict(zip(("layout", "other"), pair.down_to(fault.level.name)))
     has, lacks = fault.path, next(side for side in sides if side != fault.path)
     ids = dict(zip((each.name for each in sides[has]), fault.where))
@@ -197,6 +199,6 @@ _CLAIM = LayoutClaim(
     _same_owners,
     _tell,
     keys=lambda pair: (
-        {"kind": "equivalent", "other": str(pair.second.written)} if isinstance(pair, Pair) else {}
+        {"kind": "equivalent", "other": str(pair.second.written)} if isinstance(pair, LayoutPair) else {}
     ),
 )

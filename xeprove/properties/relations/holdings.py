@@ -9,7 +9,7 @@ from operator import mul
 from typing import cast
 
 from xeprove.properties.layout.explanation import extent, point
-from xeprove.properties.layout.levels import Level
+from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.questions import Question
 from xeprove.smt.terms import Term
@@ -46,7 +46,7 @@ class Holdings:
     # 0 for the question's own layout, 1 for the other.
     index: int
     # The level whose workers are compared.
-    level: Level
+    level: DistributionLevel
     # For each id, the starts of its tiles in the whole shape.
     starts: Sequence[Sequence[Point]]
 
@@ -97,7 +97,7 @@ class Holdings:
         )
 
 
-def can_be_listed(question: Question, *levels: Level) -> bool:
+def can_be_listed(question: Question, *levels: DistributionLevel) -> bool:
     boxes = [question.shape, question.other_shape, *(level.tile for level in levels)]
     ids = known(tuple(level.ids for level in levels))
     return max(ids) <= MAX_IDS and all(prod(known(box)) <= MAX_ELEMENTS for box in boxes)
@@ -154,7 +154,7 @@ def counted_twice(source: Holdings) -> tuple[int, str] | None:
 
 
 # A level, and for each of its ids the starts of its tiles within a tile of the level above.
-Listing = tuple[Level, Sequence[Sequence[Point]]]
+Listing = tuple[DistributionLevel, Sequence[Sequence[Point]]]
 
 
 def paired_holdings(

@@ -8,7 +8,7 @@ from typing import Any
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.levels import Level, as_written, malformed
+from xeprove.properties.layout.levels import DistributionLevel, as_written, malformed
 from xeprove.properties.layout.maps import ownership_map
 from xeprove.properties.layout.placement import Placement, Point
 from xeprove.properties.layout.problem import LayoutProblem
@@ -29,7 +29,9 @@ WOULD_ASSERT = "this is the answer of a release build; one with assertions would
 MAX_COMPARED_IDS = 4096
 
 
-def _starts(problem: LayoutProblem, level: Level, id: int, path: str = DYNAMIC) -> list[Point] | None:
+def _starts(
+    problem: LayoutProblem, level: DistributionLevel, id: int, path: str = DYNAMIC
+) -> list[Point] | None:
     """None where the path is undefined."""
     rules, who = problem.rules, id % level.ids
 

@@ -9,7 +9,7 @@ from xeprove import time_limits
 from xeprove.properties.layout import names
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC
-from xeprove.properties.layout.levels import Level, malformed
+from xeprove.properties.layout.levels import DistributionLevel, malformed
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.starts import Starts, starts
 from xeprove.properties.relations.answers import Answer, repeats_source_tiles
@@ -40,7 +40,7 @@ def problems(prover: Prover, rules: RuleSet, question: Question) -> tuple[Layout
     )
 
 
-def worker_levels(problem: LayoutProblem) -> list[Level]:
+def worker_levels(problem: LayoutProblem) -> list[DistributionLevel]:
     """The levels down to the last that has workers."""
     return problem.levels[:-1] if problem.levels[-1].name == "instruction" else problem.levels
 
@@ -196,7 +196,7 @@ def _tile_by_tile(
 
     needed = (1,) if question.hook == "infer_broadcast" else (0, 1)
 
-    def holds(depth: int, a: Level, b: Level, at_zero: bool) -> bool:
+    def holds(depth: int, a: DistributionLevel, b: DistributionLevel, at_zero: bool) -> bool:
         reduced = () if a.name == "instruction" else question.reduced
         is_inner, is_outer = depth > 0, depth < len(pairs) - 1
         unlinked = is_outer and not at_zero, is_inner and at_zero, needed
@@ -212,7 +212,15 @@ def _tile_by_tile(
     return any(all(holds(depth, a, b, way) for depth, (a, b) in enumerate(pairs)) for way in ways)
 
 
-def _holds(prover: Prover, rules: RuleSet, step: _Step, a: Level, b: Level, known: Bool, more: Bool) -> bool:
+def _holds(
+    prover: Prover,
+    rules: RuleSet,
+    step: _Step,
+    a: DistributionLevel,
+    b: DistributionLevel,
+    known: Bool,
+    more: Bool,
+) -> bool:
     sides = [starts(prover, rules, DYNAMIC, level) for level in (a, b)]
     defined = and_(known, *(each.usable for each in sides))
     hypotheses = dict.fromkeys((defined, and_(defined, more)))
@@ -223,7 +231,13 @@ def _holds(prover: Prover, rules: RuleSet, step: _Step, a: Level, b: Level, know
 
 
 def _holds_alone(
-    prover: Prover, rules: RuleSet, step: _Step, a: Level, b: Level, known: Bool, more: Bool
+    prover: Prover,
+    rules: RuleSet,
+    step: _Step,
+    a: DistributionLevel,
+    b: DistributionLevel,
+    known: Bool,
+    more: Bool,
 ) -> bool:
     """The step, from what is known of its own sizes. Under new names, one proof serves many layouts."""
     widths = [width for link in step.links for width in link.widths]
@@ -238,7 +252,8 @@ def _holds_alone(
 
     new, known, more = prover.remember(("renamed", own, every, known, more), renamed)
     a, b = (
-        Level(x.name, x.layout.map_sizes(new.__getitem__), tuple(new[n] for n in x.shape)) for x in (a, b)
+        DistributionLevel(x.name, x.layout.map_sizes(new.__getitem__), tuple(new[n] for n in x.shape))
+        for x in (a, b)
     )
     links = tuple(Link(x.here, x.there, (new[x.widths[0]], new[x.widths[1]])) for x in step.links)
     step = step._replace(links=links)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from xeprove.results.errors import InputError, suggestion
-from xeprove.rules.lang.interpreter import Interpreter
+from xeprove.rules.lang.interpreter import RuleInterpreter
 from xeprove.rules.lang.joins import as_int
-from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, Hazard, Machine, Operation
+from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, ArithmeticStep, Hazard, Machine
 from xeprove.rules.lang.memo import Known
 from xeprove.rules.lang.operators import truth
 from xeprove.rules.lang.rounds import Piece, length, pieces
@@ -15,11 +15,11 @@ from xeprove.rules.lang.syntax import Definition, parse_expression
 from xeprove.rules.lang.values import (
     NEVER_CHANGES,
     Datum,
-    Loop,
     Place,
     ReadOnly,
     Record,
     RefusedError,
+    Repetition,
     Rounds,
     RuleError,
     Value,
@@ -41,7 +41,7 @@ class Evaluation:
     # conditions cover every case that is `safe`.
     paths: tuple[tuple[Bool, Value], ...]
     hazards: tuple[Hazard, ...]
-    operations: tuple[Operation, ...]
+    operations: tuple[ArithmeticStep, ...]
     # The fields of records that were looked at. The others had no effect.
     reads: frozenset[str]
     # The counters and counts of each loop over rounds that ran.
@@ -109,7 +109,7 @@ def _inward(machine: Machine, value: Value) -> Value:
 def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
     if isinstance(value, Datum):
         return int(value)
-    if not isinstance(value, list | tuple | Record | Rounds | Loop):
+    if not isinstance(value, list | tuple | Record | Rounds | Repetition):
         return value
     machine.spend()
     if depth > _MAX_NESTING:
@@ -123,8 +123,8 @@ def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
         return Record(value.name, {name: inner(item) for name, item in value.fields.items()})
     if isinstance(value, Rounds):
         return Rounds(inner(value.items))
-    if isinstance(value, Loop):
-        return Loop(value.counters, inner(value.counts), inner(value.items))
+    if isinstance(value, Repetition):
+        return Repetition(value.counters, inner(value.counts), inner(value.items))
     return tuple(map(inner, value))
 
 
@@ -150,7 +150,7 @@ def evaluate_call(
     lasting: Known,
 ) -> Evaluation:
     machine = Machine(unroll)
-    interpreter = Interpreter(machine, definitions, lasting)
+    interpreter = RuleInterpreter(machine, definitions, lasting)
     return _evaluate(
         definitions[name], machine, lambda: interpreter.call(name, _inward(machine, arguments), {})
     )
@@ -167,6 +167,6 @@ def evaluate_expression(text: str, names: Mapping[str, Int]) -> Evaluation:
     def body() -> Value:
         scope = machine.new_scope()
         scope.update(names)
-        return Interpreter(machine, {}, Known()).value(definition.node, scope)  # type: ignore[arg-type]
+        return RuleInterpreter(machine, {}, Known()).value(definition.node, scope)  # type: ignore[arg-type]
 
     return _evaluate(definition, machine, body)

@@ -14,11 +14,11 @@ from xeprove.rules.lang.syntax import free_names
 from xeprove.rules.lang.values import (
     Datum,
     List,
-    Loop,
     Namespace,
     Range,
     Record,
     RefusedError,
+    Repetition,
     Rounds,
     RuleError,
     RuleValueError,
@@ -296,7 +296,7 @@ class Expressions(ABC):
 
     def _ListComp(self, node: ast.ListComp, scope: Namespace) -> Value:
         items = self._comprehend(node, 0, scope)
-        if any(isinstance(item, Loop) for item in items):
+        if any(isinstance(item, Repetition) for item in items):
             return rounds.as_list(items)
         return self.machine.new_list(items)
 

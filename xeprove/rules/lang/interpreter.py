@@ -15,9 +15,9 @@ from xeprove.rules.lang.operators import SYMBOLS, binary, sequence, truth
 from xeprove.rules.lang.syntax import Definition, assigned_names
 from xeprove.rules.lang.values import (
     List,
-    Loop,
     Namespace,
     RefusedError,
+    Repetition,
     Rounds,
     RuleError,
     RuleValueError,
@@ -40,7 +40,7 @@ _LOCAL = "<local>"
 _STEPS_PER_CALL = 25
 
 
-class Interpreter(Expressions):
+class RuleInterpreter(Expressions):
     def __init__(self, machine: Machine, definitions: Mapping[str, Definition], lasting: Known) -> None:
         super().__init__(machine)
         self.definitions = definitions
@@ -117,7 +117,7 @@ class Interpreter(Expressions):
     def _extend(self, name: str, more: Sequence[Value], scope: Namespace) -> None:
         """Nothing else refers to the list, so rounds can take its place."""
         items = scope[name]
-        if isinstance(items, Rounds) or any(isinstance(item, Loop) for item in more):
+        if isinstance(items, Rounds) or any(isinstance(item, Repetition) for item in more):
             earlier = items.items if isinstance(items, Rounds) else items
             self.machine.make_room(len(earlier) + len(more))
             self.machine.touch(scope)
@@ -163,7 +163,7 @@ class Interpreter(Expressions):
 
     def _emit(self, items: list[Value], scope: Namespace) -> None:
         copies = [
-            each if isinstance(each, Loop) else rounds.renamed(self.machine, each, {}) for each in items
+            each if isinstance(each, Repetition) else rounds.renamed(self.machine, each, {}) for each in items
         ]
         changing(self.machine, scope[_YIELDED], len(copies)).extend(copies)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import is_
 
 from xeprove.rules.lang.machine import Machine
-from xeprove.rules.lang.values import List, Loop, Record, RefusedError, Rounds, Value, is_iterator
+from xeprove.rules.lang.values import List, Record, RefusedError, Repetition, Rounds, Value, is_iterator
 
 
 def generated(
@@ -27,7 +27,7 @@ def generated(
             )
         return items
 
-    if any(isinstance(item, Loop) for item in items):
+    if any(isinstance(item, Repetition) for item in items):
         return Rounds(tuple(items), True, current)
     made = machine.new_list(items)
     made.current = current

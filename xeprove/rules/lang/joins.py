@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from xeprove.rules.lang.values import (
     List,
-    Loop,
     Namespace,
     Range,
     Record,
+    Repetition,
     Rounds,
     Value,
     as_data,
@@ -77,10 +77,10 @@ class Merger:
             case Rounds(), Rounds():
                 return Rounds(self.values(a.items, b.items), a.iterator or b.iterator)
             # The condition may be about a running loop whose counters have the same names.
-            case Loop(), Loop() if a.counters == b.counters and set(a.counters).isdisjoint(
+            case Repetition(), Repetition() if a.counters == b.counters and set(a.counters).isdisjoint(
                 variables(self.condition)
             ):
-                return Loop(a.counters, self.values(a.counts, b.counts), self.values(a.items, b.items))
+                return Repetition(a.counters, self.values(a.counts, b.counts), self.values(a.items, b.items))
         raise UnmergeableError
 
     def _items(self, a: Sequence[Value], b: Sequence[Value]) -> list[Value]:

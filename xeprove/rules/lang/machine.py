@@ -36,7 +36,7 @@ class Hazard(NamedTuple):
     values: tuple[Int, ...]
 
 
-class Operation(NamedTuple):
+class ArithmeticStep(NamedTuple):
     """One arithmetic step on sizes or ids, taken where the guard holds."""
 
     guard: Bool
@@ -54,7 +54,7 @@ class Log(NamedTuple):
     """What an evaluation, or one call in it, has met."""
 
     hazards: dict[Hazard, None]
-    operations: dict[Operation, None]
+    operations: dict[ArithmeticStep, None]
     # The names of the fields of records that were looked at.
     reads: set[str]
     loops: set[tuple[tuple[Term, ...], tuple[Int, ...]]]

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 
 from xeprove.rules.lang.joins import Merger, UnmergeableError, as_int
-from xeprove.rules.lang.machine import WHOLE_RECORDS, Machine, Operation
+from xeprove.rules.lang.machine import WHOLE_RECORDS, ArithmeticStep, Machine
 from xeprove.rules.lang.values import (
     List,
     Range,
@@ -118,7 +118,7 @@ def logged(machine: Machine, template: str, operands: tuple[Int, ...], result: I
         raise RefusedError(_TOO_LARGE)
     if not any(map(is_data, operands)):
         return result
-    machine.log.operations[Operation(machine.guard, machine.place, template, operands, result)] = None
+    machine.log.operations[ArithmeticStep(machine.guard, machine.place, template, operands, result)] = None
     return as_data(result)
 
 

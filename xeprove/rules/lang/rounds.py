@@ -11,8 +11,8 @@ from xeprove.rules.lang.values import (
     NEVER_CHANGES,
     Datum,
     List,
-    Loop,
     RefusedError,
+    Repetition,
     Rounds,
     RuleError,
     Value,
@@ -48,7 +48,7 @@ def tile_offsets(machine: Machine, shape: Value, unit: Value) -> Value:
     origin = machine.new_list(
         as_data(0 if count == 1 else counter * size) for counter, count, size in zip(counters, counts, sizes)
     )
-    return Rounds((Loop(counters, counts, ((True, origin),)),))
+    return Rounds((Repetition(counters, counts, ((True, origin),)),))
 
 
 def renamed(machine: Machine, value: Value, counters: Mapping[Term, Int]) -> Value:
@@ -74,7 +74,7 @@ def visit(
     machine: Machine, item: Value, body: Callable[[Value], list[Value]], names: Mapping[Term, Int]
 ) -> list[Value]:
     """What `body` yields for each value in an item. A Loop's body runs once, for unknown counters."""
-    if not isinstance(item, Loop):
+    if not isinstance(item, Repetition):
         return body(renamed(machine, item, names))
     counts = tuple(substitute(count, names) for count in item.counts)
     counters = tuple(_counter(len(machine.counters) + i, count) for i, count in enumerate(counts))
@@ -97,7 +97,9 @@ def visit(
         paths = machine.paths(one_round)
     finally:
         machine.guard, machine.counters, machine.loop_start = outer
-    return [Loop(counters, counts, tuple((when, each) for when, outcome in paths for each in outcome.value))]
+    return [
+        Repetition(counters, counts, tuple((when, each) for when, outcome in paths for each in outcome.value))
+    ]
 
 
 def nested(machine: Machine, source: Rounds) -> Rounds:
@@ -108,7 +110,7 @@ def nested(machine: Machine, source: Rounds) -> Rounds:
     if not machine.counters:
         return source
     items = (
-        visit(machine, item, lambda value: [value], {}) if isinstance(item, Loop) else [item]
+        visit(machine, item, lambda value: [value], {}) if isinstance(item, Repetition) else [item]
         for item in source.items
     )
     return Rounds(tuple(chain.from_iterable(items)), source.iterator)
@@ -116,17 +118,17 @@ def nested(machine: Machine, source: Rounds) -> Rounds:
 
 def with_label(item: Value, label: str) -> list[Value]:
     """Of a visit whose body gave pairs of a label and a value, the values that have this label."""
-    if not isinstance(item, Loop):
+    if not isinstance(item, Repetition):
         return [item[1]] if item[0] == label else []
     items = tuple((guard, value) for guard, pair in item.items for value in with_label(pair, label))
-    return [Loop(item.counters, item.counts, items)]
+    return [Repetition(item.counters, item.counts, items)]
 
 
 def as_list(items: Sequence[Value]) -> Rounds:
     """Rounds that Python keeps in a list. A visit works on copies of the items, so they may not change."""
     waiting = list(items)
     while waiting:
-        if isinstance(item := waiting.pop(), Loop):
+        if isinstance(item := waiting.pop(), Repetition):
             waiting += [value for _, value in item.items]
         else:
             read_only(item)
@@ -138,10 +140,10 @@ def in_range(counters: tuple[Term, ...], counts: tuple[Int, ...]) -> Bool:
     return all_of(lt(k, n) for k, n in zip(counters, counts) if isinstance(n, Term) or n < 1)
 
 
-def plain_loop(rounds: Rounds, use: str) -> Loop:
+def plain_loop(rounds: Rounds, use: str) -> Repetition:
     """The one loop of a sequence that yields once per round."""
     match rounds.items:
-        case (Loop(items=((True, value),)) as loop,) if not isinstance(value, Loop):
+        case (Repetition(items=((True, value),)) as loop,) if not isinstance(value, Repetition):
             return loop
     raise RefusedError(f"{use} needs a sequence that has exactly one item per round")
 
@@ -176,7 +178,7 @@ def length(items: Items) -> Int | None:
     sizes: list[Int] = []
     for guard, item in items:
         size: Int = 1
-        if isinstance(item, Loop):
+        if isinstance(item, Repetition):
             each = length(item.items)
             if each is None or not set(item.counters).isdisjoint(variables(each)):
                 return None
@@ -193,7 +195,7 @@ def pieces(items: Items, around: Piece | None = None) -> Iterator[Piece]:
         here = Piece(
             and_(around.guard, guard), around.counters, around.counts, item, (*around.key, place), position
         )
-        if isinstance(item, Loop):
+        if isinstance(item, Repetition):
             each = length(item.items)
             start = None
             if position is not None and size is not None and each is not None:

@@ -4,14 +4,14 @@ from itertools import groupby
 
 from xeprove.results.counterexample import Step, Trace
 from xeprove.rules.lang.evaluation import Evaluation
-from xeprove.rules.lang.machine import Hazard, Operation
+from xeprove.rules.lang.machine import ArithmeticStep, Hazard
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.rewrite import Model
 
 _MAX_STEPS = 60
 
 
-def spell(operation: Operation, model: Model) -> str:
+def spell(operation: ArithmeticStep, model: Model) -> str:
     *operands, result = model.evaluate([*operation.operands, operation.result])
     return f"{operation.template.format(*operands)} = {result}"
 

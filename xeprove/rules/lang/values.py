@@ -109,10 +109,10 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Loop:
+class Repetition:
     """Items repeated for each value of the counters, row-major. Counter i runs over [0, counts[i]).
 
-    An item is a value or another Loop, and is present where its guard holds.
+    An item is a value or another Repetition, and is present where its guard holds.
     """
 
     counters: tuple[Term, ...]

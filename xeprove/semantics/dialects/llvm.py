@@ -12,7 +12,7 @@ from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.dialects.arith_float import float_function
 from xeprove.semantics.dialects.vector import extracted, inserted
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import Cell, Footprint, Ref, Space, space_of
+from xeprove.semantics.memory import Footprint, MemoryCell, Ref, Space, space_of
 from xeprove.semantics.reductions import fastmath
 from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import accessed_pointer, require_alignment
@@ -41,10 +41,10 @@ def pointed_at(run: Interpreter, op: Op, pointer: Value) -> Ref:
 def consecutive(ref: Ref, kind: Type, lanes: int = 0) -> Footprint:
     """Elements that follow each other from a pointer. With `lanes`, the lanes take them in turn."""
 
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         view, slot = ref.at(thread), flatten(index, kind.extents)
         step = slot * lanes + thread.lane if lanes else slot
-        return Cell(True, view.base + step * kind.scalar.bits, (step,), view, view.is_poison)
+        return MemoryCell(True, view.base + step * kind.scalar.bits, (step,), view, view.is_poison)
 
     return Footprint(ref.buffer, kind.scalar, kind.extents, cell)
 

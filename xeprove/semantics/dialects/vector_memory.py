@@ -8,7 +8,7 @@ from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.integers import signed, truth
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import Cell, Footprint, Ref
+from xeprove.semantics.memory import Footprint, MemoryCell, Ref
 from xeprove.semantics.values import ZERO, Scalar, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import Arrangement, Mask, reference, require_alignment, window
 from xeprove.smt.logic import Bool, all_of, and_, le, or_, settled
@@ -70,7 +70,7 @@ def _indexed(run: Interpreter, op: Op, rest: Sequence[Vector]) -> Footprint:
         run, op, ref, start, kind, arrangement=Arrangement(lambda lane, at: at, lambda at: (None, at))
     )
 
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         step, bit = steps.at(thread, index), mask.at(thread, index)
         found = row.cell(thread, (signed(step.bits, bits),))
         is_active = truth(bit.bits)

@@ -8,7 +8,7 @@ from xeprove.ir.xegpu import BlockAccess, CreateDescriptor, mixed
 from xeprove.semantics import lanes
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, defines, never
-from xeprove.semantics.effects import Limit, Limits
+from xeprove.semantics.effects import HardwareBound, Limits
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.interpreter import Interpreter, Numbers
 from xeprove.semantics.memory import Footprint, Ref, Space, View, space_of
@@ -170,15 +170,15 @@ def _limit_surface(
 ) -> None:
     most, step = _SURFACE_LIMIT * 8 // max(bits, 8), 32 // bits
 
-    def limits(thread: Thread) -> list[Limit]:
+    def limits(thread: Thread) -> list[HardwareBound]:
         view, given = ref.at(thread), offsets(thread).values
-        found = [Limit(Assumption.SURFACE_LIMITS, n, 0, most) for n in (*view.sizes, *view.strides)]
-        found += [Limit(Assumption.SURFACE_LIMITS, x, -most, most) for x in (*view.origin, *given)]
+        found = [HardwareBound(Assumption.SURFACE_LIMITS, n, 0, most) for n in (*view.sizes, *view.strides)]
+        found += [HardwareBound(Assumption.SURFACE_LIMITS, x, -most, most) for x in (*view.origin, *given)]
         # In a matrix that is stored by columns, these roles are swapped.
         fast = -2 if view.strides[-2:-1] == (1,) and view.strides[-1] != 1 else -1
         along_rows = (each[fast] for each in (view.sizes, view.origin, given) if len(each) >= -fast)
         in_words = (*along_rows, view.strides[-3 - fast]) if step > 1 and len(view.strides) > 1 else ()
-        return found + [Limit(Assumption.WHOLE_WORDS, value, step=step) for value in in_words]
+        return found + [HardwareBound(Assumption.WHOLE_WORDS, value, step=step) for value in in_words]
 
     run.limits.append(Limits(op, run.control, limits))
 

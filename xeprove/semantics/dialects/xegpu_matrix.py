@@ -7,7 +7,7 @@ from xeprove.ir.xegpu import MatrixAccess
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import Cell, Footprint, Ref, View
+from xeprove.semantics.memory import Footprint, MemoryCell, Ref, View
 from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import reference, window
 from xeprove.smt.terms import Int
@@ -71,7 +71,7 @@ def _matrix(run: Interpreter, op: Op) -> Footprint:
     run.require_all_lanes(op, lambda thread: (ref.at(thread).base, *offsets(thread).values))
 
     # The subgroup moves neighbouring cells, whatever the strides are.
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         first, step = (
             box.cell(thread, (0,) * len(index)),
             flatten(index, value.extents) * run.lanes + thread.lane,

@@ -10,7 +10,7 @@ from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, defines, never
 from xeprove.semantics.integers import truth, wrap
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import Cell, Footprint, Ref, Space, View, space_of
+from xeprove.semantics.memory import Footprint, MemoryCell, Ref, Space, View, space_of
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import accessed_pointer, reference
 from xeprove.smt.logic import Bool, and_, eq, implies, ne, or_, settled
@@ -83,15 +83,17 @@ def _footprint(run: Interpreter, op: Op, access: ScatteredAccess, value: Type) -
     def enabled(thread: Thread, position: Index) -> Scalar:
         return mask.at(thread, reshape(position, ref.shape, mask.shape)) if mask else Scalar(1)
 
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         *digits, within_chunk = reshape(index, value.extents, (*ref.shape, chunk))
         bit = enabled(thread, tuple(digits))
         if (is_active := truth(bit.bits)) is False:
-            return Cell(False, 0, (0,), View(), bit.is_undefined)
+            return MemoryCell(False, 0, (0,), View(), bit.is_undefined)
         view = ref.at(thread, tuple(digits))
         at = wrap(view.origin[0] + within_chunk)
         address = (at * (view.strides or (1,))[0] + view.offset) * value.scalar.bits + view.base
-        return Cell(is_active, address, (at,), view, or_(bit.is_undefined, and_(is_active, view.is_poison)))
+        return MemoryCell(
+            is_active, address, (at,), view, or_(bit.is_undefined, and_(is_active, view.is_poison))
+        )
 
     def is_contiguous(thread: Thread, index: Index) -> Bool:
         within_run = index[-1] % access.contiguity

@@ -15,7 +15,7 @@ from xeprove.semantics.dialects.llvm import consecutive, pointed_at
 from xeprove.semantics.dialects.matrix_products import lane_factors, summed
 from xeprove.semantics.domain import Operation
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import Cell, Footprint
+from xeprove.semantics.memory import Footprint, MemoryCell
 from xeprove.semantics.values import ZERO, Scalar, Thread, UnsupportedError, Vector, derived
 from xeprove.semantics.windows import Arrangement, plain
 from xeprove.semantics.words import regrouped
@@ -73,7 +73,7 @@ def _surface(run: Interpreter, op: Op, shape: Shape, arrangement: Arrangement) -
     ref, numbers = pointed_at(run, op, op.operands[0]), run.numbers(op, op.operands[1:6])
     bits, _, _ = _block_shape(op)
 
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         view, ((width, height, pitch, x, y), is_undefined) = ref.at(thread), numbers(thread)
         r, c = arrangement.place(thread.lane, index)
         row, column = y + r, x + c
@@ -81,7 +81,7 @@ def _surface(run: Interpreter, op: Op, shape: Shape, arrangement: Arrangement) -
             *map(settled, (within(row, 0, height), within(column, 0, (width - 1) // (bits // 8) + 1)))
         )
         address = view.base + row * pitch * 8 + column * bits
-        return Cell(is_active, address, (row, column), view, or_(view.is_poison, is_undefined))
+        return MemoryCell(is_active, address, (row, column), view, or_(view.is_poison, is_undefined))
 
     def find(thread: Thread, coordinates: Index) -> tuple[Int | None, Index]:
         (*_, x, y), (row, column) = numbers(thread).values, (0, 0, *coordinates)[-2:]

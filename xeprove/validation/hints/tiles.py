@@ -24,7 +24,7 @@ _MAX_TILES = 1 << 14
 _MAX_LAYOUTS = 12
 
 
-class Placement(Protocol):
+class TilePlacement(Protocol):
     def place(self, thread: Thread, index: Index) -> Index:
         """The index in the input's value of one id's element."""
 

@@ -7,7 +7,7 @@ whatever is congruent to it and near it does not wrap, and both programs then sp
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from xeprove.semantics.effects import Limit
+from xeprove.semantics.effects import HardwareBound
 from xeprove.semantics.integers import congruent
 from xeprove.smt.logic import Bool, conjuncts
 from xeprove.smt.rewrite import rebuild, transform
@@ -20,7 +20,7 @@ class Bound(NamedTuple):
     """A limit that holds wherever its access is reached."""
 
     is_reached: Bool
-    limit: Limit
+    limit: HardwareBound
 
 
 def is_wrap(term: Term) -> bool:
@@ -61,7 +61,7 @@ class Bounds:
         return self._unwrapped[wrap, bound]
 
 
-def _unwrapped(wrap: Term, limit: Limit, scale: int) -> Int | None:
+def _unwrapped(wrap: Term, limit: HardwareBound, scale: int) -> Int | None:
     """The remainder, if its dividend is near a multiple of the limited value and so takes no turn."""
     dividend, modulus = wrap.args
     assert isinstance(modulus, int)
@@ -77,7 +77,7 @@ def _unwrapped(wrap: Term, limit: Limit, scale: int) -> Int | None:
     return (scale * limit.value + gap - turns * modulus) // factor if is_in_one_turn else None
 
 
-def _in_steps(roots: list[Int], limit: Limit) -> list[Int]:
+def _in_steps(roots: list[Int], limit: HardwareBound) -> list[Int]:
     """Where a limited value is an atom plus a constant, the atom is written by the value's quotient."""
     assert isinstance(limit.value, Term)
     atom = limit.value.args[0] if limit.value.op == "poly" else limit.value

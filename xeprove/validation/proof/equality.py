@@ -10,7 +10,7 @@ from xeprove.semantics.definitions import Operand
 from xeprove.semantics.memory import Ref, View
 from xeprove.semantics.values import Scalar, Thread, refines
 from xeprove.smt.logic import Bool, all_equal, and_, any_of, not_, or_
-from xeprove.validation.hints.tiles import Placement
+from xeprove.validation.hints.tiles import TilePlacement
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.obligations import Judge, any_index, failure_of
 from xeprove.validation.proof.relaxations import Relaxer
@@ -33,7 +33,7 @@ class Refinement:
 
     whole: Operand
     part: Operand
-    placement: Placement
+    placement: TilePlacement
     when: When
     # Whether the source's element must not be poison, because later reads of it are taken not to be.
     forbids_poison: bool = False

@@ -19,11 +19,11 @@ from math import prod
 from xeprove.ir.core import Op
 from xeprove.semantics.definitions import Operand
 from xeprove.semantics.effects import Access, Allocation, Control, Effect, Sync
-from xeprove.semantics.memory import Buffer, Cell, Origin
+from xeprove.semantics.memory import Buffer, MemoryCell, Origin
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import Bool, and_, iff, implies
 from xeprove.smt.rewrite import subterms
-from xeprove.validation.hints.tiles import Placement, Tile, identity, likely_tiles
+from xeprove.validation.hints.tiles import Tile, TilePlacement, identity, likely_tiles
 from xeprove.validation.levels import Levels
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.alignment import Stretch, sections
@@ -154,7 +154,7 @@ class Lockstep:
         self.judge.demand(reach_alike, True, old.op, "the same ids reach the op")
 
     def _invariant(
-        self, twin: Carried, whole: Operand, part: Operand, place: Placement, control: Control
+        self, twin: Carried, whole: Operand, part: Operand, place: TilePlacement, control: Control
     ) -> Refinement:
         forbids_poison = not twin.is_exact and not self.mode.tracks_poison
         return Refinement(whole, part, place, _reached(control), forbids_poison)
@@ -280,12 +280,12 @@ class Lockstep:
             self._newly_read[read.buffer] = read.op
         check_access(read, self.thread, self.judge)
 
-    def _respell(self, read: Access, whole: Access, placement: Placement) -> None:
+    def _respell(self, read: Access, whole: Access, placement: TilePlacement) -> None:
         """A read that skips the same elements as the source's takes its addresses, so equal values look
         alike.
         """
 
-        def respelt(thread: Thread, index: Index) -> Cell:
+        def respelt(thread: Thread, index: Index) -> MemoryCell:
             old = whole.footprint.cell(self.pair.source.thread(thread), placement.place(thread, index))
             return old._replace(is_undefined=False)
 
@@ -297,7 +297,7 @@ class Lockstep:
 
     def _store(
         self, store: Access, candidates: list[Access], groups: dict[Access, Group]
-    ) -> tuple[Access, Placement]:
+    ) -> tuple[Access, TilePlacement]:
         index = any_index("j", store.footprint.shape)
         is_active, cell = store.touch(self.thread, index)
 

@@ -13,7 +13,7 @@ from xeprove.semantics.dialects import xegpu_block, xegpu_scattered
 from xeprove.semantics.effects import Access, Allocation, Control, Effect, Sync
 from xeprove.semantics.integers import truth, wrap
 from xeprove.semantics.interpreter import Body, Interpreter
-from xeprove.semantics.memory import Buffer, Cell, Origin, Ref
+from xeprove.semantics.memory import Buffer, MemoryCell, Origin, Ref
 from xeprove.semantics.program import Program
 from xeprove.semantics.reductions import flags
 from xeprove.semantics.symbolic import Symbolic, unknown
@@ -28,7 +28,7 @@ from xeprove.semantics.values import (
 )
 from xeprove.smt.logic import Bool, eq, lt, settled
 from xeprove.smt.terms import Int, Term, below, range_of
-from xeprove.validation.hints.tiles import Placement
+from xeprove.validation.hints.tiles import TilePlacement
 from xeprove.validation.proof.structural import is_pure
 from xeprove.xegpu.indices import Index
 
@@ -48,7 +48,7 @@ class Carried:
     following: Vector = field(init=False)
     final: Vector = field(init=False)
     # In the target: this refines, in every iteration, that part of that value of the source.
-    twin: tuple[Carried, Placement] | None = None
+    twin: tuple[Carried, TilePlacement] | None = None
 
 
 @dataclass(eq=False)
@@ -122,7 +122,7 @@ class Induction(Interpreter):
         self.enclosing: dict[Effect, tuple[Loop, ...]] = {}
         self.versions: dict[Access, Version | None] = {}
         # In the target: the cells of a read as the source spells them, and what scratch memory holds.
-        self.respelt: dict[Access, Callable[[Thread, Index], Cell]] = {}
+        self.respelt: dict[Access, Callable[[Thread, Index], MemoryCell]] = {}
         self.forwarded: dict[Buffer, Callable[[Int], Scalar]] = {}
         self._open: tuple[Loop, ...] = ()
         self._is_running = False
@@ -164,7 +164,7 @@ class Induction(Interpreter):
                 self.versions[effect] = last.get(effect.buffer)
             last.update(dict.fromkeys(changed, (effect, False)))
 
-    def cell_read(self, access: Access, thread: Thread, index: Index) -> Cell:
+    def cell_read(self, access: Access, thread: Thread, index: Index) -> MemoryCell:
         return self.respelt.get(access, access.footprint.cell)(thread, index)
 
     def read(self, access: Access, thread: Thread, address: Int) -> Scalar:

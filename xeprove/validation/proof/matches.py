@@ -6,7 +6,7 @@ from xeprove.semantics.effects import Access
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import Bool, and_, any_of, implies
 from xeprove.smt.terms import Int
-from xeprove.validation.hints.tiles import ByCoordinates, Placement, Tile, identity, likely_tiles
+from xeprove.validation.hints.tiles import ByCoordinates, Tile, TilePlacement, identity, likely_tiles
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.obligations import Fact, Judge, access_fact, any_index
 from xeprove.xegpu.indices import Index, Shape, inside
@@ -14,7 +14,7 @@ from xeprove.xegpu.indices import Index, Shape, inside
 # How many guesses of a placement are put to Z3.
 MAX_QUERIES = 12
 
-Group = list[tuple[Access, Placement]]
+Group = list[tuple[Access, TilePlacement]]
 
 
 class Matcher:
@@ -25,12 +25,12 @@ class Matcher:
         self.owner = pair.source.thread(self.thread)
         self._tiles: dict[tuple[Access, Shape], list[Tile]] = {}
 
-    def matches(self, part: Access, wholes: Iterable[Access]) -> Iterator[tuple[Access, Placement]]:
+    def matches(self, part: Access, wholes: Iterable[Access]) -> Iterator[tuple[Access, TilePlacement]]:
         """Each way to see every cell that `part` touches as a cell that one of `wholes` touches."""
         index = any_index("j", part.footprint.shape)
         is_active, cell = part.touch(self.thread, index)
 
-        def guesses() -> Iterator[tuple[Access, Placement, Index, Bool]]:
+        def guesses() -> Iterator[tuple[Access, TilePlacement, Index, Bool]]:
             # Addresses that are the same term need little of Z3, so those come first.
             later = []
             for whole in wholes:
@@ -60,7 +60,7 @@ class Matcher:
         fact = access_fact(whole, self.owner, place)
         return fact._replace(formula=implies(_fits(place, whole.footprint.shape), fact.formula))
 
-    def _placements(self, whole: Access, part: Access) -> Iterator[Placement]:
+    def _placements(self, whole: Access, part: Access) -> Iterator[TilePlacement]:
         a, b = whole.footprint, part.footprint
         if a.shape == b.shape:
             yield identity(a.shape)
@@ -87,7 +87,7 @@ class Matcher:
             subgroups = [0, self.thread.subgroup] if launch.is_open else range(launch.subgroups)
         is_lane_split = pair.target.per_lane and not pair.source.per_lane
 
-        def writers(part: Access, placement: Placement, subgroup: Int) -> Iterator[Bool]:
+        def writers(part: Access, placement: TilePlacement, subgroup: Int) -> Iterator[Bool]:
             guess = placement.locate(Thread(subgroup, 0), index)[0] if is_lane_split else self.thread.lane
             for lane in range(launch.lanes) if guess is None else [guess]:
                 thread = Thread(subgroup, lane)

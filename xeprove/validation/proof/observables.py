@@ -11,7 +11,7 @@ from dataclasses import replace
 from xeprove.ir.core import Op, Type, Value
 from xeprove.ir.xegpu import ConvertLayout, CreateDescriptor
 from xeprove.semantics.definitions import is_opaque
-from xeprove.semantics.memory import Buffer, Cell, Footprint, Origin, View
+from xeprove.semantics.memory import Buffer, Footprint, MemoryCell, Origin, View
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import any_of
 from xeprove.validation.hints.tiles import Tile, identity, layout_of, tilings
@@ -151,9 +151,9 @@ def _stored_form(value: Value) -> tuple[Type, Shape]:
 
 
 def _footprint(buffer: Buffer, view: View, kind: Type, tile: Tile) -> Footprint:
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         at = tile.place(thread, index)
-        return Cell(True, dot(at, view.strides) * buffer.bits, at, view)
+        return MemoryCell(True, dot(at, view.strides) * buffer.bits, at, view)
 
     return Footprint(buffer, kind, tile.shape, cell, is_safe=True)
 
@@ -161,7 +161,7 @@ def _footprint(buffer: Buffer, view: View, kind: Type, tile: Tile) -> Footprint:
 def _only_in(tiles: Sequence[Tile], whole: Footprint) -> Footprint:
     """Where the source leaves some subgroups out, their tiles are not missed."""
 
-    def cell(thread: Thread, index: Index) -> Cell:
+    def cell(thread: Thread, index: Index) -> MemoryCell:
         is_held = any_of(inside(tile.locate(thread, index)[1], tile.shape) for tile in tiles)
         return whole.cell(thread, index)._replace(is_active=is_held)
 

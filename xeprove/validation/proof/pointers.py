@@ -8,7 +8,7 @@ from math import gcd
 
 from xeprove.ir.core import Op
 from xeprove.semantics.definitions import Operand
-from xeprove.semantics.effects import Access, Limit, Sync
+from xeprove.semantics.effects import Access, HardwareBound, Sync
 from xeprove.semantics.memory import Buffer, Origin, Ref, Space
 from xeprove.semantics.program import Program
 from xeprove.semantics.symbolic import Symbolic, unknown
@@ -176,7 +176,7 @@ def _divisor(value: Int, known: dict[Term, int]) -> int:
     return known[value]
 
 
-def _is_up_to_inputs(limit: Limit) -> bool:
+def _is_up_to_inputs(limit: HardwareBound) -> bool:
     """A limit that the program itself breaks, for some id or iteration, is not one that a user could keep."""
     if not isinstance(is_kept := limit.is_kept, Term):
         return False

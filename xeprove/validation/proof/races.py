@@ -13,7 +13,7 @@ from typing import NamedTuple
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.effects import Access, Control, Sync
 from xeprove.semantics.integers import wrap
-from xeprove.semantics.memory import Buffer, Cell, Origin
+from xeprove.semantics.memory import Buffer, MemoryCell, Origin
 from xeprove.smt.logic import Bool, all_equal, and_, any_of, eq, lt, ne, not_, or_
 from xeprove.smt.ranges import Range
 from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
@@ -29,7 +29,7 @@ _READ, _SEVERAL = -1, -2
 class _Touch:
     access: Access
     is_active: Bool
-    cell: Cell
+    cell: MemoryCell
     # The number of the source's store that it belongs to.
     group: int
 

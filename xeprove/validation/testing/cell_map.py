@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from xeprove.results.counterexample import Cell, OwnershipMap
 from xeprove.semantics.concrete import constant
 from xeprove.semantics.memory import Buffer
-from xeprove.validation.testing.differential import Comparison, Difference
+from xeprove.validation.testing.differential import Difference, RunComparison
 from xeprove.xegpu.indices import Index, dot
 
 # Rows and columns of boxes. The largest window whose cells can be computed within the steps is drawn.
@@ -15,7 +15,7 @@ _STEPS = 60_000
 Span = tuple[int, int]
 
 
-def cell_map(run: Comparison, found: Difference, at: Index, is_declared: bool) -> tuple[OwnershipMap, ...]:
+def cell_map(run: RunComparison, found: Difference, at: Index, is_declared: bool) -> tuple[OwnershipMap, ...]:
     """`at` is the wrong cell's index in its buffer if that `is_declared`, and else its element's number."""
     buffer, kind = found.buffer, found.kind
     if buffer is None or kind is None or found.output or found.violation or not at:
@@ -54,7 +54,7 @@ def cell_map(run: Comparison, found: Difference, at: Index, is_declared: bool) -
     return drawn
 
 
-def _tile(run: Comparison, found: Difference, buffer: Buffer) -> tuple[int, int]:
+def _tile(run: RunComparison, found: Difference, buffer: Buffer) -> tuple[int, int]:
     """The last two extents of what one store of the output writes."""
     stores = [found.culprit.access] if found.culprit else run.target.stores.get(buffer, [])
     rows, columns = (1, 1, *(stores[0].footprint.shape if stores else ()))[-2:]

@@ -15,7 +15,7 @@ from xeprove.semantics.values import Scalar, Thread
 from xeprove.toolchain.run_line import with_header
 from xeprove.validation.hints.tiles import likely_tiles
 from xeprove.validation.testing.cell_map import cell_map
-from xeprove.validation.testing.differential import Comparison, Difference, Symptom
+from xeprove.validation.testing.differential import Difference, RunComparison, Symptom
 from xeprove.validation.testing.divergence import first_diverging
 from xeprove.validation.testing.runs import Run
 from xeprove.validation.testing.slices import slices
@@ -28,10 +28,10 @@ _MAX_INPUTS_SHOWN = 16
 Shown = int | float | str | None
 
 
-def describe(run: Comparison, found: Difference) -> tuple[str, Counterexample]:
+def describe(run: RunComparison, found: Difference) -> tuple[str, Counterexample]:
     """The message and the counterexample. The difference is first found again in a fresh run."""
     pair = run.pair
-    replay = Comparison(pair, run.trial, run.prover, math.inf)
+    replay = RunComparison(pair, run.trial, run.prover, math.inf)
     if found.source and found.buffer:
         for each in (replay.source, replay.target):
             each.last_writes(found.buffer, found.address)
@@ -106,7 +106,7 @@ def describe(run: Comparison, found: Difference) -> tuple[str, Counterexample]:
     return message, example
 
 
-def _inputs(run: Comparison) -> dict[str, int]:
+def _inputs(run: RunComparison) -> dict[str, int]:
     """The scalars that the run looked at, and the cells that hold something else than the seed says."""
     given, kinds = run.trial.inputs, run.pair.source.memory.kinds
     of_floats = {buffer.name for buffer, kind in kinds.items() if kind.kind == "float"}
@@ -120,7 +120,7 @@ def _inputs(run: Comparison) -> dict[str, int]:
     }
 
 
-def _message(run: Comparison, found: Difference, worker: str) -> str:
+def _message(run: RunComparison, found: Difference, worker: str) -> str:
     if found.violation and isinstance(cause := found.violation.cause, Precondition):
         whose = (
             f", for {worker.rstrip(',')}" if run.pair.target.per_lane or run.pair.target.per_subgroup else ""
@@ -146,7 +146,7 @@ def _message(run: Comparison, found: Difference, worker: str) -> str:
     return f"{cell} should be {expected}, but {worker} {verb} {actual}"
 
 
-def _diverging(run: Comparison, found: Difference) -> Op:
+def _diverging(run: RunComparison, found: Difference) -> Op:
     pair = run.pair
     if found.output:
         return first_diverging(run, run.outputs[found.output[0]].op)
@@ -171,7 +171,7 @@ def _accesses(run: Run, buffer: Buffer) -> list[Access]:
     return [each for each in run.effects if isinstance(each, Access) and each.buffer == buffer]
 
 
-def _responsible(run: Comparison, found: Difference) -> tuple[Thread | None, int | None]:
+def _responsible(run: RunComparison, found: Difference) -> tuple[Thread | None, int | None]:
     """The thread and round of the faulty op, or those that should have written the cell."""
     if found.output:
         return found.output[1], 0
@@ -198,7 +198,7 @@ def _responsible(run: Comparison, found: Difference) -> tuple[Thread | None, int
     return None, None
 
 
-def _worker(run: Comparison, thread: Thread | None, turn: int | None) -> str:
+def _worker(run: RunComparison, thread: Thread | None, turn: int | None) -> str:
     if thread is None:
         return "no id"
     target = run.pair.target

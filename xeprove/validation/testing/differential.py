@@ -20,7 +20,7 @@ from xeprove.validation.levels import Levels
 from xeprove.validation.pair import Pair
 from xeprove.validation.testing.runs import Run, Schedule
 from xeprove.validation.testing.steps import Write, spread
-from xeprove.validation.testing.violations import Search, Violation
+from xeprove.validation.testing.violations import RunViolation, ViolationSearch
 from xeprove.xegpu.indices import row_major, unflatten
 
 # Up to this many cells are compared in order, and counted. More are sampled.
@@ -74,7 +74,7 @@ class Difference:
     culprit: Write | None = None
     # For a value that leaves the function: its position among those, and the thread that holds it.
     output: tuple[int, Thread] | None = None
-    violation: Violation | None = None
+    violation: RunViolation | None = None
 
 
 def symptom_of(expected: Scalar, actual: Scalar) -> Symptom | None:
@@ -86,7 +86,7 @@ def symptom_of(expected: Scalar, actual: Scalar) -> Symptom | None:
     return Symptom.UNDEFINED_VALUE if actual.is_undefined else Symptom.WRONG_VALUE
 
 
-class Comparison:
+class RunComparison:
     """One concrete run of both programs."""
 
     def __init__(self, pair: Pair, trial: Trial, prover: Prover, work: float) -> None:
@@ -121,9 +121,11 @@ class Comparison:
         finally:
             evaluator.limit = inf
 
-    def search(self, run: Run) -> Search:
+    def search(self, run: Run) -> ViolationSearch:
         is_whole = not self.pair.launch.is_open and (len(run.teams) > 1) == run.program.per_subgroup
-        return Search(run, self.prover, run.program.thread(self.pair.any_thread) if is_whole else None)
+        return ViolationSearch(
+            run, self.prover, run.program.thread(self.pair.any_thread) if is_whole else None
+        )
 
     @cached_property
     def opaque_ops(self) -> list[tuple[Sync, Sync]] | None:
@@ -170,7 +172,7 @@ class Comparison:
                 found = next(map(self._violated, earlier), found)
         return found
 
-    def _precedes(self, stray: Violation, found: Difference) -> bool:
+    def _precedes(self, stray: RunViolation, found: Difference) -> bool:
         assert found.culprit and isinstance(stray.cause, Access)
         return self.target.times[stray.cause] < self.target.times[found.culprit.access]
 
@@ -260,7 +262,7 @@ class Comparison:
                     )
         return None
 
-    def _violated(self, violation: Violation) -> Difference:
+    def _violated(self, violation: RunViolation) -> Difference:
         cause, thread, index = violation
         if isinstance(cause, Precondition):
             return Difference(Symptom.UNDEFINED_BEHAVIOUR, None, 0, None, violation=violation)

@@ -8,7 +8,7 @@ from math import inf, prod
 from xeprove.ir.core import Op, Value
 from xeprove.semantics.values import ExhaustedError, InexactError
 from xeprove.validation.hints.tiles import Tile, identity, layout_of, likely_layouts, tilings
-from xeprove.validation.testing.differential import Comparison, symptom_of
+from xeprove.validation.testing.differential import RunComparison, symptom_of
 from xeprove.xegpu.indices import inside, unflatten
 from xeprove.xegpu.layout import Layout
 
@@ -17,7 +17,7 @@ _MAX_SAMPLES = 512
 _MAX_CANDIDATES = 200
 
 
-def first_diverging(run: Comparison, last: Op) -> Op:
+def first_diverging(run: RunComparison, last: Op) -> Op:
     """Goes back from `last`, the op with the visible fault, for as long as its operands are wrong too."""
     pair = run.pair
     order = {op: position for position, op in enumerate(pair.source.function.walk())}
@@ -51,7 +51,7 @@ def first_diverging(run: Comparison, last: Op) -> Op:
     )
 
 
-def _agrees(run: Comparison, whole: Value, candidates: Sequence[Value], is_located: bool) -> bool | None:
+def _agrees(run: RunComparison, whole: Value, candidates: Sequence[Value], is_located: bool) -> bool | None:
     """Whether the output holds every tile of a value. None if it has nothing to compare with."""
     assert whole.op
     candidates = [each for each in candidates if each.type.scalar == whole.type.scalar]
@@ -72,7 +72,7 @@ def _agrees(run: Comparison, whole: Value, candidates: Sequence[Value], is_locat
     return verdict
 
 
-def _cuts(run: Comparison, whole: Value, shape: tuple[int, ...]) -> Iterator[list[Tile]]:
+def _cuts(run: RunComparison, whole: Value, shape: tuple[int, ...]) -> Iterator[list[Tile]]:
     assert whole.op
     own = layout_of(run.pair, whole)
     layouts: list[Layout] = [own] if own else likely_layouts(run.pair, whole.op, (), len(whole.type.shape))
@@ -84,7 +84,7 @@ def _cuts(run: Comparison, whole: Value, shape: tuple[int, ...]) -> Iterator[lis
     return iter(cuts or ([[identity(shape)]] if shape == whole.type.shape else []))
 
 
-def _rounds(run: Comparison, op: Op, parts: Sequence[Value], count: int) -> list[Value]:
+def _rounds(run: RunComparison, op: Op, parts: Sequence[Value], count: int) -> list[Value]:
     """The values that an op became, in order, if they can be told from the helpers made beside them."""
     if len(op.results) != 1:
         return []
@@ -95,7 +95,7 @@ def _rounds(run: Comparison, op: Op, parts: Sequence[Value], count: int) -> list
     return named if len(named) == count else []
 
 
-def _holds(run: Comparison, whole: Value, part: Value, tile: Tile) -> bool:
+def _holds(run: RunComparison, whole: Value, part: Value, tile: Tile) -> bool:
     (old, reached), (new, _) = run.source.first[whole], run.target.first[part]
     ids = [thread for thread in run.target.threads if reached.at(run.pair.source.thread(thread))]
     count = prod(new.shape)

@@ -13,7 +13,7 @@ from xeprove.smt.solver import Prover
 from xeprove.validation.levels import Levels
 from xeprove.validation.pair import PROPERTY, Pair
 from xeprove.validation.testing.counterexample import describe
-from xeprove.validation.testing.differential import Comparison, Difference, Symptom, Trial
+from xeprove.validation.testing.differential import Difference, RunComparison, Symptom, Trial
 from xeprove.validation.testing.inputs import Attempt
 from xeprove.validation.testing.runs import Schedule
 
@@ -49,7 +49,7 @@ class Refuter:
 
     def _try(self, trial: Trial, hint: tuple[Buffer, int] | None, work: int) -> Finding | None:
         pair, prover = self.pair, self.prover
-        run = Comparison(pair, trial, prover, _CHECK_FACTOR * work)
+        run = RunComparison(pair, trial, prover, _CHECK_FACTOR * work)
         found = None if run.opaque_ops is None else run.first(work, hint)
         if found is None or not self._is_defined(run, work):
             if not run.was_cut_short:
@@ -64,7 +64,7 @@ class Refuter:
         if (
             trial != in_step
             and not found.violation
-            and not Comparison(pair, in_step, prover, inf).again(found)
+            and not RunComparison(pair, in_step, prover, inf).again(found)
         ):
             found = replace(found, symptom=Symptom.RACE)
         message, example = describe(run, found)
@@ -78,7 +78,7 @@ class Refuter:
             assumptions=relied_on,
         )
 
-    def _is_defined(self, run: Comparison, work: int) -> bool:
+    def _is_defined(self, run: RunComparison, work: int) -> bool:
         """If the source has undefined behaviour on these inputs, the pass owes it nothing."""
         with run.at_most(_CHECK_FACTOR * work):
             if (violation := run.search(run.source).in_source()) is None:
@@ -92,12 +92,14 @@ class Refuter:
             self.source_fault = f"{cause.op.name} at line {cause.op.line} {what}"
         return False
 
-    def _holds_in_every_reading(self, run: Comparison, found: Difference, work: int) -> bool:
+    def _holds_in_every_reading(self, run: RunComparison, found: Difference, work: int) -> bool:
         pair, trial, prover = self.pair, run.trial, self.prover
         if pair.levels is Levels.SUBGROUP and len(run.source.teams) > 1:
             # A source whose own subgroups race has no one right answer.
             for schedule in (Schedule.ASCENDING, Schedule.DESCENDING):
-                other = Comparison(pair, replace(trial, source_schedule=schedule), prover, inf).again(found)
+                other = RunComparison(pair, replace(trial, source_schedule=schedule), prover, inf).again(
+                    found
+                )
                 if other is None or other.expected != found.expected:
                     self.source_fault = "its subgroups race"
                     return False
@@ -105,7 +107,7 @@ class Refuter:
             # The vector dialect distributes a warp region's values in blocks. A difference must show
             # that way too.
             source, target = (replace(each, distributes_blocks=True) for each in (pair.source, pair.target))
-            if not Comparison(replace(pair, source=source, target=target), trial, prover, inf).first(
+            if not RunComparison(replace(pair, source=source, target=target), trial, prover, inf).first(
                 work, None
             ):
                 self.blocker = unclear[0]

@@ -13,7 +13,7 @@ from xeprove.semantics.program import Program
 from xeprove.semantics.values import UNSPECIFIED, InexactError, Scalar, Thread, Vector
 from xeprove.smt.terms import Int
 from xeprove.validation.execution import Execution
-from xeprove.validation.testing.steps import Step, Write
+from xeprove.validation.testing.steps import StoreStep, Write
 
 
 class Schedule(Enum):
@@ -39,14 +39,14 @@ class Run(Execution):
         super().__init__(domain, program, range(subgroups))
         self.schedule = schedule
         self.must_not_race = must_not_race and subgroups > 1
-        self._by_all: dict[Access, Step] = {}
+        self._by_all: dict[Access, StoreStep] = {}
         # Each value as it first came about, with the threads that reached it.
         self.first: dict[Value, tuple[Vector, Control]] = {}
         # Each value as it came about every time.
         self.made: dict[Value, list[Operand]] = {}
         # Every cell of memory that has been read as it was at the start.
         self.inputs_read: dict[tuple[Buffer, int], None] = {}
-        self._steps: dict[Buffer, list[Step]] = {}
+        self._steps: dict[Buffer, list[StoreStep]] = {}
         self.run()
 
     def execute(self, op: Op, operands: list[Operand]) -> None:
@@ -60,12 +60,14 @@ class Run(Execution):
         time = self.times[access]
         return time.barriers, _DIRECTIONS[self.schedule] * subgroup, time.effects
 
-    def steps(self, buffer: Buffer) -> list[Step]:
+    def steps(self, buffer: Buffer) -> list[StoreStep]:
         """The stores to a buffer, in the order in which they happen."""
         steps, stores = self._steps.setdefault(buffer, []), self.stores.get(buffer, [])
         teams = [self.threads] if self.schedule is Schedule.IN_STEP else self.teams
         if len(steps) < len(stores) * len(teams):
-            steps += [Step(store, team) for store in stores[len(steps) // len(teams) :] for team in teams]
+            steps += [
+                StoreStep(store, team) for store in stores[len(steps) // len(teams) :] for team in teams
+            ]
             steps.sort(key=lambda step: self._moment(step.access, step.subgroup))
         return steps
 
@@ -86,7 +88,7 @@ class Run(Execution):
                 return writes
         return []
 
-    def _is_visible(self, step: Step, read: Access, subgroup: int) -> bool:
+    def _is_visible(self, step: StoreStep, read: Access, subgroup: int) -> bool:
         """Across barriers that do not order its address space, another subgroup's write is not seen yet."""
         then, now = self.times[step.access], self.times[read]
         is_stale = then.barriers < now.barriers and then.epoch == now.epoch and step.subgroup != subgroup
@@ -98,7 +100,7 @@ class Run(Execution):
             if self.times[store].epoch == self.times[read].epoch:
                 self.domain.evaluator.spend()
                 if store not in self._by_all:
-                    self._by_all[store] = Step(store, self.threads)
+                    self._by_all[store] = StoreStep(store, self.threads)
                 if any(write.thread.subgroup != subgroup for write in self._by_all[store].at(address)):
                     return True
         return False

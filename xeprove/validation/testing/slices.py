@@ -10,7 +10,7 @@ from xeprove.ir.printer import in_brief
 from xeprove.results.counterexample import Step, Trace
 from xeprove.semantics.effects import Access
 from xeprove.semantics.values import InexactError, Scalar, Thread, Vector
-from xeprove.validation.testing.differential import Comparison, Difference
+from xeprove.validation.testing.differential import Difference, RunComparison
 from xeprove.validation.testing.runs import Run
 from xeprove.validation.testing.steps import Write
 
@@ -20,9 +20,9 @@ _MAX_ELEMENTS = 2
 Show = Callable[[Scalar, Type], object]
 
 
-def slices(run: Comparison, found: Difference, diverging: Op, show: Show) -> tuple[Trace, ...]:
+def slices(run: RunComparison, found: Difference, diverging: Op, show: Show) -> tuple[Trace, ...]:
     """Values are computed on demand, so a fresh run that is asked for one cell touches only what feeds it."""
-    fresh = Comparison(run.pair, run.trial, run.prover, inf)
+    fresh = RunComparison(run.pair, run.trial, run.prover, inf)
     sides = (
         ("before the pass", run.source, fresh.source, found.source),
         ("after the pass", run.target, fresh.target, found.culprit),
@@ -49,7 +49,7 @@ def _ask_write(run: Run, position: int, write: Write) -> Op:
     return access.op
 
 
-def _ask_output(fresh: Comparison, run: Run, found: Difference) -> tuple[Op, Thread]:
+def _ask_output(fresh: RunComparison, run: Run, found: Difference) -> tuple[Op, Thread]:
     assert found.output
     fresh.again(found)
     position, thread = found.output

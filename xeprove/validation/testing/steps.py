@@ -26,7 +26,7 @@ class Write(NamedTuple):
         return self.access.value.at(self.thread, self.position)
 
 
-class Step:
+class StoreStep:
     """One store, as done by some threads together."""
 
     def __init__(self, access: Access, threads: Sequence[Thread]) -> None:

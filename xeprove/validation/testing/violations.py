@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xeprove import time_limits
 from xeprove.ir.xegpu import BLOCK_ACCESSES
 from xeprove.semantics.effects import Access, Limits, Precondition
-from xeprove.semantics.memory import Buffer, Cell, Origin
+from xeprove.semantics.memory import Buffer, MemoryCell, Origin
 from xeprove.semantics.values import InexactError, NotConstantError, Thread
 from xeprove.smt.logic import Bool, all_of, and_, implies, not_, settled, within
 from xeprove.smt.ranges import Range, hull
@@ -23,13 +23,13 @@ from xeprove.xegpu.indices import Index, Shape, indices
 _FEW = 256
 
 
-class Violation(NamedTuple):
+class RunViolation(NamedTuple):
     cause: Precondition | Access
     thread: Thread
     position: Index
 
 
-class Search:
+class ViolationSearch:
     """A condition is first evaluated for an unknown thread and index, which mostly settles it."""
 
     def __init__(self, run: Run, prover: Prover, any_thread: Thread | None) -> None:
@@ -47,7 +47,7 @@ class Search:
 
     def _broken(
         self, cause: Precondition | Access, holds: Callable[[Thread, Index], Bool]
-    ) -> Violation | None:
+    ) -> RunViolation | None:
         run, shape = self.run, cause.shape if isinstance(cause, Precondition) else cause.footprint.shape
         with suppress(NotConstantError):
             index = any_index("j", shape)
@@ -61,8 +61,10 @@ class Search:
                 if isinstance(answer, Sat):
                     subgroup, lane, *at = answer.model.evaluate((*self.thread, *index))
                     if holds(Thread(subgroup, lane), tuple(at)) is False:
-                        return Violation(cause, Thread(subgroup, lane), tuple(at))
-        return next((Violation(cause, *case) for case in self._cases(shape) if holds(*case) is False), None)
+                        return RunViolation(cause, Thread(subgroup, lane), tuple(at))
+        return next(
+            (RunViolation(cause, *case) for case in self._cases(shape) if holds(*case) is False), None
+        )
 
     def _cases(self, shape: Shape) -> Iterator[tuple[Thread, Index]]:
         for thread in self.run.threads:
@@ -77,7 +79,7 @@ class Search:
         demand = Precondition(limits.op, limits.control, "", (), are_kept)
         return self._broken(demand, demand.at) is not None
 
-    def in_source(self) -> Violation | None:
+    def in_source(self) -> RunViolation | None:
         """Raises InexactError if the run cannot tell, or breaks an assumption that a proof would make."""
         run = self.run
         if any(self._breaks(each) for each in run.limits):
@@ -94,7 +96,7 @@ class Search:
         undefined = (self._broken(each, each.is_defined) for each in self.accesses)
         return next(filter(None, broken), None) or next(filter(None, undefined), None)
 
-    def broken_promises(self) -> Iterator[Violation]:
+    def broken_promises(self) -> Iterator[RunViolation]:
         """Preconditions of the target that do not hold, and accesses whose place is undefined."""
         for each in self.run.preconditions:
             with suppress(InexactError):
@@ -103,7 +105,7 @@ class Search:
             with suppress(InexactError):
                 yield from filter(None, [self._broken(access, _has_a_place(access))])
 
-    def stray_accesses(self, source: "Search") -> Iterator[Violation]:
+    def stray_accesses(self, source: "ViolationSearch") -> Iterator[RunViolation]:
         """Accesses outside a buffer. Behind a raw pointer, that is outside the span that the source names."""
         spans: dict[Buffer, Range | None] = {}
         for access in self.accesses:
@@ -115,7 +117,7 @@ class Search:
                         None, [self._broken(access, _stays_inside(access, spans.get(access.buffer)))]
                     )
 
-    def _cells(self, access: Access) -> list[Cell]:
+    def _cells(self, access: Access) -> list[MemoryCell]:
         """Those that an access touches, or one for an unknown thread and index if they are many."""
         shape = access.footprint.shape
         if len(self.run.threads) * prod(shape) > _FEW:

@@ -6,7 +6,7 @@ from xeprove.frontends.spec.types import BOOLEAN, DEFINITIONS, INTEGERS, SIZES, 
 from xeprove.frontends.spec.values import Values, integers
 from xeprove.properties.fold.claims import FoldSubject
 from xeprove.properties.fold.subject import PROPERTIES
-from xeprove.xegpu.access import OPS, Access, parse_map
+from xeprove.xegpu.access import OPS, BoxAccess, parse_map
 from xeprove.xegpu.layout import MAX_RANK
 from xeprove.xegpu.memref import Memory, required
 from xeprove.xegpu.views import Collapse, Expand, Subview, View
@@ -69,8 +69,8 @@ def _view(node: Node, source: Memory, values: Values) -> View:
     return Expand(groups, values.sizes(keys["sizes"])) if kind == Expand.kind else Collapse(groups)
 
 
-def _access(node: Node, rank: int, values: Values) -> Access:
-    access = Access(
+def _access(node: Node, rank: int, values: Values) -> BoxAccess:
+    access = BoxAccess(
         node["op"].text,
         memory.indices(node["shape"], values) if "shape" in node else (),
         parse_map(node["permutation_map"].text, rank) if "permutation_map" in node else None,
