@@ -9,7 +9,7 @@ from xeprove.fuzz.generator.builder import GeneratedKernel
 from xeprove.fuzz.generator.choices import CompilerFacts, Recipe, Scenario
 from xeprove.fuzz.generator.kernel import build, generate
 from xeprove.fuzz.triage import BugProfile, family
-from xeprove.fuzz.trial import KernelTrial
+from xeprove.fuzz.trial import BugClass, KernelTrial
 
 # Two traits of one kernel. A trait is a family of ops or a feature.
 Combination = tuple[str, str]
@@ -53,9 +53,11 @@ def draw(
 ) -> Iterator[GeneratedKernel]:
     """For each seed, the first of a few kernels that is best on both counts."""
     seen = set(coverage.inputs)
+    # A pass often refuses most kernels of a kind and miscompiles the few that it takes.
+    avoided = [bug for bug in known if bug.signature.bug_class is not BugClass.REFUSAL]
 
     def merit(kernel: GeneratedKernel) -> tuple[bool, bool]:
-        return not any(bug.is_likely_in(kernel) for bug in known), not combinations_of(kernel) <= seen
+        return not any(bug.is_likely_in(kernel) for bug in avoided), not combinations_of(kernel) <= seen
 
     for seed in seeds:
         candidates = []

@@ -83,9 +83,9 @@ def source(b: KernelBuilder, tiling: Tiling, element: str, scope: str) -> Value:
         return constants.made(b, how, tiling, element, scope)
     if b.role is Role.LINEARIZATION:
         return _plain(b, tiling, element, scope).load()
-    if can_transpose(b, tiling, element) and b.feature(
-        "transposed load", 0.3 if b.scenario.has_lanes else 0.12, scope
-    ):
+    # The hardware's transposing load gives each lane a row, so that is where people write one.
+    odds = 0.5 if b.scenario.has_lanes and tiling.shown[0].grid > 1 else 0.12
+    if can_transpose(b, tiling, element) and b.feature("transposed load", odds, scope):
         return block(b, tiling, element, scope, is_stored=False, is_transposed=True).load()
     if has_arrays(b, tiling, element) and b.feature("array of blocks", 0.06, scope):
         return second_block(b, tiling, element, scope)

@@ -45,6 +45,9 @@ def placement(b: KernelBuilder, shape: Sequence[int], element: str, scope: str) 
         dim = b.pick(f"{scope}.negative dim", long_dims[::-1])
         b.features.add("padding")
         offsets[dim] = -steps[dim]
+    elif b.feature("offset past 32 bits", 0.05 if b.role is Role.TO_XEVM else 0.01, scope):
+        b.features.add("padding")
+        offsets[b.pick(f"{scope}.far dim", range(bounded, rank))] += 2**32
     if b.role is Role.PEEPHOLE and word > 1:
         if b.violation("a row that is no whole number of words", 0.05):
             sizes[-1] += 1
@@ -56,7 +59,7 @@ def placement(b: KernelBuilder, shape: Sequence[int], element: str, scope: str) 
         if b.role is Role.TO_XEVM and b.feature("unbounded offset", 0.3, scope):
             moving = b.argument("n", types.INDEX)
         else:
-            moving = b.counter or scalars.below(b, 2, scope)
+            moving = scalars.moving(b, scope)
         if sizes[dim] < shape[dim] + steps[dim]:
             b.features.add("padding")
         is_scaled = steps[dim] > 1

@@ -92,6 +92,7 @@ def _write_tiled(b: KernelBuilder) -> None:
     has_range = b.scenario is Scenario.WORKGROUP and "staged" not in steps and b.feature("sg_id_range", 0.15)
     with _some_subgroups(b) if has_range else nullcontext():
         if steps == ["unary"] and b.feature("update in place", 0.5):
+            b.steps.add("update in place")
             cells = accesses.location(b, tiling, element, "dst", is_stored=True)
             cells.store(compute_ops.unary(b, tiling, element, lambda *_: cells.load()))
             return

@@ -101,6 +101,10 @@ def _lane_axes(b: KernelBuilder, count: int, steps: Collection[str]) -> list[Axi
     # The peephole pass rewrites the loads that are transposed and packed, or wider than an instruction.
     is_peephole = b.role is Role.PEEPHOLE
     odds = 0.45 if is_peephole else 0.15
+    if count == 2 and not is_usual and b.flip(f"{TILING}square", 0.15):
+        # A square has the shape of its transpose, so a verifier cannot tell which of the two is meant.
+        along_rows = Axis(LANES, 1, lanes), Axis(LANES, 1)
+        return list(along_rows if b.flip(f"{TILING}lanes along rows", 0.6) else along_rows[::-1])
     if count == 2 and lanes == LANES and not is_usual and b.flip(f"{TILING}lanes along rows", odds):
         rows, pairs = (b.pick(f"{TILING}{name}", (1, 2), 0.3) for name in ("row rounds", "column rounds"))
         packing = 2 if is_peephole else b.pick(f"{TILING}packing", (1, 2), 0.2)

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from math import prod
 
-from xeprove.fuzz.generator import constants
+from xeprove.fuzz.generator import constants, scalars
 from xeprove.fuzz.generator.axes import Tiling
 from xeprove.fuzz.generator.builder import KernelBuilder, Location, Operand, bits, vector
 from xeprove.ir import types
 from xeprove.ir.attributes import scalar_type
+from xeprove.ir.builder import Offsets
 from xeprove.ir.core import Type, Value
 
 
@@ -18,10 +19,13 @@ def has_matrix(b: KernelBuilder, tiling: Tiling) -> bool:
 
 
 def matrix(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stored: bool) -> Location:
-    margin = 2 if b.feature("offsets", 0.25, scope) else 0
+    is_moving = b.feature("run-time offsets", 0.7 if b.counter else 0.1, scope)
+    margin = 2 if b.feature("offsets", 0.25, scope) or is_moving else 0
     sizes = [n + margin for n in tiling.shape]
     strides = (1, sizes[0]) if tiling.rank == 2 and b.feature("column-major", 0.1, scope) else ()
-    offsets = [*[margin // 2] * (tiling.rank - 1), margin]
+    offsets: list[int | Value] = [*[margin // 2] * (tiling.rank - 1), margin]
+    if is_moving:
+        offsets[b.pick(f"{scope}.moving dim", range(tiling.rank))] = scalars.moving(b, scope)
     return _in_matrix(b, tiling, shared(b, scope, sizes, element, strides), offsets)
 
 
@@ -44,9 +48,9 @@ def _bytes(count: int, element: str) -> Type:
     return types.memref([count * bits(element) // 8], "i8", space=types.SHARED)
 
 
-def _in_matrix(b: KernelBuilder, tiling: Tiling, base: Value, offsets: Sequence[int]) -> Location:
+def _in_matrix(b: KernelBuilder, tiling: Tiling, base: Value, offsets: Offsets) -> Location:
     # A lane pass may take offsets only as operands.
-    at = [b.index(each) if b.scenario.has_lanes else each for each in offsets]
+    at = [b.index(each) if b.scenario.has_lanes and isinstance(each, int) else each for each in offsets]
     results = [vector(tiling, base.type.scalar.text)]
     return Location(
         lambda: b.at_offsets("xegpu.load_matrix", [base], at, results, layout=b.produced(tiling)).results[0],

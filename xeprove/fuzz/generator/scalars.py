@@ -30,6 +30,11 @@ def below(b: KernelBuilder, bound: int, scope: str) -> Value:
     return b.value("arith.remui", [value, b.index(bound)], INDEX)
 
 
+def moving(b: KernelBuilder, scope: str) -> Value:
+    """An index from 0 to 2. In a loop it is the counter, so that each iteration works on other data."""
+    return b.counter or below(b, 2, scope)
+
+
 def _origin(b: KernelBuilder, op: str) -> Value:
     if op in _SIZES:
         source = b.argument("sized", types.memref([None], "i32"))

@@ -1,6 +1,6 @@
 """Gathers and scatters of a tiled value. No two of its elements share a cell."""
 
-from xeprove.fuzz.generator import constants
+from xeprove.fuzz.generator import constants, scalars
 from xeprove.fuzz.generator.axes import LANES, Tiling
 from xeprove.fuzz.generator.builder import KernelBuilder, Location, bits
 from xeprove.fuzz.generator.choices import Scenario
@@ -16,17 +16,20 @@ def scattered(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_sto
     outer = outer.unsliced or outer
     stride = chunk * b.pick(f"{scope}.stride", (1, 2), 0.2)
     offsets = constants.counting(b, outer, stride, scope)
+    is_moving = b.feature("run-time offsets", 0.7 if b.counter else 0.08, scope)
+    if is_moving:
+        start = b.tiled("vector.broadcast", [scalars.moving(b, scope)], outer, "index")
+        offsets = b.tiled("arith.addi", [offsets, start], outer, "index")
     is_masked = (is_stored or chunk == 1) and b.feature("partial mask", 0.25, scope)
     mask = (constants.partial_mask if is_masked else constants.full_mask)(b, outer, scope)
     is_raw = b.feature("raw pointer", 0.1, scope)
-    place = [
-        b.argument(scope, types.ADDRESS if is_raw else types.memref([outer.count * stride], element)),
-        offsets,
-    ]
+    memory = types.memref([outer.count * stride + (2 if is_moving else 0)], element)
+    place = [b.argument(scope, types.ADDRESS if is_raw else memory), offsets]
     own: dict[str, object] = {"chunk_size": chunk if b.forms.has_chunk_size else None}
     if (
         b.forms.has_contiguity
         and stride == 1
+        and not is_moving
         and tiling.shape[-1] % 2 == 0
         and b.feature("contiguity", 0.15, scope)
     ):

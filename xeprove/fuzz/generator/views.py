@@ -121,7 +121,7 @@ def write(b: KernelBuilder) -> None:
         return
     rank = b.pick("rank", (2, 3, 3, 3, 1), 0.6)
     sizes = tuple(b.pick(f"size {n}", (4, 6, 8), 0.3) for n in range(rank))[::-1]
-    if is_converted and b.feature("hardware's tile", 0.35):
+    if is_converted and b.feature("hardware's tile", 0.45):
         sizes = (*sizes[:-2], *(8 * size for size in sizes[-2:]))
     element = b.pick("element", ("i32", "f32", "f32", "f16", "i8"), 0.6 if is_converted else 0.1)
     space = types.SHARED if is_converted and b.feature("shared memory", 0.25) else 0
@@ -225,7 +225,9 @@ def _transfer(b: KernelBuilder, source: Value, view: _Geometry, is_stored: bool)
     if not is_stored and len(dims) > 1 and b.feature("broadcast map", 0.1):
         dims[0], in_bounds[0] = -1, True
     padding = 0.0 if is_float(view.element) else 0
-    if not is_stored and (b.role is not Role.FROM_VECTOR or b.feature("padding other than 0", 0.4)):
+    # The value matters only to an access that overhangs.
+    odds = 0.6 if "padding" in b.features else 0.1
+    if not is_stored and (b.role is not Role.FROM_VECTOR or b.feature("padding other than 0", odds)):
         padding = b.pick("padding value", (-1, -0.0) if is_float(view.element) else (-1,))
     indices, mask = [b.index(each) for each in starts], None
     if dims == list(range(rank))[-len(dims) :] and b.feature("partial mask", 0.12):
