@@ -42,7 +42,7 @@ A status is that of the reproducers, so another input may still show a bug that 
 | none | does not parse or verify as it is written, or needs a pass that the release lacks |
 
 Of these {count} bugs, {live} are live on main, and they come first.
-[`hunt`](../docs/hunt.md) found {hunted} of the {count} unaided.
+[`hunt`](../docs/compiler.md#hunting-for-bugs) found {hunted} of the {count} unaided.
 
 | Pass | Class | Bug | {names} | Found by `hunt` | Files |
 |---|---|---|---|---|---|---|---|

@@ -35,14 +35,6 @@ OPS_OF_SOME_RELEASES = {
     "has_scaled_dpas": ("xegpu.dpas_mx",),
     "has_lane_shuffle": ("xegpu.lane_shuffle",),
 }
-RELEASES_PAGE = """# Supported releases, passes and ops
-
-`reports/regenerate.py` writes this page. A newer LLVM is treated as main, with a note.
-
-{releases}
-`validate` also proves any other pass, such as `canonicalize`, whose input and output keep to these ops.
-
-{ops}"""
 # The files behind a proof, as patterns under xeprove/.
 TRUSTED = {
     "Terms, and their translation for Z3": "smt/terms.py smt/logic.py smt/ranges.py smt/rewrite.py "
@@ -82,7 +74,7 @@ def code(*names: str) -> str:
     return ", ".join(f"`{name}`" for name in names) or "none"
 
 
-def releases_page() -> str:
+def release_blocks() -> dict[str, str]:
     passes = [
         [f"Pass for {role}", *(code(*filter(None, [each.passes.get(role)])) for each in RELEASES)]
         for role in Role
@@ -96,19 +88,19 @@ def releases_page() -> str:
         [code(dialect), code(*(name for _, name in group))]
         for dialect, group in groupby(modelled, itemgetter(0))
     ]
-    return RELEASES_PAGE.format(
-        releases=table(
+    return {
+        "releases": table(
             ["", *(each.name for each in RELEASES)],
             ["Rule set", *(code(each.rules) for each in RELEASES)],
             ["`conform --native`", *("yes" if each.has_static_path else "no" for each in RELEASES)],
             *passes,
             *ops,
         ),
-        ops=table(["Dialect", "Ops"], *by_dialect),
-    )
+        "ops": table(["Dialect", "Ops"], *by_dialect),
+    }
 
 
-def architecture_page() -> str:
+def trusted_code() -> str:
     """Sizes are rounded, so that a small change to the code leaves the page as it is."""
 
     def size(*patterns: str) -> int:
@@ -118,13 +110,19 @@ def architecture_page() -> str:
     rows = [[job, code(*patterns.split())] for job, patterns in TRUSTED.items()]
     trusted, whole = size(*" ".join(TRUSTED.values()).split()), size("**/*.py")
     total = f"That is about {round(trusted, -3):,} lines, of about {round(whole, -3):,} in the package."
+    return f"{table(['Trusted for', 'Files'], *rows)}\n{total}\n"
+
+
+def filled_in(page: str) -> str:
+    """The page, with the text between each `<!-- name -->` and its `<!-- end -->` generated anew."""
     blocks = {
-        "trusted code": f"{table(['Trusted for', 'Files'], *rows)}\n{total}\n",
+        **release_blocks(),
+        "trusted code": trusted_code(),
         "assumptions": "".join(f"- {each[0].upper()}{each[1:]}.\n" for each in Assumption),
     }
-    page = Path("docs/architecture.md").read_text("utf-8")
+    text = Path(page).read_text("utf-8")
     return re.sub(
-        r"(<!-- (?!end)([a-z ]+) -->\n).*?(?=<!-- end -->)", lambda m: m[1] + blocks[m[2]], page, flags=re.S
+        r"(<!-- (?!end)([a-z ]+) -->\n).*?(?=<!-- end -->)", lambda m: m[1] + blocks[m[2]], text, flags=re.S
     )
 
 
@@ -139,8 +137,7 @@ def without_compiler() -> dict[str, str]:
         "reports/counterexample.svg": html.picture(pictured),
         "reports/show.html": printed("show", DRAWN, "--shape", "64x128", "--format", "html"),
         "docs/spec.schema.json": printed("schema"),
-        "docs/releases.md": releases_page(),
-        "docs/architecture.md": architecture_page(),
+        **{page: filled_in(page) for page in ("docs/validate.md", "docs/architecture.md")},
     }
 
 

@@ -10,10 +10,13 @@ from pathlib import Path
 
 import pytest
 
+import xeprove
+from xeprove.rules.loader import hooks
 from xeprove.toolchain import opt
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REPORT_PAGES = [ROOT / "reports/README.md", ROOT / "reports/findings.md"]
 
 # A block whose introduction ends in "`name`:" is that file.
 BLOCK = re.compile(r"(?:`([\w.]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
@@ -30,7 +33,7 @@ def blocks(page, language):
         ("README.md", 23),
         ("README.md", 24),
         ("docs/tutorial.md", 22),
-        ("docs/proofs.md", 22),
+        ("docs/rules.md", 22),
     ],
 )
 def test_commands_print_what_the_page_shows(cli, page, major, compiler, tmp_path, monkeypatch):
@@ -72,6 +75,17 @@ def test_the_examples_of_the_references(cli, tmp_path, monkeypatch, capsys):
     assert "in-bounds [12]" in capsys.readouterr().out
 
 
+def test_the_manual_names_the_whole_api():
+    section = (ROOT / "docs/commands.md").read_text().partition("## Python")[2]
+    assert set(xeprove.__all__) <= set(re.findall(r"`(\w+)[`(]", section))
+
+
+def test_the_reference_rules_describe_every_hook(cli):
+    """The manual sends its reader there, and has no list of its own."""
+    described = re.findall(r'^def (\w+)\(.*\n +"""Hook\. \S', cli("rules", "reference").out, re.MULTILINE)
+    assert sorted(described) == sorted(hooks())
+
+
 def test_the_nightly_job_fails_only_on_what_got_worse(compiler, script, tmp_path):
     (job,) = (block for block in blocks("docs/commands.md", "sh") if "ninja" in block)
     for folder in re.findall(r"mlir/test/\S+", job):
@@ -92,7 +106,7 @@ def test_the_nightly_job_fails_only_on_what_got_worse(compiler, script, tmp_path
     assert len(job.splitlines()) <= 10
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + REPORT_PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page
