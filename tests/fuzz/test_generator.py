@@ -74,10 +74,10 @@ def test_kernels_that_are_said_to_have_invalid_layouts_have_them(many, harness):
 
 
 def test_the_solver_finds_layouts_that_verify_and_overrun(harness):
-    doubtful = harness.facts.doubtful
-    layouts = [(Layout(sg_layout=(a.grid,), sg_data=(a.tile,)), a.extent) for a in doubtful]
-    assert any(axis.tile < axis.extent for axis in doubtful)
-    assert any(axis.tile > axis.extent for axis in doubtful)
+    wrongly_accepted = harness.facts.wrongly_accepted
+    layouts = [(Layout(sg_layout=(a.grid,), sg_data=(a.tile,)), a.extent) for a in wrongly_accepted]
+    assert any(axis.tile < axis.extent for axis in wrongly_accepted)
+    assert any(axis.tile > axis.extent for axis in wrongly_accepted)
     assert all(owners(layout, (extent,)) is None for layout, extent in layouts)
     texts = [
         f"func.func private @f(!xegpu.tensor_desc<{extent}xf32, {layout}>)" for layout, extent in layouts

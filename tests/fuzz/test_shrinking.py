@@ -45,12 +45,12 @@ def test_a_bug_seen_through_other_ops_shrinks_to_its_own(attempt, reduce):
 
 def test_a_violation_that_is_not_the_cause_is_not_blamed(attempt, reduce):
     both = {"dst.offsets on the descriptor": True, "offsets on both the descriptor and the access": True}
-    flawed = attempt({"tiling.rank": 2, "src.transposed load": True, **both})
-    assert (flawed.bug_class, reduce(flawed).bug_class) == (BugClass.ACCEPTED, BugClass.MISCOMPILE)
+    invalid = attempt({"tiling.rank": 2, "src.transposed load": True, **both})
+    assert (invalid.bug_class, reduce(invalid).bug_class) == (BugClass.ACCEPTED, BugClass.MISCOMPILE)
 
 
 def test_the_classes_are_kept_apart(attempt, harness):
-    overrun = next(n for n, axis in enumerate(harness.facts.doubtful) if axis.tile < axis.extent)
+    overrun = next(n for n, axis in enumerate(harness.facts.wrongly_accepted) if axis.tile < axis.extent)
     assert attempt({}).bug_class is None
     assert attempt(SPLAT).bug_class is BugClass.MISCOMPILE
     assert attempt({UNEVEN: True, "uneven axis": overrun, "dst.offsets": True}).bug_class is BugClass.ACCEPTED
@@ -69,7 +69,7 @@ def test_output_that_cannot_be_printed_is_a_crash(attempt, harness, script):
 
 def test_a_known_bug_is_not_shrunk_again(attempt, reduce):
     buckets, noisy, other = BugBuckets(), attempt({**SPLAT, **NOISE}), attempt(TRANSPOSE)
-    assert buckets.settle(attempt(SPLAT), attempt(SPLAT))
+    assert buckets.record(attempt(SPLAT), attempt(SPLAT))
     buckets.suspect([noisy, other])
     assert buckets.waiting() == [other]
     assert reduce(noisy, tuple(buckets.bugs)) is None
@@ -79,7 +79,7 @@ def test_a_load_and_its_store_are_one_bug(attempt):
     load, store = (attempt({f"{each}.no offsets": True, "tiling.axis 1.grid": 2}) for each in ("src", "dst"))
     assert (load.fact("op"), store.fact("op")) == ("xegpu.load_nd", "xegpu.store_nd")
     buckets = BugBuckets()
-    assert [buckets.settle(each, each) for each in (load, store)] == [True, False]
+    assert [buckets.record(each, each) for each in (load, store)] == [True, False]
 
 
 def test_a_race_is_one_bug_however_the_copies_arise(attempt):
@@ -87,14 +87,14 @@ def test_a_race_is_one_bug_however_the_copies_arise(attempt):
     wrapped = attempt({**update, "tiling.axis 1.grid": 2, "tiling.axis 1.copies": 2})
     sliced = attempt({**update, "tiling.sliced": True, "tiling.axis 2.grid": 2})
     buckets = BugBuckets()
-    assert [buckets.settle(each, each) for each in (wrapped, sliced)] == [True, False]
+    assert [buckets.record(each, each) for each in (wrapped, sliced)] == [True, False]
 
 
 def test_one_op_may_have_two_bugs(attempt):
     dropped = attempt({"tiling.rank": 2, "src.transposed load": True})
     unmoved = attempt({"src.no offsets": True, "tiling.axis 1.grid": 2})
     buckets = BugBuckets()
-    assert [buckets.settle(each, each) for each in (dropped, unmoved)] == [True, True]
+    assert [buckets.record(each, each) for each in (dropped, unmoved)] == [True, True]
 
 
 def test_the_cases_of_a_reduction_are_different_bugs(attempt, harness_of, reduce):
@@ -102,12 +102,23 @@ def test_the_cases_of_a_reduction_are_different_bugs(attempt, harness_of, reduce
     own, shared = (attempt(each, on=newer) for each in (rounds, {**rounds, "tiling.axis 2.grid": 2}))
     assert reduce(shared, on=newer).kernel.cases == shared.kernel.cases
     buckets = BugBuckets()
-    assert [buckets.settle(each, each) for each in (own, shared)] == [True, True]
+    assert [buckets.record(each, each) for each in (own, shared)] == [True, True]
 
 
-def test_a_plainer_reproducer_takes_the_place_of_another(attempt):
+def test_races_of_different_ops_are_different_bugs(attempt):
+    copies = {"tiling.rank": 2, "tiling.axis 1.grid": 2, "tiling.axis 2.grid": 2}
+    in_place = attempt({"step 0": "unary", ".update in place": True, "tiling.axis 1.copies": 2, **copies})
+    moving = {"src.run-time offsets": True, "staged.reordered": True}
+    exchanged = attempt({"step 0": "loop", "step 1": "staged", **moving, **copies})
+    assert [each.fact("symptom") for each in (in_place, exchanged)] == ["race", "race"]
+    buckets = BugBuckets()
+    assert [buckets.record(each, each) for each in (in_place, exchanged)] == [True, True]
+    assert len(buckets.bugs) == 2
+
+
+def test_a_smaller_reproducer_takes_the_place_of_another(attempt):
     buckets, noisy, plain = BugBuckets(), attempt({**SPLAT, **NOISE}), attempt(SPLAT)
-    assert [buckets.settle(each, each) for each in (noisy, plain)] == [True, True]
+    assert [buckets.record(each, each) for each in (noisy, plain)] == [True, True]
     assert buckets.bugs == [BugProfile.of(plain)]
 
 

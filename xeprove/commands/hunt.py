@@ -169,7 +169,7 @@ class Hunt:
             self._buckets.suspect(each for each in done.trials if each.bug_class and not each.is_old)
         elif done.unfinished:
             self._unfinished[done.suspect.kernel.text] = done.unfinished
-        elif self._buckets.settle(done.suspect, done.reproducer.trial if done.reproducer else None):
+        elif self._buckets.record(done.suspect, done.reproducer.trial if done.reproducer else None):
             assert done.reproducer
             self._keep(done.reproducer)
 

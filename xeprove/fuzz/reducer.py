@@ -7,7 +7,7 @@ from itertools import groupby, islice, pairwise
 from random import Random
 
 from xeprove.fuzz.generator.builder import STEP, GeneratedKernel
-from xeprove.fuzz.generator.kernel import PLAINER_STEPS, build
+from xeprove.fuzz.generator.kernel import SIMPLER_STEPS, build
 from xeprove.fuzz.generator.layouts import TILING
 from xeprove.fuzz.triage import signature
 from xeprove.fuzz.trial import BugClass, KernelHarness, KernelTrial
@@ -87,7 +87,7 @@ def _neighbours(failure: KernelTrial) -> Iterator[GeneratedKernel]:
 
 
 def _forms(kernel: GeneratedKernel) -> Iterator[Choices]:
-    """The recipe, with fewer or plainer steps, and with nothing but one of its operands or its mask."""
+    """The recipe, with fewer or simpler steps, and with nothing but one of its operands or its mask."""
     choices = kernel.recipe.choices
     steps = [name for name in kernel.simpler if name.startswith(STEP)]
     yield choices
@@ -95,7 +95,7 @@ def _forms(kernel: GeneratedKernel) -> Iterator[Choices]:
     for fewer in (_dropping(choices, [name]) for name in steps):
         yield from (fewer, {**fewer, f"{TILING}rank": 2})
     yield from (
-        {**choices, name: PLAINER_STEPS[step]} for name in steps if (step := choices[name]) in PLAINER_STEPS
+        {**choices, name: SIMPLER_STEPS[step]} for name in steps if (step := choices[name]) in SIMPLER_STEPS
     )
     stepless = _dropping(choices, steps)
     if len(steps) > 1:

@@ -33,7 +33,7 @@ TITLES = {
 _REPLAYS = {BugClass.MISCOMPILE: 2, BugClass.ACCEPTED: 2, BugClass.CRASH: 3, BugClass.REFUSAL: 1}
 _CRASHES = 6
 _MAX_NAME = 100
-_STEADY_CRASH = re.compile("Assertion|UNREACHABLE|LLVM ERROR|floating point exception")
+_REPEATABLE_CRASH = re.compile("Assertion|UNREACHABLE|LLVM ERROR|floating point exception")
 _CONSTANT = re.compile(r"^ *(%[\w-]+) = (?:arith|index)\.constant .*\n", re.MULTILINE)
 _INTERMITTENT = "the crash may come from undefined behaviour in the compiler, and so need not come everywhere"
 
@@ -42,7 +42,7 @@ _INTERMITTENT = "the crash may come from undefined behaviour in the compiler, an
 class Reproducer:
     # The trial of the finished file, whose text is its kernel's.
     trial: KernelTrial
-    # What the pass at fault gives, in custom form, if it gives anything.
+    # What the guilty pass gives, in custom form, if it gives anything.
     output: str
     # The compiler, as the RUN line names it, and its version.
     program: str
@@ -100,7 +100,7 @@ def reproduced(
     failure: KernelTrial, harness: KernelHarness, prover: Prover, is_shrunk: bool = True
 ) -> Reproducer | None:
     """None unless the finished file fails alike on every run."""
-    kernel, tool = failure.kernel, replace(harness.tool, is_steady=False)
+    kernel, tool = failure.kernel, replace(harness.tool, has_fixed_addresses=False)
     finished, program = written_up(failure, tool, is_shrunk), _program(tool)
     for _ in range(_REPLAYS[signature(failure).bug_class]):
         (again,) = replace(harness, tool=tool).run([finished], prover)
@@ -128,7 +128,7 @@ def _output_of_the_culprit(failure: KernelTrial, tool: MlirOpt) -> str:
 
 def may_vary(failure: KernelTrial) -> bool:
     """Whether it is a crash that may come from damaged memory, and so need not come on every machine."""
-    return failure.bug_class is BugClass.CRASH and not _STEADY_CRASH.search(failure.fact("cause"))
+    return failure.bug_class is BugClass.CRASH and not _REPEATABLE_CRASH.search(failure.fact("cause"))
 
 
 def _sentence(text: str) -> str:

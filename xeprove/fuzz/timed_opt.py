@@ -29,11 +29,11 @@ class TimedOpt(MlirOpt):
 
     deadline: float = inf
     # Whether addresses are the same on each run, so that a pass that reads stray memory does the same.
-    is_steady: bool = False
+    has_fixed_addresses: bool = False
 
     def _command(self, passes: Sequence[str], generic: bool) -> list[str]:
-        steady = ["setarch", "-R"] if self.is_steady else []
-        return [*steady, *super()._command(passes, generic)]
+        fixed = ["setarch", "-R"] if self.has_fixed_addresses else []
+        return [*fixed, *super()._command(passes, generic)]
 
     def check_time(self) -> None:
         if time() >= self.deadline:
@@ -46,11 +46,11 @@ class TimedOpt(MlirOpt):
         return replace(outcome, cause=_BY_CHANCE.sub("", outcome.cause)) if is_crash else outcome
 
 
-def steadied(tool: MlirOpt) -> TimedOpt:
+def with_fixed_addresses(tool: MlirOpt) -> TimedOpt:
     """Not every system has setarch, or lets it work."""
     plain = TimedOpt(tool.path, time_limits.HUNT_COMPILATION)
-    steady = replace(plain, is_steady=True)
-    return steady if shutil.which("setarch") and steady.run("module {}").ok else plain
+    fixed = replace(plain, has_fixed_addresses=True)
+    return fixed if shutil.which("setarch") and fixed.run("module {}").ok else plain
 
 
 @contextmanager

@@ -61,7 +61,7 @@ class BugProfile:
     violations: frozenset[str]
     ops: frozenset[str]
     steps: frozenset[str]
-    # Whether the pass at fault got its layouts from propagation, so that the features do not describe them.
+    # Whether the guilty pass got its layouts from propagation, so that the features do not describe them.
     is_indirect: bool
 
     @classmethod
@@ -164,7 +164,7 @@ class BugBuckets:
         promising = sorted(self._suspects, key=lambda key: (self._in_vain[key], -self._seen[key]))
         return [self._suspects[key] for key in sorted(promising, key=turn)]
 
-    def settle(self, suspect: KernelTrial, shrunk: KernelTrial | None) -> bool:
+    def record(self, suspect: KernelTrial, shrunk: KernelTrial | None) -> bool:
         """Record what a suspect shrank to, if anything. True if no bug so far explains that.
 
         It then takes the place of every bug that it explains.
@@ -184,7 +184,7 @@ class BugBuckets:
         near = [each for each in self.bugs if each.signature[:2] == mine.signature[:2]]
         if mine.signature.op and any(each.signature.op == mine.signature.op for each in near):
             return False
-        has_the_makings = any(
+        has_their_features = any(
             each.features <= mine.features and each.signature.op in mine.ops for each in near
         )
-        return not (has_the_makings or self._in_vain[mine.signature] or is_explained(suspect, near))
+        return not (has_their_features or self._in_vain[mine.signature] or is_explained(suspect, near))

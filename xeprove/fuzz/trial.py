@@ -11,7 +11,7 @@ from xeprove.fuzz.generator.builder import GeneratedKernel
 from xeprove.fuzz.generator.choices import CompilerFacts, Scenario
 from xeprove.fuzz.generator.kernel import build
 from xeprove.fuzz.generator.layouts import know_compiler
-from xeprove.fuzz.timed_opt import TimedOpt, steadied
+from xeprove.fuzz.timed_opt import TimedOpt, with_fixed_addresses
 from xeprove.ir.source import Chunk
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InputError
@@ -74,7 +74,7 @@ class KernelTrial:
 
     @property
     def culprit(self) -> str:
-        """The pass at fault, without its options."""
+        """The guilty pass, without its options."""
         return self.fact("pass").partition("=")[0]
 
     def fact(self, name: str) -> str:
@@ -104,7 +104,7 @@ class KernelHarness:
                 replace(tool, timeout=time_limits.HUNT_COMPILATION).run("module {}", [name])
             except InputError:
                 lacking.append(role)
-        return cls(steadied(tool), know_compiler(tool.release, Prover()), lacking=tuple(lacking))
+        return cls(with_fixed_addresses(tool), know_compiler(tool.release, Prover()), lacking=tuple(lacking))
 
     @property
     def scenarios(self) -> list[Scenario]:
@@ -155,20 +155,20 @@ class KernelHarness:
         crashed = replace(result, verdict=Verdict.COMPILER_CRASHED, message=message, counterexample=example)
         return replace(trial, result=crashed)
 
-    def twin(self, kernel: GeneratedKernel) -> GeneratedKernel | None:
+    def rewritten(self, kernel: GeneratedKernel) -> GeneratedKernel | None:
         """A kernel of another compiler as it is written for this one, if it can be."""
         if kernel.recipe.scenario not in self.scenarios:
             return None
-        twin = build(replace(kernel.recipe, compiler=self.facts))
-        return twin if twin.meaning == kernel.meaning else None
+        same = build(replace(kernel.recipe, compiler=self.facts))
+        return same if same.meaning == kernel.meaning else None
 
     def _with_previous(self, trial: KernelTrial, prover: Prover) -> KernelTrial:
         """What is not proved gains the older compiler's verdict."""
         if not (self.older and trial.result and trial.result.verdict is not Verdict.PROVED):
             return trial
-        if not (twin := self.older.twin(trial.kernel)):
+        if not (same := self.older.rewritten(trial.kernel)):
             return trial
-        (before,) = self.older.run([twin], prover)
+        (before,) = self.older.run([same], prover)
         previous = before.result.verdict if before.result else Verdict.COMPILER_REFUSED
         return replace(trial, result=replace(trial.result, previous=previous))
 

@@ -33,9 +33,9 @@ def location(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stor
     names = []
     held = described(b, tiling)
     if held and is_accepted(b, held) and _can_be_cut(b, held, element):
-        if not (flaw := missing_instruction(b, held, element, is_stored)):
+        if not (problem := missing_instruction(b, held, element, is_stored)):
             names.append("block")
-        elif _has_flaw(b, flaw, 0.04 if b.is_bare or held.count < LANES else 0.1):
+        elif _takes_anyway(b, problem, 0.04 if b.is_bare or held.count < LANES else 0.1):
             return block(b, tiling, element, scope, is_stored)
     # Offsets of rank 2 need a table, which few patterns take. So scattering is likelier where chunks fit.
     scatters_well = tiling.rank == 1 or (tiling.shown[-1].grid == 1 and b.forms.has_chunk_size)
@@ -46,11 +46,11 @@ def location(b: KernelBuilder, tiling: Tiling, element: str, scope: str, is_stor
     return _KINDS[b.pick(f"{scope}.access", names, odds)](b, tiling, element, scope, is_stored)
 
 
-def _has_flaw(b: KernelBuilder, flaw: str, odds: float) -> bool:
-    """A flaw of a layout makes the input invalid only if the input has that layout."""
+def _takes_anyway(b: KernelBuilder, problem: str, odds: float) -> bool:
+    """Whether to write a block op that no instruction serves. It is invalid only if it has that layout."""
     if not b.is_bare:
-        return b.violation(flaw, odds)
-    if taken := b.flip(flaw, odds):
+        return b.violation(problem, odds)
+    if taken := b.flip(problem, odds):
         b.features.add("block of an odd shape")
     return taken
 

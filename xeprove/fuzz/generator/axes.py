@@ -7,21 +7,21 @@ of an op's operands agree with that of its result by construction.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
-from typing import Any
+from typing import TypedDict, Unpack
 
 LANES = 16
 
 
 @dataclass(frozen=True)
 class Axis:
-    """One dimension, distributed in tiles to `grid` workers."""
+    """One dimension, distributed in tiles to `grid` ids."""
 
     extent: int
     tile: int
     grid: int = 1
     # Ids run through the axes of higher speed first.
     speed: float = 0
-    # The axis is sliced away: its workers hold copies.
+    # The axis is sliced away: its ids hold copies.
     hidden: bool = False
 
     @property
@@ -40,6 +40,13 @@ class Axis:
     @property
     def is_whole(self) -> bool:
         return self.grid == 1 and self.tile == self.extent
+
+
+class _AxisFields(TypedDict, total=False):
+    extent: int
+    tile: int
+    grid: int
+    hidden: bool
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,7 @@ class Tiling:
         return prod(self.shape)
 
     @property
-    def workers(self) -> int:
+    def id_count(self) -> int:
         return prod(axis.grid for axis in self.axes)
 
     @property
@@ -92,9 +99,9 @@ class Tiling:
 
     @property
     def unsliced(self) -> "Tiling | None":
-        """The same ownership with no slice, if no hidden axis has several workers."""
+        """The same ownership with no slice, if no hidden axis has several ids."""
         plain = Tiling(self.shown)
-        return plain if plain.workers == self.workers else None
+        return plain if plain.id_count == self.id_count else None
 
     @property
     def revealed(self) -> "Tiling":
@@ -107,7 +114,7 @@ class Tiling:
         ranks = {place: rank for rank, place in enumerate(self.order)}
         return Tiling(tuple(replace(axis, speed=ranks[place]) for place, axis in enumerate(self.axes)))
 
-    def changed(self, dim: int, **fields: Any) -> "Tiling":
+    def changed(self, dim: int, **fields: Unpack[_AxisFields]) -> "Tiling":
         return self.spliced(dim, replace(self.shown[dim], **fields))
 
     def spliced(self, dim: int, *axes: Axis) -> "Tiling":
@@ -132,7 +139,7 @@ class Tiling:
             "slice": self.unsliced is None,
             "not a power of two": any(n & (n - 1) for n in self.shape),
             "lane_data above 1": has_lanes and any(axis.tile > 1 for axis in self.shown),
-            "fewer than 16 lanes": has_lanes and self.workers < LANES,
+            "fewer than 16 lanes": has_lanes and self.id_count < LANES,
             "lanes in two dims": has_lanes and sum(axis.grid > 1 for axis in self.axes) > 1,
         }
         return (name for name, holds in found.items() if holds)

@@ -25,7 +25,7 @@ def missing_instruction(b: KernelBuilder, tiling: Tiling, element: str, is_store
     if b.role is not Role.LANE and not (b.role is Role.PEEPHOLE and is_stored):
         return None
     *outer, columns = tiling.shown
-    if tiling.workers != LANES or tiling.rank != len(tiling.axes) or tiling.count < LANES:
+    if tiling.id_count != LANES or tiling.rank != len(tiling.axes) or tiling.count < LANES:
         return "a block that is not shared out among 16 lanes"
     if any(axis.extent > 1 for axis in outer[:-1]):
         return "a block with several planes"

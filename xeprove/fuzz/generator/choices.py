@@ -82,7 +82,7 @@ class CompilerFacts:
 
     release: Release
     # Ways to cut one dimension that the release's rule set accepts and `reference` does not.
-    doubtful: tuple[Axis, ...] = ()
+    wrongly_accepted: tuple[Axis, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -51,14 +51,14 @@ def _rearrangements(b: KernelBuilder, tiling: Tiling) -> Iterator[tuple[str, Til
             replace(_regridded(b, new, old.grid), speed=old.speed) for old, new in zip(axes, axes[::-1])
         ]
         yield "slice", Tiling(tuple(turned))
-    if b.scenario.has_lanes and tiling.workers < LANES:
+    if b.scenario.has_lanes and tiling.id_count < LANES:
         widest = max(axes, key=lambda axis: axis.grid)
         doubled = _regridded(b, widest, 2 * widest.grid)
         yield "lane count", Tiling(tuple(doubled if axis is widest else axis for axis in axes))
 
 
 def _regridded(b: KernelBuilder, axis: Axis, grid: int) -> Axis:
-    """Workers that cannot share the axis evenly each hold all of it."""
+    """Ids that cannot share the axis evenly each hold all of it."""
     if grid == axis.grid:
         return axis
     if axis.extent % grid:

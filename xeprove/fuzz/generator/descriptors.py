@@ -1,6 +1,7 @@
 """The memory behind a block access: where the block lies in it, and how its descriptor reaches it."""
 
 from collections.abc import Sequence
+from operator import mul
 
 from xeprove.fuzz.generator import scalars
 from xeprove.fuzz.generator.builder import KernelBuilder, bits
@@ -107,12 +108,12 @@ def _pointer(b: KernelBuilder, scope: str, memref: Type) -> Value:
 
 def _inner_part(b: KernelBuilder, scope: str, sizes: Sequence[int], element: str) -> Value:
     """A subview that starts inside a larger argument."""
-    corner = [*[2] * (len(sizes) - 1), max(4, _row_unit(b, element))]
-    outer = [size + max(4, start) for size, start in zip(sizes, corner)]
+    offsets = [*[2] * (len(sizes) - 1), max(4, _row_unit(b, element))]
+    outer = [size + max(4, start) for size, start in zip(sizes, offsets)]
     strides = row_major(outer)
-    part = types.memref(sizes, element, strides, sum(map(int.__mul__, corner, strides)))
+    part = types.memref(sizes, element, strides, sum(map(mul, offsets, strides)))
     whole = b.argument(scope, types.memref(outer, element))
-    return b.strided_view("memref.subview", whole, part, corner, sizes, [1] * len(sizes))
+    return b.strided_view("memref.subview", whole, part, offsets, sizes, [1] * len(sizes))
 
 
 def _with_gaps(sizes: Sequence[int], gap: int) -> list[int]:

@@ -18,7 +18,7 @@ from xeprove.fuzz.generator import (
 from xeprove.fuzz.generator.axes import Tiling
 from xeprove.fuzz.generator.builder import STEP, Annotated, GeneratedKernel, KernelBuilder, Operand, bits
 from xeprove.fuzz.generator.choices import Chooser, CompilerFacts, Recipe, Scenario
-from xeprove.fuzz.generator.layouts import TILING, draw_tiling, spoiled
+from xeprove.fuzz.generator.layouts import TILING, draw_tiling, sometimes_uneven
 from xeprove.ir.core import Value
 from xeprove.toolchain.release import Role
 
@@ -52,7 +52,7 @@ _NOT_LINEARIZED: tuple[Step, ...] = (
 )
 _STEPS = {step.__name__: step for step in (*_WEIGHTS, *_BELOW_WORKGROUPS)}
 # For a step of several ops, the step that has only the main one.
-PLAINER_STEPS: dict[Hashable, str] = {"normalised": "reduction", "total": "reduction"}
+SIMPLER_STEPS: dict[Hashable, str] = {"normalised": "reduction", "total": "reduction"}
 
 
 def build(recipe: Recipe, chance: Random | None = None, prefix: str = "") -> GeneratedKernel:
@@ -86,8 +86,8 @@ def _write_tiled(b: KernelBuilder) -> None:
     needs_orders = is_workgroup and "transpose" in steps and not b.forms.has_anchor_layouts_only
     b.writes_orders = is_workgroup and needs_orders != b.feature("written default order", 0.05)
     b.has_inner_level = is_workgroup and b.feature("inst_data", 0.08)
-    tiling = spoiled(b, _draw_tiling(b, steps))
-    b.subgroups = tiling.workers if is_workgroup else 1
+    tiling = sometimes_uneven(b, _draw_tiling(b, steps))
+    b.subgroups = tiling.id_count if is_workgroup else 1
     # A barrier must be reached by every subgroup.
     has_range = b.scenario is Scenario.WORKGROUP and "staged" not in steps and b.feature("sg_id_range", 0.15)
     with _some_subgroups(b) if has_range else nullcontext():

@@ -30,11 +30,11 @@ def know_compiler(release: Release, prover: Prover) -> CompilerFacts:
     for grid, tile in product((2, 3, 4), (2, 4, 8)):
         layout = Layout(sg_layout=(grid,), sg_data=(tile,))
         # accepts(release) and not accepts(reference), with the tile on either side of the extent
-        doubtful = and_(
+        wrongly_accepted = and_(
             _accepts(release.rules, layout, (extent,)), not_(_accepts(DEFAULT, layout, (extent,)))
         )
         for side in (lt(tile, extent), and_(lt(1, extent), lt(extent, tile))):
-            if isinstance(answer := prover.smallest(and_(doubtful, side), [extent]), Sat):
+            if isinstance(answer := prover.smallest(and_(wrongly_accepted, side), [extent]), Sat):
                 found.append(Axis(answer.model[extent], tile, grid))
     return CompilerFacts(release, tuple(found))
 
@@ -62,15 +62,15 @@ def draw_tiling(b: KernelBuilder, rank: int, hidden: int, steps: Collection[str]
         axes = _lane_axes(b, count, steps)
     else:
         # Names count from the last axis, so that a lower rank keeps the choices of the inner ones.
-        mood = b.pick(f"{TILING}mood", ("mixed", "many rounds", "many rounds", "alone", "square"), 0.45)
-        axes = [_tiled_axis(b, count - place, mood) for place in range(count)]
+        style = b.pick(f"{TILING}style", ("mixed", "many rounds", "many rounds", "alone", "square"), 0.45)
+        axes = [_tiled_axis(b, count - place, style) for place in range(count)]
     return Tiling(tuple(replace(each, speed=speeds[n], hidden=n in sliced) for n, each in enumerate(axes)))
 
 
-def _tiled_axis(b: KernelBuilder, from_the_end: int, mood: str) -> Axis:
-    """The mood sets the odds for all axes alike, as some features need them to agree."""
+def _tiled_axis(b: KernelBuilder, from_the_end: int, style: str) -> Axis:
+    """The style sets the odds for all axes alike, as some features need them to agree."""
     name = f"{TILING}axis {from_the_end}"
-    if mood == "square" and b.role is Role.WORKGROUP and not b.scenario.is_pipeline:
+    if style == "square" and b.role is Role.WORKGROUP and not b.scenario.is_pipeline:
         return Axis(4, 2, 2)
     if b.scenario.is_pipeline:
         # Each subgroup's tile must be made of the hardware's blocks.
@@ -82,12 +82,12 @@ def _tiled_axis(b: KernelBuilder, from_the_end: int, mood: str) -> Axis:
     if b.role is Role.BLOCKING:
         return Axis(tile * b.pick(f"{name}.rounds", (1, 2, 3), 0.7), tile)
     grids = (1, 2) if b.scenario.is_pipeline else (1, 2, 2, 2, 3, 4)
-    grid = b.pick(f"{name}.grid", grids, 0 if mood == "alone" else 0.75)
+    grid = b.pick(f"{name}.grid", grids, 0 if style == "alone" else 0.75)
     wrapped = {n: Axis(grid // n * tile, tile, grid) for n in range(2, grid + 1) if grid % n == 0}
     sharing = [1, *(n for n, axis in wrapped.items() if is_accepted(b, Tiling((axis,))))]
     if (copies := b.pick(f"{name}.copies", sharing, 0.15)) > 1:
         return wrapped[copies]
-    rounds = b.pick(f"{name}.rounds", (1, 2, 2, 3), 0.85 if mood == "many rounds" else 0.12)
+    rounds = b.pick(f"{name}.rounds", (1, 2, 2, 3), 0.85 if style == "many rounds" else 0.12)
     return Axis(grid * tile * rounds, tile, grid)
 
 
@@ -126,9 +126,9 @@ def _lane_axes(b: KernelBuilder, count: int, steps: Collection[str]) -> list[Axi
     return axes
 
 
-def spoiled(b: KernelBuilder, tiling: Tiling) -> Tiling:
+def sometimes_uneven(b: KernelBuilder, tiling: Tiling) -> Tiling:
     """Now and then, the tiling with a last dimension that the solver found, or that is ragged."""
-    axes = list(b.recipe.compiler.doubtful) if b.scenario is Scenario.WORKGROUP else []
+    axes = list(b.recipe.compiler.wrongly_accepted) if b.scenario is Scenario.WORKGROUP else []
     # Where only anchor ops have layouts, the verifier sees them all.
     if b.scenario in (Scenario.WORKGROUP, Scenario.BLOCKING) and not b.forms.has_anchor_layouts_only:
         axes.append(Axis(2 * tiling.shown[-1].grid * 2 + 1, 2, tiling.shown[-1].grid))

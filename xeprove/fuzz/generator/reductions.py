@@ -86,7 +86,7 @@ def total(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> V
     else:
         return None
     _note_reduced(b, source.axes)
-    if source.workers > 1 and not b.is_bare:
+    if source.id_count > 1 and not b.is_bare:
         # The scalar's layout is a slice along every dimension.
         b.layout_features.add("slice")
     scalar, dims = scalar_type(element), tuple(range(source.rank))
@@ -132,7 +132,7 @@ def dpas(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand) -> Va
     else:
         tiles = (256 // bits(factor),) if b.scenario.is_pipeline else (2, 4)
         tile, rounds = b.pick("dpas.tile", tiles, 0.3), b.pick("dpas.rounds", (1, 2), 0.6)
-        # Each worker needs the whole of K: in rounds if it is alone along that axis, else as one tile.
+        # Each id needs the whole of K: in rounds if it is alone along that axis, else as one tile.
         depth, is_alone = tile * rounds, rows.grid == columns.grid == 1
         along_a, along_b = (
             replace(axis, extent=depth, tile=tile if is_alone else depth) for axis in (columns, rows)

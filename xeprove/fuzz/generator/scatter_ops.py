@@ -66,7 +66,7 @@ def _can_describe(b: KernelBuilder, tiling: Tiling, outer: Tiling, element: str)
 
 
 def _chunk(b: KernelBuilder, tiling: Tiling, element: str, scope: str) -> int:
-    """How many neighbours each offset moves. A chunk belongs to one worker, and fills 32-bit words."""
+    """How many neighbours each offset moves. A chunk belongs to one id, and fills 32-bit words."""
     last = tiling.shown[-1]
     if not b.forms.has_chunk_size or tiling.rank != 2 or last.extent == 1 or last.extent * bits(element) % 32:
         return 1

@@ -77,7 +77,7 @@ def shape_cast(b: KernelBuilder, tiling: Tiling, element: str, operand: Operand)
     if "unit" not in how:
         b.features.add("split dim" if how.startswith("split") else "joined dims")
     if source.count > 1 and len(split := [each for each in source.shown if each.grid > 1]) == 1 < source.rank:
-        # The same workers along another dimension.
+        # The same ids along another dimension.
         other = next(
             (n for n, each in enumerate(source.shown) if each.grid == 1 and each.extent % split[0].grid == 0),
             None,
@@ -134,7 +134,7 @@ def deinterleave(b: KernelBuilder, tiling: Tiling, element: str, operand: Operan
     return b.tiled("arith.subf" if is_float(element) else "arith.subi", [odd, even], tiling, element)
 
 
-def _corner(b: KernelBuilder, tiling: Tiling, dim: int, op: str) -> tuple[int, ...]:
+def _slice_offsets(b: KernelBuilder, tiling: Tiling, dim: int, op: str) -> tuple[int, ...]:
     """Where a slice starts: at the origin or, along one dimension, a round or one element from it."""
     axis = tiling.shown[dim]
     offset = axis.unit if b.feature("slice offset", 0.7) else 0
@@ -152,10 +152,10 @@ def extract_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Opera
     if axis.wraps:
         return None
     source = operand(tiling.changed(dim, extent=axis.extent + axis.unit), element)
-    corner = _corner(b, tiling, dim, "vector.extract_strided_slice")
+    offsets = _slice_offsets(b, tiling, dim, "vector.extract_strided_slice")
     # The dimensions after the last that is named are taken whole.
     named = dim + 1 if dim + 1 < tiling.rank and b.feature("implied dims", 0.3) else tiling.rank
-    where = {"offsets": corner[:named], "sizes": tiling.shape[:named], "strides": (1,) * named}
+    where = {"offsets": offsets[:named], "sizes": tiling.shape[:named], "strides": (1,) * named}
     return b.tiled("vector.extract_strided_slice", [source], tiling, element, **where)
 
 
@@ -173,7 +173,10 @@ def insert_slice(b: KernelBuilder, tiling: Tiling, element: str, operand: Operan
     ):
         part = part.spliced(0)
     operands = [operand(part, element), accesses.source(b, tiling, element, "acc")]
-    where = {"offsets": _corner(b, tiling, dim, "vector.insert_strided_slice"), "strides": (1,) * part.rank}
+    where = {
+        "offsets": _slice_offsets(b, tiling, dim, "vector.insert_strided_slice"),
+        "strides": (1,) * part.rank,
+    }
     return b.tiled("vector.insert_strided_slice", operands, tiling, element, **where)
 
 

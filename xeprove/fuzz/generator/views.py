@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
 from math import prod
+from operator import mul
 
 from xeprove.fuzz.generator import scalars
 from xeprove.fuzz.generator.axes import LANES
@@ -54,7 +55,7 @@ def _subview(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _V
     if b.feature("short view", 0.4, scope):
         sizes = [max(2, size - 1) if size > 1 else 1 for size in sizes]
     sizes = [1 if dim == dropped else size for dim, size in enumerate(sizes)]
-    offset = None if view.offset is None else view.offset + sum(map(int.__mul__, starts, view.strides))
+    offset = None if view.offset is None else view.offset + sum(map(mul, starts, view.strides))
     at: list[int | Value] = [*starts]
     if starts[0] and b.feature("run-time offsets", 0.2, scope):
         at[0], offset = scalars.below(b, 2, scope), None
