@@ -7,8 +7,10 @@ import pytest
 import xeprove
 from tests.frontends.kernel.writing import descriptor, function, lanes, results, vector
 from xeprove.commands.stage_checks import hardware_limits
+from xeprove.ir.source import Chunk
 from xeprove.smt.solver import Prover
-from xeprove.toolchain.reader import read_text
+from xeprove.toolchain.opt import MlirOpt
+from xeprove.toolchain.reader import read_chunks, read_text
 
 HEIGHTS = (1, 2, 4, 8, 16, 32)
 # Operations, element bytes, widths, heights and numbers of blocks.
@@ -140,6 +142,23 @@ def test_kernels_before_any_pass(check):
         if found[name] in (None, "proved"):
             found[name] = each["verdict"]
     assert found == {name: verdict for name, (_, verdict) in KERNELS.items()}
+
+
+def test_loops_that_a_pass_made_from_one_op_count_apart(compiler):
+    """The three loops share a location. The column is odd only where the inner two differ."""
+    kernel = function(
+        "%m: memref<64x64xf16>",
+        f"%t = xegpu.create_nd_tdesc %m : memref<64x64xf16> -> {descriptor((8, 16), 'f16')}",
+        "scf.forall (%i, %j, %k) in (2, 2, 2) {",
+        "%a = arith.addi %i, %i : index",
+        "%b = arith.addi %j, %k : index",
+        "%x = arith.addi %a, %b : index",
+        f"xegpu.prefetch_nd %t[0, %x] : {descriptor((8, 16), 'f16')} }}",
+    )
+    (reading,) = read_chunks([Chunk("k.mlir", 1, kernel)], MlirOpt(compiler(23)), ["scf-forall-to-for"])
+    finding = hardware_limits(reading.module, "pvc", Prover(20))["k"]
+    assert finding.verdict == "refuted"
+    assert "offset in its row is 2 bytes past" in finding.message
 
 
 def test_the_limits_are_the_chip_s_own_and_need_a_target(check):

@@ -151,10 +151,10 @@ class Arithmetic(Unknowns):
         span = end - first
         if isinstance(span, int) and isinstance(step, int) and span > 0 and step > 0:
             name = f"iteration of the loop on line {loop.line}, column {loop.column}"
-            is_taken = any(each.data[0] == name for each in self._counters)
-            return first + step * self._counter(
-                f"{name} ({self._count})" if is_taken else name, -(-span // step)
-            )
+            # Loops that a pass made from one op share its location, but each needs an unknown of its own.
+            if any(each.data[0] == name for each in self._counters):
+                name = f"{name} ({len(self._counters)})"
+            return first + step * self._counter(name, -(-span // step))
         return first + step * self._unknown(0)
 
     def _id(self, op: Op) -> Int:
