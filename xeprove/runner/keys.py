@@ -10,6 +10,7 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
 from hashlib import sha256
+from importlib.metadata import version
 from pathlib import Path
 
 from xeprove import time_limits
@@ -18,7 +19,7 @@ from xeprove.smt.solver import z3_version
 from xeprove.smt.terms import Term
 from xeprove.toolchain.opt import MlirOpt, installed
 
-_LIBRARIES = ("lark", "sympy", "xdsl")
+_LIBRARIES = ("lark", "ml_dtypes", "numpy", "sympy", "xdsl")
 _LONG_TEXT = 1024
 # A script that does nothing but start one program, directly or through a dynamic loader of its own.
 _WORD = r"""(?:/[\w/.:+@,-]+|'/[^'$\n]*')"""
@@ -38,8 +39,6 @@ def digest(value: object) -> str:
 @cache
 def engine_key() -> str:
     """Changes with any file of xeprove, and with the libraries that take part in a verdict."""
-    from importlib.metadata import version
-
     root = Path(__file__).parents[1]
     files = sorted(path for path in root.rglob("*.*") if path.suffix in (".py", ".lark", ".yaml", ".json"))
     sources = [(path.relative_to(root).as_posix(), sha256(path.read_bytes()).hexdigest()) for path in files]

@@ -1,6 +1,7 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 
 import pytest
 
@@ -102,6 +103,13 @@ def test_another_solver_or_engine_is_a_miss(monkeypatch, tmp_path):
         monkeypatch.setattr(keys, "z3_version", lambda version=version: version)
         seen.add(key())
     assert len(seen) == 3
+
+
+@pytest.mark.parametrize("library", ["lark", "ml_dtypes", "numpy", "sympy", "xdsl"])
+def test_another_version_of_a_library_behind_a_verdict_is_a_miss(monkeypatch, library):
+    before = keys.engine_key()
+    monkeypatch.setattr(keys, "version", lambda name: "0" if name == library else version(name))
+    assert keys.engine_key.__wrapped__() != before
 
 
 def test_what_may_go_otherwise_next_time_is_not_reused(computes):
