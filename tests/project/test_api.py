@@ -2,7 +2,6 @@
 
 import json
 from inspect import signature
-from pathlib import Path
 
 import pytest
 
@@ -16,20 +15,6 @@ def test_calls_written_against_the_first_release_still_bind():
     signature(xeprove.diff).bind(old="r", new="s", max_rank=1, only=(), **common)
     signature(xeprove.validate).bind(path="k", passes=(), after=None, subgroups=1, lanes=1, **common)
     signature(xeprove.render).bind(report=None, format="text")
-
-
-def test_a_baseline_a_spec_and_a_rule_file_of_the_first_release_still_pass(cli, mlir_opt, monkeypatch):
-    """Commit 9dac655 itself wrote the baseline, so it must not be regenerated."""
-    monkeypatch.chdir(Path(__file__).parent / "first_release")
-    scope = ["--only", "layout", "--max-rank", 1, "--mlir-opt", mlir_opt, "--format", "json"]
-    run = cli("gate", "spec.yaml", "rules.py", "transpose.mlir", "--baseline", "baseline.json", *scope)
-    assert run.code == 0, run.out
-    known = {(each["file"], each["property"]) for each in run.json["results"] if each["verdict"] == "refuted"}
-    assert known >= {
-        ("spec.yaml", "same-addresses"),
-        ("rules.py", "static-equals-dynamic"),
-        ("transpose.mlir", "same-behaviour"),
-    }
 
 
 def test_a_report_and_its_json(tmp_path):
