@@ -124,7 +124,7 @@ class Arithmetic(Unknowns):
     def _computed(self, value: Value) -> Int | None:
         op = value.op
         if op is None:
-            loop = self._kernel.holders.get(value)
+            loop = self._kernel.parents.get(value)
             return self._induction(loop) if loop and loop.name == "scf.for" and value.index == 0 else None
         if op.name in ("arith.constant", "index.constant", "llvm.mlir.constant"):
             literal = op.attributes.get("value")

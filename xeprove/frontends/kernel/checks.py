@@ -10,7 +10,7 @@ from xeprove.frontends.kernel.hardware import hardware_subjects
 from xeprove.frontends.kernel.kernels import Kernel
 from xeprove.frontends.kernel.layout_conflicts import LayoutFlow, Mismatch
 from xeprove.frontends.kernel.names import brief, distinct, extents
-from xeprove.frontends.kernel.sites import TYPE, Site, chunk_size, sites
+from xeprove.frontends.kernel.sites import TYPE, Site, chunk_size, sites, static_shape
 from xeprove.frontends.kernel.verifier import verify
 from xeprove.ir.core import Op
 from xeprove.ir.xegpu import (
@@ -27,7 +27,6 @@ from xeprove.properties.kernel.op_errors import IllFormed, NoModelError, Unmodel
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.subject import LayoutSubject
 from xeprove.results.errors import InputError
-from xeprove.xegpu.layout import Sizes
 
 # What a check is called within its kernel, its line, and its subject.
 Found = tuple[str, int, Subject]
@@ -72,12 +71,6 @@ def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
     return list(distinct(Check(f"{kernel.name}: {n}", file, line, each) for n, line, each in first.values()))
 
 
-def _static(site: Site) -> Sizes:
-    """The site's shape, or () if it has none or a dynamic one."""
-    shape = tuple(extent for extent in site.shape or () if extent is not None)
-    return shape if shape == site.shape else ()
-
-
 def _layouts(stated: Sequence[Site], verifies_anchors: bool) -> Iterator[Found]:
     verified = {
         (site.layout, site.shape)
@@ -94,7 +87,7 @@ def _layouts(stated: Sequence[Site], verifies_anchors: bool) -> Iterator[Found]:
         elif None in site.shape:
             yield name, line, Unmodelled("the shape has a dynamic extent, which no pass can distribute")
         elif site.shape:
-            subject = LayoutSubject(site.layout, _static(site))
+            subject = LayoutSubject(site.layout, static_shape(site.shape))
             yield name, line, subject if (site.layout, site.shape) in verified else Unverified(subject)
 
 
@@ -107,7 +100,11 @@ def _mismatches(mismatches: Sequence[Mismatch], is_converted: bool) -> Iterator[
 
 
 def _well_formed(stated: Sequence[Site]) -> list[Site]:
-    return [site for site in stated if _static(site) and not malformed(site.layout, _static(site))]
+    return [
+        site
+        for site in stated
+        if static_shape(site.shape) and not malformed(site.layout, static_shape(site.shape))
+    ]
 
 
 def _id_counts(stated: Sequence[Site], mismatches: Sequence[Mismatch]) -> Iterator[Found]:
@@ -115,17 +112,17 @@ def _id_counts(stated: Sequence[Site], mismatches: Sequence[Mismatch]) -> Iterat
         "subgroup": [site for site in _well_formed(stated) if site.layout.sg_layout and None in site.ranges],
         "lane": [site for site in _well_formed(stated) if site.layout.lane_layout],
     }
-    for worker, found in levels.items():
+    for level, found in levels.items():
         if len({site.layout for site in found}) < 2:
             continue
-        counts = sorted({id_count(site.layout, worker) for site in found})
+        counts = sorted({id_count(site.layout, level) for site in found})
         changes = [
-            GridChange(each.subject, id_count(each.has, worker), id_count(each.required, worker))
+            GridChange(each.subject, id_count(each.has, level), id_count(each.required, level))
             for each in mismatches
-            if each.has.worker == worker and id_count(each.has, worker) != id_count(each.required, worker)
+            if each.has.worker == level and id_count(each.has, level) != id_count(each.required, level)
         ]
         line = changes[0].owners.consumer_line if changes else found[0].op.line
-        yield f"{worker}s", line, IdCounts(worker, tuple(counts), tuple(changes))
+        yield f"{level}s", line, IdCounts(level, tuple(counts), tuple(changes))
 
 
 def _id_ranges(stated: Sequence[Site]) -> Iterator[Found]:
@@ -134,7 +131,7 @@ def _id_ranges(stated: Sequence[Site]) -> Iterator[Found]:
         for sg_range in filter(None, site.ranges if site.layout.sg_layout else ()):
             ranges.setdefault(sg_range, []).append(site)
     for sg_range, found in ranges.items():
-        subject = IdRange(sg_range, tuple((site.layout, _static(site)) for site in found))
+        subject = IdRange(sg_range, tuple((site.layout, static_shape(site.shape)) for site in found))
         blamed = next((site for site in found if not subject.fits(site.layout)), found[0])
         yield f"subgroups {sg_range[0]} to {sg_range[1] - 1}", blamed.op.line, subject
 

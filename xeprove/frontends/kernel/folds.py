@@ -58,10 +58,9 @@ def _access(op: Op, view: Value) -> BoxAccess:
     indices = tuple(map(constant, op.operands[first : first + len(view.type.shape)]))
     if kind in (SCALAR, GATHER):
         return BoxAccess(op.name, indices=indices)
-    data = (
-        op.results
-        or [each for each in op.operands if each.type.text.startswith("vector")][-(kind != TRANSFER) :]
-    )[0]
+    # A transfer_write has its value first. The other stores have it last, after any mask.
+    vectors = [each for each in op.operands if each.type.text.startswith("vector")]
+    data = op.results[0] if op.results else vectors[0 if kind == TRANSFER else -1]
     if data.type.kind != "vector" or view.type.scalar.kind == "vector":
         raise NoModelError(f"an access of {data.type} to {view.type} has no model")
     if kind != TRANSFER:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from math import prod
 
 from xeprove.frontends.kernel.arithmetic import Arithmetic
+from xeprove.frontends.kernel.kernels import carried_position
 from xeprove.frontends.kernel.layout_conflicts import LayoutFlow, usable
 from xeprove.frontends.kernel.memory import element_of
 from xeprove.frontends.kernel.names import brief, extents
-from xeprove.frontends.kernel.sites import is_transposed
+from xeprove.frontends.kernel.sites import is_transposed, unpacked_shape
 from xeprove.ir.core import MalformedOpError, Op, Opaque, Type, Value
 from xeprove.ir.xegpu import (
     BLOCK_ACCESSES,
@@ -51,7 +52,7 @@ _SHARED_SPACES = (3, "workgroup", "slm")
 def hardware_subjects(
     flow: LayoutFlow, target: str, is_blocked_later: bool
 ) -> Iterator[tuple[str, Op, HardwareSubject]]:
-    """Each with a name for its check, and its op.
+    """The name of each check, with its op and its subject.
 
     `is_blocked_later`: a tile with no inst_data is known to be cut up by a later pass. That is taken to
     be so in any kernel whose layouts have subgroups or an inst_data.
@@ -185,12 +186,11 @@ class _HardwareUses:
 
     def _moved_from(self, descriptor: Value) -> Value | None:
         """The descriptor that this one is, or is made from by moving it, on the same memory."""
-        op = descriptor.op or self.flow.kernel.holders.get(descriptor)
+        op = self.flow.kernel.origin(descriptor)
         if op is not None and op.name == "xegpu.update_nd_offset":
             return next((each for each in op.operands if each.type.kind == "tensor_desc"), None)
-        if op is None or op.name != "scf.for" or descriptor.index < (descriptor.op is None):
+        if op is None or op.name != "scf.for" or (n := carried_position(descriptor)) < 0:
             return None
-        n = descriptor.index - (descriptor.op is None)
         yielded = op.body.ops[-1].operands[n]
         while (
             yielded.op
@@ -225,13 +225,13 @@ class _HardwareUses:
             raise MalformedOpError(op, "does not work on vectors")
         names, is_scaled = (a.scalar.text, b.scalar.text, result.scalar.text), op.name == "xegpu.dpas_mx"
         if len(result.shape) == 1 or len(a.shape) == 1 or len(b.shape) == 1:
-            # A lane holds one column of B and of the result, and its share of A.
+            # A lane holds one column of B and of the result, and its part of A.
             m, k = result.count, b.count
             tiles = ((m, a.count * lanes // m), (k, lanes), (m, lanes))
             return ProductUse(*names, tiles, is_scaled, InstructionTiling.EXACT)
         rank = len(result.shape)
         layouts = (dpas.layout_a, dpas.layout_b, dpas.layout_cd)
-        shapes = (_unpacked(a, rank, -1), _unpacked(b, rank, -2), result.extents)
+        shapes = (unpacked_shape(a, rank, -1), unpacked_shape(b, rank, -2), result.extents)
         cut = [self._tile(shape, layout) for shape, layout in zip(shapes, layouts)]
         first, second, third = ((tile[-2], tile[-1]) for tile, _ in cut)
         tiling = next(
@@ -290,15 +290,6 @@ def _load_kinds(
     if down != 1 and across == 1:
         return (TRANSPOSED_LOAD,)
     return (PACKED_LOAD,) if rows != 1 and bits < 32 else (LOAD,)
-
-
-def _unpacked(kind: Type, rank: int, summed: int) -> tuple[int, ...]:
-    """The shape of a factor, whose last dimension may be a part of K."""
-    shape = list(kind.extents)
-    if len(shape) > rank:
-        packed = shape.pop()
-        shape[summed] *= packed
-    return tuple(shape)
 
 
 def _xevm_product(op: Op) -> ProductUse:

@@ -18,7 +18,11 @@ class Kernel:
     # In the order of the text, starting with the function itself, each with the sg_id_range around it.
     ops: dict[Op, tuple[int, int] | None]
     # The op whose region each block argument belongs to.
-    holders: dict[Value, Op]
+    parents: dict[Value, Op]
+
+    def origin(self, value: Value) -> Op | None:
+        """The op that gives a result, or the op whose region takes a block argument."""
+        return value.op or self.parents.get(value)
 
     @property
     def root(self) -> Op:
@@ -33,7 +37,7 @@ class Kernel:
 
 
 def kernels(modules: Iterable[Op]) -> Iterator[Kernel]:
-    """Of the modules of one file. Ops outside any function make a kernel named `module`."""
+    """The kernels in the modules of one file. Ops outside any function make a kernel named `module`."""
     seen: Counter[str] = Counter()
     for module in modules:
         waiting = [("module", module)]
@@ -42,16 +46,21 @@ def kernels(modules: Iterable[Op]) -> Iterator[Kernel]:
             ops, inner = _own_ops(root)
             waiting += [(str(op.attributes.get("sym_name", f"{name}.launch")), op) for op in reversed(inner)]
             seen[name] += 1
-            yield Kernel(name if seen[name] == 1 else f"{name}#{seen[name]}", ops, _holders(ops))
+            yield Kernel(name if seen[name] == 1 else f"{name}#{seen[name]}", ops, _parents(ops))
 
 
 def kernels_of(function: Op) -> list[Kernel]:
     """The kernel that a function is, and those of the launches within it."""
     ops, inner = _own_ops(function)
-    return [Kernel(str(function.attributes.get("sym_name", "")), ops, _holders(ops)), *kernels(inner)]
+    return [Kernel(str(function.attributes.get("sym_name", "")), ops, _parents(ops)), *kernels(inner)]
 
 
-def _holders(ops: Iterable[Op]) -> dict[Value, Op]:
+def carried_position(value: Value) -> int:
+    """Where a result or block argument of an scf.for is among its iter_args. The induction variable is -1."""
+    return value.index if value.op else value.index - 1
+
+
+def _parents(ops: Iterable[Op]) -> dict[Value, Op]:
     return {value: op for op in ops for region in op.regions for block in region for value in block.arguments}
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import lcm
 
-from xeprove.frontends.kernel.kernels import Kernel
+from xeprove.frontends.kernel.kernels import Kernel, carried_position
 from xeprove.frontends.kernel.layout_inference import (
     RequiredLayout,
     dpas_layouts,
@@ -17,7 +17,7 @@ from xeprove.frontends.kernel.layout_inference import (
     operand_layouts,
     unchanged_by_reshape,
 )
-from xeprove.frontends.kernel.sites import Site, dpas_operands, has_layout_of, is_transposed
+from xeprove.frontends.kernel.sites import Site, dpas_operands, has_layout_of, is_transposed, static_shape
 from xeprove.frontends.kernel.verifier import terminators
 from xeprove.ir.core import Dense, Op, Value
 from xeprove.ir.xegpu import PRODUCTS, SCATTERED_ACCESSES, ScatteredAccess
@@ -25,9 +25,9 @@ from xeprove.properties.kernel.context import Between
 from xeprove.properties.kernel.reshape import ReshapeSubject
 from xeprove.properties.layout.levels import completed, levels, malformed
 from xeprove.properties.relations.equivalent import EquivalentSubject
+from xeprove.properties.relations.holdings import known
+from xeprove.xegpu.indices import Shape
 from xeprove.xegpu.layout import Layout
-
-Shape = tuple[int, ...]
 
 _DPAS_OPERANDS = {
     "layout_a": "operand A",
@@ -90,15 +90,13 @@ class Mismatch:
 
 def usable(layout: Layout, shape: Sequence[int | None] | None) -> Layout | None:
     """The layout with its defaults filled in, or None if its own check refutes it before it has tiles."""
-    if not shape or None in shape:
-        return None
-    extents: Shape = tuple(shape)  # type: ignore[arg-type]
-    if malformed(layout, extents):
+    extents = static_shape(shape)
+    if not extents or malformed(layout, extents):
         return None
     filled, is_whole = completed(layout, extents)
     for level in levels(filled, extents):
-        sizes = zip(level.shape, level.layout.keep(level.layout.grid), level.tile)
-        if any(extent % min(extent, grid * tile) for extent, grid, tile in sizes):  # type: ignore[type-var]
+        sizes = zip(known(level.shape), known(level.layout.keep(level.layout.grid)), known(level.tile))
+        if any(extent % min(extent, grid * tile) for extent, grid, tile in sizes):
             return None
     return filled if is_whole else None
 
@@ -205,7 +203,7 @@ class LayoutFlow:
 
     def _sources(self, value: Value, required: RequiredLayout) -> Iterator[tuple[Value, RequiredLayout]]:
         """The values that this one is made from, and what it requires of each."""
-        op = value.op or self.kernel.holders.get(value)
+        op = self.kernel.origin(value)
         if op is not None and op.name.startswith("scf."):
             yield from (
                 (each, required) for each in _carried(op, value) if each.type.shape == value.type.shape
@@ -261,7 +259,7 @@ class LayoutFlow:
         waiting, seen = [value], {value}
         while waiting:
             value = waiting.pop()
-            op = value.op or self.kernel.holders.get(value)
+            op = self.kernel.origin(value)
             if op is None or value in self._unsound or is_uniform(value):
                 continue
             if value in self.assigned:
@@ -276,7 +274,7 @@ def _carried(op: Op, value: Value) -> list[Value]:
     """What a result or a block argument of a loop or a branch may be."""
     ends = terminators(op)
     if op.name == "scf.for":
-        n = value.index - (value.op is None)
+        n = carried_position(value)
         return [op.operands[3 + n], ends[0][n]] if n >= 0 else []
     if op.name == "scf.while":
         is_before = value in op.body.arguments
@@ -286,7 +284,7 @@ def _carried(op: Op, value: Value) -> list[Value]:
 
 
 def is_uniform(value: Value) -> bool:
-    """Whether all elements are one value, so that it does not matter who holds which."""
+    """Whether all elements are one value, so that it does not matter which id owns which."""
     op = value.op
     if op is not None and op.name == "arith.constant":
         return isinstance(dense := op.attributes.get("value"), Dense) and len(dense.values) == 1
@@ -306,7 +304,7 @@ def _lanes(layout: Layout) -> Layout:
 def _lane_tile(layout: Layout, shape: Shape) -> Shape:
     """What the lanes split: an instruction's tile, or a subgroup's, or the whole."""
     outer = layout.inst_data or layout.sg_data
-    return layout.keep(outer) if outer else shape  # type: ignore[return-value]
+    return known(layout.keep(outer)) if outer else shape
 
 
 def _wraps(layout: Layout, shape: Shape) -> list[bool]:

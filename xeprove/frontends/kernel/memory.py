@@ -148,7 +148,7 @@ def descriptor(
 
     parameters = Parameters()
     if numbers.unknowns:
-        parameters = Parameters(numbers.unknowns, _sound(memory, element.bits), (_SOUND_SIZES,))
+        parameters = Parameters(numbers.unknowns, _precondition(memory, element.bits), (_SOUND_SIZES,))
     checked = kind.parameters.get("boundary_check", True)
     return DescriptorSubject(element, memory, tile, tuple(offsets), checked, parameters=parameters)
 
@@ -162,8 +162,8 @@ def base_memory(made: CreateDescriptor, numbers: Unknowns) -> Memory:
     return numbers.memory(source)
 
 
-def _sound(memory: Memory, bits: int) -> Bool:
-    """What a kernel's caller must see to. Sizes that the kernel itself fixes are judged, not assumed."""
+def _precondition(memory: Memory, bits: int) -> Bool:
+    """The precondition on run-time sizes. Sizes that the kernel itself fixes are checked, and not assumed."""
     sizes, strides = memory.sizes, memory.strides
     counted: list[Int] = [sizes[-1], *strides[-2:-1]]
     facts = [

@@ -24,8 +24,9 @@ def brief(layout: Layout) -> str:
         for name, sizes in levels.items()
         if any(sizes)
     ]
-    lists = [("order", layout.order)] * bool(layout.order) + [("slice", dims) for dims in layout.slices]
-    return " ".join([*words, *(f"{name} {','.join(map(str, dims or ())) or 'none'}" for name, dims in lists)])
+    lists = [("order", layout.order)] if layout.order else []
+    lists += [("slice", dims) for dims in layout.slices]
+    return " ".join([*words, *(f"{name} {','.join(map(str, dims)) or 'none'}" for name, dims in lists)])
 
 
 def distinct(checks: Iterable[Check]) -> Iterator[Check]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from xeprove.frontends.kernel.kernels import Kernel, kernels_of
 from xeprove.frontends.kernel.layout_conflicts import LayoutFlow, Mismatch, usable
 from xeprove.frontends.kernel.names import extents
-from xeprove.frontends.kernel.sites import Site, sites
+from xeprove.frontends.kernel.sites import Site, sites, static_shape
 from xeprove.frontends.kernel.verifier import terminators, verify
 from xeprove.ir.core import Op
 from xeprove.properties.kernel.names import CONSISTENT_LAYOUTS
@@ -33,7 +33,7 @@ def compare_layouts(
         kernel: [each for each in sites(kernel) if not (recomputes_layouts and each.is_temporary)]
         for kernel in sources
     }
-    excuses: list[Mismatch] | None = None
+    input_conflicts: list[Mismatch] | None = None
     inherited, undecided, unfollowed, count = [], [], set(), 0
     for kernel in targets:
         written = sites(kernel)
@@ -43,11 +43,11 @@ def compare_layouts(
         unfollowed |= flow.unfollowed
         count += len(flow.assigned)
         for mismatch, finding in _unproved(flow.mismatches, rules, prover):
-            if excuses is None:
+            if input_conflicts is None:
                 before = [each for k in sources for each in LayoutFlow(k, stated[k]).mismatches]
                 before = [each for each in before if each.is_direct or not recomputes_layouts]
-                excuses = [each for each, _ in _unproved(before, rules, prover)]
-            if any(_leads_to(mismatch, each, kernel) for each in excuses):
+                input_conflicts = [each for each, _ in _unproved(before, rules, prover)]
+            if any(_leads_to(mismatch, each, kernel) for each in input_conflicts):
                 inherited.append(f"the input's layouts already conflict: {finding.message}")
             elif finding.verdict is Verdict.REFUTED:
                 return replace(finding, property=CONSISTENT_LAYOUTS)
@@ -74,20 +74,16 @@ def _unproved(
 
 
 def _unsound(stated: Sequence[Site]) -> list[Site]:
-    return [
-        site
-        for site in stated
-        if site.shape and None not in site.shape and not usable(site.layout, site.shape)
-    ]
+    return [site for site in stated if static_shape(site.shape) and not usable(site.layout, site.shape)]
 
 
 def _unsound_layout(target: Sequence[Site], source: Sequence[Site]) -> Finding | None:
-    """The refutation for a layout that does not fit its own value. One such in the input spreads to any."""
+    """Refutes a layout that does not fit its own value, unless the input has one, which may have spread."""
     found = _unsound(target)
     if not found or _unsound(source):
         return None
     site = found[0]
-    shape = tuple(extent for extent in site.shape or () if extent is not None)
+    shape = static_shape(site.shape)
     cause = malformed(site.layout, shape) or "its tiles do not divide the shape into whole rounds"
     values = {"layout": str(site.layout), "shape": list(shape), "op": site.op.name, "line": site.op.line}
     message = f"the layout of {site.op.name} on line {site.op.line} does not fit {extents(shape)}: {cause}"
@@ -114,8 +110,8 @@ def _leads_to(conflict: Mismatch, original: Mismatch, kernel: Kernel) -> bool:
         if op is conflict.consumer.op:
             return True
         values = [*op.operands, *(value for each in terminators(op) for value in each)]
-        makers = {value.op or kernel.holders.get(value) for value in values if value.type.kind == "vector"}
-        found = {each for each in makers if each and each is not kernel.root and not _is_anchor(each)}
+        producers = {kernel.origin(value) for value in values if value.type.kind == "vector"}
+        found = {each for each in producers if each and each is not kernel.root and not _is_anchor(each)}
         waiting += found - seen
         seen |= found
     return False

@@ -1,11 +1,11 @@
 """Every place where a kernel states a layout, with the shape that the layout really describes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from xeprove.frontends.kernel.kernels import Kernel
-from xeprove.ir.core import Op, Value
+from xeprove.ir.core import Op, Type, Value
 from xeprove.ir.xegpu import (
     BLOCK_ACCESSES,
     MATRIX_ACCESSES,
@@ -17,6 +17,7 @@ from xeprove.ir.xegpu import (
     MatrixAccess,
     ScatteredAccess,
 )
+from xeprove.xegpu.indices import Shape
 from xeprove.xegpu.layout import Layout
 
 TYPE = "type"
@@ -45,12 +46,18 @@ class Site:
         return _TEMPORARY.fullmatch(self.key) is not None
 
 
+def static_shape(shape: Sequence[int | None] | None) -> Shape:
+    """The shape, or () if there is none or it has a dynamic extent."""
+    extents = tuple(extent for extent in shape or () if extent is not None)
+    return extents if len(extents) == len(shape or ()) else ()
+
+
 def has_temporary_layout(op: Op) -> bool:
     return any(map(_TEMPORARY.fullmatch, op.attributes))
 
 
 def sites(kernel: Kernel) -> list[Site]:
-    """In the order of the text."""
+    """The kernel's sites, in the order of the text."""
     used: dict[Value, dict[tuple[int, int] | None, None]] = {}
     for op, sg_range in kernel.ops.items():
         for value in op.operands:
@@ -147,16 +154,23 @@ def _true_shape(op: Op, key: str, value: Value, rank: int) -> tuple[int | None, 
             return block
         return shape if len(shape) == rank else block[::-1]
     if op.name in PRODUCTS and len(shape) == rank + 1 > 2 and value.type.kind == "vector":
-        *batch, rows, columns, packed = value.type.extents
-        is_b = value is Dpas.of(op).b
-        return (*batch, rows * packed, columns) if is_b else (*batch, rows, columns * packed)
+        return unpacked_shape(value.type, rank, -2 if value is Dpas.of(op).b else -1)
     if op.name in SCATTERED_ACCESSES and len(shape) + 1 == rank:
         return *shape, chunk_size(op)
     return shape
 
 
+def unpacked_shape(factor: Type, rank: int, summed: int) -> Shape:
+    """The shape of a factor of a dpas. A dimension past `rank` is a packed part of the summed one."""
+    shape = list(factor.extents)
+    if len(shape) > rank:
+        packed = shape.pop()
+        shape[summed] *= packed
+    return tuple(shape)
+
+
 def chunk_size(op: Op) -> int:
-    """Of a scattered access. Where none is written, a value with one more dimension than its mask has one."""
+    """The chunk size as written, or else the last extent of a value with one more dimension than its mask."""
     access = ScatteredAccess.of(op)
     if access.chunk_size != 1 or "chunk_size" in op.attributes or not (access.value and access.mask):
         return access.chunk_size

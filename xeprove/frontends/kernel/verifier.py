@@ -50,11 +50,6 @@ def _are_segments(op: Op) -> bool:
     return _are_integers(sizes) and min(sizes, default=0) >= 0 and sum(sizes) == len(op.operands)
 
 
-def _integers(op: Op, name: str) -> tuple[int, ...]:
-    _require(op, _are_integers(op.attributes.get(name)), f"has no list of integers '{name}'")
-    return tuple(op.attributes[name])
-
-
 def _verify_shape_op(op: Op) -> None:
     count = 2 if op.name == _REDUCTION else 1
     _require(op, (len(op.operands), len(op.results)) == (count, 1), "lacks an operand or its result")
@@ -67,11 +62,11 @@ def _verify_shape_op(op: Op) -> None:
         return
     rank = len(source.shape)
     if op.name == "vector.transpose":
-        order = _integers(op, "permutation")
+        order = op.integers("permutation")
         _require(op, sorted(order) == list(range(rank)), "has a permutation that does not fit its source")
         _require(op, result.shape == tuple(source.shape[d] for d in order), "has the wrong result type")
     elif op.name == _REDUCTION:
-        kept = tuple(n for d, n in enumerate(source.shape) if d not in _integers(op, "reduction_dims"))
+        kept = tuple(n for d, n in enumerate(source.shape) if d not in op.integers("reduction_dims"))
         _require(op, result.shape == kept == op.operands[1].type.shape, "has the wrong result type")
     elif op.name == "vector.shape_cast":
         _require(op, source.count == result.count, "changes the number of elements")
@@ -81,16 +76,15 @@ def _verify_view(op: Op) -> None:
     kinds = [each.type.kind for each in (*op.operands[:1], *op.results)]
     _require(op, op.operands and kinds == ["memref", "memref"], "does not take and give a memref")
     if op.name == "memref.subview":
-        _require(op, _are_segments(op) and len(op.segments) == 4, "does not have four groups of operands")
-        for name, operands in zip(("static_offsets", "static_sizes", "static_strides"), op.segments[1:]):
-            static = _integers(op, name)
+        for name, operands in zip(("static_offsets", "static_sizes", "static_strides"), op.groups(4)[1:]):
+            static = op.integers(name)
             fits = len(static) == len(op.operands[0].type.shape) and static.count(DYNAMIC) == len(operands)
             _require(op, fits, f"has a '{name}' that does not fit its source and operands")
         return
     groups = op.attributes.get("reassociation")
     _require(op, isinstance(groups, tuple) and all(map(_are_integers, groups)), "has no 'reassociation'")
     if op.name == "memref.expand_shape":
-        dynamic = _integers(op, "static_output_shape").count(DYNAMIC)
+        dynamic = op.integers("static_output_shape").count(DYNAMIC)
         _require(op, dynamic == len(op.operands) - 1, "lacks an operand for a dynamic size")
 
 
