@@ -7,9 +7,10 @@ import pytest
 import yaml
 
 from tests.fuzz.confirmation import compared
+from tests.toolchain.headers import read_header
 from tests.validation.oracle import Runs
 from xeprove.toolchain.opt import MlirOpt
-from xeprove.toolchain.run_line import read_header, read_ids
+from xeprove.toolchain.run_line import read_ids
 
 REPORTS = Path(__file__).parents[2] / "reports"
 BUGS = yaml.safe_load((REPORTS / "findings.yaml").read_text())

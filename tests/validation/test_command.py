@@ -1,12 +1,13 @@
 import pytest
 
+from tests.toolchain.headers import read_header
 from tests.validation.recording import DATA, TOOL
 from xeprove.commands.validate import validate_each
-from xeprove.results.errors import InputError
+from xeprove.commands.validate.jobs import Request, jobs_of
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
 from xeprove.toolchain import opt
-from xeprove.toolchain.run_line import Header, read_header
+from xeprove.toolchain.run_line import Header
 
 WORKGROUP = "xegpu-wg-to-sg-distribute"
 RIGHT, WRONG = (DATA / kind / "transpose-round-robin.mlir" for kind in ("correct", "miscompiled"))
@@ -134,7 +135,9 @@ def test_headers_as_people_write_them():
 @pytest.mark.parametrize(
     "rest", ["--load-pass-plugin=./x.so", "-o out.txt", "--cse 'open", "--cse\n// IDS: sub=2"]
 )
-def test_a_header_may_name_only_passes_and_ids(rest):
-    with pytest.raises(InputError) as caught:
-        read_header(f"// RUN: mlir-opt %s {rest}\n", "k.mlir")
-    assert caught.value.file == "k.mlir"
+def test_a_header_may_name_only_passes_and_ids(tmp_path, rest):
+    path = tmp_path / "k.mlir"
+    path.write_text(f"// RUN: mlir-opt %s {rest}\nmodule {{}}\n")
+    listed = jobs_of(str(path), Request())
+    assert listed.jobs == ()
+    assert [error.file for error in listed.remarks.errors] == [str(path)]

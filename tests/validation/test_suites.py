@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 import xeprove
+from tests.toolchain.headers import read_header
 from tests.validation.recording import DATA
 from xeprove.runner.keys import Keys, NoKeyError
 from xeprove.toolchain import opt
 from xeprove.toolchain.passes import steps_of
-from xeprove.toolchain.run_line import read_header
 from xeprove.validation.history import step_options
 from xeprove.validation.pair import Options
 from xeprove.validation.pipeline import StepProof

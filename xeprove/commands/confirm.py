@@ -9,11 +9,11 @@ from xeprove.commands.kernels import require_compiler
 from xeprove.commands.native import open_libraries
 from xeprove.conformance.confirm import functions, layouts, memory
 from xeprove.conformance.confirm.attempt import (
-    UNREACHABLE_BECAUSE,
     Confirmation,
     ConfirmationAttempt,
+    ConfirmationStatus,
     EndedError,
-    Standing,
+    not_confirmed,
 )
 from xeprove.conformance.lowered import NotLoweredError
 from xeprove.results.errors import InputError
@@ -51,7 +51,7 @@ class _Task:
 
     def _on_passes(self, prover: Prover) -> Confirmation:
         if self.group not in _GROUPS:
-            return Confirmation(Standing.NOT_RUN, f"there is no probe for '{self.group}'")
+            return Confirmation(ConfirmationStatus.NOT_RUN, f"there is no probe for '{self.group}'")
         try:
             return _GROUPS[self.group](
                 ConfirmationAttempt(self.property, self.values, self.rules, self.tool, prover)
@@ -59,11 +59,9 @@ class _Task:
         except EndedError as ended:
             return ended.confirmation
         except (NotLoweredError, UnsupportedError, OutOfTimeError) as error:
-            return Confirmation(
-                Standing.NOT_CONFIRMED, f"the compiler's code was not read to the end: {error}"
-            )
+            return not_confirmed(f"the compiler's code was not read to the end: {error}")
         except InputError as error:
-            return Confirmation(Standing.NOT_RUN, error.cause)
+            return Confirmation(ConfirmationStatus.NOT_RUN, error.cause)
 
 
 def confirm(report: Report, rules: str, settings: Settings, include: Sequence[str] = ()) -> Report:
@@ -76,49 +74,53 @@ def confirm(report: Report, rules: str, settings: Settings, include: Sequence[st
     }
     with Workers(settings) as workers:
         found = dict(zip(tasks, workers.run(list(tasks.values()), "confirming")))
-    unsettled = {
+    unconfirmed = {
         n: task
         for n, task in tasks.items()
-        if task.group in functions.GROUPS and found[n].standing is not Standing.CONFIRMED
+        if task.group in functions.GROUPS and found[n].status is not ConfirmationStatus.CONFIRMED
     }
     remarks = []
-    if unsettled and tool.release.has_static_path:
+    if unconfirmed and tool.release.has_static_path:
         try:
             library = open_libraries(tool, None, include, settings).new
-            for n, task in unsettled.items():
+            for n, task in unconfirmed.items():
                 found[n] = _combined(functions.on_library(task.property, task.values, library), found[n])
         except InputError as error:
             remarks.append(f"the library's own functions were not asked: {error}")
     compiler = f"mlir-opt {tool.version}"
     results = [
-        _told(each, found[n], compiler) if n in found else each for n, each in enumerate(report.results)
+        _with_confirmation(each, found[n], compiler) if n in found else each
+        for n, each in enumerate(report.results)
     ]
-    counts = Counter(each.label for each in found.values())
-    tally = ", ".join(f"{count} {label}" for label, count in sorted(counts.items()))
+    counts = Counter(each.status for each in found.values())
+    tally = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
     notes = (*remarks, f"counterexamples on {compiler}: {tally or 'there are none'}")
     return replace(report, results=tuple(results)) + Report(notes=notes, tools={"mlir-opt": tool.version})
 
 
 def _combined(in_library: Confirmation, on_passes: Confirmation) -> Confirmation:
     """The library decides. What the passes did tells whether a kernel can run into the bug."""
-    if on_passes.standing is Standing.NOT_RUN:
+    if on_passes.status is ConfirmationStatus.NOT_RUN:
         return in_library
-    if in_library.standing is Standing.NOT_RUN:
+    if in_library.status is ConfirmationStatus.NOT_RUN:
         return on_passes
-    reason = f"{in_library.reason}; in a kernel, {on_passes.reason.removeprefix(UNREACHABLE_BECAUSE)}"
-    return Confirmation(in_library.standing, reason, on_passes.kernel)
+    reason = f"{in_library.reason}; in a kernel, {on_passes.reason}"
+    return Confirmation(in_library.status, reason, on_passes.kernel)
 
 
-def _told(result: Result, confirmation: Confirmation, compiler: str) -> Result:
-    example, (standing, reason) = result.counterexample, (confirmation.standing, confirmation.reason)
+def _with_confirmation(result: Result, confirmation: Confirmation, compiler: str) -> Result:
+    example, status, reason = result.counterexample, confirmation.status, confirmation.reason
     assert example
+    if status is ConfirmationStatus.UNREACHABLE:
+        # The reports have three statuses, and give this one as a reason.
+        status, reason = ConfirmationStatus.NOT_CONFIRMED, f"{status}, because {reason}"
     example = replace(
         example,
         values={
             **example.values,
-            "confirmation": {"status": str(standing), "reason": reason, "compiler": compiler},
+            "confirmation": {"status": str(status), "reason": reason, "compiler": compiler},
         },
-        notes=(*example.notes, f"{standing} on {compiler}: {reason}"),
+        notes=(*example.notes, f"{status} on {compiler}: {reason}"),
         reproducers={**example.reproducers, **({"mlir": confirmation.kernel} if confirmation.kernel else {})},
     )
     return replace(result, counterexample=example)

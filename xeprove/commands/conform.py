@@ -1,5 +1,6 @@
 """`conform`: whether a real mlir-opt treats layouts as a rule set says."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,10 +16,11 @@ from xeprove.conformance.probes import Case
 from xeprove.conformance.sweep import sweep as generate
 from xeprove.frontends.kernel.kernels import Kernel
 from xeprove.frontends.kernel.names import brief, extents
-from xeprove.frontends.kernel.sites import sites
+from xeprove.frontends.kernel.sites import sites, static_shape
 from xeprove.properties.claims import Check, Subject
 from xeprove.properties.layout.subject import LayoutSubject
 from xeprove.properties.relations.equivalent import EquivalentSubject
+from xeprove.properties.relations.holdings import known
 from xeprove.properties.scatter.claims import ScatterSubject
 from xeprove.results.errors import InputError, read_text
 from xeprove.results.verdict import Finding, Report, Verdict
@@ -47,7 +49,9 @@ _NEEDS_SIZES = "the compiler needs known sizes, and this has unknown ones"
 
 
 @dataclass(frozen=True)
-class _Asked:
+class _Request:
+    """A case to compare, with the place in the user's files that asks for it."""
+
     name: str
     file: str
     line: int
@@ -92,13 +96,13 @@ def conform(
     tool = require_compiler(settings)
     older = opt.named_tool(against, "--against", settings.timeout) if against else None
     report = Report(errors=tuple(errors)) + opt.report_on(tool)
-    asked: list[_Asked] = []
+    requests: list[_Request] = []
     for file in files:
         try:
             found, reading = _read(file, settings)
         except InputError as error:
             found, reading = [], Report(errors=(error,))
-        asked += found
+        requests += found
         report += reading if found or reading.errors else reading + Report(notes=(f"{file} has no layout",))
     default = rules or tool.release.conform_rules
     with Workers(settings) as workers:
@@ -106,12 +110,13 @@ def conform(
             libraries = open_libraries(tool, older, include, settings)
             decide = partial(_ask_library, libraries)
         else:
-            asked += [
-                _Asked(_name(case), SWEEP, n, case) for n, case in enumerate(generate(sweep or 0, seed), 1)
+            requests += [
+                _Request(_name(case, case.shape), SWEEP, n, case)
+                for n, case in enumerate(generate(sweep or 0, seed), 1)
             ]
             decide = partial(_run_passes, tool, older, workers)
-        groups: dict[str, list[_Asked]] = {}
-        for each in asked:
+        groups: dict[str, list[_Request]] = {}
+        for each in requests:
             groups.setdefault(rules or each.rules or default, []).append(each)
         for name, group in groups.items():
             try:
@@ -132,29 +137,33 @@ def check_options(sweep: int | None, native: bool, include: Sequence[str]) -> No
         raise InputError("--include names the headers for --native, which is not given")
 
 
-def _ask_library(libraries: Libraries, asked: Sequence[_Asked], rules: RuleSet) -> Report:
-    cases = list({(each.case.layout, each.case.shape): None for each in asked if each.case})
+def _ask_library(libraries: Libraries, requests: Sequence[_Request], rules: RuleSet) -> Report:
+    cases = list({(each.case.layout, each.case.shape): None for each in requests if each.case})
     found = dict(zip(cases, of_layouts(libraries, rules, cases)))
     unknown = [Finding(MATCHES, Verdict.UNSUPPORTED, _NEEDS_SIZES).at("", "", 0)]
     results = (
         replace(
             result, check=": ".join(filter(None, (each.name, result.check))), file=each.file, line=each.line
         )
-        for each in asked
+        for each in requests
         for result in (found[each.case.layout, each.case.shape] if each.case else unknown)
     )
     return Report(tuple(results), tools=libraries.versions)
 
 
 def _run_passes(
-    tool: opt.MlirOpt, older: opt.MlirOpt | None, workers: Workers, asked: Sequence[_Asked], rules: RuleSet
+    tool: opt.MlirOpt,
+    older: opt.MlirOpt | None,
+    workers: Workers,
+    requests: Sequence[_Request],
+    rules: RuleSet,
 ) -> Report:
-    decided = _without_agreed_refusals(_decide(asked, rules, tool, workers))
-    return decided.against(_decide(asked, rules, older, workers)) if older else decided
+    decided = _without_agreed_refusals(_decide(requests, rules, tool, workers))
+    return decided.against(_decide(requests, rules, older, workers)) if older else decided
 
 
-def _decide(asked: Sequence[_Asked], rules: RuleSet, tool: opt.MlirOpt, workers: Workers) -> Report:
-    cases = list({each.case: None for each in asked if each.case})
+def _decide(requests: Sequence[_Request], rules: RuleSet, tool: opt.MlirOpt, workers: Workers) -> Report:
+    cases = list({each.case: None for each in requests if each.case})
     batches = [_Batch(tuple(cases[n : n + _BATCH]), rules, tool) for n in range(0, len(cases), _BATCH)]
     findings: dict[Case | None, list[Finding]] = {
         None: [Finding(ACCEPTANCE, Verdict.UNSUPPORTED, _NEEDS_SIZES)]
@@ -164,7 +173,7 @@ def _decide(asked: Sequence[_Asked], rules: RuleSet, tool: opt.MlirOpt, workers:
             raise outcome
         findings.update(zip(batch.cases, outcome))
     results = (
-        finding.at(each.name, each.file, each.line) for each in asked for finding in findings[each.case]
+        finding.at(each.name, each.file, each.line) for each in requests for finding in findings[each.case]
     )
     return Report(tuple(results), tools={"mlir-opt": tool.version})
 
@@ -184,24 +193,25 @@ def _without_agreed_refusals(report: Report) -> Report:
 
 def _causes(report: Report) -> Report:
     """How often each cause was named, when there are too many disagreements to read one by one."""
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for result in report.results:
         if result.counterexample:
             values = result.counterexample.values
             cause = (
                 f"{result.verdict}: {values.get('cause') or values.get('diagnostic', 'no cause is known')}"
             )
-            counts[cause] = counts.get(cause, 0) + 1
-    ranked = sorted(counts.items(), key=lambda pair: -pair[1]) if sum(counts.values()) > 5 else []
+            counts[cause] += 1
+    ranked = counts.most_common() if counts.total() > 5 else []
     return Report(notes=tuple(f"{count} {cause}" for cause, count in ranked))
 
 
-def _name(case: Case) -> str:
+def _name(case: Case, shape: Sequence[int | None]) -> str:
+    """The shape is the case's as it is written, where an extent may be dynamic."""
     inside = f" in range {case.sg_range[0]} to {case.sg_range[1] - 1}" if case.sg_range else ""
-    return f"{brief(case.layout)} on {extents(case.shape)}{inside}{f' by {case.op}' if case.op else ''}"
+    return f"{brief(case.layout)} on {extents(shape)}{inside}{f' by {case.op}' if case.op else ''}"
 
 
-def _read(file: str, settings: Settings) -> tuple[list[_Asked], Report]:
+def _read(file: str, settings: Settings) -> tuple[list[_Request], Report]:
     if file == STANDARD_INPUT or Path(file).suffix.lower() in KERNELS:
         kernels, report = read_kernels(file, settings)
         return [each for kernel in kernels for each in _of_kernel(kernel)], report
@@ -213,27 +223,27 @@ def _read(file: str, settings: Settings) -> tuple[list[_Asked], Report]:
     return [each for check in checks for each in _of_check(check)], Report(errors=tuple(errors))
 
 
-def _of_kernel(kernel: Kernel) -> Iterable[_Asked]:
-    first: dict[Case, _Asked] = {}
+def _of_kernel(kernel: Kernel) -> Iterable[_Request]:
+    first: dict[object, _Request] = {}
     for site in sites(kernel):
         for sg_range in site.ranges if site.layout.sg_layout else [None]:
             if site.shape:
                 op = _PROBED.get(site.op.name) if site.layout.sg_layout else None
-                case = Case(site.layout, site.shape, sg_range, op)  # type: ignore[arg-type]
-                known = None if None in site.shape else case
-                first.setdefault(
-                    case, _Asked(f"{kernel.name}: {_name(case)}", site.op.file, site.op.line, known)
-                )
+                shape = static_shape(site.shape)
+                case = Case(site.layout, shape, sg_range, op)
+                name = f"{kernel.name}: {_name(case, site.shape)}"
+                request = _Request(name, site.op.file, site.op.line, case if shape else None)
+                first.setdefault((case, site.shape), request)
     return first.values()
 
 
-def _of_check(check: Check) -> Iterator[_Asked]:
+def _of_check(check: Check) -> Iterator[_Request]:
     for key, layout, shape in _layouts(check.subject):
         if layout:
             is_known = all(isinstance(size, int) for size in (*layout.sizes, *shape))
-            case = Case(layout, shape) if is_known else None  # type: ignore[arg-type]
-            asked = _Asked(check.name, check.file, check.line, case, check.rules, check.rules_line)
-            yield asked if key == "layout" else replace(asked, name=f"{check.name}: {key}")
+            case = Case(layout, known(shape)) if is_known else None
+            request = _Request(check.name, check.file, check.line, case, check.rules, check.rules_line)
+            yield request if key == "layout" else replace(request, name=f"{check.name}: {key}")
 
 
 def _layouts(subject: Subject) -> list[tuple[str, Layout | None, Sizes]]:

@@ -17,7 +17,7 @@ from xeprove.results.verdict import Finding, Report, Verdict
 from xeprove.runner.settings import Settings
 from xeprove.toolchain import opt
 from xeprove.toolchain.passes import steps_of
-from xeprove.toolchain.reader import Reading, read_chunks, read_file, read_with_any
+from xeprove.toolchain.reader import Reading, read_chunks, read_file, read_with_any, required_chunks
 from xeprove.toolchain.release import LEVELS, RELEASES, Release, Role
 from xeprove.toolchain.run_line import Header, read_run_lines
 
@@ -55,8 +55,7 @@ def _crash(reading: Reading) -> Finding:
 
 def read_kernel_checks(file: str, rules: str | None, settings: Settings) -> tuple[list[Check], Report]:
     name, text = source.load(file)
-    if not (chunks := source.chunks(text, name)):
-        raise InputError("holds no MLIR", name)
+    chunks = required_chunks(text, name)
     default = opt.find(settings.mlir_opt, settings.timeout)
     tool, readings = read_with_any(chunks, default)
     found, report = _kernels(readings, tool)

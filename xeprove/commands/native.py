@@ -65,17 +65,17 @@ def of_layouts(
 ) -> list[list[Result]]:
     """The results for each of these layouts. A check is named after its hook, or has no name."""
     harness = Harness(libraries, rules)
-    flaws = [malformed(*each) for each in layouts]
+    defects = [malformed(*each) for each in layouts]
     inputs = [
         Input(layout_question(completed(layout, shape)[0], shape, 0), {})
-        for (layout, shape), flaw in zip(layouts, flaws)
-        if not flaw
+        for (layout, shape), defect in zip(layouts, defects)
+        if not defect
     ]
     shown = zip(inputs, harness.outcomes(inputs, is_named=True))
 
-    def results(flaw: str | None) -> list[Result]:
-        if flaw:
-            message = f"the compiler is asked only about well-formed layouts, and here {flaw}"
+    def results(defect: str | None) -> list[Result]:
+        if defect:
+            message = f"the compiler is asked only about well-formed layouts, and here {defect}"
             return [Finding(MATCHES, Verdict.UNSUPPORTED, message).at("", LIBRARY, 0)]
         tally, (given, outcomes) = Tally(), next(shown)
         for criterion, failure in outcomes:
@@ -84,7 +84,7 @@ def of_layouts(
             )
         return _results(findings(harness, tally, {}))
 
-    return list(map(results, flaws))
+    return list(map(results, defects))
 
 
 def _results(found: Iterable[tuple[Criterion, Finding]]) -> list[Result]:

@@ -15,6 +15,7 @@ from xeprove.ir.core import MalformedOpError, Op, functions, layouts
 from xeprove.ir.symbols import inlined, references, scope_of
 from xeprove.properties.kernel.hardware import HardwareSubject
 from xeprove.properties.kernel.names import CONSISTENT_LAYOUTS, HARDWARE_LIMITS
+from xeprove.properties.obligation import Claim, established
 from xeprove.results.verdict import SEVERITY, Finding, Verdict
 from xeprove.rules.loader import DEFAULT, load_rules
 from xeprove.smt.solver import Prover
@@ -87,6 +88,5 @@ def _merged(findings: Sequence[tuple[Op, Finding]], chip: str) -> Finding:
         )
     message = f"every op is within the limits of {chip}" if findings else f"no op has a limit on {chip}"
     assumptions = tuple(dict.fromkeys(each for _, finding in findings for each in finding.assumptions))
-    return Finding(
-        HARDWARE_LIMITS, Verdict.PROVED, message, None, "evaluation", {"target": chip}, assumptions
-    )
+    claim = Claim(HARDWARE_LIMITS, message, assumptions=assumptions)
+    return established(claim, "evaluation", {"target": chip})

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from xeprove.conformance.coordinates import CoordinateComparison, evidence, property_name
 from xeprove.conformance.expected import MAX_TILES
-from xeprove.conformance.known_levels import count_ids, count_rounds, known_dims
+from xeprove.conformance.known_levels import count_ids, count_rounds, known_dims, uneven_round
 from xeprove.conformance.lowered import LoweredProbe, NotLoweredError
 from xeprove.conformance.probes import (
     UNGUARDED,
@@ -21,6 +21,7 @@ from xeprove.conformance.probes import (
 from xeprove.ir.source import Chunk
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import DistributionLevel, as_written, completed, levels, malformed
+from xeprove.properties.obligation import Claim, established
 from xeprove.properties.relations.holdings import known
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
@@ -186,7 +187,7 @@ def _acceptance(plan: _Plan, outcome: Outcome, rules: RuleSet) -> Finding:
     accepted = evaluation is not None and evaluation.holds() is True
     if accepted == outcome.ok:
         both = f"the verifier and {rules.name} both {'accept' if accepted else 'refuse'} the layout"
-        return Finding(ACCEPTANCE, Verdict.PROVED, both, method="evaluation", scope={"accepted": accepted})
+        return established(Claim(ACCEPTANCE, both), "evaluation", {"accepted": accepted})
     values: dict[str, object] = {"compiler": outcome.ok, "rules": accepted}
     if plan.malformed:
         values["cause"] = f"the verifier does not see that {plan.malformed}"
@@ -237,21 +238,20 @@ def _irregularity(plan: _Plan, level: DistributionLevel, probe: Probe) -> str:
         return plan.malformed or ""
     if not plan.is_whole:
         return "the grid does not divide the shape, so no tile size follows from it"
-    for extent, grid, tile in known_dims(level):
-        if extent % min(extent, grid * tile):
-            return f"a round of {grid * tile} does not divide the extent {extent}"
-        if tile > extent:
-            return "a tile is larger than the shape"
+    if uneven := uneven_round(known_dims(level)):
+        return f"a round of {uneven.length} does not divide the extent {uneven.extent}"
+    if any(tile > extent for extent, _, tile in known_dims(level)):
+        return "a tile is larger than the shape"
     if level.name == "subgroup" and plan.case.sg_range and len(probe.ids) != level.ids:
         return "sg_id_range is not as long as the whole grid"
     return ""
 
 
 def _failure(name: str, case: Case, probe: Probe, outcome: Outcome, cause: str = "") -> Finding:
-    who = f"--{probe.pass_name}" if probe.pass_name else "the verifier"
+    stage = f"--{probe.pass_name}" if probe.pass_name else "the verifier"
     verb = {Status.REFUSED: "refused", Status.CRASHED: "crashed on", Status.HUNG: "hung on"}[outcome.status]
     verdict = Verdict.COMPILER_REFUSED if outcome.status is Status.REFUSED else Verdict.COMPILER_CRASHED
     values = {"input": probe.text, "diagnostic": outcome.cause, **({"cause": cause} if cause else {})}
     return Finding(
-        name, verdict, f"{who} {verb} the probe: {outcome.cause}", evidence(case, probe, values, [])
+        name, verdict, f"{stage} {verb} the probe: {outcome.cause}", evidence(case, probe, values, [])
     )

@@ -1,14 +1,15 @@
-"""Proves a lowered probe's coordinates equal to a rule set's, or tells where they part."""
+"""Proves a lowered probe's coordinates equal to a rule set's, or shows where they differ."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
 
 from xeprove.conformance.expected import Start, at_id, departs
 from xeprove.conformance.lowered import EmittedTile, LoweredProbe
 from xeprove.conformance.probes import MASK, STEP, STORE_MATRIX, Case, Probe
 from xeprove.properties.layout.hooks import PATH_NAMES
 from xeprove.properties.layout.levels import DistributionLevel
+from xeprove.properties.obligation import Claim, established
 from xeprove.properties.relations.holdings import known
 from xeprove.results.counterexample import Counterexample, Trace
 from xeprove.results.errors import InternalError
@@ -33,12 +34,14 @@ def property_name(level: str) -> str:
 
 
 def evidence(
-    case: Case, probe: Probe, values: dict[str, Any], notes: list[str], traces: tuple[Trace, ...] = ()
+    case: Case, probe: Probe, values: Mapping[str, object], notes: list[str], traces: tuple[Trace, ...] = ()
 ) -> Counterexample:
-    given: dict[str, Any] = {"layout": str(case.layout), "shape": list(case.shape)}
+    given: dict[str, object] = {"layout": str(case.layout), "shape": list(case.shape)}
     given |= {"sg_id_range": list(case.sg_range)} if case.sg_range else {}
     notes = [*notes, *([f"cause: {values['cause']}"] if "cause" in values else [])]
-    return Counterexample(str(case), given | values, tuple(notes), traces, reproducers={"mlir": probe.text})
+    return Counterexample(
+        str(case), {**given, **values}, tuple(notes), traces, reproducers={"mlir": probe.text}
+    )
 
 
 @dataclass(frozen=True)
@@ -79,34 +82,34 @@ class CoordinateComparison:
             return Finding(name, Verdict.UNKNOWN, f"Z3 gave up: {answer.reason}")
         if not isinstance(answer, Unsat):
             return self._refuted(answer.model[id])
-        who = "each instruction" if self.level.name == "instruction" else f"every {self.level.name}"
-        message = f"the compiler gives {who} the tiles of the {PATH_NAMES[self.path]}, in order"
-        return Finding(name, Verdict.PROVED, message, method="Z3" if prover.answers > asked else "evaluation")
+        owner = "each instruction" if self.level.name == "instruction" else f"every {self.level.name}"
+        message = f"the compiler gives {owner} the tiles of the {PATH_NAMES[self.path]}, in order"
+        return established(Claim(name, message), "Z3" if prover.answers > asked else "evaluation", {})
 
     def _refuted(self, id: int) -> Finding:
         hardware, path = id + self._ids.start, f"the {PATH_NAMES[self.path]} of {self.rules.name}"
-        name, who = property_name(self.level.name), self.level.who(hardware)
+        name, owner = property_name(self.level.name), self.level.who(hardware)
         tiles = self._emitted(hardware)
         emitted = [tile.start for tile in tiles]
         if not all(isinstance(x, int) for start in emitted for x in start):
-            return Finding(name, Verdict.UNKNOWN, f"the offsets of {who} depend on more than its id")
+            return Finding(name, Verdict.UNKNOWN, f"the offsets of {owner} depend on more than its id")
         evaluation, expected = at_id(self.rules, self.path, self.level, id)
-        values: dict[str, Any] = {"level": self.level.name, "id": hardware, "op": self.lowered.probe.op}
+        values: dict[str, object] = {"level": self.level.name, "id": hardware, "op": self.lowered.probe.op}
         notes = [f"the compiler's starts: {_spelt(emitted)}"]
         position = next((n for n, (a, b) in enumerate(zip_longest(emitted, expected or ())) if a != b), None)
         if expected is None:
             hazard = next(spell_hazard(each, Model()) for each in evaluation.hazards if each.safe is not True)
-            message = f"the compiler gives {who} tiles, but {path} is undefined: {hazard}"
+            message = f"the compiler gives {owner} tiles, but {path} is undefined: {hazard}"
         elif odd := next((tile for tile in tiles if tile.shape != self._tile), None):
             message = (
-                f"the compiler gives {who} a tile of {shape_text(odd.shape)}, not {shape_text(self._tile)}"
+                f"the compiler gives {owner} a tile of {shape_text(odd.shape)}, not {shape_text(self._tile)}"
             )
         elif position is None:
             raise InternalError(f"the counterexample to {name} for {self.case} does not replay")
         else:
             mine, theirs = (list(s[position]) if position < len(s) else None for s in (emitted, expected))
             values |= {"tile": position, "compiler": mine, "rules": theirs}
-            message = f"tile {position} of {who} {_starts(mine)} in the compiler's code, "
+            message = f"tile {position} of {owner} {_starts(mine)} in the compiler's code, "
             message += f"but {_starts(theirs)} by {path}"
             values |= {"cause": cause} if (cause := self._cause(hardware, emitted, expected)) else {}
         notes += [] if expected is None else [f"the rule's starts: {_spelt(expected)}"]

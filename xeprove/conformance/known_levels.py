@@ -1,6 +1,8 @@
 """Counts for a level whose sizes are all known."""
 
+from collections.abc import Iterable
 from math import prod
+from typing import NamedTuple
 
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.relations.holdings import known
@@ -9,6 +11,16 @@ from xeprove.properties.relations.holdings import known
 def known_dims(level: DistributionLevel) -> list[tuple[int, int, int]]:
     """The extent, the grid and the tile along each dimension of the level's shape."""
     return list(zip(known(level.shape), known(level.layout.keep(level.layout.grid)), known(level.tile)))
+
+
+class UnevenRound(NamedTuple):
+    length: int
+    extent: int
+
+
+def uneven_round(dims: Iterable[tuple[int, int, int]]) -> UnevenRound | None:
+    """The first round that does not divide its extent. `dims` is as `known_dims` gives it."""
+    return next((UnevenRound(grid * tile, n) for n, grid, tile in dims if n % min(n, grid * tile)), None)
 
 
 def count_ids(level: DistributionLevel) -> int:

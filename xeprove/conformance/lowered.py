@@ -37,10 +37,10 @@ class EmittedTile:
         """As tiles of a smaller shape, row-major. A tile that they do not fill stays whole."""
         if any(mine % theirs for mine, theirs in zip(self.shape, shape, strict=True)):
             return [self]
-        corners = product(*(range(0, mine, theirs) for mine, theirs in zip(self.shape, shape)))
+        offsets = product(*(range(0, mine, theirs) for mine, theirs in zip(self.shape, shape)))
         return [
             EmittedTile(tuple(a + b for a, b in zip(self.start, each)), shape, self.sources)
-            for each in corners
+            for each in offsets
         ]
 
 
@@ -118,7 +118,7 @@ class Recorder(Interpreter):
 
 
 class LoweredProbe(Recorder):
-    """A lowered probe."""
+    """A probe after its pass, from which the tiles of any id can be read."""
 
     def __init__(self, module: Op, probe: Probe, tick: Callable[[], None]) -> None:
         if any(op.name == "gpu.warp_execute_on_lane_0" for op in module.walk()):

@@ -5,6 +5,7 @@ from math import prod
 from random import Random
 
 from xeprove.conformance.probes import LOAD, LOAD_MATRIX, MASK, STEP, Case
+from xeprove.properties.relations.holdings import known
 from xeprove.xegpu.indices import Shape
 from xeprove.xegpu.layout import Layout
 
@@ -28,9 +29,9 @@ def sweep(count: int, seed: int) -> list[Case]:
     return list(cases)
 
 
-def _extent(random: Random, grid: int, tile: int, is_rough: bool) -> int:
-    """Whole rounds, a wrap or a broadcast; or, if rough, a size that may fit none of these."""
-    if is_rough:
+def _extent(random: Random, grid: int, tile: int, is_irregular: bool) -> int:
+    """Whole rounds, a wrap or a broadcast; or, if irregular, a size that may fit none of these."""
+    if is_irregular:
         return random.choice([grid * random.randint(1, 2 * tile), random.randint(1, 2 * grid * tile), tile])
     wraps = [tile * n for n in range(1, grid) if grid % n == 0]
     return random.choice(wraps) if wraps and random.random() < 0.15 else grid * tile * _rounds(random)
@@ -41,15 +42,16 @@ def _rounds(random: Random) -> int:
 
 
 def _case(random: Random) -> Case | None:
+    # The levels that the layout has: s for subgroups, i for instructions and l for lanes.
     kind = random.choices(["s", "si", "sl", "sil", "l", "il", "i"], [58, 8, 5, 8, 14, 4, 3])[0]
     rank = random.choice((1, 2, 2, 2)) if "l" in kind else random.choice((1, 2, 2, 2, 3, 3, 4))
-    rough = random.choice(kind) if random.random() < 0.2 else ""
+    irregular = random.choice(kind) if random.random() < 0.2 else ""
     # From the inside out: each level's tile is the shape that the level below it splits.
     shape: Shape = tuple(random.choice(_TILES) for _ in range(rank))
     layout, rounds = Layout(), []
 
     def around(level: str, grid: Shape, tile: Shape) -> Shape:
-        outer = tuple(_extent(random, g, t, rough == level) for g, t in zip(grid, tile))
+        outer = tuple(_extent(random, g, t, irregular == level) for g, t in zip(grid, tile))
         rounds.append(prod(max(1, s // (g * t)) for s, g, t in zip(outer, grid, tile)))
         return outer
 
@@ -61,7 +63,7 @@ def _case(random: Random) -> Case | None:
     if "s" in kind:
         grid = tuple(random.choice(_GRIDS) for _ in range(rank))
         layout, shape = replace(layout, sg_layout=grid, sg_data=shape), around("s", grid, shape)
-    if prod(layout.grid) > _MAX_IDS or max(rounds) > _MAX_ROUNDS:  # type: ignore[operator]
+    if prod(known(layout.grid)) > _MAX_IDS or max(rounds) > _MAX_ROUNDS:
         return None
     if layout.grid and random.random() < 0.5:
         layout = replace(layout, order=tuple(random.sample(range(rank), rank)))
@@ -70,15 +72,15 @@ def _case(random: Random) -> Case | None:
     while len(shape) > 1 and random.random() < (0.04 if "l" in kind else 0.25):
         dims = random.sample(range(len(shape)), random.randint(1, len(shape) - 1))
         layout, shape = layout.sliced(dims), tuple(n for dim, n in enumerate(shape) if dim not in dims)
-    return _used(random, layout, shape, bool(rough)) if "s" in kind else Case(layout, shape)
+    return _used(random, layout, shape, bool(irregular)) if "s" in kind else Case(layout, shape)
 
 
-def _used(random: Random, layout: Layout, shape: Shape, is_rough: bool) -> Case:
-    # An op that no verifier guards would only crash on a rough shape, which a descriptor has refused.
-    unguarded = [] if is_rough else [MASK, *{1: [STEP], 2: [LOAD_MATRIX]}.get(len(shape), [])]
+def _used(random: Random, layout: Layout, shape: Shape, is_irregular: bool) -> Case:
+    # An op that no verifier guards would only crash on an irregular shape, which a descriptor has refused.
+    unguarded = [] if is_irregular else [MASK, *{1: [STEP], 2: [LOAD_MATRIX]}.get(len(shape), [])]
     op = random.choice([None, None, *unguarded, *([LOAD] if len(shape) < 3 and not layout.slices else [])])
     if random.random() < 0.8:
         return Case(layout, shape, None, op)
     grid = layout.grid if random.random() < 0.2 else layout.keep(layout.grid)
     first = random.randint(0, 9)
-    return Case(layout, shape, (first, first + prod(grid)), op)  # type: ignore[arg-type]
+    return Case(layout, shape, (first, first + prod(known(grid))), op)

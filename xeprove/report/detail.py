@@ -1,4 +1,4 @@
-"""One result told in full, in plain text: the input, the steps, the mismatch."""
+"""One result in full, in plain text: the input, the steps, the mismatch."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ _NARROWEST_COLUMN = 44
 _MAX_FOLDS = 4
 
 
-def tell(result: Result, terminal: Terminal = PLAIN) -> list[str]:
+def details(result: Result, terminal: Terminal = PLAIN) -> list[str]:
     """All that follows the headline."""
     lines = printable_lines(result.message) if result.message else []
     lines += warnings_of(result, terminal)
@@ -46,10 +46,10 @@ def passes_of(result: Result, terminal: Terminal) -> list[str]:
         return []
     if result.verdict is Verdict.PROVED:
         return _folded(f"passes: {passes.in_brief(result)}", "dim", 0, terminal, hanging=2)
-    width, blamed = max(len(passes.standing(step)) for step in result.passes), passes.decisive(result)
+    width, blamed = max(len(passes.status(step)) for step in result.passes), passes.decisive(result)
     return ["passes, in order:"] + [
         terminal.paint(
-            f"{'>' if position == blamed else ' '} {passes.standing(step):{width}}  {step.name}",
+            f"{'>' if position == blamed else ' '} {passes.status(step):{width}}  {step.name}",
             "bold" if position == blamed else "",
         )
         for position, step in enumerate(result.passes)

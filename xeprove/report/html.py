@@ -16,7 +16,7 @@ from xeprove.results.verdict import PASSING, Exit, Report, Result
 from xeprove.results.version import VERSION
 
 # Past this many, a failure is a row of the summary and no more, so that the page stays usable.
-_MAX_TOLD = 300
+_MAX_DETAILED = 300
 _MAX_EXCERPT = 8
 _MAX_LINE = 400
 _TONES = {Exit.OK: "good", Exit.REFUTED: "bad", Exit.UNUSABLE: "bad", Exit.NOT_PROVED: "open"}
@@ -31,7 +31,7 @@ def render(report: Report) -> str:
         failures=phrases.failures(report),
         known=phrases.known_failures(report),
         checks=[Report(tuple(each)) for each in phrases.by_check(report.results)],
-        max_told=_MAX_TOLD,
+        max_detailed=_MAX_DETAILED,
         excerpt=lambda result: _excerpt(lines_of(result.file), result.line),
     )
 

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from typing import Any
 
 from xeprove.report import passes, phrases
 from xeprove.results.counterexample import Counterexample
@@ -43,7 +42,7 @@ def by_pass(report: Report) -> list[dict[str, object]]:
     ]
 
 
-def _result(result: Result) -> dict[str, Any]:
+def _result(result: Result) -> dict[str, object]:
     return {
         "check": result.check,
         "file": result.file,
@@ -72,7 +71,7 @@ def _result(result: Result) -> dict[str, Any]:
     }
 
 
-def _counterexample(example: Counterexample) -> dict[str, Any]:
+def _counterexample(example: Counterexample) -> dict[str, object]:
     """The witness's own values come first, and win where a name is taken twice."""
     fields = asdict(example)
     values = fields.pop("values")

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, TestCase, TestSuite
 
-from xeprove.report.detail import pass_table, tell
+from xeprove.report.detail import details, pass_table
 from xeprove.report.phrases import headline, notes, place, printable, printable_block, without_log_commands
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Exit, Report, Result, Verdict
@@ -44,13 +44,13 @@ def _case(result: Result, occurrence: int) -> TestCase:
     has_more = result.warnings or result.assumptions or result.passes or result.previous
     if result.verdict is Verdict.PROVED and not result.exit_code and not has_more:
         return case
-    story = "\n".join([printable(f"{place(result)}: {headline(result)}"), *tell(result)])
+    text = "\n".join([printable(f"{place(result)}: {headline(result)}"), *details(result)])
     if result.exit_code is Exit.OK:
-        case.system_out = story
+        case.system_out = text
     else:
         # Undecided is an error, since a skipped case would pass.
         kind = Failure if result.exit_code is Exit.REFUTED else Error
-        case.result = [_problem(kind(printable(result.message), str(result.verdict)), story)]
+        case.result = [_problem(kind(printable(result.message), str(result.verdict)), text)]
     return case
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from xeprove.report import passes, phrases
-from xeprove.report.detail import tell
+from xeprove.report.detail import details
 from xeprove.report.reproducers import file_stem
 from xeprove.report.terminal import Terminal
 from xeprove.results.verdict import Report, Result
@@ -78,7 +78,7 @@ def _row(result: Result) -> tuple[str, ...]:
 def _in_full(result: Result) -> str:
     blocks = [f"#### {_code(result.check)}: {_code(result.property)}"]
     headline = f"{phrases.place(result)}: {phrases.headline(result)}"
-    blocks.append(_fenced([phrases.printable(headline), *tell(result, Terminal(width=104))]))
+    blocks.append(_fenced([phrases.printable(headline), *details(result, Terminal(width=104))]))
     for kind, text in result.counterexample.reproducers.items() if result.counterexample else ():
         blocks.append(_folded(f"Reproducer: {file_stem(result)}.{kind}", _fenced([text], kind)))
     return "\n\n".join(blocks)

@@ -26,7 +26,7 @@ class PassTally:
         return [(count, *reason) for reason, count in self.reasons.most_common(_MAX_REASONS)]
 
 
-def standing(step: PassResult) -> str:
+def status(step: PassResult) -> str:
     return UNCHANGED if step.verdict is Verdict.PROVED and not step.changed else step.verdict
 
 
@@ -38,7 +38,7 @@ def decisive(result: Result) -> int | None:
 
 
 def in_brief(result: Result) -> str:
-    return ", ".join(f"{step.name} ({standing(step)})" for step in result.passes)
+    return ", ".join(f"{step.name} ({status(step)})" for step in result.passes)
 
 
 def by_pass(results: Sequence[Result]) -> dict[str, PassTally]:
@@ -49,7 +49,7 @@ def by_pass(results: Sequence[Result]) -> dict[str, PassTally]:
         blamed = decisive(result)
         for position, step in enumerate(result.passes):
             tally = table.setdefault(_bare(step.name), PassTally())
-            tally.counts[standing(step)] += 1
+            tally.counts[status(step)] += 1
             # The message of a refutation names a cell, which no other function shares.
             if position == blamed and result.verdict is not Verdict.REFUTED:
                 tally.reasons[result.verdict, _reason(result.message, step.name)] += 1

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
 from itertools import groupby, pairwise
-from typing import Any
 
 from xeprove.results.counterexample import Cell
 from xeprove.results.verdict import PASSING, SEVERITY, Exit, Report, Result, Verdict
@@ -107,11 +106,11 @@ def outcome(report: Report) -> str:
 
 def tally(results: Iterable[Result]) -> str:
     """Such as "8 proved, 1 refuted, 2 refuted as expected"."""
-    counts = Counter((_POSITIONS[result.verdict], _standing(result)) for result in results)
-    return ", ".join(f"{count} {standing}" for (_, standing), count in sorted(counts.items()))
+    counts = Counter((_POSITIONS[result.verdict], _status(result)) for result in results)
+    return ", ".join(f"{count} {status}" for (_, status), count in sorted(counts.items()))
 
 
-def _standing(result: Result) -> str:
+def _status(result: Result) -> str:
     if result.exit_code:
         return f"{result.verdict} unexpectedly" if result.verdict in PASSING else result.verdict
     if result.verdict in PASSING:
@@ -158,7 +157,7 @@ def known_failures(report: Report) -> list[Result]:
     return [each for each in report.results if not each.exit_code and each.verdict not in PASSING]
 
 
-def _value(value: Any) -> str:
+def _value(value: object) -> str:
     if isinstance(value, Mapping):
         return f"({', '.join(f'{key}: {_value(each)}' for key, each in value.items())})" if value else ""
     if isinstance(value, list | tuple):

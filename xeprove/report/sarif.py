@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from xeprove.report import phrases, sources
 from xeprove.report.descriptions import statement
-from xeprove.report.detail import tell
+from xeprove.report.detail import details
 from xeprove.report.json import ESCAPE, by_pass
 from xeprove.results.verdict import Exit, Report, Result
 from xeprove.results.version import VERSION
@@ -72,7 +72,7 @@ class _Log:
         entry: _Object = {
             "ruleId": result.property,
             "level": _LEVELS[result.exit_code],
-            "message": _message("\n".join([phrases.printable(phrases.headline(result)), *tell(result)])),
+            "message": _message("\n".join([phrases.printable(phrases.headline(result)), *details(result)])),
             "locations": [self._location(sources.file_of(result), result.line)],
             # GitHub reads only the first of these.
             "partialFingerprints": {"primaryLocationLineHash": fingerprint, "xeprove/v1": fingerprint},

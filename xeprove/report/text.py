@@ -1,11 +1,11 @@
-"""The report for a terminal: passes in brief, then failures in full, then the summary."""
+"""The report for a terminal: what passes in brief, then failures in full, then the summary."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from xeprove.report import phrases as wording
-from xeprove.report.detail import labelled, pass_table, passes_of, tell, warnings_of
+from xeprove.report import phrases
+from xeprove.report.detail import details, labelled, pass_table, passes_of, warnings_of
 from xeprove.report.terminal import PLAIN, Terminal, indented
 from xeprove.results.verdict import PASSING, Exit, Report, Result
 
@@ -13,28 +13,28 @@ from xeprove.results.verdict import PASSING, Exit, Report, Result
 _MAX_LISTED = 48
 # An assumption of no more checks than this is stated under each of them.
 _MAX_REPEATS = 3
-# Only so many failures are told with the IR before and after their pass.
+# Only so many failures are shown with the IR before and after their pass.
 _MAX_WITH_IR = 3
 _STYLES = {Exit.OK: "green", Exit.REFUTED: "red", Exit.UNUSABLE: "red", Exit.NOT_PROVED: "yellow"}
 _SEVERITIES = {Exit.OK: "note", Exit.REFUTED: "error", Exit.NOT_PROVED: "not proved"}
 
 
 def render(report: Report, terminal: Terminal = PLAIN, verbose: bool = False, errors: bool = True) -> str:
-    """With `verbose`, every property is listed, and expected failures are told in full too."""
-    listed = verbose or (len(report.results) <= _MAX_LISTED and not wording.failures(report))
-    checks = wording.by_check(report.results)
+    """With `verbose`, every property is listed, and expected failures are shown in full too."""
+    listed = verbose or (len(report.results) <= _MAX_LISTED and not phrases.failures(report))
+    checks = phrases.by_check(report.results)
     particular = _particular_assumptions(checks, verbose)
-    told = (wording.known_failures(report) if verbose else []) + wording.failures(report)
+    detailed = (phrases.known_failures(report) if verbose else []) + phrases.failures(report)
     sections = [
         [line for each in checks for line in _check(each, terminal, listed, particular)],
         _basis(report, terminal, particular),
-        *(_in_full(result, terminal, verbose or n < _MAX_WITH_IR) for n, result in enumerate(told)),
-        [line for error in report.errors if errors for line in wording.printable_lines(f"error: {error}")],
-        *(_trend(kind, results, terminal) for kind, results in wording.by_trend(report.results).items()),
+        *(_in_full(result, terminal, verbose or n < _MAX_WITH_IR) for n, result in enumerate(detailed)),
+        [line for error in report.errors if errors for line in phrases.printable_lines(f"error: {error}")],
+        *(_trend(kind, results, terminal) for kind, results in phrases.by_trend(report.results).items()),
         pass_table(report.results, terminal),
-        _ending(report, told, terminal),
+        _ending(report, detailed, terminal),
     ]
-    return wording.without_log_commands("\n\n".join("\n".join(lines) for lines in sections if lines) + "\n")
+    return phrases.without_log_commands("\n\n".join("\n".join(lines) for lines in sections if lines) + "\n")
 
 
 def _assumptions(results: Sequence[Result]) -> list[str]:
@@ -53,8 +53,8 @@ def _check(
     results: Sequence[Result], terminal: Terminal, listed: bool, particular: Collection[str]
 ) -> list[str]:
     first = results[0]
-    tally = terminal.paint(wording.tally(results), _STYLES[Report(tuple(results)).exit_code])
-    lines = [f"{terminal.paint(wording.place(*results))}: {terminal.paint(first.check, 'bold')}: {tally}"]
+    tally = terminal.paint(phrases.tally(results), _STYLES[Report(tuple(results)).exit_code])
+    lines = [f"{terminal.paint(phrases.place(*results))}: {terminal.paint(first.check, 'bold')}: {tally}"]
     shown = [each for each in results if listed or each.exit_code or each.verdict not in PASSING]
     verdicts = max((len(each.verdict) for each in shown), default=0)
     names = max((len(each.property) for each in shown), default=0)
@@ -72,16 +72,16 @@ def _check(
 
 def _basis(report: Report, terminal: Terminal, particular: Collection[str]) -> list[str]:
     passing = [result for result in report.results if not result.exit_code]
-    phrases = wording.basis(passing, particular)
-    lines = labelled([*phrases, *report.tools.items()], terminal)
-    if phrases and len(passing) < len(report.results):
+    basis = phrases.basis(passing, particular)
+    lines = labelled([*basis, *report.tools.items()], terminal)
+    if basis and len(passing) < len(report.results):
         # These lines would otherwise be read as part of the failure above them.
         return [terminal.paint("for the verdicts that pass:", "dim"), *lines]
     return lines
 
 
-def _trend(kind: wording.Trend, results: Sequence[Result], terminal: Terminal) -> list[str]:
-    lines = [terminal.paint(f"  {wording.place(each)}: {wording.headline(each)}") for each in results]
+def _trend(kind: phrases.Trend, results: Sequence[Result], terminal: Terminal) -> list[str]:
+    lines = [terminal.paint(f"  {phrases.place(each)}: {phrases.headline(each)}") for each in results]
     return [terminal.paint(f"{kind}:", "bold"), *lines] if lines else []
 
 
@@ -89,18 +89,18 @@ def _in_full(result: Result, terminal: Terminal, has_ir: bool) -> list[str]:
     if (example := result.counterexample) and example.traces and "symptom" in example.values and not has_ir:
         notes = (*example.notes, "-v shows the ops that feed it")
         result = replace(result, counterexample=replace(example, traces=(), notes=notes))
-    where = terminal.paint(f"{wording.place(result)}:", "bold")
+    where = terminal.paint(f"{phrases.place(result)}:", "bold")
     severity = terminal.paint(f"{_SEVERITIES[result.exit_code]}:", _STYLES[result.exit_code])
-    body = tell(result, replace(terminal, width=terminal.width - 2))
-    return [f"{where} {severity} {terminal.paint(wording.headline(result), 'bold')}", *indented(body)]
+    body = details(result, replace(terminal, width=terminal.width - 2))
+    return [f"{where} {severity} {terminal.paint(phrases.headline(result), 'bold')}", *indented(body)]
 
 
-def _ending(report: Report, told: Sequence[Result], terminal: Terminal) -> list[str]:
+def _ending(report: Report, detailed: Sequence[Result], terminal: Terminal) -> list[str]:
     lines = []
-    for note in wording.notes(report):
-        first, *rest = wording.printable_lines(note)
+    for note in phrases.notes(report):
+        first, *rest = phrases.printable_lines(note)
         lines += [f"note: {first}", *indented(rest)]
-    if any(result.counterexample and result.counterexample.reproducers for result in told):
+    if any(result.counterexample and result.counterexample.reproducers for result in detailed):
         lines.append(terminal.paint("--reproducers DIR saves each counterexample as a file to run", "dim"))
-    verdict = terminal.paint(wording.outcome(report).upper(), _STYLES[report.exit_code])
-    return [*lines, f"{verdict}: {wording.summary(report)}"]
+    verdict = terminal.paint(phrases.outcome(report).upper(), _STYLES[report.exit_code])
+    return [*lines, f"{verdict}: {phrases.summary(report)}"]

@@ -24,7 +24,7 @@ class Trace:
 @dataclass(frozen=True)
 class Cell:
     owners: tuple[int, ...]
-    # The fault lies here.
+    # The property is violated here.
     marked: bool = False
     # The cell is past the end of the shape.
     outside: bool = False
@@ -32,10 +32,10 @@ class Cell:
 
 @dataclass(frozen=True)
 class OwnershipMap:
-    """Who holds what, in a window on the last two dimensions of a shape."""
+    """The owners of each element, in a window on the last two dimensions of a shape."""
 
     title: str
-    # "subgroup" or "lane".
+    # "subgroup" or "lane". The JSON formats fix this field's name.
     worker: str
     shape: tuple[int, ...]
     # The half-open range of elements under each row and column. A rank-1 map has the row (0, 1).
@@ -59,5 +59,5 @@ class Counterexample:
     # Two traces, or two maps, are shown side by side.
     traces: tuple[Trace, ...] = ()
     maps: tuple[OwnershipMap, ...] = ()
-    # Files that show the fault again, by extension: "yaml" for a spec, "mlir" for a kernel.
+    # Files that reproduce the violation, by extension: "yaml" for a spec, "mlir" for a kernel.
     reproducers: Mapping[str, str] = field(default_factory=dict)

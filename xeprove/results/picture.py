@@ -10,7 +10,7 @@ class Drawing:
     # In MLIR's spelling.
     layout: str
     shape: tuple[int, ...]
-    # One map for each level that has workers, outermost first.
+    # One map for each level of subgroups or lanes, outermost first.
     maps: tuple[OwnershipMap, ...]
     formula: tuple[str, ...]
     notes: tuple[str, ...] = ()

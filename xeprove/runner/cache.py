@@ -21,27 +21,27 @@ from xeprove.runner.settings import Settings
 T = TypeVar("T")
 
 _CLASSES: dict[str, Any] = {}
-_BY_CHANCE = (Verdict.UNKNOWN, Verdict.COMPILER_CRASHED)
+_DEPEND_ON_LOAD = (Verdict.UNKNOWN, Verdict.COMPILER_CRASHED)
 
 
 @dataclass(frozen=True)
-class Rated(Generic[T]):
-    """A task's result, where the task itself knows whether another run would give the same."""
+class TaskResult(Generic[T]):
+    """The result of a task that knows whether another run would give the same. Only then is it cached."""
 
     value: T
     is_repeatable: bool
 
 
-def keep_also(*classes: type) -> None:
+def register_classes(*classes: type) -> None:
     """Let entries hold these enums and plain dataclasses."""
     _CLASSES.update({kind.__name__: kind for kind in classes})
 
 
-keep_also(Report, Result, Finding, PassResult, Verdict, Rated)
-keep_also(Counterexample, Trace, Step, OwnershipMap, Cell)
+register_classes(Report, Result, Finding, PassResult, Verdict, TaskResult)
+register_classes(Counterexample, Trace, Step, OwnershipMap, Cell)
 
 
-class _NotKeptError(Exception):
+class _NotCachedError(Exception):
     pass
 
 
@@ -52,6 +52,7 @@ class Cache:
         self._settings = settings
         self._writable = True
         if settings.cache:
+            # Keys need the toolchain, which a run without a cache should not have to import.
             from xeprove.runner.keys import Keys
 
             self._keys = Keys()
@@ -74,26 +75,26 @@ class Cache:
 
         def decoded(tagged: dict[str, Any]) -> Any:
             value = _decoded(tagged)
-            if isinstance(value, Finding) and value.verdict in _BY_CHANCE and not is_known(value):
-                raise _NotKeptError
+            if isinstance(value, Finding) and value.verdict in _DEPEND_ON_LOAD and not is_known(value):
+                raise _NotCachedError
             return value
 
         if key is None or self._settings.emit_smt:
             return None
         try:
             checksum, _, body = self._path(key).read_text("ascii").partition("\n")
-            hook = _decoded if body.startswith('{"Rated"') else decoded
+            hook = _decoded if body.startswith('{"TaskResult"') else decoded
             return json.loads(body, object_hook=hook) if checksum == _checksum(key, body) else None
-        except (OSError, ValueError, TypeError, KeyError, RecursionError, InternalError, _NotKeptError):
+        except (OSError, ValueError, TypeError, KeyError, RecursionError, InternalError, _NotCachedError):
             return None
 
     def write(self, key: str | None, value: object) -> None:
-        if key is None or not self._writable or (isinstance(value, Rated) and not value.is_repeatable):
+        if key is None or not self._writable or (isinstance(value, TaskResult) and not value.is_repeatable):
             return
         try:
             body = json.dumps(_encoded(value), separators=(",", ":"))
             write_whole(self._path(key), f"{_checksum(key, body)}\n{body}")
-        except _NotKeptError:
+        except _NotCachedError:
             pass
         except InputError as error:
             from logging import getLogger
@@ -121,7 +122,7 @@ def _encoded(value: Any) -> Any:
     if kind is dict:
         return {"dict": _encoded([list(pair) for pair in value.items()])}
     if _CLASSES.get(kind.__name__) is not kind:
-        raise _NotKeptError
+        raise _NotCachedError
     if isinstance(value, Enum):
         return {kind.__name__: value.value}
     return {kind.__name__: [_encoded(getattr(value, field.name)) for field in fields(value)]}

@@ -24,12 +24,12 @@ class _Batch:
     def result(self) -> bytes:
         from distributed import KilledWorker
 
-        staffed = monotonic()
-        while monotonic() - staffed < time_limits.CLUSTER_WITHOUT_WORKERS:
+        last_seen_workers = monotonic()
+        while monotonic() - last_seen_workers < time_limits.CLUSTER_WITHOUT_WORKERS:
             try:
                 return bytes(self.future.result(timeout=1))
             except TimeoutError:
-                staffed = monotonic() if self.future.client.nthreads() else staffed
+                last_seen_workers = monotonic() if self.future.client.nthreads() else last_seen_workers
             except KilledWorker:
                 raise InternalError("a Dask worker was killed before it gave its verdicts") from None
             except InputError:

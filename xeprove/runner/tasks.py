@@ -60,6 +60,6 @@ def run_batch(batch: bytes, prover: Prover) -> bytes:
         return pickle.dumps((results, error))
     except Exception as error:
         # Not every exception survives pickling, so it travels as text.
-        fault = InternalError(f"{type(error).__name__}: {error}")
-        fault.add_note(format_exc())
-        return pickle.dumps(([], fault))
+        internal = InternalError(f"{type(error).__name__}: {error}")
+        internal.add_note(format_exc())
+        return pickle.dumps(([], internal))

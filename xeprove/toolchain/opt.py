@@ -34,6 +34,9 @@ GENERIC = (
     "--mlir-print-elementsattrs-with-hex-if-larger=-1",
 )
 
+# The signals that a program brings on itself. Any other may have come from outside.
+CRASH_SIGNALS = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
+
 _BATCH = 200
 _SPLIT = "// xeprove: next module"
 # An op that does not exist. Its error message marks the end of a module on standard error.
@@ -198,7 +201,9 @@ def report_on(tool: MlirOpt | None) -> Report:
 def first_error(diagnostics: str) -> Outcome | None:
     """The first error that mlir-opt printed, as a refusal."""
     found = _ERROR.search(diagnostics)
-    return found and Outcome(Status.REFUSED, "", diagnostics, found[2][:500], int(found[1] or 0) or None)
+    if found is None:
+        return None
+    return Outcome(Status.REFUSED, "", diagnostics, found[2][:500], int(found[1] or 0) or None)
 
 
 @cache
@@ -239,8 +244,7 @@ def _crash(code: int, diagnostics: str) -> Outcome:
     name = signal.strsignal(number) if 0 < number < signal.NSIG else None
     frame = _FRAME.search(diagnostics)
     cause = (name or f"exit code {code}").lower() + (f" in {frame[1]}" if frame else "")
-    faults = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
-    return Outcome(Status.CRASHED, "", diagnostics, cause, is_cut_short=number not in faults)
+    return Outcome(Status.CRASHED, "", diagnostics, cause, is_cut_short=number not in CRASH_SIGNALS)
 
 
 class UnknownPassError(InputError):

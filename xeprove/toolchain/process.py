@@ -19,6 +19,8 @@ MAX_OUTPUT_BYTES = 128 * 2**20
 
 _KEPT_OF_A_FLOOD = 16 * 2**20
 _PIPE_BYTES = 2**20
+# In seconds. The system calls that wait overflow on a much longer time.
+_LONGEST_WAIT = 10**6
 # A sanitizer reserves terabytes of address space as it starts, and says this if it may not.
 _SANITIZER_CANNOT_START = re.compile(r"Sanitizer.*(failed to (allocate|mmap)|can ?not mmap)|ReserveShadow")
 
@@ -57,7 +59,7 @@ def memory_limit() -> int:
 
 
 def _execute(command: Sequence[str], text: str, timeout: float, memory: int) -> FinishedProcess:
-    deadline, pipe = monotonic() + min(timeout, 10**6), subprocess.PIPE
+    deadline, pipe = monotonic() + min(timeout, _LONGEST_WAIT), subprocess.PIPE
     with _process_group() as group:
         try:
             process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, process_group=group)

@@ -1,4 +1,4 @@
-"""The one way into MLIR: mlir-opt prints generic form, and `generic` parses that."""
+"""The one way into MLIR: mlir-opt prints generic form, and `ir.parser` parses that."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -38,10 +38,15 @@ def read_file(path: str | Path, tool: MlirOpt | None) -> list[Reading]:
 
 
 def read_text(text: str, file: str, tool: MlirOpt | None) -> list[Reading]:
+    return read_chunks(required_chunks(text, file), tool)
+
+
+def required_chunks(text: str, file: str) -> list[Chunk]:
+    """Raises InputError if the text has nothing but comments."""
     chunks = source.chunks(text, file)
     if not chunks:
         raise InputError("holds no MLIR", file)
-    return read_chunks(chunks, tool)
+    return chunks
 
 
 def read_chunks(chunks: Sequence[Chunk], tool: MlirOpt | None, passes: Sequence[str] = ()) -> list[Reading]:

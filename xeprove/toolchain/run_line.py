@@ -121,16 +121,6 @@ def read_run_lines(text: str, file: str) -> list[Header | OmittedLine]:
     return list(dict.fromkeys(found))
 
 
-def read_header(text: str, file: str) -> Header | None:
-    """The first sequence of passes, for callers that write or expect a single RUN line."""
-    for entry in read_run_lines(text, file):
-        if isinstance(entry, Header):
-            return entry
-        if entry.kind is Omission.UNUSABLE:
-            raise InputError(entry.reason, file, entry.line)
-    return None
-
-
 def _commands(text: str, file: str) -> Iterator[tuple[int, str]]:
     """Each command with its first line, joined and with its `%{names}` filled in as lit does."""
     defined: dict[str, str] = {}

@@ -1,7 +1,7 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from importlib.metadata import version
+from importlib import metadata
 
 import pytest
 
@@ -108,7 +108,7 @@ def test_another_solver_or_engine_is_a_miss(monkeypatch, tmp_path):
 @pytest.mark.parametrize("library", ["lark", "ml_dtypes", "numpy", "sympy", "xdsl"])
 def test_another_version_of_a_library_behind_a_verdict_is_a_miss(monkeypatch, library):
     before = keys.engine_key()
-    monkeypatch.setattr(keys, "version", lambda name: "0" if name == library else version(name))
+    monkeypatch.setattr(keys, "version", lambda name: "0" if name == library else metadata.version(name))
     assert keys.engine_key.__wrapped__() != before
 
 

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from xeprove.results.errors import InputError, read_text
 from xeprove.results.verdict import LIBRARY, Result, Verdict
 from xeprove.rules.loader import SHIPPED
+
+T = TypeVar("T")
 
 FORMAT = 1
 MAX_BYTES = 256 * 2**20
@@ -143,17 +145,17 @@ def _baseline(document: dict[str, Any]) -> Baseline:
     )
     entries = {
         (file, check, name): [
-            _entry(each) for each in (_filled(kept, list) if type(kept) is list else [kept])
+            _entry(each) for each in (_nonempty(kept, list) if type(kept) is list else [kept])
         ]
-        for file, checks in _filled(document["results"], dict).items()
-        for check, properties in _filled(checks, dict).items()
-        for name, kept in _filled(properties, dict).items()
+        for file, checks in _nonempty(document["results"], dict).items()
+        for check, properties in _nonempty(checks, dict).items()
+        for name, kept in _nonempty(properties, dict).items()
     }
     sources = {file: "\n".join(_texts(lines)) for file, lines in _typed(document["sources"], dict).items()}
     rules = {
         name: tuple(
-            tuple((file, sources[file]) for file in _texts(_filled(layer, list)))
-            for layer in _filled(layers, list)
+            tuple((file, sources[file]) for file in _texts(_nonempty(layer, list)))
+            for layer in _nonempty(layers, list)
         )
         for name, layers in _typed(document["rules"], dict).items()
     }
@@ -175,16 +177,16 @@ def _without_repeats(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def _typed(value: object, kind: type) -> Any:
+def _typed(value: object, kind: type[T]) -> T:
     if type(value) is not kind:
         raise ValueError(f"{json.dumps(value):.40} is not of type {kind.__name__}")
     return value
 
 
-def _filled(value: object, kind: type) -> Any:
-    if not _typed(value, kind):
+def _nonempty(value: object, kind: type[T]) -> T:
+    if not (found := _typed(value, kind)):
         raise ValueError("a part of it is empty")
-    return value
+    return found
 
 
 def _texts(value: object) -> tuple[str, ...]:

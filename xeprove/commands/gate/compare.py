@@ -1,4 +1,4 @@
-"""Holds a run's results against a baseline's."""
+"""Compares a run's results with a baseline's."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ STILL_CHECKED = "still-checked"
 RECORD = "--update records"
 
 
-def judge(report: Report, entries: Mapping[Key, Sequence[Entry]], paths: Paths) -> Report:
+def compare_results(report: Report, entries: Mapping[Key, Sequence[Entry]], paths: Paths) -> Report:
     """The report with known failures marked as expected, and with what has vanished added."""
     keys = [paths.key(result) for result in report.results]
     left = {key: sorted(each, key=lambda entry: not entry.witness) for key, each in entries.items()}
@@ -22,15 +22,16 @@ def judge(report: Report, entries: Mapping[Key, Sequence[Entry]], paths: Paths) 
     results, notes, unrecorded = [], [], 0
     for result, key, is_known in zip(report.results, keys, known):
         if is_known:
-            passes = result.exit_code == 0
+            passes = result.exit_code is Exit.OK
             results.append(result if passes else replace(result, expected=result.verdict))
             continue
         before = left[key].pop() if left.get(key) else None
-        results.append(_told_of(result, before) if result.exit_code else result)
+        results.append(_with_history(result, before) if result.exit_code else result)
         if before and not result.exit_code:
             change = f"'{result.check}': {result.property} was {before.verdict} and is now {result.verdict}"
             notes.append(f"{place(result)}: {change}; {RECORD} that")
-        unrecorded += not (before or result.exit_code)
+        elif not result.exit_code:
+            unrecorded += 1
     if unrecorded:
         notes.append(f"the baseline lacks {counted(unrecorded, 'new verdict')}, which {RECORD}")
     # An input that could not be read has not vanished, and fails the run anyway.
@@ -46,7 +47,7 @@ def _take_equal(result: Result, entries: list[Entry]) -> bool:
     return False
 
 
-def _told_of(result: Result, before: Entry | None) -> Result:
+def _with_history(result: Result, before: Entry | None) -> Result:
     history = f"{before.verdict} in the baseline" if before else "not in the baseline"
     first, newline, rest = result.message.partition("\n")
     return replace(result, message=f"{first} ({history}){newline}{rest}")
@@ -73,7 +74,7 @@ def _vanished(
         yield _less_checked(what, f"'{check}' in {shown}", {"vanished": names}).at(check, shown, line)
 
 
-def judge_scope(before: GateScope, now: GateScope, baseline: str) -> Report:
+def compare_scope(before: GateScope, now: GateScope, baseline: str) -> Report:
     """A narrower scope weakens proofs and leaves their verdicts as they were, so it is a failure too."""
     losses = {
         f"--max-rank fell from {before.max_rank} to {now.max_rank}": now.max_rank < before.max_rank,

@@ -15,7 +15,7 @@ from xeprove.commands.gate.baseline import (
     entries_of,
     read_baseline,
 )
-from xeprove.commands.gate.compare import RECORD, judge, judge_scope
+from xeprove.commands.gate.compare import RECORD, compare_results, compare_scope
 from xeprove.commands.gate.inputs import sort_inputs
 from xeprove.commands.gate.jobs import GateJobs
 from xeprove.commands.prove import DEFAULT_RANK
@@ -76,7 +76,9 @@ def gate(
         return _record(report, before, now, baseline, names) + changes
 
     assert before
-    report = judge(report, before.entries, names) + judge_scope(before.scope, scope, str(baseline))
+    report = compare_results(report, before.entries, names) + compare_scope(
+        before.scope, scope, str(baseline)
+    )
     files = {file for file, _, _ in before.entries}
     for new in rule_sets:
         name = names.stored(new.name)
@@ -116,7 +118,9 @@ def _record(report: Report, before: Baseline | None, now: Baseline, file: str | 
     else:
         write_whole(file, text)
         failures = [
-            each for each in judge(report, before.entries if before else {}, names).results if each.exit_code
+            each
+            for each in compare_results(report, before.entries if before else {}, names).results
+            if each.exit_code
         ]
         notes = [f"recorded {counted(len(report.results), 'verdict')} in {file}"]
         if failures:
@@ -125,4 +129,4 @@ def _record(report: Report, before: Baseline | None, now: Baseline, file: str | 
         notes.append(
             "some verdicts are recorded as unknown, and will pass; a longer --timeout may decide them"
         )
-    return judge(report, now.entries, names) + Report(notes=tuple(notes))
+    return compare_results(report, now.entries, names) + Report(notes=tuple(notes))

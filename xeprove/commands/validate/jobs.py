@@ -7,6 +7,7 @@ from xeprove.ir import source
 from xeprove.results.errors import InputError, suggestion
 from xeprove.results.verdict import Finding, Report, Verdict
 from xeprove.toolchain.passes import steps_of
+from xeprove.toolchain.reader import required_chunks
 from xeprove.toolchain.release import MAIN
 from xeprove.toolchain.run_line import NO_IDS, Header, Ids, Omission, OmittedLine, read_ids, read_run_lines
 from xeprove.validation.pair import MAX_LANES, MAX_SUBGROUPS, PROPERTY, Options
@@ -84,8 +85,7 @@ class FileJobs:
 def jobs_of(path: str, request: Request) -> FileJobs:
     try:
         file, text = source.load(path)
-        if not source.chunks(text, file):
-            raise InputError("holds no MLIR", file)
+        required_chunks(text, file)
         ids, options = read_ids(text, file), request.options
         _check_counts(ids.subgroups, ids.lanes, file)
         if request.passes:

@@ -14,7 +14,7 @@ from xeprove.results.verdict import Finding, Report
 from xeprove.runner.workers import Workers
 from xeprove.toolchain import opt
 from xeprove.toolchain.passes import PassPlan
-from xeprove.toolchain.reader import PrintedModule, Reading, read_chunks, read_with_any
+from xeprove.toolchain.reader import PrintedModule, Reading, read_chunks, read_with_any, required_chunks
 from xeprove.toolchain.run_line import NO_IDS, Ids
 from xeprove.validation.blame import unread
 from xeprove.validation.history import History
@@ -64,16 +64,15 @@ def _compiler_report(job: SequenceJob, default: opt.MlirOpt, used: opt.MlirOpt) 
 def run_pair(path: str, after: str | Path, request: Request, workers: Workers) -> Report:
     """Validate output that was made elsewhere."""
     (file, text), (output_file, output) = source.load(path), source.load(after)
-    sources, targets = source.chunks(text, file), source.chunks(output, output_file)
-    if not sources:
-        raise InputError("holds no MLIR", file)
+    sources, targets = required_chunks(text, file), source.chunks(output, output_file)
     if len(targets) != len(sources):
         raise InputError(f"has {len(targets)} modules, but {file} has {len(sources)}", output_file)
     # One compiler reads both sides, since releases print the same op differently.
     default = opt.find(workers.settings.mlir_opt, workers.settings.timeout)
     tool, readings = read_with_any([*sources, *targets], default, _read)
-    levels = request.options.source_level, request.options.target_level
-    options = replace(request.options, is_located=False, keeps_level=levels[0] is levels[1] is not None)
+    level = request.options.source_level
+    keeps_level = level is not None and level is request.options.target_level
+    options = replace(request.options, is_located=False, keeps_level=keeps_level)
     parts: list[_Module | Report] = [opt.report_on(tool)]
     for sides in zip(readings, readings[len(sources) :]):
         if (failed := next((side for side in sides if side.error), None)) is None:
@@ -126,9 +125,9 @@ def _prove(modules: Sequence[_Module], workers: Workers) -> list[Report]:
         (n, *task) for n in proofs for task in stage_tasks(modules[n].history, modules[n].version, chip)
     ]
     found: dict[int, list[tuple[int | None, dict[str, Finding]]]] = {n: [] for n in proofs}
-    for (n, judged, _), findings in zip(
+    for (n, pass_position, _), findings in zip(
         checks, list(workers.run([task for _, _, task in checks], "checking"))
     ):
-        found[n].append((judged, findings))
+        found[n].append((pass_position, findings))
     reports.update({n: with_stage_results(proof, found[n]) for n, proof in proofs.items()})
     return [reports[n] for n in range(len(modules))]

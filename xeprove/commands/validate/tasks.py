@@ -9,7 +9,7 @@ from xeprove.ir import source
 from xeprove.ir.source import Chunk
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Verdict
-from xeprove.runner.cache import Rated, keep_also
+from xeprove.runner.cache import TaskResult, register_classes
 from xeprove.smt.solver import UNDISTURBED, Prover
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status, UnknownPassError, installed
 from xeprove.toolchain.passes import PassPlan, PassStep
@@ -25,7 +25,9 @@ class CompiledFile:
     lowerings: tuple[Lowering, ...]
 
 
-keep_also(CompiledFile, Lowering, Chunk, PassPlan, PassStep, Outcome, Status, FunctionFacts, StepResult)
+register_classes(
+    CompiledFile, Lowering, Chunk, PassPlan, PassStep, Outcome, Status, FunctionFacts, StepResult
+)
 
 
 def expects_an_error(lowering: Lowering) -> bool:
@@ -43,7 +45,7 @@ class CompileTask:
     # The program that the RUN line names.
     wanted: str
 
-    def __call__(self, prover: Prover) -> Rated[CompiledFile] | InputError:
+    def __call__(self, prover: Prover) -> TaskResult[CompiledFile] | InputError:
         """The first attempt that reads every module, or else the very first."""
         attempts: list[CompiledFile | InputError] = []
         for attempt in self._attempts():
@@ -55,7 +57,7 @@ class CompileTask:
         if isinstance(attempt, InputError):
             return attempt
         failures = [lowering.failure for lowering in attempt.lowerings if lowering.failure]
-        return Rated(attempt, not any(failure.is_cut_short for failure in failures))
+        return TaskResult(attempt, not any(failure.is_cut_short for failure in failures))
 
     def _attempts(self) -> Iterator[CompiledFile | InputError]:
         chunks = source.chunks(self.text, self.file)
@@ -99,8 +101,10 @@ class SurveyTask:
 class StepTask:
     proof: StepProof
 
-    def __call__(self, prover: Prover) -> Rated[dict[str, StepResult]]:
+    def __call__(self, prover: Prover) -> TaskResult[dict[str, StepResult]]:
         started, used = perf_counter(), process_time()
         results = self.proof(prover)
         is_decided = all(result.finding.verdict is not Verdict.UNKNOWN for result in results.values())
-        return Rated(results, is_decided or process_time() - used >= UNDISTURBED * (perf_counter() - started))
+        return TaskResult(
+            results, is_decided or process_time() - used >= UNDISTURBED * (perf_counter() - started)
+        )

@@ -18,47 +18,45 @@ from xeprove.validation.pair import Options
 from xeprove.validation.pipeline import compile_chunks, results_of
 
 
-class Standing(StrEnum):
+class ConfirmationStatus(StrEnum):
     CONFIRMED = "confirmed"
-    # It ran, and did not show the bug. The reason starts with `UNREACHABLE` if the compiler rules it out.
+    # The compiler ran, and did not show the bug.
     NOT_CONFIRMED = "not confirmed"
+    # The compiler rules the bug out on this input, for example by refusing it.
+    UNREACHABLE = "not reachable"
     NOT_RUN = "not run"
-
-
-UNREACHABLE = "not reachable"
-UNREACHABLE_BECAUSE = f"{UNREACHABLE}, because "
 
 
 @dataclass(frozen=True)
 class Confirmation:
-    standing: Standing
+    status: ConfirmationStatus
     reason: str
     # What the compiler was given.
     kernel: str = ""
-
-    @property
-    def label(self) -> str:
-        return UNREACHABLE if self.reason.startswith(UNREACHABLE_BECAUSE) else self.standing
 
 
 class EndedError(Exception):
     """An attempt has its outcome before its last step."""
 
-    def __init__(self, standing: Standing, reason: str, kernel: str = "") -> None:
-        super().__init__(reason)
-        self.confirmation = Confirmation(standing, reason, kernel)
+    def __init__(self, confirmation: Confirmation) -> None:
+        super().__init__(confirmation.reason)
+        self.confirmation = confirmation
 
 
 def not_run(reason: str) -> EndedError:
-    return EndedError(Standing.NOT_RUN, reason)
+    return EndedError(Confirmation(ConfirmationStatus.NOT_RUN, reason))
 
 
 def unreachable(reason: str, kernel: str = "") -> EndedError:
-    return EndedError(Standing.NOT_CONFIRMED, UNREACHABLE_BECAUSE + reason, kernel)
+    return EndedError(Confirmation(ConfirmationStatus.UNREACHABLE, reason, kernel))
 
 
-def judged(is_confirmed: bool, reason: str, kernel: str) -> Confirmation:
-    return Confirmation(Standing.CONFIRMED if is_confirmed else Standing.NOT_CONFIRMED, reason, kernel)
+def confirmed(reason: str, kernel: str = "") -> Confirmation:
+    return Confirmation(ConfirmationStatus.CONFIRMED, reason, kernel)
+
+
+def not_confirmed(reason: str, kernel: str = "") -> Confirmation:
+    return Confirmation(ConfirmationStatus.NOT_CONFIRMED, reason, kernel)
 
 
 @dataclass(frozen=True)
@@ -83,9 +81,9 @@ class ConfirmationAttempt:
         if reading.module is None:
             assert reading.error
             if reading.outcome is not None and reading.outcome.status is Status.REFUSED:
-                who = f"--{passes[-1]}" if passes else "the verifier"
-                raise unreachable(f"{who} refuses it: {reading.error.cause}", kernel)
-            raise EndedError(Standing.NOT_CONFIRMED, reading.error.cause, kernel)
+                stage = f"--{passes[-1]}" if passes else "the verifier"
+                raise unreachable(f"{stage} refuses it: {reading.error.cause}", kernel)
+            raise EndedError(not_confirmed(reading.error.cause, kernel))
         return reading.module
 
     def miscompiled(self, kernel: str, name: str) -> Confirmation:
@@ -95,9 +93,9 @@ class ConfirmationAttempt:
         report = results_of(compilation, self.prover, Options(passes=(name,)))
         worst = max(report.results, key=lambda each: each.verdict is Verdict.REFUTED, default=None)
         if worst is None:
-            return judged(False, f"the output of --{name} cannot be read", kernel)
+            return not_confirmed(f"the output of --{name} cannot be read", kernel)
         if worst.verdict is Verdict.REFUTED:
-            return judged(True, f"--{name} changes what the kernel does: {worst.message}", kernel)
+            return confirmed(f"--{name} changes what the kernel does: {worst.message}", kernel)
         if worst.verdict is Verdict.COMPILER_REFUSED:
             raise unreachable(worst.message, kernel)
-        return judged(False, f"validating --{name} gives {worst.verdict}: {worst.message}", kernel)
+        return not_confirmed(f"validating --{name} gives {worst.verdict}: {worst.message}", kernel)

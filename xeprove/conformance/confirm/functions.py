@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from xeprove.conformance.confirm.attempt import Confirmation, Standing, unreachable
+from xeprove.conformance.confirm.attempt import Confirmation, ConfirmationStatus, confirmed
 from xeprove.conformance.native.calls import Crash, answer_text
 from xeprove.conformance.native.examination import DETERMINISTIC, MAX_TILES, Examination, call_text, examine
 from xeprove.conformance.native.forms import LAYOUT, layout_question
@@ -23,10 +23,10 @@ def on_library(property: str, values: Mapping[str, Any], library: Library) -> Co
     wanted = _counterparts(property)
     for name in wanted:
         if (failure := found.outcomes.get(name)) and failure.verdict is not Verdict.UNSUPPORTED:
-            return Confirmation(Standing.CONFIRMED, f"in the library, {failure.explanation.message}")
+            return confirmed(f"in the library, {failure.explanation.message}")
     if cause := _obstacle(found, wanted[0]):
-        return unreachable(cause).confirmation
-    return Confirmation(Standing.NOT_RUN, f"the library's answers do not decide {property} here")
+        return Confirmation(ConfirmationStatus.UNREACHABLE, cause)
+    return Confirmation(ConfirmationStatus.NOT_RUN, f"the library's answers do not decide {property} here")
 
 
 def _question(values: Mapping[str, Any]) -> Question:
@@ -59,9 +59,9 @@ def _obstacle(found: Examination, property: str) -> str | None:
     if found.question.hook == LAYOUT:
         return f"{property} holds of the library's answers" if property in found.outcomes else None
     for call, answer in answers:
-        told = f"{call_text(call, found.question)} {answer_text(answer)}"
+        result = f"{call_text(call, found.question)} {answer_text(answer)}"
         if property in found.outcomes:
-            return f"{told}, of which {property} holds"
+            return f"{result}, of which {property} holds"
         if any(each and each.verdict is Verdict.REFUTED for each in found.outcomes.values()):
-            return f"{told}, which is wrong in another way"
+            return f"{result}, which is wrong in another way"
     return None

@@ -7,7 +7,8 @@ from xeprove.conformance.cases import conformance
 from xeprove.conformance.confirm.attempt import (
     Confirmation,
     ConfirmationAttempt,
-    judged,
+    confirmed,
+    not_confirmed,
     not_run,
     unreachable,
 )
@@ -48,11 +49,12 @@ def layout(attempt: ConfirmationAttempt) -> Confirmation:
         if finding.verdict is Verdict.COMPILER_REFUSED:
             raise unreachable(finding.message, text)
         if finding.verdict is not Verdict.PROVED:
-            is_undefined = attempt.property == names.DEFINED and finding.verdict is Verdict.COMPILER_CRASHED
-            return judged(is_undefined, finding.message, text)
+            if attempt.property == names.DEFINED and finding.verdict is Verdict.COMPILER_CRASHED:
+                return confirmed(finding.message, text)
+            return not_confirmed(finding.message, text)
     if attempt.property == names.DEFINED:
-        return judged(False, "the compiler gives every id its tiles", text)
-    return judged(True, "the verifier accepts the layout, and the passes emit these very tiles", text)
+        return not_confirmed("the compiler gives every id its tiles", text)
+    return confirmed("the verifier accepts the layout, and the passes emit these very tiles", text)
 
 
 def relation(attempt: ConfirmationAttempt) -> Confirmation:
@@ -145,11 +147,10 @@ def _inference(attempt: ConfirmationAttempt, result: Layout, source: Layout) -> 
     marked = [op for op in attempt.compiled(text, [name]).walk() if op.name == _MARKER]
     inferred: Layout | None = marked[0].attributes.get("layout_result_0") if marked else None
     if inferred is None:
-        return judged(False, f"--{propagation} gives the source no layout", text)
-    is_same = _plain(inferred) == _plain(source)
-    return judged(
-        is_same, f"--{propagation} gives the source {'this very layout' if is_same else inferred}", text
-    )
+        return not_confirmed(f"--{propagation} gives the source no layout", text)
+    if _plain(inferred) != _plain(source):
+        return not_confirmed(f"--{propagation} gives the source {inferred}", text)
+    return confirmed(f"--{propagation} gives the source this very layout", text)
 
 
 def _lowering(attempt: ConfirmationAttempt, result: Layout, source: Layout) -> Confirmation:
@@ -182,8 +183,8 @@ def _transposition(attempt: ConfirmationAttempt, result: Layout, source: Layout)
     attempt.compiled(text)
     lowered = [op for op in attempt.compiled(text, [name]).walk() if op.name == "vector.transpose"]
     if not lowered or any(op.results[0].type.shape != result.keep(result.tile) for op in lowered):
-        return judged(False, f"--{name} leaves no transpose of a subgroup's tile", text)
-    return judged(True, f"--{name} has each subgroup transpose its own tile under these layouts", text)
+        return not_confirmed(f"--{name} leaves no transpose of a subgroup's tile", text)
+    return confirmed(f"--{name} has each subgroup transpose its own tile under these layouts", text)
 
 
 def _conversion(attempt: ConfirmationAttempt, source: Layout, target: Layout) -> Confirmation:

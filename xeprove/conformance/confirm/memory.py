@@ -7,7 +7,8 @@ from xeprove.conformance.confirm.attempt import (
     Confirmation,
     ConfirmationAttempt,
     EndedError,
-    judged,
+    confirmed,
+    not_confirmed,
     not_run,
     unreachable,
 )
@@ -43,9 +44,7 @@ def scatter(attempt: ConfirmationAttempt) -> Confirmation:
         # Of the two forms of a scattered op, only the one with a descriptor is tested by the verifier.
         ir.argument("tile", types.scattered_desc(shape, element, layout, chunk))
         attempt.compiled(text := probe_text(ir))
-        return judged(
-            True, "the verifier accepts a scattered descriptor with these sizes and this layout", text
-        )
+        return confirmed("the verifier accepts a scattered descriptor with these sizes and this layout", text)
     if len(shape) != 2 and not ir.forms.has_batch_dims:
         raise not_run("only a matrix op shows what each lane holds, and it needs a chunk")
     value = _gather(ir, values, types.vector(shape, element), layout)
@@ -57,7 +56,7 @@ def scatter(attempt: ConfirmationAttempt) -> Confirmation:
         return attempt.miscompiled(text, name)
     attempt.compiled(text)
     attempt.compiled(text, [name])
-    return judged(True, f"--{name} lowers a gather with these sizes and this layout", text)
+    return confirmed(f"--{name} lowers a gather with these sizes and this layout", text)
 
 
 def _gather(ir: IRBuilder, values: Mapping[str, Any], result: Type, layout: Layout) -> Value:
@@ -99,7 +98,7 @@ def descriptor(attempt: ConfirmationAttempt) -> Confirmation:
         raise unreachable(f"after --{name}, {emitted}", text)
     if emitted != expected:
         remarks.append("cut to i32")
-    return judged(True, ", ".join([f"--{name} emits this surface", *remarks]), text)
+    return confirmed(", ".join([f"--{name} emits this surface", *remarks]), text)
 
 
 def _prefetch(attempt: ConfirmationAttempt, is_hidden: bool) -> str:
@@ -134,8 +133,9 @@ def fold(attempt: ConfirmationAttempt) -> Confirmation:
         return attempt.miscompiled(text, name)
     attempt.compiled(text)
     outcome = attempt.tool.run(text, [name])
-    fate = "verifies" if outcome.ok else f"fails: {outcome.cause}"
-    return judged(not outcome.ok, f"the output of --{name} {fate}", text)
+    if outcome.ok:
+        return not_confirmed(f"the output of --{name} verifies", text)
+    return confirmed(f"the output of --{name} fails: {outcome.cause}", text)
 
 
 def view_of(ir: IRBuilder, written: Mapping[str, Any], source: Memory) -> Value:

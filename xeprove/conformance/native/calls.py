@@ -13,6 +13,7 @@ from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.questions import TRANSFORMS
 from xeprove.results.errors import InputError
+from xeprove.toolchain.opt import CRASH_SIGNALS
 from xeprove.xegpu.layout import SIZE_FIELDS, Layout
 
 MAX_ANSWER_LENGTH = 2**24
@@ -39,7 +40,6 @@ FUNCTIONS: Mapping[str, str] = {
 }
 # How deep the lists of numbers are nested in an answer that is no layout and no Boolean.
 _DEPTHS = {"delinearize": 1, DYNAMIC: 3, STATIC: 3}
-_FAULTS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL, signal.SIGTRAP)
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ class Crash:
 class Varying:
     """Two fresh processes gave these two answers."""
 
-    first: Any
-    second: Any
+    first: "Answer"
+    second: "Answer"
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class Unasked:
     cause: str
 
 
-# A Boolean, a Layout, nested tuples of numbers, None where the function declines, or one of the three above.
-Answer = Any
+# A tuple holds numbers, as deeply nested as `_DEPTHS` says. None means that the function declines.
+Answer = bool | Layout | tuple[Any, ...] | Crash | Varying | Unasked | None
 
 _UNASKED = {
     "missing": Unasked("the headers do not declare it as LLVM 23 does"),
@@ -127,7 +127,7 @@ def read_answer(text: str, call: LibraryCall) -> Answer:
         ) from None
 
 
-def _answer(value: Any, call: LibraryCall) -> Answer:
+def _answer(value: object, call: LibraryCall) -> Answer:
     match value:
         case str() if value in _UNASKED:
             return _UNASKED[value]
@@ -148,7 +148,7 @@ def _answer(value: Any, call: LibraryCall) -> Answer:
     raise ValueError
 
 
-def _numbers(value: Any, depth: int) -> Any:
+def _numbers(value: object, depth: int) -> tuple[Any, ...]:
     if type(value) is not list or (depth == 1 and not {int}.issuperset(map(type, value))):
         raise ValueError
     return tuple(value) if depth == 1 else tuple([_numbers(each, depth - 1) for each in value])
@@ -157,7 +157,7 @@ def _numbers(value: Any, depth: int) -> Any:
 def _crash(number: int, said: str) -> Crash:
     if number == signal.SIGPROF:
         return Crash("it does not return")
-    if number in _FAULTS:
+    if number in (*CRASH_SIGNALS, signal.SIGBUS):
         return Crash(said or str(signal.strsignal(number)).lower())
     if number == 0 and said.startswith("LLVM ERROR:"):
         return Crash(said)

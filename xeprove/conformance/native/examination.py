@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from math import prod
+from typing import Any
 
-from xeprove.conformance.known_levels import count_ids, count_rounds, known_dims
+from xeprove.conformance.known_levels import count_ids, count_rounds, known_dims, uneven_round
 from xeprove.conformance.native import tiles
 from xeprove.conformance.native.calls import (
     FUNCTIONS,
@@ -82,15 +83,17 @@ class Examination:
         hook = self.question.hook
         defined = names.DEFINED if hook == LAYOUT else f"{hook.replace('_', '-')}-{names.DEFINED}"
         if isinstance(answer, Unasked):
-            explanation = Explanation(f"{FUNCTIONS[call.hook]} cannot be called: {answer.cause}")
-            self.record(defined, explanation, Verdict.UNSUPPORTED)
+            message = f"{FUNCTIONS[call.hook]} cannot be called: {answer.cause}"
+            self.record(defined, Explanation(message), Verdict.UNSUPPORTED)
             return False
         is_bad = isinstance(answer, Crash | Varying)
-        told = Explanation(f"{call_text(call, self.question)} {answer_text(answer)}") if is_bad else None
+        explanation = (
+            Explanation(f"{call_text(call, self.question)} {answer_text(answer)}") if is_bad else None
+        )
         # Whether such a call crashes is chance, which must not decide a verdict of its own.
         is_chance = isinstance(answer, Varying) or (is_bad and reads_unset_memory(call, self.question))
-        self.record(defined, None if is_chance else told, Verdict.COMPILER_CRASHED)
-        self.record(DETERMINISTIC, told if is_chance else None)
+        self.record(defined, None if is_chance else explanation, Verdict.COMPILER_CRASHED)
+        self.record(DETERMINISTIC, explanation if is_chance else None)
         return not is_bad
 
 
@@ -112,8 +115,8 @@ def reads_unset_memory(call: LibraryCall, question: Question) -> bool:
 
     def is_uneven(layout: Layout, shape: Sizes) -> bool:
         tile = layout.tile if call.hook == DYNAMIC else layout.sg_data or layout.inst_data or layout.tile
-        dims = zip(*map(known, (shape, layout.keep(layout.grid), layout.keep(tile))))
-        return any(extent % min(extent, grid * size) for extent, grid, size in dims)
+        dims = zip(known(shape), known(layout.keep(layout.grid)), known(layout.keep(tile)))
+        return uneven_round(dims) is not None
 
     sides = question.sides if call.hook == "compatible" else []
     if call.hook in (DYNAMIC, STATIC):
@@ -145,6 +148,11 @@ def _coordinates(path: str, level: DistributionLevel, ids: Point, is_repeated: b
     )
 
 
+def _listed(answer: Answer) -> tuple[Any, ...]:
+    """A usable answer of a function that gives numbers. It has none if the function declines."""
+    return answer if isinstance(answer, tuple) else ()
+
+
 def _ids(level: DistributionLevel, further: int, most_tiles: int) -> Point:
     """All of them, or a few if they have too many tiles, or none if even one has."""
     count, rounds = count_ids(level), count_rounds(level)
@@ -174,7 +182,7 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
         elif is_usable and call.hook == "delinearize":
             found.record(
                 names.ORDER,
-                tiles.misordered(DistributionLevel(layout.worker, layout, shape), id, answer or ()),
+                tiles.misordered(DistributionLevel(layout.worker, layout, shape), id, _listed(answer)),
             )
     found.is_accepted = found.answers[asked[0]] is True
     if not found.is_accepted:
@@ -194,7 +202,7 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
         uneven = tiles.uneven_rounds(level)
         _record_at(found, level, {names.DEFINED: uneven})
         if calls and not (unusable or uneven):
-            dynamic, static = (dict(zip(ids, given[call] or [()] * len(ids))) for call in calls)
+            dynamic, static = (dict(zip(ids, _listed(given[call]) or [()] * len(ids))) for call in calls)
             _test_level(found, level, dynamic, static, is_level=level is not whole)
         else:
             is_complete = False
@@ -247,24 +255,31 @@ def _of_relation(found: Examination, most_tiles: int) -> Dialogue[None]:
     found.answers[call] = answer
     if not found.is_usable(call, answer):
         return
-    if not question.other:
-        cause = answer and malformed(answer, question.other_shape)
-        is_accepted = answer and not cause and (yield [_accepts(answer, question.other_shape)])[0] is True
-        why = (
-            f"is not well-formed: {cause}"
-            if cause
-            else f"is not accepted on {shape_text(question.other_shape)}"
-        )
-        # As in `prove`, the source of a reduction need only be well-formed.
-        is_valid = is_accepted or not answer or (question.reduced and not cause)
-        told = f"{call_text(call, question)} gives {answer}, which {why}"
-        found.record(f"{name}-valid", None if is_valid else Explanation(told, {"other": str(answer)}))
-        if not is_accepted:
-            return
-    if answer:
-        yield from _of_owners(found, question.other or answer, most_tiles)
-    else:
+    if question.other and answer:
+        yield from _of_owners(found, question.other, most_tiles)
+    elif question.other:
         found.record(name, None)
+    elif isinstance(answer, Layout):
+        yield from _of_transformed(found, call, answer, most_tiles)
+    else:
+        # The transform declines.
+        found.record(f"{name}-valid", None)
+
+
+def _of_transformed(found: Examination, call: LibraryCall, answer: Layout, most_tiles: int) -> Dialogue[None]:
+    """The layout that a transform gives must be valid. Only then can its owners be compared."""
+    question, name = found.question, found.question.hook.replace("_", "-")
+    cause = malformed(answer, question.other_shape)
+    is_accepted = not cause and (yield [_accepts(answer, question.other_shape)])[0] is True
+    why = (
+        f"is not well-formed: {cause}" if cause else f"is not accepted on {shape_text(question.other_shape)}"
+    )
+    # As in `prove`, the source of a reduction need only be well-formed.
+    is_valid = is_accepted or (question.reduced and not cause)
+    message = f"{call_text(call, question)} gives {answer}, which {why}"
+    found.record(f"{name}-valid", None if is_valid else Explanation(message, {"other": str(answer)}))
+    if is_accepted:
+        yield from _of_owners(found, answer, most_tiles)
 
 
 def _compared_elements(layout: Layout, shape: Sizes) -> int:
@@ -297,15 +312,17 @@ def _of_owners(found: Examination, other: Layout, most_tiles: int) -> Dialogue[N
     ]
     if not all(isinstance(each, tuple) for each in lists):
         return
-    listings = list(zip(every, lists))
+    listings = list(zip(every, map(_listed, lists)))
     pairs = list(holdings.paired_holdings(question, listings[: len(nests[0])], listings[len(nests[0]) :]))
-    faults = {
-        name: next(((where, fault) for where, *pair in pairs if (fault := holdings.misplaced(*pair))), None)
+    violations = {
+        name: next(
+            ((where, violation) for where, *pair in pairs if (violation := holdings.misplaced(*pair))), None
+        )
     }
     if question.hook in ORDERED and question.layout.sg_layout:
-        fault = holdings.out_of_order(*pairs[0][1:], cyclic=question.hook == "infer_broadcast")
-        faults[f"{name}-tile-order"] = ("", fault) if fault else None
-    for property, placed in faults.items():
+        violation = holdings.out_of_order(*pairs[0][1:], cyclic=question.hook == "infer_broadcast")
+        violations[f"{name}-tile-order"] = ("", violation) if violation else None
+    for property, placed in violations.items():
         explanation = placed and Explanation(placed[0] + placed[1].message, placed[1].values)
         if not explanation and property == name and (twice := holdings.counted_twice(pairs[0][2])):
             explanation = Explanation(twice[1], {"dim": twice[0]})

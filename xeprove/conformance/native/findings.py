@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 from xeprove.conformance.native.calls import FUNCTIONS
 from xeprove.conformance.native.examination import Failure
@@ -20,7 +19,7 @@ METHOD = "calls of the compiler's own functions"
 
 
 def findings(
-    harness: Harness, tally: Tally, bounds: Mapping[str, Any]
+    harness: Harness, tally: Tally, bounds: Mapping[str, object]
 ) -> Iterator[tuple[Criterion, Finding]]:
     """Those about the hooks come first, and then the properties of each family of inputs."""
     for criterion in sorted(tally.counts, key=_position):

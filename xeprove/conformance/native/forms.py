@@ -153,7 +153,7 @@ def family(question: Question) -> str:
         return "unequal tiles"
     if layout.inst_data and layout.lane_layout and not layout.sg_layout:
         return "lanes under inst_data"
-    if sum(map(bool, (layout.sg_layout, layout.inst_data, layout.lane_layout))) > 1:
+    if len([each for each in (layout.sg_layout, layout.inst_data, layout.lane_layout) if each]) > 1:
         return "several levels"
     if question.hook == LAYOUT:
         return "one level"

@@ -17,7 +17,7 @@ from xeprove.conformance.native.examination import (
 )
 from xeprove.conformance.native.forms import LAYOUT, family
 from xeprove.conformance.native.library import Libraries
-from xeprove.conformance.native.predictions import Broken, Predictor, Undefined, replayed
+from xeprove.conformance.native.predictions import Broken, Prediction, Predictor, Undefined, replayed
 from xeprove.conformance.native.sizes import Input, smaller
 from xeprove.conformance.native.tally import MATCHES, NO_REGRESSION, SAME_ANSWERS, Criterion, Tally
 from xeprove.properties.layout.explanation import Explanation
@@ -53,12 +53,12 @@ class Harness:
         found = []
         for n, given in enumerate(inputs):
             predictor = predictors[id(given.form)]
-            shown = list(self._judged(given, new[n], predictor))
+            shown = list(self._outcomes_of(given, new[n], predictor))
             if is_named and new[n].has_unlisted_tiles and not new[n].outcomes.get(COVERAGE):
-                told = Explanation(f"a level has more than the limit of {MAX_TILES:,} tiles")
-                shown.append((Criterion("", COVERAGE), Failure(Verdict.UNSUPPORTED, told)))
+                explanation = Explanation(f"a level has more than the limit of {MAX_TILES:,} tiles")
+                shown.append((Criterion("", COVERAGE), Failure(Verdict.UNSUPPORTED, explanation)))
             if old:
-                before = self._judged(given, old[n], predictor)
+                before = self._outcomes_of(given, old[n], predictor)
                 shown += [(criterion._replace(is_previous=True), failure) for criterion, failure in before]
                 shown += _changes(old[n], new[n])
             found.append(shown)
@@ -74,30 +74,32 @@ class Harness:
 
     def shrink(self, tally: Tally) -> None:
         """Makes the sizes of each failing input smaller, for as long as it still fails."""
-        open_ = {criterion: count for criterion, count in tally.counts.items() if not criterion.is_previous}
+        shrinking = {
+            criterion: count for criterion, count in tally.counts.items() if not criterion.is_previous
+        }
         for _ in range(_SHRINKING_ROUNDS):
             tries = [
                 (criterion, each)
-                for criterion, count in open_.items()
+                for criterion, count in shrinking.items()
                 if count.smallest
                 for each in smaller(count.smallest[0], _CANDIDATES)
             ]
             shrunk = {}
             for (criterion, given), outcomes in zip(tries, self.outcomes([each for _, each in tries])):
                 for shown, failure in outcomes:
-                    if shown == criterion and failure and open_[criterion].offer((given, failure)):
-                        shrunk[criterion] = open_[criterion]
-            open_ = shrunk
+                    if shown == criterion and failure and shrinking[criterion].offer((given, failure)):
+                        shrunk[criterion] = shrinking[criterion]
+            shrinking = shrunk
 
-    def _judged(self, given: Input, found: Examination, predictor: Predictor) -> Iterator[Outcome]:
+    def _outcomes_of(self, given: Input, found: Examination, predictor: Predictor) -> Iterator[Outcome]:
         question = given.question
         for name, failure in found.outcomes.items():
             whole = "layouts" if question.hook == LAYOUT else question.hook
             yield Criterion(whole if name == DETERMINISTIC else family(question), name), failure
         for call, answer in found.answers.items():
             if isinstance(answer, Unasked):
-                told = Explanation(f"{call_text(call, question)} cannot be called: {answer.cause}")
-                yield Criterion(call.hook, MATCHES), Failure(Verdict.UNSUPPORTED, told)
+                explanation = Explanation(f"{call_text(call, question)} cannot be called: {answer.cause}")
+                yield Criterion(call.hook, MATCHES), Failure(Verdict.UNSUPPORTED, explanation)
             elif not (isinstance(answer, Varying) or (isinstance(answer, Crash) and answer.is_assertion)):
                 predicted = predictor.answer(call, given)
                 is_same = self.agree(call, question, answer, predicted)
@@ -106,7 +108,7 @@ class Harness:
                     None if is_same else _mismatch(call, question, answer, predicted),
                 )
 
-    def agree(self, call: LibraryCall, question: Question, answer: Answer, predicted: Answer) -> bool:
+    def agree(self, call: LibraryCall, question: Question, answer: Answer, predicted: Prediction) -> bool:
         if isinstance(predicted, Undefined) and isinstance(answer, bool):
             # As everywhere else, a test that is undefined says no.
             return not answer
@@ -126,38 +128,40 @@ class Harness:
         return not self.agree(call, question, answer, replayed(self.rules, call, question))
 
 
-def _first_difference(call: LibraryCall, *answers: Answer) -> tuple[LibraryCall, list[Answer]]:
+def _first_difference(
+    call: LibraryCall, first: Answer, second: Prediction
+) -> tuple[LibraryCall, Answer, Prediction]:
     """Of two lists of starts for each id, the entries of the first id on which they differ."""
-    if call.hook in (DYNAMIC, STATIC) and all(isinstance(each, tuple) for each in answers):
+    if call.hook in (DYNAMIC, STATIC) and isinstance(first, tuple) and isinstance(second, tuple):
         shape, ids = call.arguments
-        id, *lists = next(row for row in zip(ids, *answers) if row[1] != row[2])
-        return replace(call, arguments=(shape, (id,))), [(each,) for each in lists]
-    return call, list(answers)
+        id, one, other = next(row for row in zip(ids, first, second) if row[1] != row[2])
+        return replace(call, arguments=(shape, (id,))), (one,), (other,)
+    return call, first, second
 
 
-def _json(answer: Answer) -> object:
+def _json(answer: Prediction) -> object:
     if isinstance(answer, tuple):
         return list(map(_json, answer))
     if isinstance(answer, Layout):
         return str(answer)
-    return answer if answer is None or isinstance(answer, int) else _told(answer)
+    return answer if answer is None or isinstance(answer, int) else _text(answer)
 
 
-def _told(answer: Answer) -> str:
+def _text(answer: Prediction) -> str:
     if isinstance(answer, Broken):
         return f"fails ({answer.cause})"
     return "is undefined" if isinstance(answer, Undefined) else answer_text(answer)
 
 
-def _values(call: LibraryCall, **answers: Answer) -> dict[str, object]:
+def _values(call: LibraryCall, **answers: Prediction) -> dict[str, object]:
     is_of_one_id = call.hook in (DYNAMIC, STATIC, "delinearize") and len(call.arguments[-1]) == 1
     id = {"id": call.arguments[-1][0]} if is_of_one_id else {}
     return {"hook": call.hook, **id, **{name: _json(each) for name, each in answers.items()}}
 
 
-def _mismatch(call: LibraryCall, question: Question, answer: Answer, predicted: Answer) -> Failure:
-    call, (answer, predicted) = _first_difference(call, answer, predicted)
-    message = f"{call_text(call, question)} {_told(answer)}, but the rule {_told(predicted)}"
+def _mismatch(call: LibraryCall, question: Question, answer: Answer, predicted: Prediction) -> Failure:
+    call, answer, predicted = _first_difference(call, answer, predicted)
+    message = f"{call_text(call, question)} {_text(answer)}, but the rule {_text(predicted)}"
     explanation = Explanation(message, _values(call, compiler=answer, rules=predicted))
     return Failure(Verdict.REFUTED, explanation, (call, answer))
 
@@ -178,12 +182,12 @@ def _changes(old: Examination, new: Examination) -> Iterator[Outcome]:
         # What comes of undefined behaviour may differ between two runs of one library.
         is_undefined = isinstance(answers[0], Crash) and isinstance(answers[1], Crash | Varying)
         if answers[0] != answers[1] and not is_undefined:
-            narrowed, (before, after) = _first_difference(call, *answers)
+            narrowed, before, after = _first_difference(call, *answers)
             message = (
-                f"{call_text(narrowed, new.question)} {_told(after)}, where the older one {_told(before)}"
+                f"{call_text(narrowed, new.question)} {_text(after)}, where the older one {_text(before)}"
             )
             values = _values(narrowed, compiler=after, previous=before)
-            changed = Failure(Verdict.REFUTED, Explanation(message, values, [_judgement(old, new)]))
+            changed = Failure(Verdict.REFUTED, Explanation(message, values, [_comparison(old, new)]))
             for name, failure in broken[:1]:
                 note = f"the new answer is wrong, as {name} now fails: {failure.explanation.message}"
                 regressed = Failure(failure.verdict, Explanation(message, {**values, "breaks": name}, [note]))
@@ -191,7 +195,7 @@ def _changes(old: Examination, new: Examination) -> Iterator[Outcome]:
         yield Criterion(call.hook, NO_REGRESSION), regressed
 
 
-def _judgement(old: Examination, new: Examination) -> str:
+def _comparison(old: Examination, new: Examination) -> str:
     was, now = (", ".join(name for name, failure in each.outcomes.items() if failure) for each in (old, new))
     after = f"the new answer fails {now}" if now else "no property fails on the new answer"
     return f"{after}, and {f'the old one failed {was}' if was else 'none failed on the old one'}"

@@ -117,8 +117,9 @@ def path_inputs(prover: Prover, rules: RuleSet, forms: Iterable[Question]) -> li
     patience = _PATIENCE
     for goal, each in sorted(left, key=lambda pair: _difficulty(pair[0]))[:_QUERIES]:
         answer = prover.solve(goal, limit=time_limits.PATH_QUERY) if goal in each.open and patience else None
-        patience -= isinstance(answer, GaveUp)
-        if isinstance(answer, Sat):
+        if isinstance(answer, GaveUp):
+            patience -= 1
+        elif isinstance(answer, Sat):
             given = Input(each.form, {size: answer.model[size] for size in unknowns_of(each.form)})
             made += filter(each.gains_by, [given])
     return made

@@ -48,6 +48,9 @@ class Broken:
     cause: str
 
 
+Prediction = Answer | Undefined | Broken
+
+
 class _TooLongError(Exception):
     pass
 
@@ -97,7 +100,7 @@ class Predictor:
         # A shape cast has a path for each way to match its shapes, so its terms pay only for many inputs.
         self._needs_numbers = form.hook == "infer_shape_cast" and count < _MANY_INPUTS
 
-    def answer(self, call: LibraryCall, given: Input) -> Answer:
+    def answer(self, call: LibraryCall, given: Input) -> Prediction:
         if self._unroll or not self._needs_numbers:
             try:
                 return self._answer(call, given)
@@ -109,7 +112,7 @@ class Predictor:
                 self._needs_numbers = True
         return replayed(self._rules, call, given.question)
 
-    def _answer(self, call: LibraryCall, given: Input) -> Answer:
+    def _answer(self, call: LibraryCall, given: Input) -> Prediction:
         hook, values = call.hook, given.values
         if hook in (DYNAMIC, STATIC):
             lists = tuple(self._starts(hook, 0, values, id) for id in call.arguments[1])
@@ -117,8 +120,7 @@ class Predictor:
         if hook == "compatible":
             return self._compatible(given)
         if hook == "flatten":
-            kept = self._numbers(hook, values, _some_numbers)
-            return kept if isinstance(kept, Undefined) else tuple(kept)
+            return self._numbers(hook, values, _some_numbers)
         if hook == "delinearize":
             id, rank = call.arguments[0][0], self._form.layout.rank
             return self._numbers(hook, values, lambda found: found.numbers(rank), id)
@@ -139,7 +141,7 @@ class Predictor:
 
     def _numbers(
         self, hook: str, values: Values, read: Callable[[Evaluation], Sequence[Int]], id: int = 0
-    ) -> Any:
+    ) -> tuple[int, ...] | Undefined:
         """What `read` takes from the hook's result, as numbers."""
         if hook not in self._known:
             found = evaluation_of(self._rules, hook, self._form, id if self._unroll else ID)
@@ -232,7 +234,7 @@ def _some_numbers(found: Evaluation) -> tuple[Int, ...]:
     return found.numbers(len(first) if isinstance(first, tuple) else 0)
 
 
-def replayed(rules: RuleSet, call: LibraryCall, question: Question) -> Answer:
+def replayed(rules: RuleSet, call: LibraryCall, question: Question) -> Prediction:
     """The prediction from a run of the hook on plain numbers."""
     try:
         return Predictor(rules, question, unroll=True).answer(call, Input(question, {}))

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from itertools import combinations, islice, product
 from math import gcd, isqrt, prod
 from random import Random
-from typing import Any
 
 from xeprove.conformance.native.forms import ID, LAYOUT
+from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.questions import Question
 from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.terms import Int, Term
@@ -47,15 +47,15 @@ class Input:
         """The smaller of two inputs has the lower rank, then the shorter text, then the smaller sizes."""
         question = self.question
         layouts = [each for each in (question.layout, question.other) if each]
-        parts = sum(len(each.sizes) + len(each.slices) + bool(each.order) for each in layouts)
+        parts = sum(len(each.sizes) + len(each.slices) + (1 if each.order else 0) for each in layouts)
         total = sum(self.values.values())
         return sum(each.rank for each in layouts) + len(question.other_shape), parts, total, repr(question)
 
     @property
     def is_in_scope(self) -> bool:
-        question: Any = self.question
+        question = self.question
         if question.hook == LAYOUT:
-            return max(*question.sizes, prod(question.layout.grid)) < SIZE_LIMIT
+            return max(*known(tuple(question.sizes)), prod(known(question.layout.grid))) < SIZE_LIMIT
         fields = [
             getattr(each, name) or ()
             for each in (question.layout, question.other)
@@ -63,7 +63,7 @@ class Input:
             for name in SIZE_FIELDS
         ]
         boxes = [question.shape, question.other_shape, *fields, *(link.widths for link in question.links)]
-        return question.precondition is True and max(map(prod, boxes)) < SIZE_LIMIT
+        return question.precondition is True and max(prod(known(box)) for box in boxes) < SIZE_LIMIT
 
 
 def _product_value(size: Term, values: dict[Term, int]) -> int:
@@ -106,7 +106,7 @@ def _divisors(number: int) -> list[int]:
 
 
 def _split(random: Random, extent: int, room: int) -> tuple[int, int]:
-    """A grid of at most `room` workers and a tile: whole rounds, or else a broadcast."""
+    """A grid of at most `room` ids and a tile: whole rounds, or else a broadcast."""
     if random.random() < 0.15:
         return min(random.choice(SMALL), room), extent
     grid = random.choice([each for each in _divisors(extent) if each <= room])
@@ -119,7 +119,7 @@ def _fit(
 ) -> None:
     """Gives each size that has no value yet one that splits the shape evenly, from the outside in."""
 
-    def settle(size: Int, wanted: int) -> int:
+    def assign(size: Int, wanted: int) -> int:
         return values.setdefault(size, wanted) if isinstance(size, Term) else size
 
     extents = {dim: random.choice(scale) for dim in range(layout.rank)} | dict(zip(layout.kept, shape))
@@ -134,8 +134,8 @@ def _fit(
             continue
         for dim in random.sample(range(layout.rank), layout.rank):
             grid, tile = _split(random, extents[dim], room if grids else 1)
-            room = max(1, room // settle(grids[dim], grid)) if grids else room
-            extents[dim] = settle(tiles[dim], tile)
+            room = max(1, room // assign(grids[dim], grid)) if grids else room
+            extents[dim] = assign(tiles[dim], tile)
 
 
 def _copy(random: Random, form: Question, values: dict[Term, int]) -> None:
@@ -154,7 +154,7 @@ def _copy(random: Random, form: Question, values: dict[Term, int]) -> None:
 
 
 def random_input(random: Random, form: Question, scale: Sequence[int]) -> Input:
-    """Its layouts split its shapes evenly, except that now and then one size is put out."""
+    """Its layouts split its shapes evenly, except that now and then one size is changed at random."""
     values = {each: random.choice(scale) for each in variables(*form.shape, *form.other_shape)}
     for each in variables(*(width for link in form.links for width in link.widths)):
         values[each] = random.choice((1, 2, 2, 3, 4, 8))
@@ -178,12 +178,16 @@ def random_input(random: Random, form: Question, scale: Sequence[int]) -> Input:
 def smaller(given: Input, most: int) -> list[Input]:
     """Inputs of the same form, in which one size is smaller, or a few that have a common factor are."""
     values = given.values
-    open_ = [each for each in values if values[each] > Model()[each]]
+    reducible = [each for each in values if values[each] > Model()[each]]
     changes = [
-        {each: value} for each in open_ for value in {Model()[each], values[each] // 2 or 1, values[each] - 1}
+        {each: value}
+        for each in reducible
+        for value in {Model()[each], values[each] // 2 or 1, values[each] - 1}
     ]
-    for count in (2, 3, 4, len(open_)):
-        for chosen in combinations(open_, count) if count in (2, len(open_)) or len(open_) <= 7 else ():
+    for count in (2, 3, 4, len(reducible)):
+        for chosen in (
+            combinations(reducible, count) if count in (2, len(reducible)) or len(reducible) <= 7 else ()
+        ):
             common = _divisors(gcd(*(values[each] for each in chosen)))[1:]
             changes += [
                 {each: values[each] // factor for each in chosen} for factor in {*common[:1], *common[-1:]}

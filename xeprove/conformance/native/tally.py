@@ -8,7 +8,7 @@ from xeprove.conformance.native.sizes import Input
 
 MATCHES = "matches-compiler"
 NO_REGRESSION = "no-regression"
-# This is counted like a property, and told as a part of `no-regression`.
+# This is counted like a property, and reported as a part of `no-regression`.
 SAME_ANSWERS = "same-answers"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations, product
 from math import prod
 
-from xeprove.conformance.known_levels import known_dims
+from xeprove.conformance.known_levels import known_dims, uneven_round
 from xeprove.properties.layout.explanation import Explanation, extent, listing, point
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.placement import Point
@@ -16,10 +16,9 @@ Starts = dict[int, Sequence[Point]]
 
 
 def uneven_rounds(level: DistributionLevel) -> Explanation | None:
-    for end, count, size in known_dims(level):
-        if end % min(end, count * size):
-            unit = f"the unit {count * size} does not divide the extent {end}"
-            return Explanation(f"isDistributable accepts the layout, although {unit}")
+    if uneven := uneven_round(known_dims(level)):
+        unit = f"the unit {uneven.length} does not divide the extent {uneven.extent}"
+        return Explanation(f"isDistributable accepts the layout, although {unit}")
     return None
 
 
