@@ -53,7 +53,7 @@ def test_a_failure_reads_where_what_the_input_the_steps_and_the_map():
   dynamic path (subgroup ids)    |  static path (subgroup ids)
    0-3   4-7   8-11 12-15 16-19  |   0-3   4-7   8-11 12-15 16-19
     0    0,2   1,2  *(1)*   .    |    0    0,2   1,2  *(1)*   .
-  *n* marks the fault; (n) is past the end of the shape; . has no owner
+  *n* marks the violation; (n) is past the end of the shape; . has no owner
 
   method: z3
   assumes: n < 2^31

@@ -48,7 +48,7 @@ def test_failures_come_first_with_their_maps_side_by_side(visit):
     assert find("#failures")[0].rect["y"] < find("#checks")[0].rect["y"]
     left, right = (each.rect for each in find("#failure-1 figure"))
     assert left["y"] == right["y"]
-    assert len(find("#failure-1 figure .fault")) == 2
+    assert len(find("#failure-1 figure .violation")) == 2
     saved = find("#failure-1 a[download]")[0].get_attribute("href")
     assert unquote(saved.partition(",")[2]) == counterexample().reproducers["yaml"]
 

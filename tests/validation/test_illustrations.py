@@ -22,7 +22,7 @@ def test_the_map_marks_the_tiles_of_the_two_rounds_that_are_swapped(report):
     assert [[(cell.owners, cell.marked) for cell in row] for row in drawn.cells] == [
         [((row % 2 * 2 + column % 2,), row // 2 != column // 2) for column in range(4)] for row in range(4)
     ]
-    assert "subgroup 3; the fault" in xeprove.render(report, "html")
+    assert "subgroup 3; the violation" in xeprove.render(report, "html")
 
 
 def test_the_ir_is_cut_down_to_the_one_round_that_feeds_the_cell(report):

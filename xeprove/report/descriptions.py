@@ -41,7 +41,7 @@ _STATEMENTS = {
     "deterministic": "A function of the compiler gives the same answer in every run.",
     "no-regression": "No answer of the compiler's function is worse than that of the older compiler.",
     "still-checked": "All that the baseline records is still checked.",
-    **{name: f"Layouts that {name} relates give each worker the same data." for name in _RELATIONS},
+    **{name: f"Layouts that {name} relates give each id the same data." for name in _RELATIONS},
     **{f"{name}-valid": f"The layout that {name} gives is accepted." for name in _RELATIONS},
     **{f"{name}-defined": f"The compiler's function for {name} does not crash." for name in _RELATIONS},
     **{f"{name}-tile-order": f"{name} keeps the order of a subgroup's tiles." for name in _RELATIONS},

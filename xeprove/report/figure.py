@@ -102,5 +102,5 @@ def _description(drawn: OwnershipMap, row: int, column: int) -> str:
     if cell.outside:
         parts.append("past the end")
     if cell.marked:
-        parts.append("the fault")
+        parts.append("the violation")
     return "; ".join(parts)

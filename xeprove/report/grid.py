@@ -13,7 +13,7 @@ def grids(maps: Sequence[OwnershipMap], terminal: Terminal) -> list[str]:
     lines = side_by_side([_grid(each, terminal) for each in maps], terminal.width)
     cells = [cell for each in maps for row in each.cells for cell in row]
     signs = {
-        "*n* marks the fault": any(cell.marked for cell in cells),
+        "*n* marks the violation": any(cell.marked for cell in cells),
         "(n) is past the end of the shape": any(cell.outside for cell in cells),
         ". has no owner": any(not cell.owners for cell in cells),
         "a,b+n has n more owners": any("+" in owners(cell) for cell in cells),
@@ -45,7 +45,7 @@ def _grid(drawn: OwnershipMap, terminal: Terminal) -> list[str]:
         lines.append(terminal.paint(f"{' ' * side}{head}".rstrip(), "dim"))
         for name, row, cells in zip(sides, labels, drawn.cells):
             painted = (
-                terminal.paint(label.center(step), "fault" if cell.marked else "")
+                terminal.paint(label.center(step), "violation" if cell.marked else "")
                 for label, cell in zip(row[shown], cells[shown])
             )
             lines.append((terminal.paint(name.rjust(side), "dim") + " ".join(painted)).rstrip())

@@ -42,7 +42,7 @@ def picture(result: Result) -> str:
     figures = [figure.figure(each) for each in result.counterexample.maps]
     spans = [max(each.width, int(len(each.map.title) * figure.CHARACTER)) + _PICTURE_GAP for each in figures]
     *lefts, right = accumulate(spans, initial=_PICTURE_GAP // 2)
-    key = "Numbers are ids. A frame marks the fault; dashes lie past the end of the shape."
+    key = "Numbers are ids. A frame marks the violation; dashes lie past the end of the shape."
     texts = (phrases.headline(result), result.counterexample.subject, result.message.partition("\n")[0], key)
     width = max(right, int(max(map(len, texts)) * figure.CHARACTER) + 2 * _PICTURE_GAP)
     return fill("picture.svg.j2", texts=texts, placed=list(zip(lefts, figures)), width=width)

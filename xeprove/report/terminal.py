@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from xeprove.report.phrases import printable
 
-_CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "fault": "1;7;31"}
+_CODES = {"bold": "1", "dim": "2", "red": "1;31", "green": "32", "yellow": "1;33", "violation": "1;7;31"}
 _COLOUR = re.compile("\x1b\\[[0-9;]*m")
 GUTTER = "  |  "
 
