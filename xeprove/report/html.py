@@ -16,7 +16,7 @@ from xeprove.results.verdict import PASSING, Exit, Report, Result
 from xeprove.results.version import VERSION
 
 # Past this many, a failure is a row of the summary and no more, so that the page stays usable.
-_MAX_TOLD = 300
+_MAX_DETAILED = 300
 _MAX_EXCERPT = 8
 _MAX_LINE = 400
 _TONES = {Exit.OK: "good", Exit.REFUTED: "bad", Exit.UNUSABLE: "bad", Exit.NOT_PROVED: "open"}
@@ -31,7 +31,7 @@ def render(report: Report) -> str:
         failures=phrases.failures(report),
         known=phrases.known_failures(report),
         checks=[Report(tuple(each)) for each in phrases.by_check(report.results)],
-        max_told=_MAX_TOLD,
+        max_detailed=_MAX_DETAILED,
         excerpt=lambda result: _excerpt(lines_of(result.file), result.line),
     )
 
@@ -42,7 +42,7 @@ def picture(result: Result) -> str:
     figures = [figure.figure(each) for each in result.counterexample.maps]
     spans = [max(each.width, int(len(each.map.title) * figure.CHARACTER)) + _PICTURE_GAP for each in figures]
     *lefts, right = accumulate(spans, initial=_PICTURE_GAP // 2)
-    key = "Numbers are ids. A frame marks the fault; dashes lie past the end of the shape."
+    key = "Numbers are ids. A frame marks the violation; dashes lie past the end of the shape."
     texts = (phrases.headline(result), result.counterexample.subject, result.message.partition("\n")[0], key)
     width = max(right, int(max(map(len, texts)) * figure.CHARACTER) + 2 * _PICTURE_GAP)
     return fill("picture.svg.j2", texts=texts, placed=list(zip(lefts, figures)), width=width)

@@ -124,7 +124,7 @@ class Arithmetic(Unknowns):
     def _computed(self, value: Value) -> Int | None:
         op = value.op
         if op is None:
-            loop = self._kernel.holders.get(value)
+            loop = self._kernel.parents.get(value)
             return self._induction(loop) if loop and loop.name == "scf.for" and value.index == 0 else None
         if op.name in ("arith.constant", "index.constant", "llvm.mlir.constant"):
             literal = op.attributes.get("value")
@@ -151,10 +151,10 @@ class Arithmetic(Unknowns):
         span = end - first
         if isinstance(span, int) and isinstance(step, int) and span > 0 and step > 0:
             name = f"iteration of the loop on line {loop.line}, column {loop.column}"
-            is_taken = any(each.data[0] == name for each in self._counters)
-            return first + step * self._counter(
-                f"{name} ({self._count})" if is_taken else name, -(-span // step)
-            )
+            # Loops that a pass made from one op share its location, but each needs an unknown of its own.
+            if any(each.data[0] == name for each in self._counters):
+                name = f"{name} ({len(self._counters)})"
+            return first + step * self._counter(name, -(-span // step))
         return first + step * self._unknown(0)
 
     def _id(self, op: Op) -> Int:
