@@ -66,8 +66,9 @@ def _completeness(
         key = cache.key("completeness", group, max_rank, part.fingerprint(*part.definitions))
         if (note := cache.read(key)) is None:
             with interruptible():
-                note = completeness.note(group, part, max_rank, Prover(settings.timeout))
-            cache.write(key, note)
+                note, is_final = completeness.note(group, part, max_rank, Prover(settings.timeout))
+            if is_final:
+                cache.write(key, note)
         notes.append(note)
     return tuple(notes)
 

@@ -1,8 +1,8 @@
-"""What a rule set refuses needlessly. That is never a failure, so it is told in a note."""
+"""What a rule set refuses needlessly. That is never a failure, so it is reported in a note."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice, permutations
+from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.properties.layout.problem import LayoutProblem
@@ -27,43 +27,60 @@ HOOKS = {
     "relations": (*hooks_about("layout"), *_PREDICATES, BY_ELEMENTS),
 }
 
-# Pairs are looked for among the layouts of one level, up to this rank, and so many of each form.
+# The search for a pair takes layouts of one level up to this rank, and this many instances of each form.
 _PAIR_RANK, _OF_EACH_FORM = 2, 120
 
 
-def note(group: str, rules: RuleSet, max_rank: int, prover: Prover) -> str:
+class CompletenessNote(NamedTuple):
+    text: str
+    # False if the search was left undecided, so that another run, or a less busy machine, may say more.
+    is_final: bool = True
+
+
+def note(group: str, rules: RuleSet, max_rank: int, prover: Prover) -> CompletenessNote:
     describe = _of_accepts if group == "layout" else _of_compatible
     try:
         with prover.budget():
-            return f"completeness: {describe(rules, max_rank, prover)}"
+            text, is_final = describe(rules, max_rank, prover)
     except (OutOfTimeError, TooLargeError, InputError):
-        return f"completeness: it could not be told what the {group} rules refuse needlessly"
+        text, is_final = f"the search for what the {group} rules refuse needlessly did not finish", False
+    return CompletenessNote(f"completeness: {text}", is_final)
 
 
-def _of_accepts(rules: RuleSet, max_rank: int, prover: Prover) -> str:
+def _of_accepts(rules: RuleSet, max_rank: int, prover: Prover) -> CompletenessNote:
     ranks = (
         (Admission(each, each.accepted()) for each in forms_of_rank(prover, rules, rank))
         for rank in range(1, max_rank + 1)
     )
     refused = refused_sound_layout(prover, ranks)
     if refused is True:
-        return f"accepts is proved to refuse no sound layout through rank {max_rank}"
+        return CompletenessNote(f"accepts is proved to refuse no sound layout through rank {max_rank}")
     if refused is False:
-        return "no sound layout was found that accepts refuses, although there is no proof that none exists"
-    return f"the smallest sound layout found that accepts refuses is {refused}"
+        text = "no sound layout was found that accepts refuses, although there is no proof that none exists"
+        return CompletenessNote(text, is_final=False)
+    return CompletenessNote(f"the smallest sound layout found that accepts refuses is {refused}")
 
 
-def _of_compatible(rules: RuleSet, max_rank: int, prover: Prover) -> str:
-    with suppress(OutOfTimeError), prover.budget(time_limits.COMPLETENESS):
-        for a, b in _pairs_with_same_owners(rules, min(max_rank, _PAIR_RANK), prover):
-            if not any(_is_passed_by(hook, rules, prover, a, b) for hook in _PREDICATES):
+def _of_compatible(rules: RuleSet, max_rank: int, prover: Prover) -> CompletenessNote:
+    is_final = True
+    try:
+        with prover.budget(time_limits.COMPLETENESS):
+            for a, b in _pairs_with_same_owners(rules, min(max_rank, _PAIR_RANK), prover):
+                if any(_is_passed_by(hook, rules, prover, a, b) for hook in _PREDICATES):
+                    continue
                 (finding,) = EquivalentSubject(a.layout, b.layout, a.shape).decide(rules, prover)
                 if finding.verdict is Verdict.PROVED:
-                    return (
+                    text = (
                         "the smallest pair found that has the same owners, but that compatible and "
                         f"compared_ids both reject, is {a.layout} and {b.layout} on {shape_text(a.shape)}"
                     )
-    return "no small pair with the same owners was found that compatible and compared_ids both reject"
+                    return CompletenessNote(text, is_final)
+                if finding.verdict is Verdict.UNKNOWN:
+                    is_final = False
+    except OutOfTimeError:
+        is_final = False
+    text = "no small pair with the same owners was found that compatible and compared_ids both reject"
+    return CompletenessNote(text, is_final)
 
 
 def _is_passed_by(hook: str, rules: RuleSet, prover: Prover, a: Placed, b: Placed) -> bool:
@@ -75,7 +92,7 @@ def _is_passed_by(hook: str, rules: RuleSet, prover: Prover, a: Placed, b: Place
 
 
 def _pairs_with_same_owners(rules: RuleSet, max_rank: int, prover: Prover) -> Iterator[tuple[Placed, Placed]]:
-    """Accepted layouts with as many workers as each other, the smallest pairs first."""
+    """Pairs of accepted layouts under which each id owns the same elements, the smallest first."""
     alike: dict[object, list[Placed]] = {}
     for rank in range(1, max_rank + 1):
         for placed in sorted(_small_layouts(rules, rank, prover), key=lambda each: each.size):
