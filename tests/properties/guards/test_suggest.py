@@ -134,6 +134,17 @@ def test_the_file_may_not_replace_a_shipped_one():
         xeprove.prove("reference", max_rank=1, only="layout", suggest=oracle.RULESETS / "llvm22" / "fold.py")
 
 
+@pytest.mark.parametrize("option", ["--output=", "--report=json="])
+def test_nor_may_a_report_replace_a_shipped_file(cli, monkeypatch, tmp_path, option):
+    written = []
+    monkeypatch.setattr("xeprove.cli.output.write_whole", lambda file, _: written.append(file))
+    (tmp_path / "link.py").symlink_to(oracle.RULESETS / "llvm22" / "layout.py")
+    for file in (tmp_path / "link.py", oracle.RULESETS / "reference" / "new.py"):
+        run = cli("prove", "llvm22", "--max-rank=1", "--only=layout", f"{option}{file}")
+        assert (run.code, written) == (2, [])
+        assert "among the shipped" in run.err
+
+
 def test_completeness_is_a_note_that_fails_nothing(tmp_path):
     report = xeprove.prove("reference", max_rank=1, only=["layout", "relations"])
     assert report.exit_code == 0
