@@ -210,6 +210,15 @@ def test_diff_sees_a_changed_relation_hook(tmp_path):
     assert report.exit_code == 1
 
 
+def test_diff_sees_whether_a_broadcast_reuses_the_tiles_of_its_source(tmp_path):
+    (tmp_path / "rules.py").write_text("def repeats_source_tiles():\n    return False\n")
+    report = xeprove.diff("reference", tmp_path / "rules.py", max_rank=1, only="relations")
+    (changed,) = (each for each in report.results if each.verdict != "proved")
+    assert (changed.property, changed.verdict) == ("same-infer-broadcast", "refuted")
+    assert changed.message.count("reused in turn") == 1
+    assert "reused in turn in reference" in changed.message
+
+
 def test_a_bitcast_is_asked_about_every_width(tmp_path):
     text = """
 def infer_bitcast(result, source_shape, source_bits, result_bits):

@@ -11,6 +11,7 @@ from xeprove.properties.relations.answers import (
     answers,
     ask,
     compares_elements,
+    repeats_source_tiles,
     without_default_order,
 )
 from xeprove.properties.relations.questions import Question
@@ -44,8 +45,16 @@ def _answers(rules: RuleSet, other: RuleSet, question: Question) -> list[Answer]
     return [replace(each, other=without_default_order(each.other)) for each in found]
 
 
-def _compare_alike(old: RuleSet, new: RuleSet, question: Question) -> Bool:
-    return question.hook != "compared_ids" or iff(*(compares_elements(each, question) for each in (old, new)))
+def _reuses_tiles(rules: RuleSet, question: Question) -> bool:
+    """Only workgroup distribution makes the tiles of a result from those of its source."""
+    return bool(question.layout.sg_layout) and repeats_source_tiles(rules, question)
+
+
+def _are_used_alike(old: RuleSet, new: RuleSet, question: Question) -> Bool:
+    """The hooks that say what the compiler does with an answer agree as well."""
+    if question.hook == "compared_ids":
+        return iff(compares_elements(old, question), compares_elements(new, question))
+    return _reuses_tiles(old, question) == _reuses_tiles(new, question)
 
 
 def answer_alike(
@@ -57,7 +66,7 @@ def answer_alike(
     for these, those in ((before, after), (after, before)):
         for a in these:
             matched = and_(
-                any_of(and_(b.when, _same(a, b)) for b in those), _compare_alike(old, new, question)
+                any_of(and_(b.when, _same(a, b)) for b in those), _are_used_alike(old, new, question)
             )
             sizes = and_(accepted, a.when)
             yield sizes, lambda: always(prover, matched, {}, sizes)  # noqa: B023
@@ -66,7 +75,7 @@ def answer_alike(
 def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Explanation | None:
     evaluations = [ask(rules, question) for rules in (old, new)]
     found = [_answers(old, new, question), _answers(new, old, question)]
-    is_same = found[0] == found[1] and (not found[0] or _compare_alike(old, new, question))
+    is_same = found[0] == found[1] and (not found[0] or _are_used_alike(old, new, question))
     if is_same or not _accepted(prover, old, new, question):
         return None
 
@@ -74,7 +83,12 @@ def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Questio
         if question.hook == "compared_ids":
             how = ", element by element" if compares_elements(rules, question) else ""
             return f"{each[0].compared}{how}" if each else "None"
-        return str(bool(each)) if question.other else str(each[0].other) if each else "no layout"
+        if question.other:
+            return str(bool(each))
+        if not each:
+            return "no layout"
+        is_noted = _reuses_tiles(rules, question) and not _are_used_alike(old, new, question)
+        return f"{each[0].other} with its tiles reused in turn" if is_noted else str(each[0].other)
 
     before, after = map(told, (old, new), found)
     given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in question.arguments.items()}
