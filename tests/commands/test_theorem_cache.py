@@ -7,7 +7,7 @@ import pytest
 import xeprove
 from tests.properties.layout.variants import edited
 from xeprove import time_limits
-from xeprove.commands.prove import Prove
+from xeprove.commands.prove import TheoremTask
 from xeprove.properties import completeness
 from xeprove.smt.solver import OutOfTimeError
 
@@ -19,13 +19,13 @@ POINTER = "def block_pointer(memory, offsets):\n    return {}\n"
 def proving(tmp_path, monkeypatch):
     """Proves a rule file, and gives its results and the kinds of theorem that were decided afresh."""
     decided = set()
-    decide = Prove.__call__
+    decide = TheoremTask.__call__
 
     def noted(task, prover):
         decided.add(type(task.theorem).__module__.split(".")[-2])
         return decide(task, prover)
 
-    monkeypatch.setattr(Prove, "__call__", noted)
+    monkeypatch.setattr(TheoremTask, "__call__", noted)
 
     def run(text, name="rules.py", cache=tmp_path / "cache", only=("layout", "descriptor")):
         decided.clear()
@@ -81,6 +81,8 @@ def test_a_completeness_note_is_kept_only_if_its_search_finished(
     tmp_path, monkeypatch, group, shortage, found
 ):
     (tmp_path / "rules.py").write_text(edited("(g * t) % s == 0)", "g * t >= s)"))
+    # The note does not depend on the theorems.
+    monkeypatch.setattr("xeprove.commands.prove.prove_loaded", lambda *_: xeprove.Report())
 
     def note(is_short_of_time):
         with monkeypatch.context() as patch:

@@ -22,23 +22,23 @@ from xeprove.smt.solver import Prover
 DEFAULT_RANK = 3
 MAX_PROOF_RANK = 6
 
-# Of the shares of one property, the verdict that comes first here stands.
+# Several theorems each decide some cases of one property. Of their verdicts, the first in this list stands.
 _PRECEDENCE = (Verdict.REFUTED, Verdict.UNKNOWN, Verdict.UNSUPPORTED, Verdict.PROVED, Verdict.VACUOUS)
 
 _restricted = lru_cache(maxsize=64)(RuleSet.restricted)
 
 
 @dataclass(frozen=True)
-class Prove:
+class TheoremTask:
     theorem: Theorem
     rules: RuleSet
-    # The theorem is shown no others, so that its entry in the cache need depend on no others.
+    # The theorem can call only these hooks, so its entry in the cache depends on no others.
     hooks: tuple[str, ...]
-    settled: frozenset[str]
+    unprovable: frozenset[str]
 
     def __call__(self, prover: Prover) -> list[Finding] | InputError:
         try:
-            return self.theorem.decide(_restricted(self.rules, self.hooks), prover, self.settled)
+            return self.theorem.decide(_restricted(self.rules, self.hooks), prover, self.unprovable)
         except InputError as error:
             return error
 
@@ -96,27 +96,30 @@ def _chosen(only: Sequence[str] | None, max_rank: int) -> list[str]:
 def _run(
     groups: dict[str, Sequence[Theorem]], rules: RuleSet, scope: dict[str, object], settings: Settings
 ) -> Report:
-    shares: dict[str, dict[str, list[Finding]]] = {group: {} for group in groups}
+    # For each group and property, the findings of the theorems so far.
+    parts: dict[str, dict[str, list[Finding]]] = {group: {} for group in groups}
     errors: dict[str, InputError] = {}
-    waves = _waves(groups, together=settings.jobs > 1 or bool(settings.scheduler))
+    batches = _batches(groups, in_parallel=settings.jobs > 1 or bool(settings.scheduler))
     cache = Cache(settings)
     with Workers(replace(settings, cache=None)) as workers:
-        for number, whole in enumerate(waves, 1):
-            wave = [(group, theorem) for group, theorem in whole if group not in errors]
+        for number, planned in enumerate(batches, 1):
+            batch = [(group, theorem) for group, theorem in planned if group not in errors]
             tasks = [
-                Prove(theorem, rules, hooks_of(group, theorem), _settled(shares[group], settings.timeout))
-                for group, theorem in wave
+                TheoremTask(
+                    theorem, rules, hooks_of(group, theorem), _unprovable(parts[group], settings.timeout)
+                )
+                for group, theorem in batch
             ]
-            outcomes = _decided(tasks, cache, workers, f"proving, step {number} of {len(waves)}")
-            for (group, _), outcome in zip(wave, outcomes):
+            outcomes = _decided(tasks, cache, workers, f"proving, step {number} of {len(batches)}")
+            for (group, _), outcome in zip(batch, outcomes):
                 if isinstance(outcome, InputError):
                     errors.setdefault(group, outcome)
                 elif group not in errors:
                     for finding in outcome:
-                        shares[group].setdefault(finding.property, []).append(finding)
+                        parts[group].setdefault(finding.property, []).append(finding)
     results = [
         replace(each, scope={**each.scope, **scope}).at(group, rules.name, _line(each, rules))
-        for group, properties in shares.items()
+        for group, properties in parts.items()
         for each in map(_merged, properties.values())
         # After an error, what has been refuted stands. The rest was cut short.
         if each.counterexample or group not in errors
@@ -125,10 +128,10 @@ def _run(
 
 
 def _decided(
-    tasks: Sequence[Prove], cache: Cache, workers: Workers, label: str
+    tasks: Sequence[TheoremTask], cache: Cache, workers: Workers, label: str
 ) -> list[list[Finding] | InputError]:
     entries = [
-        TheoremEntry(cache, (task.theorem, task.settled), _restricted(task.rules, task.hooks))
+        TheoremEntry(cache, (task.theorem, task.unprovable), _restricted(task.rules, task.hooks))
         for task in tasks
     ]
     known = [entry.read() for entry in entries]
@@ -141,15 +144,18 @@ def _decided(
     return outcomes
 
 
-def _waves(groups: dict[str, Sequence[Theorem]], together: bool) -> list[list[tuple[str, Theorem]]]:
-    """Alone, each theorem can skip what the one before it settled. Several workers take a rank at a time."""
-    if not together:
+def _batches(groups: dict[str, Sequence[Theorem]], in_parallel: bool) -> list[list[tuple[str, Theorem]]]:
+    """One process takes a theorem at a time, so as to skip what has failed. Several take a rank at a time."""
+    if not in_parallel:
         return [[(group, theorem)] for group, theorems in groups.items() for theorem in theorems]
     ranks = [
-        [[(group, theorem) for theorem in wave] for _, wave in groupby(theorems, key=lambda each: each.rank)]
+        [
+            [(group, theorem) for theorem in batch]
+            for _, batch in groupby(theorems, key=lambda each: each.rank)
+        ]
         for group, theorems in groups.items()
     ]
-    return [list(chain.from_iterable(filter(None, waves))) for waves in zip_longest(*ranks)]
+    return [list(chain.from_iterable(filter(None, batches))) for batches in zip_longest(*ranks)]
 
 
 def _line(finding: Finding, rules: RuleSet) -> int:
@@ -158,25 +164,24 @@ def _line(finding: Finding, rules: RuleSet) -> int:
     return next((place.line for place in places if place.file == rules.name), 1)
 
 
-def _settled(shares: dict[str, list[Finding]], timeout: float) -> frozenset[str]:
-    """The properties that are refuted, or undecided with their time spent. No later share can prove them."""
+def _unprovable(parts: dict[str, list[Finding]], timeout: float) -> frozenset[str]:
+    """The properties that are refuted, or undecided with their time spent. No later theorem proves them."""
     return frozenset(
         name
-        for name, each in shares.items()
-        if any(share.verdict is Verdict.REFUTED for share in each)
-        or sum(share.seconds for share in each if share.verdict is Verdict.UNKNOWN) >= timeout
+        for name, each in parts.items()
+        if any(part.verdict is Verdict.REFUTED for part in each)
+        or sum(part.seconds for part in each if part.verdict is Verdict.UNKNOWN) >= timeout
     )
 
 
-def _merged(shares: list[Finding]) -> Finding:
-    first = min(shares, key=lambda share: _PRECEDENCE.index(share.verdict))
-    alike = (
-        [share for share in shares if share.verdict is first.verdict] if not first.counterexample else [first]
-    )
+def _merged(parts: list[Finding]) -> Finding:
+    """One finding for a property, from those of the theorems that each decided some of its cases."""
+    first = min(parts, key=lambda part: _PRECEDENCE.index(part.verdict))
+    alike = [part for part in parts if part.verdict is first.verdict] if not first.counterexample else [first]
     return replace(
         first,
-        method=", ".join({part: None for share in alike for part in share.method.split(", ") if part}),
-        assumptions=tuple({text: None for share in alike for text in share.assumptions}),
-        seconds=sum(share.seconds for share in shares),
-        warnings=tuple({text: None for share in shares if share is not first for text in share.warnings}),
+        method=", ".join({name: None for part in alike for name in part.method.split(", ") if name}),
+        assumptions=tuple({text: None for part in alike for text in part.assumptions}),
+        seconds=sum(part.seconds for part in parts),
+        warnings=tuple({text: None for part in parts if part is not first for text in part.warnings}),
     )

@@ -74,7 +74,7 @@ class _Synthesis:
         if not refuted:
             return self._declined("no layout property is refuted, so there is no check to suggest")
         if any(each.property == names.FLATTENING for results in refuted.values() for each in results):
-            return self._declined("no useful guard exists: the fault lies in the formula of flatten")
+            return self._declined("no useful guard exists: the bug is in the formula of flatten")
         examples = Examples(self.prover, self.rules, self.max_rank)
         proved: tuple[list[Condition], Placed | bool] | None = None
         for _ in range(_MAX_ROUNDS):
@@ -103,7 +103,7 @@ class _Synthesis:
     def _learn_from(self, refuted: dict[Placed, list[Result]], examples: Examples) -> None:
         for placed, results in refuted.items():
             examples.add_unsound(placed)
-            for result in results if examples.is_fault_of_formula(placed) else ():
+            for result in results if examples.fails_by_formula(placed) else ():
                 self.wrong_formulas.setdefault(result.property, placed)
 
     def _text(self, guard: Sequence[Condition]) -> str:
@@ -139,13 +139,13 @@ class _Synthesis:
             return f"no useful guard was found that leaves {self.rules.name} an ordinary layout to accept"
         name, placed = next(iter(self.wrong_formulas.items()))
         return (
-            f"no useful guard was found, and the fault lies in a formula: {name} fails on {placed}, "
+            f"no useful guard was found, and the bug is in a formula: {name} fails on {placed}, "
             "although its tiles divide the shape"
         )
 
     def _undecided(self, guard: Sequence[Condition], report: Report) -> str:
-        open_ = ", ".join(each.property for each in report.results if each.verdict is not Verdict.PROVED)
-        reason = f"this guard fits every example, but {open_ or report.errors[0]} is not proved with it"
+        unproved = ", ".join(each.property for each in report.results if each.verdict is not Verdict.PROVED)
+        reason = f"this guard fits every example, but {unproved or report.errors[0]} is not proved with it"
         return "\n  ".join([self._declined(reason), *text.formula(guard)])
 
     def _suggestion(
@@ -166,6 +166,6 @@ class _Synthesis:
             yield f"  It is not the weakest: it refuses {refused}, which is sound."
         if lost := examples.ordinary_layout_lost(guard, LANES_AS_WRITTEN):
             yield (
-                f"  For layouts {LANES_AS_WRITTEN.layouts}, the fault lies in a formula and no useful "
+                f"  For layouts {LANES_AS_WRITTEN.layouts}, the bug is in a formula and no useful "
                 f"guard was found. This one refuses even {lost}, so mend the formula instead."
             )

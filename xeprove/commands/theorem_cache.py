@@ -1,4 +1,4 @@
-"""Keeps a theorem's findings for as long as the functions that it reaches read the same."""
+"""Keeps a theorem's findings for as long as the functions that it reaches are unchanged."""
 
 from dataclasses import replace
 
@@ -12,13 +12,13 @@ Places = dict[str, tuple[str, int]]
 
 
 class TheoremEntry:
-    """`rules` has only the definitions that the theorem reaches. They may move without spoiling the entry."""
+    """`rules` has only the definitions that the theorem reaches. Moving them leaves the entry valid."""
 
     def __init__(self, cache: Cache, theorem: object, rules: RuleSet) -> None:
         self._cache, self._rules = cache, rules
         texts = sorted((name, rules.text(definition)) for name, definition in rules.definitions.items())
         self._shared_key = cache.key("theorem", theorem, texts)
-        # Findings that name their rule set serve no other.
+        # Findings that name their rule set cannot be reused for another.
         self._own_key = cache.key(self._shared_key, rules.name) if self._shared_key else None
 
     def read(self) -> list[Finding] | None:

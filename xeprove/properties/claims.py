@@ -1,4 +1,4 @@
-"""The shapes of work that the properties offer to the layers above."""
+"""The units of work that the layers above hand out: the subjects of `check`, and theorems."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -30,15 +30,15 @@ class Check:
 
 
 class Theorem(Protocol):
-    """One share of the cases of `prove` or `diff`. A frozen, picklable value.
+    """Some of the cases of `prove` or `diff`. A frozen, picklable value.
 
     A group lists its theorems smallest first, and those of one rank run side by side. The findings
     of one property are then merged: the first refutation stands, else the first that is undecided,
-    and the property is vacuous only if every share is.
+    and the property is vacuous only if it is so in every theorem.
     """
 
     @property
     def rank(self) -> int: ...
 
-    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
-        """Findings for this share. Properties in `settled` cannot be proved, and may be left out."""
+    def decide(self, rules: RuleSet, prover: Prover, unprovable: frozenset[str], /) -> list[Finding]:
+        """Findings for these cases. The `unprovable` properties have failed on others, and may be skipped."""

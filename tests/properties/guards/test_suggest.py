@@ -104,11 +104,11 @@ def test_a_guard_that_is_too_strong_shows_a_sound_layout_that_it_refuses(tmp_pat
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (placing("(b + p) % s"), "the fault lies in a formula"),
-        (placing("b + p * t + s"), "the fault lies in a formula"),
+        (placing("(b + p) % s"), "the bug is in a formula"),
+        (placing("b + p * t + s"), "the bug is in a formula"),
         (
             edited("if position not in dims", "if position in dims"),
-            "the fault lies in the formula of flatten",
+            "the bug is in the formula of flatten",
         ),
         ('extends = "reference"', "no layout property is refuted"),
     ],

@@ -12,7 +12,7 @@ from tests.properties.layout import agreement, oracle, variants
 from tests.properties.mutants import relations as brute_force
 from xeprove.properties.relations.equivalent import EquivalentSubject
 from xeprove.properties.relations.questions import question_from
-from xeprove.properties.relations.theorems import Hook
+from xeprove.properties.relations.theorems import HookTheorem
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
 from xeprove.xegpu.syntax import parse_layout
@@ -110,7 +110,7 @@ def test_the_reference_relations_hold():
 
 
 def decided(rules, rank, hook, several_levels=False):
-    findings = Hook(rank, hook, None, several_levels).decide(rules, Prover(), frozenset())
+    findings = HookTheorem(rank, hook, None, several_levels).decide(rules, Prover(), frozenset())
     return {each.property: each for each in findings}
 
 
@@ -262,7 +262,7 @@ def test_a_bug_that_needs_one_spelling_of_a_slice_is_refuted(tmp_path, test):
 
 
 def test_a_bug_of_one_level_does_not_hide_one_of_several():
-    theorem = Hook(2, "compared_ids", None, several_levels=True)
+    theorem = HookTheorem(2, "compared_ids", None, several_levels=True)
     (finding,) = theorem.decide(load_rules("llvm23"), Prover(), frozenset(["compatible-by-starts"]))
     assert "inst_data" in finding.warnings[0]
 

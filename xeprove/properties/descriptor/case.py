@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from xeprove.properties.descriptor.subject import BlockDescriptor
 from xeprove.properties.memory.cases import Call
@@ -11,7 +11,7 @@ from xeprove.properties.memory.diff import Observable
 from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record, as_data
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, eq, ite, le, lt, within
-from xeprove.smt.terms import Int, variable
+from xeprove.smt.terms import Int, div_mod, variable
 from xeprove.xegpu.layout import Sizes
 from xeprove.xegpu.memref import inside, row_major
 
@@ -114,8 +114,9 @@ class DescriptorCase:
 
     @property
     def in_memory(self) -> Bool:
-        spanned = 0 if self.subject.dims_past_end else -2
-        return inside(self.index[spanned:], self.subject.memory.sizes[spanned:])
+        # Unless one is stated to be past the end, the leading indices are given to be in range.
+        first = 0 if self.subject.dims_past_end else -2
+        return inside(self.index[first:], self.subject.memory.sizes[first:])
 
     @property
     def on_surface(self) -> Bool:
@@ -136,7 +137,7 @@ class DescriptorCase:
         return 8 * (surface.base + (surface.y + row) * surface.pitch) + (surface.x + column) * bits
 
     def address_text(self, bit: Int) -> str:
-        address, within_element = divmod(bit, self.subject.element.bits)  # type: ignore[operator]
+        address, within_element = div_mod(bit, self.subject.element.bits)
         return f"address {address}" + (f" plus {within_element} bits" if within_element else "")
 
     def observables(self) -> Sequence[Observable]:
@@ -160,7 +161,7 @@ class DescriptorCase:
         apart = all_of(map(le, spans, memory.strides))
         return [and_(usual, all_equal(memory.strides, row_major(memory.sizes))), and_(usual, apart)]
 
-    def spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, object]:
         subject = self.subject
         optional = {
             "base_offset": subject.memory.offset,

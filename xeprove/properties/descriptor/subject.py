@@ -32,7 +32,7 @@ class BlockDescriptor:
     offsets: tuple[Int | None, ...] | None = None
     # Without it, nothing is claimed of elements outside the memory.
     boundary_check: bool = True
-    # A block operation of hardware.yaml, such as "load". It adds the property `block-shape`.
+    # A block operation of uarch.yaml, such as "load". It adds the property `block-shape`.
     op: str | None = None
     target: str = DEFAULT_TARGET
     # Judge the descriptor only where the rule set accepts it.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Self
 
 from xeprove.properties.memory.cases import Call
 from xeprove.properties.memory.diff import Observable
@@ -222,16 +222,16 @@ class FoldCase:
 
     @property
     def access(self) -> BoxAccess:
-        """With no default spelt out."""
+        """The access as a spec would state it, without its defaults."""
         if self.kind != TRANSFER:
             return BoxAccess(self.op, () if self.kind == GATHER else self.shape, indices=self.indices)
         usual = self.dims == tuple(range(self.viewed.rank))[self.viewed.rank - len(self.dims) :]
         return BoxAccess(self.op, self.shape, None if usual else self.dims, self.in_bounds, self.indices)
 
-    def spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, object]:
         view, access = self.view, self.access
         if isinstance(view, Subview):
-            keys: dict[str, Any] = {"offsets": view.offsets, "sizes": view.sizes, "steps": view.steps}
+            keys: dict[str, object] = {"offsets": view.offsets, "sizes": view.sizes, "steps": view.steps}
             keys |= {"drop": view.drop} if view.drop else {}
         else:
             keys = {"groups": view.groups, **({"sizes": view.sizes} if isinstance(view, Expand) else {})}

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from xeprove.properties.fold.case import DIMS, GUARD, INDICES, FoldCase, along
-from xeprove.properties.memory.cases import ErrorCondition
+from xeprove.properties.memory.cases import NO_ERROR, ErrorCondition
 from xeprove.properties.memory.claims import AccessClaim
 from xeprove.smt.logic import (
     Bool,
@@ -105,7 +105,7 @@ def invalid_result(case: FoldCase) -> ErrorCondition:
 
 
 def runs_past(case: FoldCase) -> ErrorCondition:
-    """No error of addresses: an element that is in the view is past the end of a source dimension."""
+    """Only for a remark: an element keeps its address, but is past the end of a source dimension."""
     kept = eq(case.viewed.address(case.old_index), case.source.address(case.new_index))
     leaves = and_(kept, not_(inside(case.new_index, case.source.sizes)))
     return ErrorCondition(
@@ -127,11 +127,11 @@ def strides_agree(case: FoldCase) -> Bool:
 
 
 def declined(case: FoldCase) -> ErrorCondition:
-    """No error at all: the fold is legal, and the rule set does not make it."""
+    """Only for a remark: the fold is legal, and the rule set does not make it."""
     # Transfers that may need padding are left out, since agreeing strides do not make those legal.
     refused = and_(*case.in_bounds, not_(case.folds))
     if refused is False:
-        return ErrorCondition(False, list)
+        return NO_ERROR
     starts = eq(case.viewed.address(case.indices), case.source.address(case.new_indices))
     legal = and_(starts, strides_agree(case), not_(invalid_result(case).occurs))
     return ErrorCondition(and_(legal, refused), list, where=case.fits, prefer=case.simple_inputs)

@@ -5,22 +5,18 @@ from dataclasses import replace
 from itertools import combinations, pairwise, product
 
 from xeprove.properties.fold.case import FoldCase
+from xeprove.properties.layout.structures import unknown_sizes
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt import terms
 from xeprove.smt.logic import eq
 from xeprove.smt.terms import Int, variable
 from xeprove.xegpu.access import BROADCAST, GATHER, MASKED, OPS, SCALAR, TRANSFER, VECTOR, BoxAccess
-from xeprove.xegpu.layout import Sizes
 from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.views import Collapse, Expand, Groups, Subview, View
 
 # Each family of accesses, with its kinds of op. Stores go with their loads.
 ACCESSES = {"load": (SCALAR, VECTOR), "masked": (MASKED, GATHER), "transfer": (TRANSFER,)}
 VIEWS = ("subview", "dropped-dims", "expand", "collapse")
-
-
-def _unknowns(name: str, rank: int, low: int = 1) -> Sizes:
-    return tuple(variable(f"{name}{dim}", low) for dim in range(rank))
 
 
 def _groupings(rank: int) -> Iterator[Groups]:
@@ -32,23 +28,26 @@ def _groupings(rank: int) -> Iterator[Groups]:
 
 
 def _subviews(rank: int, dropping: bool) -> Iterator[tuple[Memory, View]]:
-    source = Memory(_unknowns("n", rank), _unknowns("s", rank))
+    source = Memory(unknown_sizes("n", range(rank)), unknown_sizes("s", range(rank)))
+    offsets = tuple(variable(f"q{dim}", 0) for dim in range(rank))
     for count in range(1, rank + 1) if dropping else [0]:
         for drop in combinations(range(rank), count):
-            sizes = tuple(1 if dim in drop else size for dim, size in enumerate(_unknowns("m", rank)))
-            yield source, Subview(_unknowns("q", rank, 0), sizes, _unknowns("u", rank), drop)
+            sizes = tuple(
+                1 if dim in drop else size for dim, size in enumerate(unknown_sizes("m", range(rank)))
+            )
+            yield source, Subview(offsets, sizes, unknown_sizes("u", range(rank)), drop)
 
 
 def _expansions(rank: int) -> Iterator[tuple[Memory, View]]:
     for groups in _groupings(rank):
-        sizes = _unknowns("m", rank) if groups else (1,) * rank
+        sizes = unknown_sizes("m", range(rank)) if groups else (1,) * rank
         whole = tuple(terms.product(sizes[dim] for dim in group) for group in groups)
-        yield Memory(whole, _unknowns("s", len(groups))), Expand(groups, sizes)
+        yield Memory(whole, unknown_sizes("s", range(len(groups)))), Expand(groups, sizes)
 
 
 def _collapses(rank: int) -> Iterator[tuple[Memory, View]]:
     """A merged dimension either has size 1 and any stride, or is contiguous with those after it."""
-    yield Memory((1,) * rank, _unknowns("s", rank)), Collapse(())
+    yield Memory((1,) * rank, unknown_sizes("s", range(rank))), Collapse(())
     for groups in filter(None, _groupings(rank)):
         choices: list[tuple[Int, ...]] = [
             (variable(f"n{dim}", 2), 1) if len(group) > 1 else (variable(f"n{dim}", 1),)
@@ -56,7 +55,7 @@ def _collapses(rank: int) -> Iterator[tuple[Memory, View]]:
             for dim in group
         ]
         for sizes in product(*choices):
-            strides = list(_unknowns("s", rank))
+            strides = list(unknown_sizes("s", range(rank)))
             for group in groups:
                 for inner, outer in pairwise(dim for dim in reversed(group) if sizes[dim] != 1):
                     strides[outer] = strides[inner] * sizes[inner]
@@ -75,8 +74,9 @@ def _maps(op: str, rank: int, max_rank: int) -> Iterator[tuple[int, ...]]:
     """What each vector dimension may move along."""
     kind = OPS[op]
     if kind != TRANSFER:
+        least = 1 if kind in (MASKED, GATHER) else 0
         most = {SCALAR: 0, GATHER: min(rank, 1)}.get(kind, rank)
-        yield from (tuple(range(rank - n, rank)) for n in range(kind in (MASKED, GATHER), most + 1))
+        yield from (tuple(range(rank - n, rank)) for n in range(least, most + 1))
         return
     choices = [*range(rank), *([BROADCAST] if op.endswith("read") else [])]
     for count in range(max_rank + 1):

@@ -36,7 +36,7 @@ def _folds_anything(rules: RuleSet, prover: Prover, max_rank: int) -> bool:
 
 
 @dataclass(frozen=True)
-class Sound:
+class FoldTheorem:
     """One family of accesses through one family of views, so that each bug is shown on its own."""
 
     access: str
@@ -44,7 +44,7 @@ class Sound:
     max_rank: int
     rank: int = 1
 
-    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+    def decide(self, rules: RuleSet, prover: Prover, unprovable: frozenset[str]) -> list[Finding]:
         every = cases(rules, self.access, self.view, self.max_rank, guarded=True)
         if not every:
             return []
@@ -78,7 +78,7 @@ class UnitDimensions:
     max_rank: int
     rank: int = 1
 
-    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+    def decide(self, rules: RuleSet, prover: Prover, unprovable: frozenset[str]) -> list[Finding]:
         holds = (
             "a dimension of extent 1 imposes nothing on a fold, so leading unit dimensions may be stripped"
         )
@@ -89,7 +89,10 @@ class UnitDimensions:
 
 
 def theorems(max_rank: int) -> Sequence[Theorem]:
-    return [UnitDimensions(max_rank), *(Sound(*family, max_rank) for family in product(ACCESSES, VIEWS))]
+    return [
+        UnitDimensions(max_rank),
+        *(FoldTheorem(*family, max_rank) for family in product(ACCESSES, VIEWS)),
+    ]
 
 
 def _every_case(rules: RuleSet, max_rank: int) -> list[FoldCase]:

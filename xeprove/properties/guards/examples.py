@@ -18,7 +18,7 @@ from xeprove.smt.solver import Prover
 from xeprove.xegpu.layout import Layout
 
 _MAX_RANK, _MAX_CONSTANTS = 3, 3
-# For each rank and set of levels: the forms that are tried, and for each the draws made and kept.
+# How many forms are tried for each rank and set of levels, and how many samples of each are drawn and kept.
 _FORMS, _DRAWS, _KEPT = 4, 300, 40
 # Of the examples whose tiles fit, one in so many is put to the prover when the formulas are in doubt.
 _THINNING = 6
@@ -40,25 +40,25 @@ class Examples:
                 self._draw(problem, random)
 
     def _draw(self, problem: LayoutProblem, random: Random) -> None:
-        judge = compiled([problem.accepted(), tiles_fit(problem)], problem.unknowns)
+        evaluate = compiled([problem.accepted(), tiles_fit(problem)], problem.unknowns)
         is_simplest = problem.layout.rank == len(problem.levels) == 1
         kept = 0
         for placed in _all_small(problem.layout) if is_simplest else _drawn(problem.layout, random):
-            is_accepted, fits = judge(*placed.layout.sizes, *placed.shape)
+            is_accepted, fits = evaluate(*placed.layout.sizes, *placed.shape)
             if is_accepted:
                 (self.sound if fits else self.unsound)[placed] = None
                 kept += 1
             if kept == _KEPT and not is_simplest:
                 break
 
-    def is_fault_of_formula(self, placed: Placed) -> bool:
+    def fails_by_formula(self, placed: Placed) -> bool:
         """Whether the tiles of this unsound layout fit, so that other formulas could place them well."""
         return bool(tiles_fit(LayoutProblem(self._prover, self._rules, *placed)))
 
     def add_unsound(self, placed: Placed) -> None:
         self.sound.pop(placed, None)
         self.unsound[placed] = None
-        if self._trusts_formulas and self.is_fault_of_formula(placed):
+        if self._trusts_formulas and self.fails_by_formula(placed):
             self._trusts_formulas = False
             doubtful, self.sound = list(self.sound), {}
             for number, each in enumerate(doubtful):
@@ -66,7 +66,7 @@ class Examples:
                     (self.sound if is_sound(self._prover, self._rules, each) else self.unsound)[each] = None
 
     def ordinary_layout_lost(self, guard: Sequence[Condition], scope: Scope) -> Placed | None:
-        """An accepted layout with several workers and elements in a tile, if the guard refuses all such."""
+        """An accepted layout with a grid and a tile both above 1, if the guard refuses every such layout."""
 
         def is_ordinary(placed: Placed) -> bool:
             rows = scope.rows(placed)
@@ -75,7 +75,7 @@ class Examples:
         ordinary = list(filter(is_ordinary, (*self.sound, *self.unsound)))
         if any(all(condition.admits(each) for condition in guard) for each in ordinary):
             return None
-        return min(filter(self.is_fault_of_formula, ordinary), key=lambda each: each.size, default=None)
+        return min(filter(self.fails_by_formula, ordinary), key=lambda each: each.size, default=None)
 
     def is_useless(self, guard: Sequence[Condition]) -> bool:
         admits_some = any(all(condition.admits(each) for condition in guard) for each in self.sound)

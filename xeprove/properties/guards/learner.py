@@ -25,7 +25,7 @@ def learn(
     """The list is empty if no few conditions refuse all the unsound examples."""
     candidates = [each for scope in SCOPES for each in _candidates(scope, sound, unsound, constants)]
     everything = (1 << len(unsound)) - 1
-    covers = [cover for thrift in (0, 1) if (cover := _cover(candidates, everything, thrift))]
+    covers = [cover for per_length in (False, True) if (cover := _cover(candidates, everything, per_length))]
     best = min(covers, key=lambda cover: (_lost(cover), sum(x.condition.length for x in cover)), default=[])
     return sorted((each.condition for each in best), key=lambda each: (SCOPES.index(each.scope), each.length))
 
@@ -34,14 +34,15 @@ def _lost(cover: Sequence[_Candidate]) -> int:
     return reduce(or_, (each.lost for each in cover), 0).bit_count()
 
 
-def _cover(candidates: Sequence[_Candidate], everything: int, thrift: int) -> list[_Candidate] | None:
-    """Greedy set cover. With `thrift`, a condition's worth is divided by its length."""
+def _cover(candidates: Sequence[_Candidate], everything: int, per_length: bool) -> list[_Candidate] | None:
+    """Greedy set cover. With `per_length`, a condition's worth is divided by its length."""
     chosen: list[_Candidate] = []
     left, lost = everything, 0
 
     def worth(each: _Candidate) -> tuple[bool, float, int]:
         caught, more = (each.caught & left).bit_count(), (each.lost & ~lost).bit_count()
-        return more == 0, caught / (1 + more) / each.condition.length**thrift, -each.condition.length
+        length = each.condition.length
+        return more == 0, caught / (1 + more) / (length if per_length else 1), -length
 
     while left:
         best = max((each for each in candidates if each.caught & left), key=worth, default=None)
@@ -60,12 +61,12 @@ def _candidates(
     scope: Scope, sound: Collection[Placed], unsound: Collection[Placed], constants: Sequence[int]
 ) -> Iterator[_Candidate]:
     # For each distinct row of values, the unsound and the sound examples that have it.
-    holders: dict[tuple[int, ...], list[int]] = {}
+    with_row: dict[tuple[int, ...], list[int]] = {}
     for side, examples in enumerate((unsound, sound)):
         for number, example in enumerate(examples):
             for row in scope.rows(example):
-                holders.setdefault(row, [0, 0])[side] |= 1 << number
-    rows, examples_of = [dict(zip(scope.names, row)) for row in holders], list(holders.values())
+                with_row.setdefault(row, [0, 0])[side] |= 1 << number
+    rows, examples_of = [dict(zip(scope.names, row)) for row in with_row], list(with_row.values())
     of_unsound, of_sound = (sum(1 << n for n, x in enumerate(examples_of) if x[side]) for side in (0, 1))
 
     # Sets of rows are the bits of a number. Each set is refused by the shortest condition that does so.

@@ -1,4 +1,4 @@
-"""The subjects of specs, as they read in a kernel."""
+"""Wrappers that adapt the subjects of specs, and their findings, to a kernel."""
 
 import re
 from dataclasses import dataclass, replace

@@ -39,7 +39,7 @@ class Limit:
     # What must be so, as a clause: "the pitch is a multiple of 16 bytes".
     rule: str
     # What is so instead, with the names of `values` in braces: "the pitch is {pitch} bytes".
-    breach: str = ""
+    violation: str = ""
     values: Mapping[str, Int] = field(default_factory=dict)
 
 
@@ -110,5 +110,5 @@ class HardwareSubject:
         example = Counterexample(
             str(self.instruction), {**values, "params": where} if where else values, notes
         )
-        message = f"{limit.breach.format(**numbers)}, but {self.target} demands that {limit.rule}"
+        message = f"{limit.violation.format(**numbers)}, but {self.target} demands that {limit.rule}"
         return Refuted(message, example, "evaluation")

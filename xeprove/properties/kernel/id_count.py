@@ -17,15 +17,15 @@ from xeprove.smt.terms import product
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
 
 
-def id_count(layout: Layout, worker: str) -> int:
+def id_count(layout: Layout, level: str) -> int:
     """The number of subgroups or lanes of a layout with known sizes. A slice counts its root's whole grid."""
-    count = product((layout.sg_layout if worker == "subgroup" else layout.lane_layout) or ())
+    count = product((layout.sg_layout if level == "subgroup" else layout.lane_layout) or ())
     assert isinstance(count, int)
     return count
 
 
-def _counted(count: int, worker: str) -> str:
-    return f"{count} {worker}" if count == 1 else f"{count} {worker}s"
+def _counted(count: int, level: str) -> str:
+    return f"{count} {level}" if count == 1 else f"{count} {level}s"
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,13 @@ class IdCounts:
     """The subgroups, or the lanes, of a whole kernel."""
 
     # "subgroup" or "lane".
-    worker: str
+    level: str
     # Ascending.
     counts: tuple[int, ...]
     changes: tuple[GridChange, ...]
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
-        scope = {"ids": {self.worker: self.counts[-1]}}
+        scope = {"ids": {self.level: self.counts[-1]}}
         unproved = [
             (change, finding)
             for change in self.changes
@@ -58,11 +58,11 @@ class IdCounts:
         if unproved:
             change, finding = min(unproved, key=lambda each: each[1].verdict is not Verdict.REFUTED)
             return [replace(self._reworded(change, finding), property=SAME_IDS, scope=scope)]
-        message = f"every layout has {_counted(self.counts[-1], self.worker)}"
+        message = f"every layout has {_counted(self.counts[-1], self.level)}"
         if len(self.counts) > 1:
             smaller = " or ".join(map(str, self.counts[:-1]))
             message = (
-                f"the {_counted(self.counts[-1], self.worker)} repeat each grid of {smaller}, "
+                f"the {_counted(self.counts[-1], self.level)} repeat each grid of {smaller}, "
                 "and no value changes its owners between grids of different sizes without a conversion"
             )
         return [established(Claim(SAME_IDS, message), "evaluation", scope)]
@@ -72,7 +72,7 @@ class IdCounts:
         if example is None:
             return finding
         message = (
-            f"a value laid out on {_counted(change.producer_ids, self.worker)} "
+            f"a value laid out on {_counted(change.producer_ids, self.level)} "
             f"is used by {change.consumer_ids}: {finding.message}"
         )
         values = {**example.values, "ids": change.producer_ids, "expected_ids": change.consumer_ids}

@@ -43,13 +43,13 @@ class InstructionTiling(Enum):
 
 
 def _tile_limit(
-    tiling: InstructionTiling, is_one: Bool, is_many: Bool, rule: str, breach: str, **values: Int
+    tiling: InstructionTiling, is_one: Bool, is_many: Bool, rule: str, violation: str, **values: Int
 ) -> Iterator[Limit]:
     """`is_one`: the tile is that of an instruction. `is_many`: it can be cut into such tiles."""
     if tiling in (InstructionTiling.EXACT, InstructionTiling.INSTRUCTION):
-        yield Limit(is_one, f"it is {rule}", breach, values)
+        yield Limit(is_one, f"it is {rule}", violation, values)
         return
-    yield Limit(is_many, f"it can be cut into tiles of {rule}", breach, values)
+    yield Limit(is_many, f"it can be cut into tiles of {rule}", violation, values)
     if is_one is not True and tiling is InstructionTiling.CUT_LATER:
         yield Limit(
             Unchecked.ASSUMED, "the compiler cuts each tile with no inst_data into instructions that exist"
@@ -103,9 +103,9 @@ class BlockSurface:
 def _aligned(what: str, bit: Int, alignment: int) -> Limit:
     excess = bit % (8 * alignment)
     unit, amount = ("bytes", excess // 8) if eq(excess % 8, 0) is True else ("bits", excess)
-    breach = f"{what} is {{excess_{unit}}} {unit} past a multiple of {alignment} bytes"
+    violation = f"{what} is {{excess_{unit}}} {unit} past a multiple of {alignment} bytes"
     return Limit(
-        eq(excess, 0), f"{what} is a multiple of {alignment} bytes", breach, {f"excess_{unit}": amount}
+        eq(excess, 0), f"{what} is a multiple of {alignment} bytes", violation, {f"excess_{unit}": amount}
     )
 
 
@@ -141,8 +141,8 @@ class BlockUse:
         )
         array = f", in an array of {self.array_length}" if self.array_length > 1 else ""
         rule = "; or ".join(dict.fromkeys(map(self._described, blocks)))
-        breach = f"the tile of this {what} is {{rows}}x{{columns}}{array}"
-        yield from _tile_limit(self.tiling, is_one, is_many, rule, breach, rows=height, columns=width)
+        violation = f"the tile of this {what} is {{rows}}x{{columns}}{array}"
+        yield from _tile_limit(self.tiling, is_one, is_many, rule, violation, rows=height, columns=width)
         yield from self.surface.limits(target, self.bits)
 
     def _unit(self, op: str) -> int:

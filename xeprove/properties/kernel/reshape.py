@@ -1,4 +1,4 @@
-"""A shape_cast leaves every element with the workers that held it."""
+"""A shape_cast leaves every element with the same owners."""
 
 from dataclasses import dataclass
 
@@ -9,15 +9,16 @@ from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.starts import starts
 from xeprove.properties.obligation import Claim, established
 from xeprove.properties.relations.equivalent import SAME_OWNERS
-from xeprove.properties.relations.ownership import Holding, free_rounds
+from xeprove.properties.relations.holdings import known
+from xeprove.properties.relations.ownership import Ownership, free_rounds, round_robin
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.deadline import within_budget
 from xeprove.results.errors import InternalError
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.logic import and_, maximum, not_
+from xeprove.smt.logic import and_, not_
 from xeprove.smt.solver import GaveUp, Prover, Sat
-from xeprove.smt.terms import Int, below
+from xeprove.smt.terms import below
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
 from xeprove.xegpu.memref import digits, dot, row_major
 
@@ -38,35 +39,32 @@ class ReshapeSubject:
 
     def _decide(self, rules: RuleSet, prover: Prover) -> Finding:
         # for all id, n:  owns(layout, id, element n of shape) = owns(other, id, element n of other_shape)
-        worker = self.layout.worker
+        name = self.layout.worker
         levels = {
-            "layout": DistributionLevel(worker, self.layout, self.shape),
-            "other": DistributionLevel(worker, self.other, self.other_shape),
+            "layout": DistributionLevel(name, self.layout, self.shape),
+            "other": DistributionLevel(name, self.other, self.other_shape),
         }
-        id = below("worker", maximum(*(each.ids for each in levels.values())))  # type: ignore[arg-type]
+        id = below("owner", max(known(tuple(each.ids for each in levels.values()))))
         found = {side: starts(prover, rules, DYNAMIC, level) for side, level in levels.items()}
         if not all(prover.proves(each.evaluation.safe) for each in found.values()):
             return Finding(
                 SAME_OWNERS, Verdict.UNKNOWN, "the rule is not known to be defined on both layouts"
             )
         for has, lacks in (("layout", "other"), ("other", "layout")):
-            element = tuple(below(f"element{dim}", extent) for dim, extent in enumerate(levels[has].shape))  # type: ignore[arg-type]
-            number = dot(element, row_major(levels[has].shape))
-            holds = Holding((found[has],), (id,)).owns(element, free_rounds("round"))
-            # The other side's round is guessed. A wrong guess gives a witness that fails on replay.
-            held = Holding((found[lacks],), (id,)).owns(
-                digits(number, levels[lacks].shape),
-                lambda depth, piece, level, place: [
-                    x // (extent // n) for x, extent, n in zip(place, level.level.shape, piece.counts)
-                ],
+            element = tuple(
+                below(f"element{dim}", extent) for dim, extent in enumerate(known(levels[has].shape))
             )
+            number = dot(element, row_major(levels[has].shape))
+            holds = Ownership((found[has],), (id,)).owns(element, free_rounds("round"))
+            # The other side's round is guessed. A wrong guess gives a witness that fails on replay.
+            held = Ownership((found[lacks],), (id,)).owns(digits(number, levels[lacks].shape), round_robin)
             answer = prover.smallest(and_(holds, not_(held)), [id, number])
             if isinstance(answer, GaveUp):
                 return Finding(SAME_OWNERS, Verdict.UNKNOWN, f"Z3 gave up: {answer.reason}")
             if isinstance(answer, Sat):
                 return self._refuted(rules, prover, levels, has, lacks, *answer.model.evaluate([id, number]))
-        message = "both layouts give every element, counted row-major, to the same workers"
-        return established(Claim(SAME_OWNERS, message), "Z3", {"workers": [worker]})
+        message = "both layouts give every element, counted row-major, the same owners"
+        return established(Claim(SAME_OWNERS, message), "Z3", {"workers": [name]})
 
     def _refuted(
         self,
@@ -98,8 +96,7 @@ class ReshapeSubject:
 
 
 def _owns(rules: RuleSet, prover: Prover, level: DistributionLevel, id: int, element: Sizes) -> bool:
-    own: Int = id % level.ids
-    assert isinstance(own, int)
+    (own,) = known((id % level.ids,))
     tiles = Placement(prover, rules, DYNAMIC, level).tiles(
         lambda start: covers(start, level.tile, element), own
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
@@ -28,7 +28,7 @@ class AccessCase(Protocol):
     def simple_inputs(self) -> Sequence[Bool]:
         """Kinds of input that make a counterexample easy to read, the best first."""
 
-    def spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, object]:
         """The keys of the check that states a case with no unknowns."""
 
 
@@ -63,11 +63,14 @@ class ErrorCondition:
     # Kept in a counterexample where they can be.
     prefer: Sequence[Bool] = ()
     # Shown in a counterexample, and made small in it.
-    values: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def occurs(self) -> Bool:
         return or_(self.wrong, not_(all_of(call.evaluation.safe for call in self.calls)))
+
+
+NO_ERROR = ErrorCondition(False, list)
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,7 @@ class Arbitrary:
 
 def grounded(value: T, model: Model) -> T:
     """A copy in which every unknown has the model's value."""
-    result: Any = value
+    result: object = value
     if isinstance(value, Term):
         result = model[value]
     elif isinstance(value, Arbitrary):
@@ -105,7 +108,7 @@ def grounded(value: T, model: Model) -> T:
         result = replace(
             value, **{each.name: grounded(getattr(value, each.name), model) for each in fields(value)}
         )
-    return result  # type: ignore[no-any-return]
+    return cast(T, result)
 
 
 def terms_in(value: object) -> Iterator[Term]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import partial
 from math import inf
-from typing import Any, Generic
+from typing import Generic
 
 from xeprove import time_limits
 from xeprove.properties.memory.cases import AccessCase, ErrorCondition
@@ -28,10 +29,10 @@ class AccessClaim(Claim, Generic[C]):
 class Context:
     """What the findings about some cases share."""
 
-    scope: Mapping[str, Any] = field(default_factory=dict)
+    scope: Mapping[str, object] = field(default_factory=dict)
     assumptions: Sequence[str] = ()
     parameters: Parameters = field(default_factory=Parameters)
-    # The message when the cases admit nothing. With None, that is known not to be so.
+    # The message if no input meets what is given. It is None where the claim is known not to be vacuous.
     if_empty: str | None = "no input meets the assumptions"
 
 
@@ -92,12 +93,20 @@ def admits(prover: Prover, cases: Iterable[AccessCase]) -> bool:
     return isinstance(_find_input(prover, cases), Sat)
 
 
-def how_often(prover: Prover, given: Bool, holds: Bool) -> str:
-    """ "always" or "never" where that is proved, and else "sometimes"."""
-    for word, exception in (("always", not_(holds)), ("never", holds)):
+class Frequency(Enum):
+    """For which inputs a guard holds. The values appear in a finding's scope."""
+
+    ALWAYS = "always"
+    NEVER = "never"
+    # Neither of the others is proved.
+    SOMETIMES = "sometimes"
+
+
+def how_often(prover: Prover, given: Bool, holds: Bool) -> Frequency:
+    for frequency, exception in ((Frequency.ALWAYS, not_(holds)), (Frequency.NEVER, holds)):
         if isinstance(satisfy(prover, given, exception, time_limits.QUICK_QUERY), Unsat):
-            return word
-    return "sometimes"
+            return frequency
+    return Frequency.SOMETIMES
 
 
 def example(prover: Prover, cases: Iterable[C], state: Callable[[C], ErrorCondition]) -> Witness[C] | None:
@@ -110,8 +119,8 @@ def example(prover: Prover, cases: Iterable[C], state: Callable[[C], ErrorCondit
     return None
 
 
-def remarked(finding: Finding, remark: str, **scope: Any) -> Finding:
-    """The finding with one more thing said, which changes no verdict."""
+def remarked(finding: Finding, remark: str, **scope: object) -> Finding:
+    """The finding with a remark added to its message or its counterexample. The verdict is unchanged."""
     finding = replace(finding, scope={**finding.scope, **scope})
     if not remark:
         return finding

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol, Self
+from typing import Protocol, Self
 
-from xeprove.properties.memory.cases import AccessCase, Call, ErrorCondition
+from xeprove.properties.memory.cases import NO_ERROR, AccessCase, Call, ErrorCondition
 from xeprove.properties.memory.claims import AccessClaim, Context, decide_claim
 from xeprove.properties.obligation import Claim, established
 from xeprove.results.verdict import Finding
@@ -13,6 +13,9 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, iff, not_, or_
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int
+
+_SAME_ACCEPTS = Claim("same-accepts", "both rule sets accept the same inputs")
+_SAME_PLACEMENT = Claim("same-placement", "where both accept an input, they give the same accesses")
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ class CasePair:
     def simple_inputs(self) -> Sequence[Bool]:
         return self.new.simple_inputs
 
-    def spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, object]:
         return self.new.spec()
 
     def __str__(self) -> str:
@@ -100,7 +103,7 @@ def _differs(number: int) -> Callable[[CasePair], ErrorCondition]:
         unlike = and_(old.safe, new.safe, not_(all_equal(old.numbers, new.numbers)))
         wrong = or_(not_(iff(old.safe, new.safe)), unlike)
         if wrong is False:
-            return ErrorCondition(False, list)
+            return NO_ERROR
         return ErrorCondition(
             wrong,
             lambda: [f"{new.what} is {old} in {pair.old_rules.name}, but {new} in {pair.rules.name}"],
@@ -124,20 +127,16 @@ class SameBehaviour:
     max_rank: int
     rank: int = 1
 
-    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+    def decide(self, rules: RuleSet, prover: Prover, unprovable: frozenset[str]) -> list[Finding]:
         pairs: list[CasePair] = []
         findings = []
-        for name, holds, hooks in (
-            ("same-accepts", "both rule sets accept the same inputs", self.guards),
-            ("same-placement", "where both accept an input, they give the same accesses", self.effects),
-        ):
+        for claim, hooks in ((_SAME_ACCEPTS, self.guards), (_SAME_PLACEMENT, self.effects)):
             if self.old.fingerprint(*hooks) == rules.fingerprint(*hooks):
-                findings.append(established(Claim(name, holds), "identical text", {"hooks": list(hooks)}))
+                findings.append(established(claim, "identical text", {"hooks": list(hooks)}))
                 continue
             pairs = pairs or [CasePair(case, self.old) for case in self.cases(rules, self.max_rank)]
-            errors = [_differs(number) for number in range(len(pairs[0].observables))]
-            claim = AccessClaim(
-                name, holds, [_accepts_differently] if hooks is self.guards else errors, hooks
-            )
-            findings.append(decide_claim(prover, claim, pairs, Context()))
+            differences = [_differs(number) for number in range(len(pairs[0].observables))]
+            errors = [_accepts_differently] if claim is _SAME_ACCEPTS else differences
+            stated = AccessClaim(claim.name, claim.statement, errors, hooks)
+            findings.append(decide_claim(prover, stated, pairs, Context()))
         return findings

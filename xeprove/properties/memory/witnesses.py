@@ -1,4 +1,4 @@
-"""Finds the smallest case with an error, replays it on integers and tells it."""
+"""Finds the smallest case with an error, replays it on integers and describes it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Witness(Generic[C]):
 
 
 def _plain(value: Any) -> Any:
-    """JSON values only."""
+    """The value with lists for its tuples and plain ints for its numbers, as JSON and YAML need."""
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):

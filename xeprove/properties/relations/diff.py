@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from xeprove.properties.layout.explanation import Explanation
 from xeprove.properties.layout.hooks import sees_written_order
@@ -23,11 +24,9 @@ from xeprove.smt.solver import Prover
 
 
 def _accepted(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Bool:
-    given = [
-        (question.layout, question.shape),
-        *([(question.other, question.other_shape)] if question.other else []),
-    ]
-    accepted = (LayoutProblem(prover, rules, *each).accepted() for each in given for rules in (old, new))
+    accepted = (
+        LayoutProblem(prover, rules, *each).accepted() for each in question.sides for rules in (old, new)
+    )
     return and_(*accepted, question.precondition)
 
 
@@ -38,7 +37,7 @@ def _same(a: Answer, b: Answer) -> Bool:
 
 
 def _answers(rules: RuleSet, other: RuleSet, question: Question) -> list[Answer]:
-    """The answers of one rule set, as far as they can be held against those of the other."""
+    """The answers of one rule set, in a form that can be compared with those of the other."""
     found = [replace(each, would_assert=False) for each in answers(question, ask(rules, question))]
     if question.other or sees_written_order(other, question.hook):
         return found
@@ -62,6 +61,7 @@ def answer_alike(
 ) -> Iterator[tuple[Bool, Callable[[], bool]]]:
     before, after = _answers(old, new, question), _answers(new, old, question)
     accepted = _accepted(prover, old, new, question)
+    # Two hooks that both always decline are alike, and not vacuously so.
     yield accepted, lambda: True
     for these, those in ((before, after), (after, before)):
         for a in these:
@@ -69,7 +69,7 @@ def answer_alike(
                 any_of(and_(b.when, _same(a, b)) for b in those), _are_used_alike(old, new, question)
             )
             sizes = and_(accepted, a.when)
-            yield sizes, lambda: always(prover, matched, {}, sizes)  # noqa: B023
+            yield sizes, partial(always, prover, matched, {}, sizes)
 
 
 def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Question) -> Explanation | None:
@@ -79,7 +79,7 @@ def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Questio
     if is_same or not _accepted(prover, old, new, question):
         return None
 
-    def told(rules: RuleSet, each: list[Answer]) -> str:
+    def described(rules: RuleSet, each: list[Answer]) -> str:
         if question.hook == "compared_ids":
             how = ", element by element" if compares_elements(rules, question) else ""
             return f"{each[0].compared}{how}" if each else "None"
@@ -90,8 +90,8 @@ def answers_differ(prover: Prover, old: RuleSet, new: RuleSet, question: Questio
         is_noted = _reuses_tiles(rules, question) and not _are_used_alike(old, new, question)
         return f"{each[0].other} with its tiles reused in turn" if is_noted else str(each[0].other)
 
-    before, after = map(told, (old, new), found)
-    given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in question.arguments.items()}
+    before, after = map(described, (old, new), found)
+    given = question.plain_arguments
     given |= {"other": str(question.other)} if question.other else {}
     return Explanation(
         f"{question.hook} gives {before} in {old.name}, but {after} in {new.name}",

@@ -1,4 +1,4 @@
-"""`kind: equivalent`: two layouts give every element to the same workers."""
+"""`kind: equivalent`: two layouts give every element the same owners."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from xeprove.properties.layout.placement import Held, Placement, Point
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
 from xeprove.properties.obligation import Unknown
-from xeprove.properties.relations.ownership import Holding, escape, shown_included
+from xeprove.properties.relations.ownership import Ownership, element_not_included, proves_included
 from xeprove.results.deadline import within_budget
 from xeprove.results.errors import InternalError
 from xeprove.results.verdict import Finding, Verdict
@@ -62,16 +62,16 @@ class EquivalentSubject:
             if finding.verdict is not Verdict.PROVED:
                 return finding
         pair = LayoutPair(prover, rules, self.layout, self.other, self.shape, assumed)
-        if not pair.workers:
-            message = "the two layouts have no kind of worker in common at their outermost level"
+        if not pair.common_levels:
+            message = "the two layouts have neither subgroups nor lanes in common at their outermost level"
             return Finding(SAME_OWNERS, Verdict.UNSUPPORTED, message)
-        statement = f"both layouts give every element to the same {' and '.join(pair.workers)}"
+        statement = f"both layouts give every element to the same {' and '.join(pair.common_levels)}"
         finding = decide_claim(pair, replace(_CLAIM, statement=statement), self.parameters)
-        return replace(finding, scope={"workers": pair.workers})
+        return replace(finding, scope={"workers": pair.common_levels})
 
 
 class LayoutPair(LayoutProblem):
-    """A scene with a second layout."""
+    """A layout problem with a second layout on the same shape."""
 
     def __init__(
         self,
@@ -91,57 +91,59 @@ class LayoutPair(LayoutProblem):
         return LayoutPair(self.prover, self.rules, first.written, second.written, first.shape)
 
     @property
-    def workers(self) -> list[str]:
-        """The levels of workers that both layouts have, from the outermost."""
+    def common_levels(self) -> list[str]:
+        """The names of the levels with ids that both layouts have, from the outermost."""
         kinds = [
-            [each.name for each in scene.levels if each.name != "instruction"] or ["instruction"]
-            for scene in (self, self.second)
+            [each.name for each in problem.levels if each.name != "instruction"] or ["instruction"]
+            for problem in (self, self.second)
         ]
         return [a for a, b in zip(*kinds) if a == b]
 
-    def down_to(self, worker: str) -> list[list[DistributionLevel]]:
+    def down_to(self, level_name: str) -> list[list[DistributionLevel]]:
         return [
-            scene.levels[: [each.name for each in scene.levels].index(worker) + 1]
-            for scene in (self, self.second)
+            problem.levels[: [each.name for each in problem.levels].index(level_name) + 1]
+            for problem in (self, self.second)
         ]
 
 
 def _same_owners(pair: LayoutProblem) -> Outcome:
     assert isinstance(pair, LayoutPair)
-    return first_failure(outcome for worker in pair.workers for outcome in _compare(pair, worker))
+    return first_failure(
+        outcome for level_name in pair.common_levels for outcome in _compare(pair, level_name)
+    )
 
 
-def _compare(pair: LayoutPair, worker: str) -> Iterator[Outcome]:
+def _compare(pair: LayoutPair, level_name: str) -> Iterator[Outcome]:
     # forall ids, element.  owns(layout, ids, element) = owns(other, ids, element)
-    sides = pair.down_to(worker)
+    sides = pair.down_to(level_name)
     hypothesis = logic.and_(pair.where_defined, pair.second.where_defined)
     counts = {
         name: logic.maximum(*(each.ids for levels in sides for each in levels if each.name == name))
-        for name in pair.workers[: pair.workers.index(worker) + 1]
+        for name in pair.common_levels[: pair.common_levels.index(level_name) + 1]
         if name != "instruction"
     }
     who = {name: digit(name, count) for name, count in counts.items()}
     ids = dict(zip(who.values(), counts.values()))
-    holdings = [
-        Holding(
+    owned = [
+        Ownership(
             tuple(pair.starts(DYNAMIC, each) for each in levels),
             tuple(who.get(each.name, 0) for each in levels),
         )
         for levels in sides
     ]
-    if _alike(*holdings):
+    if _alike(*owned):
         return
-    for side, (a, b) in (("layout", holdings), ("other", holdings[::-1])):
-        if shown_included(pair.prover, a, b, ids, hypothesis):
+    for side, (a, b) in (("layout", owned), ("other", owned[::-1])):
+        if proves_included(pair.prover, a, b, ids, hypothesis):
             continue
-        found = None if pair.unknowns else escape(pair.prover, a, b, ids, pair.shape)
+        found = None if pair.unknowns else element_not_included(pair.prover, a, b, ids, pair.shape)
         if pair.unknowns or isinstance(found, GaveUp):
             yield Unknown(STUCK)
         elif found is not None:
             yield Violation(a.levels[-1].level, found, side)
 
 
-def _alike(a: Holding, b: Holding) -> bool:
+def _alike(a: Ownership, b: Ownership) -> bool:
     """Level by level, the rule set gives the very same terms."""
     return len(a.levels) == len(b.levels) and all(
         (x.level.ids, x.level.tile, x.pieces) == (y.level.ids, y.level.tile, y.pieces)
@@ -152,7 +154,7 @@ def _alike(a: Holding, b: Holding) -> bool:
 def _tile_with(
     pair: LayoutPair, levels: list[DistributionLevel], ids: dict[str, int], element: Point
 ) -> Held | None:
-    """The outermost tile through which a worker holds an element."""
+    """The outermost tile through which these ids own an element."""
     level, *inner = levels
     id = ids.get(level.name, 0) % level.ids
     assert isinstance(id, int)
@@ -163,12 +165,12 @@ def _tile_with(
     return None
 
 
-def _tell(pair: LayoutProblem, fault: Violation) -> Explanation:
-    assert isinstance(pair, LayoutPair) and fault.level is not None
-    sides = dict(zip(("layout", "other"), pair.down_to(fault.level.name)))
-    has, lacks = fault.path, next(side for side in sides if side != fault.path)
-    ids = dict(zip((each.name for each in sides[has]), fault.where))
-    element = fault.where[len(ids) :]
+def _explain(pair: LayoutProblem, violation: Violation) -> Explanation:
+    assert isinstance(pair, LayoutPair) and violation.level is not None
+    sides = dict(zip(("layout", "other"), pair.down_to(violation.level.name)))
+    has, lacks = violation.path, next(side for side in sides if side != violation.path)
+    ids = dict(zip((each.name for each in sides[has]), violation.where))
+    element = violation.where[len(ids) :]
     held = _tile_with(pair, sides[has], ids, element)
     if held is None or _tile_with(pair, sides[lacks], ids, element):
         raise InternalError(f"the counterexample to {SAME_OWNERS} for {pair.written} does not replay")
@@ -182,9 +184,9 @@ def _tell(pair: LayoutProblem, fault: Violation) -> Explanation:
         f"{who} holds element {point(element)} under `{has}`, but not under `{lacks}`",
         {
             "other": str(written["other"]),
-            "id": ids[fault.level.name],
+            "id": ids[violation.level.name],
             "element": list(element),
-            "level": fault.level.name,
+            "level": violation.level.name,
         },
         [f"`other` is {written['other']}"],
         [traced(outermost[has], held, f"`{has}`, {sides[has][0].who(held.id)}")],
@@ -195,9 +197,9 @@ def _tell(pair: LayoutProblem, fault: Violation) -> Explanation:
 _DEFINED = layout_claim(names.DEFINED)
 _CLAIM = LayoutClaim(
     SAME_OWNERS,
-    "both layouts give every element to the same workers",
+    "both layouts give every element the same owners",
     _same_owners,
-    _tell,
+    _explain,
     keys=lambda pair: (
         {"kind": "equivalent", "other": str(pair.second.written)} if isinstance(pair, LayoutPair) else {}
     ),

@@ -1,4 +1,4 @@
-"""What each worker holds on the two sides of a question with known sizes, and where the sides disagree."""
+"""What each id holds on the two sides of a question with known sizes, and where the sides disagree."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,6 +23,7 @@ SIDES = ("this layout", "the other")
 
 
 def known(sizes: Sizes) -> Point:
+    """Sizes that have no unknowns, typed as plain integers."""
     assert Term not in map(type, sizes)
     return cast(Point, tuple(sizes))
 
@@ -45,7 +46,7 @@ class Holdings:
     question: Question
     # 0 for the question's own layout, 1 for the other.
     index: int
-    # The level whose workers are compared.
+    # The level whose ids are compared.
     level: DistributionLevel
     # For each id, the starts of its tiles in the whole shape.
     starts: Sequence[Sequence[Point]]
@@ -86,7 +87,7 @@ class Holdings:
         return set().union(*map(self.data, self.starts[id]))
 
     def element(self, id: int, name: int) -> Point:
-        """The worker's first element that has this data."""
+        """The id's first element that has this data."""
         strides, parts = self._numbering
         return next(
             element
@@ -109,7 +110,7 @@ def nested_starts(lists: Sequence[Sequence[Point]]) -> list[Point]:
 
 
 def misplaced(here: Holdings, there: Holdings) -> Disagreement | None:
-    """Data that a worker holds on one side only. A broadcast's source may hold more than is read."""
+    """Data that an id holds on one side only. A broadcast's source may hold more than is read."""
     ways = [(here, there)] if here.question.hook == "infer_broadcast" else [(here, there), (there, here)]
     for id in range(len(here.starts)):
         held = here.held(id), there.held(id)

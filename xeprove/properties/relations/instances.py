@@ -1,9 +1,8 @@
-"""Decides a question on small known sizes by listing what each worker holds. It only ever refutes."""
+"""Decides a question on small known sizes by listing what each id holds. It only ever refutes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.explanation import Explanation
@@ -54,20 +53,21 @@ def _listings(problem: LayoutProblem) -> list[Listing] | None:
 
 
 def owned_elements(problem: LayoutProblem) -> tuple[frozenset[Point], ...] | None:
-    """What each worker holds under a layout of one level. None where that is undefined."""
+    """What each id holds under a layout of one level. None where that is undefined."""
     for level, lists in _listings(problem) or ():
         offsets = list(product(*map(range, known(level.tile))))
         return tuple(frozenset(holdings.nested_starts([each, offsets])) for each in lists)
     return None
 
 
-def _call(rules: RuleSet, question: Question) -> tuple[dict[str, Any], Trace]:
+def _call(rules: RuleSet, question: Question) -> tuple[dict[str, object], Trace]:
     return question.values, trace(rules, question.hook, ask(rules, question))
 
 
 def arguments_text(question: Question) -> str:
-    named = {name: v for name, v in question.arguments.items() if name != "shape"}
-    return ", ".join(f"{name} = {list(v) if isinstance(v, tuple) else v}" for name, v in named.items())
+    return ", ".join(
+        f"{name} = {value}" for name, value in question.plain_arguments.items() if name != "shape"
+    )
 
 
 def _remarks(answer: Answer) -> list[str]:
@@ -103,7 +103,7 @@ def invalid(prover: Prover, rules: RuleSet, question: Question) -> Explanation |
 
 
 def exchange(prover: Prover, rules: RuleSet, question: Question, in_order: bool) -> Explanation | None:
-    """Some worker holds data on one side of the hook's claim that it lacks on the other."""
+    """Some id holds data on one side of the hook's claim that it lacks on the other."""
     for answer in answers(question, ask(rules, question)):
         if malformed(answer.other, question.other_shape):
             return None
@@ -133,9 +133,9 @@ def _disagreement(
     there: list[Listing],
     in_order: bool,
 ) -> Explanation | None:
-    workers = [[level.name for level, _ in side if level.name != "instruction"] for side in (here, there)]
-    if workers[0] != workers[1]:
-        kinds = [" and ".join(f"{name}s" for name in side) or "no workers" for side in workers]
+    names = [[level.name for level, _ in side if level.name != "instruction"] for side in (here, there)]
+    if names[0] != names[1]:
+        kinds = [" and ".join(f"{name}s" for name in side) or "no subgroups or lanes" for side in names]
         return Explanation(f"this layout gives the data to {kinds[0]}, but the other to {kinds[1]}")
     for where, ours, theirs in holdings.paired_holdings(question, here, there):
         if in_order:

@@ -1,4 +1,4 @@
-"""Decides whether every element that a worker holds under one layout is its own under another."""
+"""Decides whether every element that a subgroup or lane owns under one layout is its own under another."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from xeprove.xegpu.layout import Sizes
 Guess = Callable[[int, Piece, Starts, Sizes], Sequence[Int]]
 
 
-def _round_robin(depth: int, piece: Piece, level: Starts, place: Sizes) -> Sequence[Int]:
+def round_robin(depth: int, piece: Piece, level: Starts, place: Sizes) -> Sequence[Int]:
     return [x // (extent // n) for x, extent, n in zip(place, level.level.shape, piece.counts)]
 
 
@@ -27,14 +27,14 @@ def _blocked(depth: int, piece: Piece, level: Starts, place: Sizes) -> Sequence[
 
 
 @dataclass(frozen=True)
-class Holding:
-    """A layout's levels down to some workers. `ids` are the workers at each level."""
+class Ownership:
+    """What one subgroup or lane owns: a layout's levels down to its own, and its id at each of them."""
 
     levels: tuple[Starts, ...]
     ids: tuple[Int, ...]
 
     def _instance(self, depth: int, piece: Piece, rounds: Sequence[Int]) -> tuple[Bool, list[Int]]:
-        """Whether a worker has a tile in this round, and where it starts."""
+        """Whether the id has a tile in this round, and where it starts."""
         level = self.levels[depth]
         rounds = [*rounds, *[0] * len(piece.counters)]
         values: dict[Term, Int] = dict(zip(piece.counters, rounds))
@@ -46,7 +46,7 @@ class Holding:
         return and_(guard, all_of(within(k, 0, n) for k, n in zip(rounds, counts))), start
 
     def owns(self, element: Sizes, guess: Guess, depth: int = 0) -> Bool:
-        """The worker holds the element, in the rounds that the guess names."""
+        """The id owns the element, in the rounds that the guess names."""
         if depth == len(self.levels):
             return True
         level, options = self.levels[depth], []
@@ -58,11 +58,10 @@ class Holding:
         return any_of(options)
 
     def any_element(self) -> tuple[Box, Sizes] | None:
-        """Digits that run over all that the worker holds, if every level is one loop."""
-        box: dict[Term, Int] = {}
-        last = self.levels[-1].level
-        element: list[Int] = [digit(f"offset{dim}", size) for dim, size in enumerate(last.tile)]
-        box |= dict(zip(element, last.tile))  # type: ignore[arg-type]
+        """Digits that run over all that the id owns, if every level is one loop."""
+        tile = self.levels[-1].level.tile
+        box = {digit(f"offset{dim}", size): size for dim, size in enumerate(tile)}
+        element: list[Int] = list(box)
         for depth, level in enumerate(self.levels):
             if len(level.pieces) != 1 or level.domain(piece := level.pieces[0])[1] is not True:
                 return None
@@ -79,36 +78,38 @@ def free_rounds(tag: str) -> Guess:
     ]
 
 
-def shown_included(prover: Prover, a: Holding, b: Holding, ids: Box, hypothesis: Bool) -> bool:
-    """A proof for any sizes that b's worker holds all that a's does."""
+def proves_included(prover: Prover, a: Ownership, b: Ownership, ids: Box, hypothesis: Bool) -> bool:
+    """True only if it is proved, for any sizes, that `b` includes `a`."""
     if (found := a.any_element()) is None:
         return False
     box, element = found
     return any(
         always(prover, b.owns(element, guess), {**ids, **box}, hypothesis)
-        for guess in (_round_robin, _blocked)
+        for guess in (round_robin, _blocked)
     )
 
 
-def escape(prover: Prover, a: Holding, b: Holding, ids: Box, shape: Sizes) -> tuple[int, ...] | GaveUp | None:
-    """For known sizes: the first ids and element that a's worker holds and b's does not."""
+def element_not_included(
+    prover: Prover, a: Ownership, b: Ownership, ids: Box, shape: Sizes
+) -> tuple[int, ...] | GaveUp | None:
+    """For known sizes: the first ids and element that are in `a` but not in `b`. None if there are none."""
     element = tuple(digit(f"element{dim}", extent) for dim, extent in enumerate(shape))
     where = (*a.ids, *element)
-    open_ = [
+    conditions = [
         inside(ids),
         a.owns(element, free_rounds("a")),
-        *(not_(b.owns(element, g)) for g in (_round_robin, _blocked)),
+        *(not_(b.owns(element, g)) for g in (round_robin, _blocked)),
     ]
     while True:
         prover.tick()
-        answer = prover.smallest(all_of(open_), where)
+        answer = prover.smallest(all_of(conditions), where)
         if not isinstance(answer, Sat):
             return answer if isinstance(answer, GaveUp) else None
         here = tuple(answer.model.evaluate(where))
         owner = prover.solve(all_equal(where, here), b.owns(element, free_rounds("b")))
         if not isinstance(owner, Sat):
             return owner if isinstance(owner, GaveUp) else here
-        open_.append(not_(b.owns(element, _as_in(owner))))
+        conditions.append(not_(b.owns(element, _as_in(owner))))
 
 
 def _as_in(owner: Sat) -> Guess:

@@ -1,4 +1,4 @@
-"""Proves, for all sizes, that two layouts give linked data to the same workers, tile by tile."""
+"""Proves, for all sizes, that two layouts give linked data the same owners, tile by tile."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,9 +12,9 @@ from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import DistributionLevel, malformed
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.starts import Starts, starts
+from xeprove.properties.layout.structures import unknown_sizes
 from xeprove.properties.relations.answers import Answer, repeats_source_tiles
 from xeprove.properties.relations.questions import Link, Question
-from xeprove.rules.lang.rounds import index_in
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, any_of, conjuncts, disjuncts, eq, le, or_, within
@@ -26,6 +26,7 @@ from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int, Term, variable
 from xeprove.xegpu.layout import Sizes
+from xeprove.xegpu.memref import dot, row_major
 
 # A hook with more cases than this gives goals that take minutes, so it is left to the search.
 _MAX_STEPS = 400
@@ -40,9 +41,14 @@ def problems(prover: Prover, rules: RuleSet, question: Question) -> tuple[Layout
     )
 
 
-def worker_levels(problem: LayoutProblem) -> list[DistributionLevel]:
-    """The levels down to the last that has workers."""
+def _distributing_levels(problem: LayoutProblem) -> list[DistributionLevel]:
+    """The levels down to the last that has subgroups or lanes."""
     return problem.levels[:-1] if problem.levels[-1].name == "instruction" else problem.levels
+
+
+def _positive_sizes(answer: Answer) -> list[Bool]:
+    """A condition for each size of the answer that is not positive by its range alone."""
+    return [le(1, size) for size in answer.other.sizes if terms.range_of(size)[0] < 1]
 
 
 def is_valid(prover: Prover, rules: RuleSet, question: Question, answer: Answer) -> bool:
@@ -50,7 +56,7 @@ def is_valid(prover: Prover, rules: RuleSet, question: Question, answer: Answer)
     if malformed(answer.other, question.other_shape):
         return False
     here, there = problems(prover, rules, replace(question, other=answer.other))
-    positive = all_of(le(1, size) for size in answer.other.sizes if terms.range_of(size)[0] < 1)
+    positive = all_of(_positive_sizes(answer))
     # Nothing ties the reduced extents to the result, so no source layout is accepted on them all.
     accepted = bool(question.reduced) or there.accepted()
     return follows(
@@ -81,13 +87,15 @@ def same_owners(prover: Prover, rules: RuleSet, question: Question, answer: Answ
     """Where both layouts are accepted. With `in_order`, the n-th tiles also go together."""
     question = replace(question, other=answer.other)
     here, there = problems(prover, rules, question)
-    if [each.name for each in worker_levels(here)] != [each.name for each in worker_levels(there)]:
+    if [each.name for each in _distributing_levels(here)] != [
+        each.name for each in _distributing_levels(there)
+    ]:
         return False
     if answer.compared is not None:
         return _same_by_starts(here, there, answer)
     # The hook's own conditions are solved first, so that each case has plain sizes.
     accepted = set(conjuncts(and_(here.accepted(), there.accepted())))
-    positive = [le(1, size) for size in answer.other.sizes if terms.range_of(size)[0] < 1]
+    positive = _positive_sizes(answer)
     own = all_of(
         [*(each for each in conjuncts(answer.when) if each not in accepted and _is_simple(each)), *positive]
     )
@@ -149,7 +157,7 @@ def _is_simple(condition: Bool) -> bool:
 def _same_by_starts(here: LayoutProblem, there: LayoutProblem, answer: Answer) -> bool:
     # Equal static starts for every id, equal tiles, and static = dynamic on both sides.
     assert answer.compared is not None
-    if len(worker_levels(here)) > 1:
+    if len(_distributing_levels(here)) > 1:
         return False
     a, b = here.levels[0], there.levels[0]
     every_id = and_(eq(answer.compared, a.ids), eq(answer.compared, b.ids), all_equal(a.tile, b.tile))
@@ -159,7 +167,7 @@ def _same_by_starts(here: LayoutProblem, there: LayoutProblem, answer: Answer) -
 def _paths_agree(problem: LayoutProblem) -> bool:
     def compute() -> bool:
         # The shape's own names would make equal problems look different.
-        shape = tuple(terms.variable(f"S{dim}", 1) for dim in problem.layout.kept)
+        shape = unknown_sizes("S", problem.layout.kept)
         general = LayoutProblem(problem.prover, problem.rules, problem.layout, shape)
         general.assumed = general.accepted()
         return general.proves(names.SAME_PATHS)
@@ -189,7 +197,7 @@ def _tile_by_tile(
 ) -> bool:
     """Where the tiles of one level go together, so do their elements, which the next level splits."""
     here, there = problems(prover, rules, question)
-    pairs = list(zip(worker_levels(here), worker_levels(there), strict=True))
+    pairs = list(zip(_distributing_levels(here), _distributing_levels(there), strict=True))
     # Few goals need what `accepts` says, which can make many cases.
     accepted = cache(lambda: and_(known, when, here.accepted(), there.accepted()))
     cyclic = in_order and repeats_source_tiles(rules, question)
@@ -199,8 +207,16 @@ def _tile_by_tile(
     def holds(depth: int, a: DistributionLevel, b: DistributionLevel, at_zero: bool) -> bool:
         reduced = () if a.name == "instruction" else question.reduced
         is_inner, is_outer = depth > 0, depth < len(pairs) - 1
-        unlinked = is_outer and not at_zero, is_inner and at_zero, needed
-        step = _Step(question.links, reduced, in_order and not is_inner, cyclic, is_inner, *unlinked)
+        step = _Step(
+            question.links,
+            reduced,
+            in_order=in_order and not is_inner,
+            cyclic=cyclic,
+            is_inner=is_inner,
+            ends_within=is_outer and not at_zero,
+            starts_at_zero=is_inner and at_zero,
+            needed=needed,
+        )
         if _holds_alone(prover, rules, step, a, b, known, known):
             return True
         if len(pairs) > 1 and _holds_alone(prover, rules, step, a, b, known, accepted()):
@@ -263,7 +279,8 @@ def _holds_alone(
 
 
 def _linear(values: Sequence[Int], sizes: Sequence[Int], dims: Sequence[int]) -> Int:
-    return index_in(tuple(values[dim] for dim in dims), tuple(sizes[dim] for dim in dims))  # type: ignore[misc]
+    """The row-major index within these dimensions."""
+    return dot([values[dim] for dim in dims], row_major([sizes[dim] for dim in dims]))
 
 
 def _goals(step: _Step, a: Starts, b: Starts) -> Iterator[Goal | None]:

@@ -1,6 +1,6 @@
 """Every question put to the relation hooks, with its sizes unknown."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations, product
 from typing import Any
@@ -66,10 +66,14 @@ class Question:
         return all_of(le(2, self.shape[dim]) for dim in self.arguments.get("stretched", ()))
 
     @property
-    def values(self) -> dict[str, Any]:
+    def plain_arguments(self) -> dict[str, object]:
+        """The arguments as a report shows them, with lists for tuples."""
+        return {name: list(v) if isinstance(v, list | tuple) else v for name, v in self.arguments.items()}
+
+    @property
+    def values(self) -> dict[str, object]:
         """What a counterexample says of the call, besides the layouts."""
-        given = {name: list(v) if isinstance(v, list | tuple) else v for name, v in self.arguments.items()}
-        return {"hook": self.hook, "other_shape": list(self.other_shape), **given}
+        return {"hook": self.hook, "other_shape": list(self.other_shape), **self.plain_arguments}
 
     @property
     def sizes(self) -> list[Int]:
@@ -99,13 +103,13 @@ def forms(rank: int, family: Family, tag: str = "") -> Iterator[Layout]:
     for chain, order in product(family.chains[rank - 1], orders(rank)):
         layout = unknown_layout(rank, family.levels, order, chain, tag)
         if not layout.sg_layout:
-            # The outermost workers always get the same names, so that one proof serves both kinds.
+            # The outermost grid and tile always get the same names, so one proof serves subgroups and lanes.
             grid, tile = (unknown_sizes(letter + tag, range(rank)) for letter in "LD")
             layout = replace(layout, lane_layout=grid, lane_data=tile)
         yield from spellings(layout, family.written_default)
 
 
-def _matching(pairs: Any) -> tuple[Link, ...]:
+def _matching(pairs: Iterable[tuple[int, int]]) -> tuple[Link, ...]:
     return tuple(Link((here,), (there,)) for here, there in pairs)
 
 

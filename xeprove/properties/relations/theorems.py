@@ -64,9 +64,9 @@ _ACCEPTED = "both layouts are accepted and defined"
 _VACUOUS = "the hook makes no claim about any accepted layout"
 _NAMES = {"compared_ids": "compatible-by-starts"}
 _STATEMENTS = {
-    "compatible": "layouts called compatible give every element to the same worker",
-    "compared_ids": "layouts whose compared starts agree give every element to the same worker",
-    "is_transpose": "a layout called a transpose gives each worker the transposed elements",
+    "compatible": "layouts called compatible give every element the same owners",
+    "compared_ids": "layouts whose compared starts agree give every element the same owners",
+    "is_transpose": "a layout called a transpose gives each subgroup and lane the transposed elements",
 }
 # The other hooks that the claims about one consult.
 _CONSULTED = {"compared_ids": (BY_ELEMENTS,), "infer_broadcast": ("repeats_source_tiles",)}
@@ -87,7 +87,7 @@ def theorems(max_rank: int) -> Sequence[Theorem]:
 def differences(old: RuleSet | None, max_rank: int) -> Sequence[Theorem]:
     """Layouts of one level come first, since their counterexamples are the easiest to read."""
     return [
-        Hook(rank, hook, old, several_levels)
+        HookTheorem(rank, hook, old, several_levels)
         for several_levels in (False, True)
         for rank in range(1, max_rank + 1)
         for hook in (*PREDICATES, *TRANSFORMS)
@@ -102,7 +102,7 @@ class RelationClaim(Claim):
 
 
 @dataclass(frozen=True)
-class Hook:
+class HookTheorem:
     """Every question to one hook about layouts of one rank. With `old`, the claim is `diff`'s."""
 
     rank: int
@@ -114,13 +114,13 @@ class Hook:
     def hooks(self) -> tuple[str, ...]:
         return self.hook, *_CONSULTED.get(self.hook, ())
 
-    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+    def decide(self, rules: RuleSet, prover: Prover, unprovable: frozenset[str]) -> list[Finding]:
         findings = []
         for claim in self._claims(rules, prover):
             asked = self._questions(claim, rules, prover)
             if self.old and self.old.fingerprint(*self.hooks) == rules.fingerprint(*self.hooks):
                 findings.append(established(claim, "identical text", {}))
-            elif claim.name in settled:
+            elif claim.name in unprovable:
                 findings += self._further_bug(claim, asked, rules, prover)
             elif (first := next(asked, None)) is not None:
                 outcomes = _outcomes(claim, chain([first], asked), rules, prover)
@@ -152,11 +152,11 @@ class Hook:
             return None if found is None or any(map(claim.fails, _single_levels(question))) else found
 
         narrow = replace(claim, fails=fails_only_together)
-        # Upstream's predicates judge one kind of worker at a time.
-        fair = (each for each in asked if not (each.other and each.layout.sg_layout))
+        # Upstream's predicates judge either subgroups or lanes, and not both at once.
+        judged = (each for each in asked if not (each.other and each.layout.sg_layout))
         searches = (
             _refuted(narrow, question, sizes, rules, prover, Effort.QUICK)
-            for question in fair
+            for question in judged
             for sizes, _ in claim.attempts(question)
         )
         with prover.budget(time_limits.FURTHER_BUG):
@@ -192,7 +192,7 @@ class Hook:
             )
             return
         owners, exchange = partial(_owners, prover, rules), partial(instances.exchange, prover, rules)
-        statement = _STATEMENTS.get(hook, f"with the layout from {hook}, no data changes hands")
+        statement = _STATEMENTS.get(hook, f"with the layout from {hook}, no data changes its owners")
         attempts, fails = partial(owners, False), partial(exchange, in_order=False)
         yield RelationClaim(name, statement, attempts, fails, assumptions=(_ACCEPTED,))
         if hook in ORDERED:
@@ -241,7 +241,7 @@ def _asked(prover: Prover, rules: RuleSet, question: Question) -> tuple[Bool, li
 
 
 def _owners(prover: Prover, rules: RuleSet, in_order: bool, question: Question) -> Iterator[Attempt]:
-    # Bugs gather where there are several workers and the compiler would assert. Those sizes get a
+    # Bugs gather where there are several ids and the compiler would assert. Those sizes get a
     # search of their own, and all the others are the second part.
     parts = []
     for whole in _asked(prover, rules, question)[1]:
@@ -290,10 +290,10 @@ def _outcomes(
                     yield outcome
             if len(undecided) - before >= (_MAX_OPEN_PAIRS if question.other else _MAX_OPEN):
                 break
-    for number, (question, sizes, doubt) in enumerate(undecided):
+    for number, (question, sizes, unknown) in enumerate(undecided):
         refuted = _refuted(claim, question, sizes, rules, prover, Effort.QUICK if number else Effort.FULL)
         yield refuted or Unknown(
-            f"{doubt.reason} (for layouts like {question.layout}), and no small instance fails"
+            f"{unknown.reason} (for layouts like {question.layout}), and no small instance fails"
         )
 
 

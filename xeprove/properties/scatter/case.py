@@ -1,10 +1,10 @@
-"""One slot of one worker in a scattered op, and one element of its value."""
+"""One slot of one subgroup or lane in a scattered op, and one element of its value."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import inf
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from xeprove.properties.memory.cases import Arbitrary, Call
 from xeprove.properties.memory.diff import Observable
@@ -24,7 +24,7 @@ SLOTS, COORDINATE, HOLDING = "lane_slots", "lane_coordinate", "lane_holding"
 OFFSET, MASK = "lane_offset", "lane_mask"
 
 
-class Found(NamedTuple):
+class Computed(NamedTuple):
     """One number for each dimension, with the calls that gave them."""
 
     numbers: Sizes
@@ -42,10 +42,10 @@ class ScatterCase:
     subject: ScatteredOp
     # Which of the subject's levels, if it has any.
     depth: int
-    # The worker: its place in the value's root grid, and how many whole grids come before it.
+    # The subgroup or lane: its place in the value's root grid, and how many whole grids come before it.
     place: Sizes
     copy: Int
-    # One of the worker's offsets, and one element of that chunk.
+    # One of its offsets, and one element of that chunk.
     slot: Sizes
     step: Int
     # Any index into the value.
@@ -141,37 +141,37 @@ class ScatterCase:
         return and_(subject.valid(), valid, subject.parameters.assumed, self.assumed, accepted)
 
     @cached_property
-    def worker(self) -> Int:
+    def id(self) -> Int:
         value = self.level.value
-        return value.worker_at(self.place, range(len(value.root))) + self.copy * product(value.root)
+        return value.id_at(self.place, range(len(value.root))) + self.copy * product(value.root)
 
     def per_dim(self, title: str, hook: str, split: Split, *more: Sizes) -> list[Call]:
         rows = zip(split.extents, split.grid, split.tile, *more, strict=True)
         return [_along(self.rules, title, hook, *row) for row in rows]
 
-    def slots(self, split: Split) -> Found:
+    def slots(self, split: Split) -> Computed:
         calls = self.per_dim("the number of slots", SLOTS, split)
-        return Found(tuple(call.number for call in calls), calls)
+        return Computed(tuple(call.number for call in calls), calls)
 
-    def held(self, what: str, split: Split, slot: Sizes) -> Found:
-        """The index that the worker holds in this slot."""
+    def held(self, what: str, split: Split, slot: Sizes) -> Computed:
+        """The index that the id holds in this slot."""
         value = self.level.value
         alike = (split.root, split.order) == (value.root, value.order)
-        place = self.place if alike else split.root_place(self.worker)
+        place = self.place if alike else split.root_place(self.id)
         calls = self.per_dim(f"the {what}", COORDINATE, split, tuple(place[dim] for dim in split.kept), slot)
-        return Found(tuple(call.number for call in calls), calls)
+        return Computed(tuple(call.number for call in calls), calls)
 
     @cached_property
     def access(self) -> Int:
-        """The number of the worker's access. A worker's vectors are flattened row-major."""
+        """The number of this access among those of the id, whose vectors are flattened row-major."""
         return dot(self.slot, row_major(self.slots(self.level.offsets).numbers))
 
     def _slot_among(self, counts: Sizes) -> Sizes:
         return self.slot if counts == self.slots(self.level.offsets).numbers else digits(self.access, counts)
 
     @cached_property
-    def own(self) -> dict[str, Found]:
-        """The positions in the offsets and in the mask that the worker holds for this access."""
+    def own(self) -> dict[str, Computed]:
+        """The positions in the offsets and in the mask that the id holds for this access."""
         others = self.level.others.items()
         return {
             name: self.held(name, split, self._slot_among(self.slots(split).numbers))
@@ -179,7 +179,7 @@ class ScatterCase:
         }
 
     @cached_property
-    def filled(self) -> Found:
+    def filled(self) -> Computed:
         """The index of the value that element `step` of this access stands for: slot access * C + step."""
         counts = self.slots(self.level.value).numbers
         whole, flat = (
@@ -191,17 +191,17 @@ class ScatterCase:
 
     @cached_property
     def exists(self) -> Bool:
-        """There is such a worker, and each of its three vectors has this slot."""
+        """There is such an id, and each of its three vectors has this slot."""
         level = self.level
         splits = (level.value, level.offsets, level.mask)
-        workers = maximum(
+        id_count = maximum(
             product(level.value.root), maximum(product(level.offsets.root), product(level.mask.root))
         )
         value, offsets, mask = (self.slots(split).numbers for split in splits)
         whole = and_(value[:-1] == offsets, eq(value[-1], self.chunk))
         return and_(
             inside(self.place, level.value.root),
-            self.copy == 0 or lt(self.worker, workers),
+            self.copy == 0 or lt(self.id, id_count),
             inside((*self.slot, self.step), (*offsets, self.chunk)),
             mask == offsets or lt(self.access, product(mask)),
             lt(ite(whole, -1, self.access * self.chunk + self.step), product(value)),
@@ -215,29 +215,29 @@ class ScatterCase:
         return dot(index, row_major(self.level.offsets.extents))
 
     @cached_property
-    def used(self) -> Found:
+    def used(self) -> Computed:
         """(i, n, j): the access starts at offsets[i] + n, under mask[j]."""
         offset, mask = (self.position(self.own[name].numbers) for name in ("offsets", "mask"))
         if self.level.name != LANE:
-            return Found((offset, 0, mask), [])
+            return Computed((offset, 0, mask), [])
         first, second = (
-            Call(title, self.rules, self.rules.call(hook, self._op, *data([self.worker, self.access, own])))
+            Call(title, self.rules, self.rules.call(hook, self._op, *data([self.id, self.access, own])))
             for title, hook, own in (
                 ("the lane's offset", OFFSET, offset),
                 ("the lane's mask bit", MASK, mask),
             )
         )
-        return Found((*first.evaluation.numbers(2), second.number), [first, second])
+        return Computed((*first.evaluation.numbers(2), second.number), [first, second])
 
-    def holder(self, element: Sizes) -> tuple[Sizes, Sizes, list[Call]]:
+    def owner(self, element: Sizes) -> tuple[Sizes, Sizes, list[Call]]:
         """The place and the slot that are said to hold an element of the value."""
-        calls = self.per_dim("the holder", HOLDING, self.level.value, element)
+        calls = self.per_dim("the owner", HOLDING, self.level.value, element)
         place, slot = zip(*(call.evaluation.numbers(2) for call in calls))
         return place, slot, calls
 
     def observables(self) -> Sequence[Observable]:
-        place, slot, calls = self.holder(self.element)
-        what = f"slot {self.access} of lane {self.worker}"
+        place, slot, calls = self.owner(self.element)
+        what = f"slot {self.access} of lane {self.id}"
         in_value = inside(self.element, self.level.value.extents)
         return [
             Observable(
@@ -264,7 +264,7 @@ class ScatterCase:
         subgroup = eq(product(lanes.root), self.target.subgroup_size)
         return [and_(subgroup, eq(product(lanes.extents[:-1]), self.target.subgroup_size)), subgroup]
 
-    def spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, object]:
         subject, shape = self.subject, self.subject.shape
         layouts = {name: getattr(subject, name) for name in ("layout", "offsets_layout", "mask_layout")}
         return {

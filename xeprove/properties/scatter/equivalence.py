@@ -6,7 +6,7 @@ from dataclasses import replace
 from xeprove.properties.memory.cases import Arbitrary, ErrorCondition
 from xeprove.properties.memory.claims import AccessClaim
 from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, MASK, OFFSET, SLOTS, ScatterCase
-from xeprove.properties.scatter.ownership import badly_cut, miscounted, strays, unheld
+from xeprove.properties.scatter.ownership import miscounted, mismatched_tiles, out_of_bounds, unowned
 from xeprove.smt.logic import Bool, all_of, and_, eq, implies, ne, not_, or_, within
 from xeprove.smt.terms import Int, product
 
@@ -40,7 +40,7 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
     offset, plus, bit = case.used.numbers
     active, address = eq(case.mask_at(meant), 1), case.offset_at(meant) + step
     accesses, reached = eq(case.mask_at(bit), 1), case.offset_at(offset) + plus + case.step
-    who, count = f"{case.level.name} {case.worker}", product(case.level.offsets.extents)
+    who, count = f"{case.level.name} {case.id}", product(case.level.offsets.extents)
     offsets = _shown(case.offset_at, count, (meant, offset))
     mask = _shown(case.mask_at, count, (meant, bit))
 
@@ -67,7 +67,7 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
         [*case.filled.calls, *case.own["offsets"].calls, *case.own["mask"].calls, *case.used.calls],
         and_(case.exists, _literals(case)),
         [eq(at(position), at.usual(position)) for at, position in usual],
-        {"id": case.worker, "slot": case.access, "offset_vector": offsets, "mask_vector": mask},
+        {"id": case.id, "slot": case.access, "offset_vector": offsets, "mask_vector": mask},
     )
 
 
@@ -75,10 +75,10 @@ def no_such_position(case: ScatterCase) -> ErrorCondition:
     offset, _, bit = case.used.numbers
     count = product(case.level.offsets.extents)
     own = [case.position(found.numbers) for found in case.own.values()]
-    # A worker's own positions are known to exist by now.
+    # An earlier error condition has shown that a lane's own positions exist.
     wrong = not_(all_of(position in own or within(position, 0, count) for position in (offset, bit)))
     message = f"uses offsets[{offset}] and mask[{bit}], but there are {count} of each"
-    return ErrorCondition(wrong, lambda: [f"lane {case.worker} {message}"], case.used.calls, case.exists)
+    return ErrorCondition(wrong, lambda: [f"lane {case.id} {message}"], case.used.calls, case.exists)
 
 
 def wrong_value(case: ScatterCase) -> ErrorCondition:
@@ -106,7 +106,16 @@ def _undefined_slots(case: ScatterCase) -> ErrorCondition:
 EQUIVALENCE = AccessClaim(
     "lane-equivalence",
     "the lanes load the same values, touch the same addresses and make the same writes as the subgroup",
-    [_undefined_slots, strays, no_such_position, wrong_value, wrong_footprint, badly_cut, miscounted, unheld],
+    [
+        _undefined_slots,
+        out_of_bounds,
+        no_such_position,
+        wrong_value,
+        wrong_footprint,
+        mismatched_tiles,
+        miscounted,
+        unowned,
+    ],
     (OFFSET, MASK, GUARD, COORDINATE, HOLDING, SLOTS),
     assumptions=("active stores of one op do not overlap, or are compared as a set of writes",),
 )

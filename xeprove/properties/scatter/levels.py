@@ -16,7 +16,7 @@ _FIELDS = {SUBGROUP: ("sg_layout", "sg_data"), LANE: ("lane_layout", "lane_data"
 
 @dataclass(frozen=True)
 class Split:
-    """One vector over the workers of one level."""
+    """One vector distributed over the ids of one level."""
 
     extents: Sizes
     tile: Sizes
@@ -29,14 +29,14 @@ class Split:
     def grid(self) -> Sizes:
         return tuple(self.root[dim] for dim in self.kept)
 
-    def root_place(self, worker: Int) -> Sizes:
+    def root_place(self, id: Int) -> Sizes:
         place: list[Int] = [0] * len(self.root)
         for dim in self.order:
-            worker, place[dim] = div_mod(worker, self.root[dim])
+            id, place[dim] = div_mod(id, self.root[dim])
         return tuple(place)
 
-    def worker_at(self, place: Sequence[Int], dims: Sequence[int]) -> Int:
-        """The first worker with this place in these dimensions of the root."""
+    def id_at(self, place: Sequence[Int], dims: Sequence[int]) -> Int:
+        """The first id with this place in these dimensions of the root."""
         before = {dim: self.order[: self.order.index(dim)] for dim in dims}
         return total(at * product(self.root[each] for each in before[dim]) for at, dim in zip(place, dims))
 
@@ -70,11 +70,11 @@ def _split(layout: Layout | None, name: str, extents: Sizes, needs: list[Bool]) 
     if not grid:
         return None
     if tile is None:
-        shares = [div_mod(extent, size) for extent, size in zip(extents, layout.keep(grid))]
-        shape = shape_text(extents[: len(shares)])
+        quotients = [div_mod(extent, size) for extent, size in zip(extents, layout.keep(grid))]
+        shape = shape_text(extents[: len(quotients)])
         cause = f"{_FIELDS[name][1]} is missing, and the grid {list(grid)} does not divide {shape}"
-        needs.append(required([(all_of(eq(rest, 0) for _, rest in shares), cause)]))
-    own = tuple(share for share, _ in shares) if tile is None else layout.keep(tile)
+        needs.append(required([(all_of(eq(rest, 0) for _, rest in quotients), cause)]))
+    own = tuple(size for size, _ in quotients) if tile is None else layout.keep(tile)
     if len(own) < len(extents):
         return Split(
             extents,

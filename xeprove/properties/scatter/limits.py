@@ -1,8 +1,8 @@
-"""What the hardware asks of a scattered op, whoever holds its elements."""
+"""What the hardware asks of a scattered op, whichever lanes own its elements."""
 
 from itertools import pairwise
 
-from xeprove.properties.memory.cases import ErrorCondition
+from xeprove.properties.memory.cases import NO_ERROR, ErrorCondition
 from xeprove.properties.memory.claims import AccessClaim
 from xeprove.properties.scatter.case import GUARD, LIMIT, ScatterCase
 from xeprove.properties.scatter.levels import instruction_shape
@@ -45,7 +45,7 @@ def collide(case: ScatterCase) -> ErrorCondition:
         (i for i in range(len(offsets)) if not subject.mask or subject.mask[i]), key=offsets.__getitem__
     )
     if len(active) < 2:
-        return ErrorCondition(False, list)
+        return NO_ERROR
     low, high = min(pairwise(active), key=lambda pair: (offsets[pair[1]] - offsets[pair[0]], sorted(pair)))
     (first, second), address, chunk = sorted((low, high)), offsets[high], subject.chunk_size
     return ErrorCondition(

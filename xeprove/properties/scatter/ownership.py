@@ -1,6 +1,6 @@
-"""Who holds a chunk: one lane holds all of it, in order, together with its offset and its mask bit."""
+"""The ownership of a chunk: one lane holds all of it, in order, together with its offset and its mask bit."""
 
-from xeprove.properties.memory.cases import ErrorCondition
+from xeprove.properties.memory.cases import NO_ERROR, ErrorCondition
 from xeprove.properties.memory.claims import AccessClaim
 from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, SLOTS, ScatterCase
 from xeprove.properties.scatter.levels import INSTRUCTION, LANE, SUBGROUP
@@ -9,32 +9,31 @@ from xeprove.smt.terms import product
 from xeprove.xegpu.layout import shape_text
 from xeprove.xegpu.memref import inside
 
-NONE = ErrorCondition(False, list)
 
-
-def spread(case: ScatterCase) -> ErrorCondition:
+def split_chunk(case: ScatterCase) -> ErrorCondition:
     # for all i, c:  lane(i, c) = lane(i, 0)
-    value, worker = case.level.value, case.level.name
+    value, level_name = case.level.value, case.level.name
     first = (*case.element[:-1], 0)
-    (here, _, calls), (there, _, more) = case.holder(case.element), case.holder(first)
-    holders = value.worker_at(there, value.kept), value.worker_at(here, value.kept)
+    (here, _, calls), (there, _, more) = case.owner(case.element), case.owner(first)
+    owners = value.id_at(there, value.kept), value.id_at(here, value.kept)
     return ErrorCondition(
         ne(here[-1], there[-1]),
         lambda: [
-            f"one chunk is spread over {worker}s: element {list(first)} is held by {worker} {holders[0]}, "
-            f"and {list(case.element)} by {worker} {holders[1]}"
+            f"one chunk is spread over {level_name}s: "
+            f"element {list(first)} is held by {level_name} {owners[0]}, "
+            f"and {list(case.element)} by {level_name} {owners[1]}"
         ],
         [more[-1], calls[-1]],
         inside(case.element, value.extents),
-        values={"index": case.element, "ids": holders},
+        values={"index": case.element, "ids": owners},
     )
 
 
-def badly_cut(case: ScatterCase) -> ErrorCondition:
+def mismatched_tiles(case: ScatterCase) -> ErrorCondition:
     """Above the lanes, each tile becomes an op of its own. Only blocking can cut a chunk in pieces."""
     level, value = case.level, case.level.value
     if level.name == LANE:
-        return NONE
+        return NO_ERROR
     whole = level.name != SUBGROUP or eq(value.tile[-1], case.chunk)
     even = level.name != INSTRUCTION or all_of(eq(n % size, 0) for n, size in zip(value.extents, value.tile))
     needs = {
@@ -50,21 +49,21 @@ def badly_cut(case: ScatterCase) -> ErrorCondition:
     )
 
 
-def unheld(case: ScatterCase) -> ErrorCondition:
+def unowned(case: ScatterCase) -> ErrorCondition:
     # for all x, some (place, slot) has coordinate(place, slot) = x; lane_holding says which
-    value, worker = case.level.value, case.level.name
-    place, slot, calls = case.holder(case.element)
+    value, level_name = case.level.value, case.level.name
+    place, slot, calls = case.owner(case.element)
     slots, back = case.slots(value), case.per_dim("the element there", COORDINATE, value, place, slot)
     there = tuple(call.number for call in back)
     exists = and_(inside(place, value.grid), inside(slot, slots.numbers))
 
     def explain() -> list[str]:
         element, has = case.written(case.element), shape_text(case.written(slots.numbers))
-        where = f"slot {case.written(slot)} of {worker} {value.worker_at(place, value.kept)}"
+        where = f"slot {case.written(slot)} of {level_name} {value.id_at(place, value.kept)}"
         if exists:
             return [f"element {element} should be in {where}, which holds {case.written(there)}"]
-        grid = f"the grid is {case.written(value.grid)}, and each {worker}'s slots have the shape {has}"
-        return [f"no {worker} holds element {element}", f"it would be in {where}, but {grid}"]
+        grid = f"the grid is {case.written(value.grid)}, and each {level_name}'s slots have the shape {has}"
+        return [f"no {level_name} holds element {element}", f"it would be in {where}, but {grid}"]
 
     return ErrorCondition(
         not_(and_(exists, all_equal(there, case.element))),
@@ -76,7 +75,7 @@ def unheld(case: ScatterCase) -> ErrorCondition:
 
 
 def miscounted(case: ScatterCase) -> ErrorCondition:
-    # A worker has one mask bit for each offset, and C elements of the value.
+    # A subgroup or lane has one mask bit for each offset, and C elements of the value.
     level = case.level
     found = [case.slots(split) for split in (level.value, level.offsets, level.mask)]
     elements, offsets, bits = (product(each.numbers) for each in found)
@@ -90,7 +89,7 @@ def miscounted(case: ScatterCase) -> ErrorCondition:
     )
 
 
-def strays(case: ScatterCase) -> ErrorCondition:
+def out_of_bounds(case: ScatterCase) -> ErrorCondition:
     level = case.level
     held = {
         "value": (case.filled, level.value),
@@ -101,12 +100,10 @@ def strays(case: ScatterCase) -> ErrorCondition:
     def explain() -> list[str]:
         name = next(name for name in fits if not fits[name])
         index, extents = case.written(held[name][0].numbers), case.written(held[name][1].extents)
-        return [f"{level.name} {case.worker} holds {index} of the {name}, outside {shape_text(extents)}"]
+        return [f"{level.name} {case.id} holds {index} of the {name}, outside {shape_text(extents)}"]
 
     calls = [call for found, _ in held.values() for call in found.calls]
-    return ErrorCondition(
-        not_(all_of(fits.values())), explain, calls, case.exists, values={"id": case.worker}
-    )
+    return ErrorCondition(not_(all_of(fits.values())), explain, calls, case.exists, values={"id": case.id})
 
 
 def unpaired(case: ScatterCase) -> ErrorCondition:
@@ -120,21 +117,21 @@ def unpaired(case: ScatterCase) -> ErrorCondition:
         element = case.written(index.numbers)
         plus = f" + {case.step}" if case.chunk != 1 else ""
         return [
-            f"in its access {case.access}, {case.level.name} {case.worker} holds value{element} "
+            f"in its access {case.access}, {case.level.name} {case.id} holds value{element} "
             f"together with offsets{list(offset.numbers)}{plus} and mask{list(mask.numbers)}"
         ]
 
     calls = [*index.calls, *offset.calls, *mask.calls]
     return ErrorCondition(
-        not_(paired), explain, calls, case.exists, values={"id": case.worker, "slot": case.access}
+        not_(paired), explain, calls, case.exists, values={"id": case.id, "slot": case.access}
     )
 
 
-def held_twice(case: ScatterCase) -> ErrorCondition:
+def owned_twice(case: ScatterCase) -> ErrorCondition:
     # Every element is held, so each is held once exactly when lanes * slots = elements.
     value = case.level.value
     if case.level.name != LANE:
-        return NONE
+        return NO_ERROR
     held, elements = product(value.grid) * product(case.slots(value).numbers), product(value.extents)
     return ErrorCondition(
         and_(lt(1, case.chunk), lt(elements, held)),
@@ -148,6 +145,6 @@ def held_twice(case: ScatterCase) -> ErrorCondition:
 OWNERSHIP = AccessClaim(
     "chunk-ownership",
     "each chunk lies whole and in order with the lane that holds its offset and its mask bit",
-    [spread, badly_cut, unheld, miscounted, strays, unpaired, held_twice],
+    [split_chunk, mismatched_tiles, unowned, miscounted, out_of_bounds, unpaired, owned_twice],
     (GUARD, COORDINATE, HOLDING, SLOTS),
 )

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations, product
+from itertools import product
 
 from xeprove.properties.claims import Theorem
+from xeprove.properties.layout.structures import orders, unknown_sizes
 from xeprove.properties.memory.cases import ErrorCondition
 from xeprove.properties.memory.claims import (
     AccessClaim,
@@ -43,19 +44,19 @@ from xeprove.xegpu.uarch import DEFAULT_TARGET, target_named, targets
 _ASSUMED = ("the layout is an unsliced one of lanes, and the offsets and mask follow it",)
 
 
-def _unknowns(name: str, rank: int) -> Sizes:
-    return tuple(variable(f"{name}{dim}", 1) for dim in range(rank))
-
-
 def _forms(max_rank: int) -> Iterator[tuple[Sizes, Int, Layout]]:
     """The shape of the offsets, the chunk size and the layout. Chunks are there even at rank 1."""
     for rank in range(1, max(max_rank, 2) + 1):
         flat: list[tuple[int, Int]] = [(rank, 1)] if rank <= max_rank else []
         chunked: list[tuple[int, Int]] = [(rank - 1, variable("chunk", 2)), (rank - 1, 1)] if rank > 1 else []
         for offsets_rank, chunk in (*chunked, *flat):
-            for order in (None, *list(permutations(reversed(range(rank))))[1:]):
-                layout = Layout(lane_layout=_unknowns("L", rank), lane_data=_unknowns("D", rank), order=order)
-                yield _unknowns("N", offsets_rank), chunk, layout
+            for order in (None, *orders(rank)[1:]):
+                layout = Layout(
+                    lane_layout=unknown_sizes("L", range(rank)),
+                    lane_data=unknown_sizes("D", range(rank)),
+                    order=order,
+                )
+                yield unknown_sizes("N", range(offsets_rank)), chunk, layout
 
 
 def _instances(rules: RuleSet) -> Iterator[ScatterCase]:
@@ -63,7 +64,7 @@ def _instances(rules: RuleSet) -> Iterator[ScatterCase]:
     lanes = target_named(DEFAULT_TARGET).subgroup_size
     for chunk, rounds, across, rows, columns in product((1, 2), repeat=5):
         if chunk > 1 or across == columns == 1:
-            rank = 1 + (chunk > 1)
+            rank = 2 if chunk > 1 else 1
             layout = Layout(lane_layout=(lanes // across, across)[:rank], lane_data=(rows, columns)[:rank])
             subject = ScatteredOp(ONE_OF_EACH_WIDTH[0], (rounds * lanes,), chunk, layout)
             yield replace(ScatterCase.each(subject, rules)[0], guarded=True)
@@ -93,7 +94,7 @@ def _condensed(
     return variants
 
 
-def _distributed(
+def _decide_by_forms(
     prover: Prover, claim: AccessClaim[ScatterCase], forms: list[list[ScatterCase]], context: Context
 ) -> Finding:
     def decide() -> Finding:
@@ -118,7 +119,7 @@ def _distributed(
 
 
 def _refused(case: ScatterCase) -> ErrorCondition:
-    """No error: one chunk to a lane, within the hardware's limits, and yet not accepted."""
+    """Only for a remark: an op with one chunk to a lane is within the hardware's limits, but is refused."""
     whole_units = eq(case.chunk % case.level.value.tile[-1], 0)
     sound = and_(whole_units, not_(unpacked(case).wrong), not_(too_large(case).wrong))
     return ErrorCondition(not_(case.guard.evaluation.holds()), list, where=sound)
@@ -142,11 +143,11 @@ def _with_refusals(finding: Finding, rules: RuleSet, prover: Prover) -> Finding:
 
 
 @dataclass(frozen=True)
-class Accepted:
+class ScatterTheorem:
     max_rank: int
     rank: int = 1
 
-    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+    def decide(self, rules: RuleSet, prover: Prover, unprovable: frozenset[str]) -> list[Finding]:
         forms = [
             [replace(case, guarded=True) for case in _variants(rules, *form)]
             for form in _forms(self.max_rank)
@@ -161,15 +162,15 @@ class Accepted:
             TOTAL_SIZE if limited else replace(TOTAL_SIZE, statement=f"{rules.name} sets no limit on bytes")
         )
         return [
-            _distributed(prover, OWNERSHIP, forms, context),
+            _decide_by_forms(prover, OWNERSHIP, forms, context),
             _with_refusals(decide_claim(prover, PACKING, every, context), rules, prover),
             decide_claim(prover, total_size, every, context),
-            _distributed(prover, EQUIVALENCE, forms, context),
+            _decide_by_forms(prover, EQUIVALENCE, forms, context),
         ]
 
 
 def theorems(max_rank: int) -> Sequence[Theorem]:
-    return [Accepted(max_rank)]
+    return [ScatterTheorem(max_rank)]
 
 
 def _every_case(rules: RuleSet, max_rank: int) -> list[ScatterCase]:
