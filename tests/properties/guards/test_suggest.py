@@ -104,11 +104,11 @@ def test_a_guard_that_is_too_strong_shows_a_sound_layout_that_it_refuses(tmp_pat
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (placing("(b + p) % s"), "the fault lies in a formula"),
-        (placing("b + p * t + s"), "the fault lies in a formula"),
+        (placing("(b + p) % s"), "the bug is in a formula"),
+        (placing("b + p * t + s"), "the bug is in a formula"),
         (
             edited("if position not in dims", "if position in dims"),
-            "the fault lies in the formula of flatten",
+            "the bug is in the formula of flatten",
         ),
         ('extends = "reference"', "no layout property is refuted"),
     ],
@@ -132,6 +132,17 @@ def test_the_file_may_not_replace_a_shipped_one():
     # Nothing is refuted of `reference`, so no file would be written even without the check.
     with pytest.raises(InputError, match="among the shipped"):
         xeprove.prove("reference", max_rank=1, only="layout", suggest=oracle.RULESETS / "llvm22" / "fold.py")
+
+
+@pytest.mark.parametrize("option", ["--output=", "--report=json="])
+def test_nor_may_a_report_replace_a_shipped_file(cli, monkeypatch, tmp_path, option):
+    written = []
+    monkeypatch.setattr("xeprove.cli.output.write_whole", lambda file, _: written.append(file))
+    (tmp_path / "link.py").symlink_to(oracle.RULESETS / "llvm22" / "layout.py")
+    for file in (tmp_path / "link.py", oracle.RULESETS / "reference" / "new.py"):
+        run = cli("prove", "llvm22", "--max-rank=1", "--only=layout", f"{option}{file}")
+        assert (run.code, written) == (2, [])
+        assert "among the shipped" in run.err
 
 
 def test_completeness_is_a_note_that_fails_nothing(tmp_path):

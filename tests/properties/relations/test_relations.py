@@ -12,7 +12,7 @@ from tests.properties.layout import agreement, oracle, variants
 from tests.properties.mutants import relations as brute_force
 from xeprove.properties.relations.equivalent import EquivalentSubject
 from xeprove.properties.relations.questions import question_from
-from xeprove.properties.relations.theorems import Hook
+from xeprove.properties.relations.theorems import HookTheorem
 from xeprove.rules.loader import load_rules
 from xeprove.smt.solver import Prover
 from xeprove.xegpu.syntax import parse_layout
@@ -110,7 +110,7 @@ def test_the_reference_relations_hold():
 
 
 def decided(rules, rank, hook, several_levels=False):
-    findings = Hook(rank, hook, None, several_levels).decide(rules, Prover(), frozenset())
+    findings = HookTheorem(rank, hook, None, several_levels).decide(rules, Prover(), frozenset())
     return {each.property: each for each in findings}
 
 
@@ -210,6 +210,15 @@ def test_diff_sees_a_changed_relation_hook(tmp_path):
     assert report.exit_code == 1
 
 
+def test_diff_sees_whether_a_broadcast_reuses_the_tiles_of_its_source(tmp_path):
+    (tmp_path / "rules.py").write_text("def repeats_source_tiles():\n    return False\n")
+    report = xeprove.diff("reference", tmp_path / "rules.py", max_rank=1, only="relations")
+    (changed,) = (each for each in report.results if each.verdict != "proved")
+    assert (changed.property, changed.verdict) == ("same-infer-broadcast", "refuted")
+    assert changed.message.count("reused in turn") == 1
+    assert "reused in turn in reference" in changed.message
+
+
 def test_a_bitcast_is_asked_about_every_width(tmp_path):
     text = """
 def infer_bitcast(result, source_shape, source_bits, result_bits):
@@ -253,7 +262,7 @@ def test_a_bug_that_needs_one_spelling_of_a_slice_is_refuted(tmp_path, test):
 
 
 def test_a_bug_of_one_level_does_not_hide_one_of_several():
-    theorem = Hook(2, "compared_ids", None, several_levels=True)
+    theorem = HookTheorem(2, "compared_ids", None, several_levels=True)
     (finding,) = theorem.decide(load_rules("llvm23"), Prover(), frozenset(["compatible-by-starts"]))
     assert "inst_data" in finding.warnings[0]
 
