@@ -8,6 +8,7 @@ from io import TextIOWrapper
 from xeprove.report.terminal import Terminal
 from xeprove.results.errors import InputError
 from xeprove.results.inputs import is_input
+from xeprove.rules.loader import is_shipped
 from xeprove.runner.output import write_whole
 
 STANDARD_OUTPUT = "-"
@@ -21,7 +22,11 @@ def terminal_for(destination: str) -> Terminal:
 
 
 def refuse_input(destination: str) -> None:
-    if destination != STANDARD_OUTPUT and is_input(destination):
+    if destination == STANDARD_OUTPUT:
+        return
+    if is_shipped(destination):
+        raise InputError("is among the shipped rule sets; name another file for the report", destination)
+    if is_input(destination):
         raise InputError("is an input of this run; name another file for the report", destination)
 
 

@@ -4,12 +4,10 @@ from argparse import ArgumentParser, Namespace
 from os.path import realpath
 
 from xeprove.cli.options import add_common, add_include, deliver
-from xeprove.cli.output import STANDARD_OUTPUT
 from xeprove.commands.prove import DEFAULT_RANK, prove
 from xeprove.properties.groups import GROUPS
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Report
-from xeprove.rules.loader import is_shipped
 from xeprove.runner.settings import Settings
 
 
@@ -40,16 +38,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    reports = [arguments.output, *(file for _, file in arguments.reports)]
-    for file in reports:
-        if file != STANDARD_OUTPUT and is_shipped(file):
-            raise InputError("is among the shipped rule sets; name another file for the report", file)
-
     def job(settings: Settings) -> Report:
         if arguments.suggest is None:
             return prove(arguments.rules, arguments.max_rank, arguments.only, settings)
         from xeprove.commands.suggest import prove_and_suggest
 
+        reports = [arguments.output, *(file for _, file in arguments.reports)]
         if realpath(arguments.suggest) in map(realpath, reports):
             raise InputError("is named for both a report and the suggested rules", arguments.suggest)
         given = arguments.rules, arguments.max_rank, arguments.only, arguments.suggest

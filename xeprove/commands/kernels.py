@@ -94,6 +94,7 @@ def _options(rules: str | None, release: Release | None, target: str | None) -> 
         verifies_anchors=modelled is None or modelled.forms.has_anchor_layouts_only,
         reads_temporary_layouts=passes is None or not passes.forms.has_anchor_layouts_only,
         target=target,
+        stacks_planes=passes is not None and passes.stacks_planes,
     )
 
 

@@ -41,13 +41,15 @@ def consistent_layouts(
     }
 
 
-def hardware_limits(module: Op, chip: str, prover: Prover) -> dict[str, Finding]:
+def hardware_limits(
+    module: Op, chip: str, prover: Prover, release: Release | None = None
+) -> dict[str, Finding]:
     """For each function, at any stage from the workgroup level down to XeVM.
 
     A tile with no inst_data is assumed to be cut up by a later pass, so the last stage has the last word.
     """
     return {
-        name: _timed(HARDWARE_LIMITS, partial(_within_limits, module, function, chip, prover))
+        name: _timed(HARDWARE_LIMITS, partial(_within_limits, module, function, chip, prover, release))
         for name, function in functions(module).items()
     }
 
@@ -61,15 +63,16 @@ def _timed(name: str, decide: Callable[[], Finding]) -> Finding:
     return replace(finding, seconds=perf_counter() - start)
 
 
-def _within_limits(module: Op, function: Op, chip: str, prover: Prover) -> Finding:
+def _within_limits(module: Op, function: Op, chip: str, prover: Prover, release: Release | None) -> Finding:
     """A function answers for those that it calls."""
     uses: dict[HardwareSubject, Op] = {}
+    stacks_planes = release is not None and release.stacks_planes
     scope = scope_of(module, function)
     whole = inlined(function, scope)
     for kernel in (each for op in (whole, *references(whole, scope).values()) for each in kernels_of(op)):
         verify(kernel)
         for _, op, subject in hardware_subjects(
-            LayoutFlow(kernel, sites(kernel)), chip, is_blocked_later=True
+            LayoutFlow(kernel, sites(kernel)), chip, is_blocked_later=True, stacks_planes=stacks_planes
         ):
             uses.setdefault(subject, op)
     return _merged([(op, subject.finding(prover)) for subject, op in uses.items()], chip)

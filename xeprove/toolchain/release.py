@@ -51,6 +51,8 @@ class Release:
     forms: OpForms
     # Whether its library computes coordinates without IR, as `conform --native` needs.
     has_static_path: bool
+    # Whether a block access of rank 3 or more is lowered to one surface that has the rows of all planes.
+    stacks_planes: bool = False
 
     def role_of(self, name: str) -> Role | None:
         """The role of a pass that is given as `name` or `name=options`."""
@@ -138,6 +140,7 @@ MAIN = replace(
     name="LLVM main",
     rules="llvm24-dev",
     conform_rules="llvm24-dev",
+    stacks_planes=True,
     forms=replace(
         LLVM_23.forms,
         has_chunk_size=False,

@@ -174,6 +174,26 @@ def test_what_only_a_run_can_tell_is_a_printed_assumption(check):
     assert "at run time, the pitch is a multiple of 16 bytes" in result["assumptions"]
 
 
+@pytest.mark.parametrize(
+    ("memory", "release", "message"),
+    [
+        ("2x9x40", 23, "the base address is 16 bytes past"),
+        ("2x9x40", 24, "within the limits"),
+        ("4097x4096x32", 24, "there are 16781312 rows"),
+        ("?x?x?", 24, "within the limits"),
+    ],
+)
+def test_main_stacks_the_planes_of_a_block_access_as_rows(check, memory, release, message):
+    tile = (1, 8, 16)
+    text = function(
+        f"%m: memref<{memory}xf16>",
+        f"%t = xegpu.create_nd_tdesc %m : memref<{memory}xf16> -> {descriptor(tile, 'f16')}",
+        f"%a = xegpu.load_nd %t[1, 0, 0] : {descriptor(tile, 'f16')} -> {vector(tile, 'f16')}",
+    )
+    (result,) = results(check(text, "--target=pvc", release=release), "hardware-limits")
+    assert message in result["message"]
+
+
 BLOCK = {"kind": "descriptor", "element": "f16", "sizes": [64, 64], "tile": [8, 16], "target": "pvc"}
 
 

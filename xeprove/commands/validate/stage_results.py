@@ -49,12 +49,14 @@ class LayoutsTask:
 class LimitsTask:
     stage: PrintedModule
     chip: str
+    version: str | None
 
     def __call__(self, prover: Prover) -> dict[str, Finding]:
         from xeprove.commands.stage_checks import hardware_limits
 
+        release = release_of(self.version) if self.version else None
         try:
-            return hardware_limits(parse_recent(self.stage), self.chip, prover)
+            return hardware_limits(parse_recent(self.stage), self.chip, prover, release)
         except InputError:
             return {}
 
@@ -70,7 +72,7 @@ def stage_tasks(
         elif steps[position].role is Role.PROPAGATION:
             yield position, LayoutsTask(*sides, version)
     if chip and not history.failure:
-        yield None, LimitsTask(history.stages[-1], chip)
+        yield None, LimitsTask(history.stages[-1], chip, version)
 
 
 def with_stage_results(

@@ -42,6 +42,8 @@ class KernelOptions:
     converts_layouts: bool = False
     # The chip whose `hardware-limits` are checked.
     target: str | None = None
+    # See `Release.stacks_planes`.
+    stacks_planes: bool = False
 
 
 def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
@@ -61,7 +63,9 @@ def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
     if not kernel.is_host:
         found += [*_id_counts(read, direct), *_id_ranges(read)]
     if options.target:
-        limited = hardware_subjects(flow, options.target, is_blocked_later=False)
+        limited = hardware_subjects(
+            flow, options.target, is_blocked_later=False, stacks_planes=options.stacks_planes
+        )
         found += [(name, op.line, subject) for name, op, subject in limited]
     first: dict[object, Found] = {}
     for name, line, subject in sorted(found, key=lambda each: each[1]):

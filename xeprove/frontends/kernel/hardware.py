@@ -35,7 +35,7 @@ from xeprove.properties.kernel.instructions import (
     SharedMemoryUse,
 )
 from xeprove.properties.kernel.op_errors import NoModelError
-from xeprove.smt.terms import Int, ceil_div, product, total
+from xeprove.smt.terms import Int, ceil_div, div, product, total
 from xeprove.xegpu.layout import Layout
 from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.parameters import Parameters
@@ -50,7 +50,7 @@ _SHARED_SPACES = (3, "workgroup", "slm")
 
 
 def hardware_subjects(
-    flow: LayoutFlow, target: str, is_blocked_later: bool
+    flow: LayoutFlow, target: str, is_blocked_later: bool, stacks_planes: bool = False
 ) -> Iterator[tuple[str, Op, HardwareSubject]]:
     """The name of each check, with its op and its subject.
 
@@ -59,7 +59,10 @@ def hardware_subjects(
     """
     is_blocked_later |= any(each.sg_layout or each.inst_data for each in flow.written.values())
     uses = _HardwareUses(
-        flow, target, InstructionTiling.CUT_LATER if is_blocked_later else InstructionTiling.UNSTATED
+        flow,
+        target,
+        InstructionTiling.CUT_LATER if is_blocked_later else InstructionTiling.UNSTATED,
+        stacks_planes,
     )
     for op in flow.kernel.ops:
         try:
@@ -78,7 +81,10 @@ def hardware_subjects(
 
 
 class _HardwareUses:
-    def __init__(self, flow: LayoutFlow, target: str, unstated: InstructionTiling) -> None:
+    def __init__(
+        self, flow: LayoutFlow, target: str, unstated: InstructionTiling, stacks_planes: bool
+    ) -> None:
+        self.stacks_planes = stacks_planes
         self.flow, self.target, self.unstated = flow, target, unstated
         self.facts = target_named(target)
         self.numbers = Arithmetic(flow.kernel, self.facts.limits.surface.base_alignment)
@@ -176,13 +182,18 @@ class _HardwareUses:
             memory = Memory(numbers.numbers(made.shape, ""), numbers.numbers(made.strides, ""))
         if min(len(memory.sizes), len(memory.strides)) < 2:
             raise NoModelError("the memory under this 2-D block has no rows")
-        # An offset along a leading dimension moves the start of the surface.
-        for offsets in (made.offsets, access.offsets):
-            for offset, stride in zip(reversed(offsets[:-2]), reversed(memory.strides[:-2])):
-                base += numbers.number(offset, "") * stride * bits
-        return BlockSurface(
-            base, memory.sizes[-1] * bits, memory.sizes[-2], memory.strides[-2] * bits, column * bits
-        )
+        height, pitch = memory.sizes[-2], memory.strides[-2]
+        if self.stacks_planes:
+            # An offset along a leading dimension selects a row of one tall surface.
+            height += total(
+                (n - 1) * div(stride, pitch) for n, stride in zip(memory.sizes[:-2], memory.strides)
+            )
+        else:
+            # An offset along a leading dimension moves the start of the surface.
+            for offsets in (made.offsets, access.offsets):
+                for offset, stride in zip(reversed(offsets[:-2]), reversed(memory.strides[:-2])):
+                    base += numbers.number(offset, "") * stride * bits
+        return BlockSurface(base, memory.sizes[-1] * bits, height, pitch * bits, column * bits)
 
     def _moved_from(self, descriptor: Value) -> Value | None:
         """The descriptor that this one is, or is made from by moving it, on the same memory."""
