@@ -13,11 +13,16 @@ class Assumption(StrEnum):
     )
     ALIGNED_BUFFERS = "each memref starts at a multiple of the size of its elements"
     RAW_POINTERS = "an address that has no memref's address in it is an offset from an argument added into it"
+    MEMREF_POINTERS = "each access of the input through the address of a memref stays within that memref"
     DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"
     OVERLAP = "where positions of one scattered store overlap, any of their values may remain"
     INDEXED_BASE = "the offsets of a scattered op index its memref, so they are multiplied by its stride"
     STRIDED_VECTORS = (
         "a vector access steps through memory by the strides of its memref, even past the end of a row"
+    )
+    VECTOR_BOUNDS = (
+        "where the pass makes block accesses, each vector.load or vector.store of the input stays within the"
+        " shape of its memref"
     )
     CONTIGUOUS_MATRIX = (
         "a mem_desc starts at the first element of its memref, and without a mem_layout it is row-major"
@@ -25,8 +30,8 @@ class Assumption(StrEnum):
     MATRIX_BOUNDS = "each access of the input to a mem_desc of rank 3 or more stays within its shape"
     ANY_ALIGNMENT = "an llvm.load or llvm.store that names no alignment needs none"
     ONE_UNSPECIFIED = (
-        "where the input itself computes with unspecified elements, such as masked-off ones, they all hold "
-        "one unknown value"
+        "where the input has unspecified elements, such as masked-off ones, all those that either program "
+        "computes with hold one unknown value"
     )
 
     # Block accesses.
@@ -51,6 +56,10 @@ class Assumption(StrEnum):
         "another for each use of its result; the sign of a zero sum is ignored"
     )
     FAST_MATH = "an op of the input with fast-math flags may be computed in any way that they allow"
+    EXACT_FAST_MATH = (
+        "an op of the output with fast-math flags gives its exact result, such as x for x * 1.0, if the input"
+        " has that op on the same operands"
+    )
     FINITE_MATH = "an op with the fast-math flag nnan or ninf meets no NaN or infinity"
     NATIVE_MATH = (
         "where a math op of the input has the fast-math flag afn, the native function may stand for it"
@@ -89,8 +98,8 @@ class Assumption(StrEnum):
 
     # Unit tests.
     OPAQUE_OPS = (
-        "an op of an unknown dialect has the same effect in both programs, and gives every thread the same "
-        "results"
+        "an op of an unknown dialect returns, has the same effect in both programs, and gives every thread "
+        "the same results"
     )
     OPAQUE_BUFFERS = "memory that an op of an unknown dialect gives overlaps no other buffer"
     LEFTOVER_CASTS = (

@@ -80,6 +80,8 @@ class Symbolic(Domain):
         # The operands of each sum or product that a reduction of the source has given.
         self.reductions: dict[Term, tuple[Int, ...]] = {}
         self.has_unspecified = False
+        # Whether an operation of the target was simplified away although it has fast-math flags.
+        self.has_dropped_target_flags = False
         # The flags under which the source has had an operation on some operands simplified away.
         self._dropped_flags: dict[tuple[str, frozenset[Int]], frozenset[str]] = {}
         self._lane_digits = set(variables(own_lane if own_lane is not None else 0))
@@ -133,7 +135,9 @@ class Symbolic(Domain):
             allowed = self._dropped_flags.get(key, frozenset())
             if operation.is_source:
                 self._dropped_flags[key] = allowed | operation.fastmath
-            elif not operation.fastmath <= allowed:
+            elif operation.fastmath <= allowed:
+                self.has_dropped_target_flags = True
+            else:
                 return self._applied(operation, operation.symbol, operands, False)
         return result
 

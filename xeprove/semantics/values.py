@@ -8,9 +8,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from xeprove.ir.core import Op
 from xeprove.semantics.integers import limits
-from xeprove.smt.logic import Bool, and_, any_of, choose, eq, ite, not_, or_, parts, settled
+from xeprove.smt.logic import Bool, and_, any_of, choose, eq, ite, not_, or_, parts, settled, within
 from xeprove.smt.rewrite import variables
-from xeprove.smt.terms import Int, Term, recent, variable
+from xeprove.smt.terms import Int, Term, range_of, recent, variable
 from xeprove.xegpu.indices import Index, Shape
 
 T = TypeVar("T")
@@ -82,29 +82,39 @@ def _is_unspecified_bits(value: Int) -> bool:
     return isinstance(value, Term) and value.op == "var" and value.data[0] == _UNSPECIFIED
 
 
+def _mentions_unspecified(value: Int) -> bool:
+    return any(map(_is_unspecified_bits, variables(value)))
+
+
 @recent
-def _is_free(value: Int, depth: int = _MAX_DEPTH) -> Bool:
-    """Where a value is an unspecified one that has only been moved, and so can be chosen at will."""
+def _can_be_chosen(value: Int, wanted: Int, depth: int = _MAX_DEPTH) -> Bool:
+    """Where a value is an unspecified one that has only been moved or extended, and may be `wanted`."""
+    if _is_unspecified_bits(value):
+        low, high = range_of(value)
+        return settled(within(wanted, int(low), int(high) + 1))
     if not isinstance(value, Term) or value.op != "ite" or not depth:
-        return _is_unspecified_bits(value)
-    then, otherwise = (_is_free(arm, depth - 1) for arm in value.args[1:])
-    return choose(parts(value)[0], then, otherwise)
+        return False
+    then, otherwise = (_can_be_chosen(arm, wanted, depth - 1) for arm in value.args[1:])
+    # A condition on an unspecified value, as in min(x, 10), narrows the choice.
+    if (then is False and otherwise is False) or _mentions_unspecified(condition := parts(value)[0]):
+        return False
+    return choose(condition, then, otherwise)
 
 
 @recent
 def _depends_on_unspecified(value: Int, depth: int = _MAX_DEPTH) -> Bool:
     """Where an unspecified value went into this one."""
-    if not any(map(_is_unspecified_bits, variables(value))):
+    if not _mentions_unspecified(value):
         return False
     if not isinstance(value, Term) or value.op != "ite" or not depth:
         return True
-    if any(map(_is_unspecified_bits, variables(condition := parts(value)[0]))):
+    if _mentions_unspecified(condition := parts(value)[0]):
         return True
     return choose(condition, *(_depends_on_unspecified(arm, depth - 1) for arm in value.args[1:]))
 
 
-def refines(source: Scalar, target: Scalar) -> Bool:
-    """Poison may become anything, and an unspecified value anything but poison."""
+def refines(source: Scalar, target: Scalar, may_choose: bool = True) -> Bool:
+    """Poison may become anything. With `may_choose`, an unspecified value may become any of its type."""
     if source == target:
         return True
     is_equal = eq(source.bits, target.bits)
@@ -112,7 +122,8 @@ def refines(source: Scalar, target: Scalar) -> Bool:
         if target.is_unspecified is not False:
             is_excused = or_(source.is_unspecified, _depends_on_unspecified(source.bits))
             is_equal = and_(is_equal, or_(is_excused, not_(target.is_unspecified)))
-        is_equal = or_(is_equal, _is_free(source.bits))
+        if may_choose:
+            is_equal = or_(is_equal, _can_be_chosen(source.bits, target.bits))
     return or_(source.is_poison, and_(not_(target.is_poison), is_equal))
 
 

@@ -104,9 +104,11 @@ def reference(run: Interpreter, op: Op, value: Value, default: Space | None = No
 
 def _require_space(run: Interpreter, op: Op, ref: Ref, space: Space | None) -> None:
     if space and space is not ref.buffer.space:
-        run.require(
-            op, f"takes an address in {ref.buffer.space.value} for one in {space.value}", lambda _: False
-        )
+        violation = f"takes an address in {ref.buffer.space.value} for one in {space.value}"
+        run.require(op, violation, lambda _: False)
+        if run.program.is_source:
+            # An integer, or a memref that names no space, may lie in either. So the source may be defined.
+            run.proof_blockers.append(UnsupportedError(op, violation))
 
 
 def pointer(run: Interpreter, op: Op, value: Value, space: Space | None) -> Ref:
@@ -117,6 +119,8 @@ def pointer(run: Interpreter, op: Op, value: Value, space: Space | None) -> Ref:
     buffer = run.pointee(op, address, space)
     if buffer.view is None:
         run.assume(Assumption.RAW_POINTERS)
+    elif run.program.is_source:
+        run.assume(Assumption.MEMREF_POINTERS)
     # A narrower address is extended with zeros.
     bits = 32 if buffer.space is Space.SHARED else 64
 

@@ -7,6 +7,7 @@ from math import prod
 from xeprove.ir.core import DYNAMIC, MalformedOpError, Op, Type
 from xeprove.ir.xegpu import mixed
 from xeprove.semantics.definitions import defines, never
+from xeprove.semantics.dialects.arith import constants_of
 from xeprove.semantics.effects import Allocation
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.interpreter import Interpreter, Numbers
@@ -279,19 +280,33 @@ def metadata(run: Interpreter, op: Op, source: Ref) -> Sequence[Vector | Ref]:
     return [run.ref(source.buffer, base, False), *map(number, range(1 + 2 * len(op.operands[0].type.shape)))]
 
 
-@defines("memref.dim")
+def _has_safe_dimension(op: Op) -> bool:
+    dims = constants_of(op.operands[-1]) if op.operands else ()
+    return bool(dims) and 0 <= dims[0] < len(op.operands[0].type.shape)
+
+
+@defines("memref.dim", pure=_has_safe_dimension)
 def dimension(run: Interpreter, op: Op, source: Ref, which: Vector) -> Vector:
+    def is_defined(thread: Thread) -> Bool:
+        dim, rank = which.at(thread), len(op.operands[0].type.shape)
+        return and_(not_(dim.is_undefined), settled(within(dim.bits, 0, rank)))
+
+    if not _has_safe_dimension(op):
+        run.require(op, "asks for a dimension that its memref lacks", is_defined)
+
     def size(thread: Thread) -> Scalar:
         dim, view = which.at(thread), source.at(thread)
         found = one_of(dim.bits, len(view.sizes), lambda n: Scalar(view.sizes[n])) if view.sizes else ZERO
-        is_outside = not_(settled(within(dim.bits, 0, len(view.sizes))))
-        return Scalar(found.bits, or_(view.is_poison, dim.is_undefined, is_outside))
+        return Scalar(found.bits, view.is_poison)
 
     return run.scalar(size)
 
 
 @defines("memref.extract_aligned_pointer_as_index")
 def aligned_pointer(run: Interpreter, op: Op, source: Ref) -> Vector:
+    if (space_of(op, op.operands[0].type) or Space.GLOBAL) is not source.buffer.space:
+        raise UnsupportedError(op, "takes the address of a memref that was cast to another address space")
+
     def address(thread: Thread) -> Scalar:
         view = source.at(thread)
         return Scalar(wrap(address_of(run.domain, source.buffer) + view.base // 8), view.is_poison)

@@ -15,17 +15,20 @@ from xeprove.smt.logic import Bool, all_of, and_, le, or_, settled
 from xeprove.xegpu.indices import Index
 
 
+def _becomes_block_access(run: Interpreter, op: Op) -> bool:
+    """The vector dialect leaves it to the lowering what happens out of bounds, and a block access pads."""
+    others = run.program.counterparts
+    return run.program.is_source and op.name not in others and not others.isdisjoint(BLOCK_ACCESSES)
+
+
 def _box(
     run: Interpreter, op: Op, operands: Sequence[Value], kind: Type, mask: Vector | None = None
 ) -> Footprint:
     """`operands` is a memref and its indices."""
     if mask and mask.shape != kind.shape:
         raise MalformedOpError(op, "has a mask whose shape is not that of its value")
-    # The vector dialect leaves it to the lowering what happens out of bounds, and a block access pads.
-    others = run.program.counterparts
-    is_lowered = run.program.is_source and op.name not in others and not others.isdisjoint(BLOCK_ACCESSES)
-    if not is_lowered:
-        run.assume(Assumption.STRIDED_VECTORS)
+    is_lowered = mask is None and _becomes_block_access(run, op)
+    run.assume(Assumption.VECTOR_BOUNDS if is_lowered else Assumption.STRIDED_VECTORS)
     ref, at = reference(run, op, operands[0]), run.numbers(op, tuple(operands[1:]))
     footprint = window(run, op, ref, at, kind, promises_bounds=is_lowered, mask=mask.at if mask else None)
     require_alignment(run, op, footprint)

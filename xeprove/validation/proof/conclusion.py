@@ -23,6 +23,7 @@ def conclusion(proof: Lockstep | Unrolled, has_effects: bool, method: str) -> Fi
         Assumption.LANES_IN_STEP: pair.target.per_lane,
         Assumption.RACE_FREE: pair.levels is Levels.SUBGROUP and not pair.is_single,
         Assumption.FAST_MATH: proof.equality.relaxer.uses_fast_math,
+        Assumption.EXACT_FAST_MATH: judge.domain.has_dropped_target_flags,
     }
     assumptions: list[str] = [text for text, is_used in general.items() if is_used]
     assumptions += [text for run in runs for text in run.assumptions]

@@ -37,6 +37,8 @@ class Refinement:
     when: When
     # Whether the source's element must not be poison, because later reads of it are taken not to be.
     forbids_poison: bool = False
+    # Whether an unspecified element of the source may be chosen to suit the target's.
+    may_choose: bool = True
 
 
 class Equality:
@@ -127,10 +129,11 @@ class Equality:
             return and_(fits, _refines_view(whole.at(owner, place), part.at(thread, index)))
         expected = whole.at(owner, place)
         is_allowed = not claim.forbids_poison or not_(expected.is_poison)
-        return and_(fits, is_allowed, self.refines(expected, part.at(thread, index)))
+        return and_(fits, is_allowed, self.refines(expected, part.at(thread, index), claim.may_choose))
 
-    def refines(self, source: Scalar, target: Scalar) -> Bool:
-        return refines(source, target._replace(bits=self.relaxer.rewritten(source.bits, target.bits)))
+    def refines(self, source: Scalar, target: Scalar, may_choose: bool = True) -> Bool:
+        relaxed = target._replace(bits=self.relaxer.rewritten(source.bits, target.bits))
+        return refines(source, relaxed, may_choose)
 
 
 def _refines_view(source: View, target: View) -> Bool:

@@ -156,8 +156,9 @@ class Lockstep:
     def _invariant(
         self, twin: Carried, whole: Operand, part: Operand, place: TilePlacement, control: Control
     ) -> Refinement:
+        """Several values of the target may stand for one of the source, so none may choose what it holds."""
         forbids_poison = not twin.is_exact and not self.mode.tracks_poison
-        return Refinement(whole, part, place, _reached(control), forbids_poison)
+        return Refinement(whole, part, place, _reached(control), forbids_poison, may_choose=False)
 
     def _loop(self, old: Loop, new: Loop, versions: Versions) -> None:
         """Guess an invariant that holds on entry, and prove that the body keeps it."""

@@ -13,7 +13,7 @@ from xeprove.semantics.dialects import xegpu_block, xegpu_scattered
 from xeprove.semantics.effects import Access, Allocation, Control, Effect, Sync
 from xeprove.semantics.integers import truth, wrap
 from xeprove.semantics.interpreter import Body, Interpreter
-from xeprove.semantics.memory import Buffer, MemoryCell, Origin, Ref
+from xeprove.semantics.memory import Buffer, MemoryCell, Origin, Ref, View
 from xeprove.semantics.program import Program
 from xeprove.semantics.reductions import flags
 from xeprove.semantics.symbolic import Symbolic, unknown
@@ -264,6 +264,7 @@ class Induction(Interpreter):
 
             @cache
             def moved(times: Vector) -> Ref:
+                self._require_operands(step)
                 return _STEPPING[step.name](self, step, start, lambda thread: times.at(thread).bits)
 
             def after(following: Operand) -> Ref:
@@ -271,7 +272,11 @@ class Induction(Interpreter):
                 moved(done)
                 return moved(trips)
 
-            return start.like(lambda thread, index: moved(done).at(thread, index)), after
+            def now(thread: Thread, index: Index) -> View:
+                self._refuse_while_running()
+                return moved(done).at(thread, index)
+
+            return start.like(now), after
         value = Carried(argument, start, is_exact=is_stepped or yielded is argument)
 
         @cache
@@ -279,8 +284,7 @@ class Induction(Interpreter):
             """It is fixed when the body has run, since a later copy of the loop may have another."""
             assert step
             (operand,) = (each for each in step.operands if each is not argument)
-            if operand not in self.values:
-                raise UnsupportedError(step, "moves an address by an amount that is computed after its use")
+            self._require_operands(step)
             return self.vector_of(step, operand)
 
         if step and trips and is_stepped:
@@ -302,6 +306,10 @@ class Induction(Interpreter):
             return value.final
 
         return value.now, end
+
+    def _require_operands(self, step: Op) -> None:
+        if any(operand not in self.values for operand in step.operands):
+            raise UnsupportedError(step, "moves an address by an amount that is computed after its use")
 
     def unknown_reference(self, loop: Loop, start: Ref) -> tuple[Operand, Callable[[Operand], Operand]]:
         raise UnsupportedError(loop.op, "carries a reference that does not move by a fixed step")

@@ -22,8 +22,8 @@ from xeprove.validation.proof.obligations import any_index
 
 # Other ops keep every access at a whole number of its own elements from the start of its buffer.
 _RETYPING = ("memref.view", "xegpu.create_mem_desc")
-# Among the addends of an address: a 64-bit value from memory, a loop or an opaque op, which may be the real
-# base, and a choice between a memref's address and something else.
+# Among the addends of an address: a value as wide as an address, from memory, a loop or an opaque op, which
+# may be the real base, and a choice between a memref's address and something else.
 _LOADED, _EITHER = "(loaded)", "(either)"
 
 
@@ -34,8 +34,8 @@ class _Survey(Induction):
         super().__init__(domain, program, thread, Mode(unrolls=-1))
         # The buffer behind each integer argument that is used as an address.
         self.groups = groups
-        # The address of each op whose buffer is such an argument.
-        self.raw_addresses: dict[Op, Int] = {}
+        # The address that each op takes as an integer or a pointer.
+        self.addresses: dict[Op, Int] = {}
         # The loops that move a reference, which this run takes to stay where it started.
         self.moving: list[Loop] = []
         self.run()
@@ -59,7 +59,8 @@ class _Survey(Induction):
         return start, end
 
     def pointee(self, op: Op, pointer: Vector, space: Space | None) -> Buffer:
-        names = list(dict.fromkeys(_addends(pointer.at(self.thread).bits)))
+        self.addresses[op] = address = pointer.at(self.thread).bits
+        names = list(dict.fromkeys(_addends(address, 32 if space is Space.SHARED else 64)))
         declared = [
             self.buffers[name.removesuffix(".address")] for name in names if name.endswith(".address")
         ]
@@ -69,13 +70,12 @@ class _Survey(Induction):
             if name in names and value.type.bits >= 32
         }
         if not (declared or arguments or self.program.is_source or _LOADED in names):
-            declared = self._mangled(pointer.at(self.thread).bits)
+            declared = self._mangled(address)
         # Where the target's other choice is no pointer at all, its access must still lie in the one buffer.
         is_either = _EITHER in names and (self.program.is_source or arguments or _LOADED in names)
         if len(declared) > 1 or is_either or not (declared or arguments):
             raise UnsupportedError(op, "has an address that is not one buffer's address plus an offset")
         if not declared:
-            self.raw_addresses[op] = pointer.at(self.thread).bits
             # Any addend may be the base, so they all count as one buffer.
             for name, value in arguments.items():
                 own = Buffer(name, Origin.ARGUMENT, value.index, None, value.type.bits, space or Space.GLOBAL)
@@ -86,19 +86,25 @@ class _Survey(Induction):
             joined = {self.groups[name] for name in members}
             declared = [min(joined, key=lambda buffer: buffer.number)]
             self.groups.update({name: declared[0] for name, old in self.groups.items() if old in joined})
-        if declared[0].bits == 1:
-            raise UnsupportedError(op, "points into a memref of i1, whose encoding has no model")
+        if _is_padded(bits := declared[0].bits) and declared[0].view:
+            raise UnsupportedError(
+                op, f"points at {bits}-bit elements of a memref, whose encoding has no model"
+            )
         self.program.memory.pointees[op] = declared[0]
         return declared[0]
 
     def rule_out_hidden_bases(self) -> None:
-        """An argument that was taken for the start of a buffer must not be an offset into another one."""
-        for op, address in self.raw_addresses.items():
-            names = _names(address)
+        """What was taken for the start of a buffer, or for an offset into it, must not lead to another."""
+        for op, address in self.addresses.items():
+            own, names = self.program.memory.pointees[op], _names(address)
+            if own.view and not self.program.is_source:
+                # The proof shows that the target stays within the memref.
+                continue
             if any(term.op == "apply" or _is_opaque_result(term) for term in subterms(address)):
                 names |= self._escaped
-            own = self.program.memory.pointees[op]
-            if any(name.endswith(".address") or self.groups.get(name, own) != own for name in names):
+            has_other_memref = any(name.endswith(".address") for name in names - {f"{own.name}.address"})
+            has_other_argument = not own.view and any(self.groups.get(name, own) != own for name in names)
+            if has_other_memref or has_other_argument:
                 raise UnsupportedError(op, "has an address that may come from another buffer's")
 
     @cached_property
@@ -140,21 +146,27 @@ def _is_opaque_result(term: Term) -> bool:
     return term.op == "var" and "#" in term.data[0]
 
 
-def _addends(value: Int) -> Iterator[str]:
-    """The unknowns that are added into a value once, looking through wrap-around and choices."""
+def _is_padded(bits: int) -> bool:
+    """Whether an element of this width takes more room in a memref than it has bits."""
+    return bits == 1 or bits.bit_count() > 1
+
+
+def _addends(value: Int, bits: int) -> Iterator[str]:
+    """The unknowns that are added once into an address of this width, through wrap-around and choices."""
     for atoms, coefficient in polynomial(value).items():
         if len(atoms) == 1 and coefficient == 1:
             (atom,) = atoms
+            is_wide = atom.range[1] >= 2 ** (bits - 2)
             if atom.op == "var":
                 is_base = _is_opaque_result(atom) and not atom.data[0].endswith(".address")
-                yield _LOADED if is_base and atom.range[1] >= 2**62 else atom.data[0]
+                yield _LOADED if is_base and is_wide else atom.data[0]
             elif atom.op == "mod" and isinstance(atom.args[1], int) and atom.args[1] >= 2**32:
-                yield from _addends(atom.args[0])
+                yield from _addends(atom.args[0], bits)
             elif atom.op == "ite":
-                arms = [list(_addends(arm)) for arm in atom.args[1:]]
+                arms = [list(_addends(arm, bits)) for arm in atom.args[1:]]
                 first, second = ({name for name in arm if name.endswith(".address")} for arm in arms)
                 yield from (*arms[0], *arms[1], *([_EITHER] if first != second else []))
-            elif atom.op == "apply" and atom.range[1] >= 2**62 and not atom.data[0].startswith("arith."):
+            elif atom.op == "apply" and is_wide and not atom.data[0].startswith("arith."):
                 yield _LOADED
 
 
@@ -218,6 +230,11 @@ def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
                 if (memory.kinds.setdefault(buffer, footprint.kind).bits == 1) != (footprint.kind.bits == 1):
                     raise UnsupportedError(
                         access.op, "needs the encoding of i1 in memory, which has no model"
+                    )
+                is_memory = buffer.origin is not Origin.OBSERVED
+                if is_retyped and is_memory and footprint.kind.bits.bit_count() > 1:
+                    raise UnsupportedError(
+                        access.op, f"needs the encoding of {footprint.kind} in memory, which has no model"
                     )
                 widths[buffer] = gcd(widths.get(buffer, 0), footprint.kind.bits)
                 if is_retyped or buffer in pointees or buffer.origin is Origin.OBSERVED:

@@ -1,0 +1,12 @@
+gpu.module @m {
+  gpu.func @k(%a: memref<4xi32>) kernel {
+    %c0 = arith.constant 0 : index
+    %u = llvm.mlir.undef : i32
+    %ten = arith.constant 10 : i32
+    %large = arith.constant 999 : i32
+    %low = arith.cmpi slt, %u, %ten : i32
+    %v = arith.select %low, %large, %ten : i32
+    memref.store %v, %a[%c0] : memref<4xi32>
+    gpu.return
+  }
+}

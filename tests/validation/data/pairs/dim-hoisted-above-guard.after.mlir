@@ -1,0 +1,12 @@
+gpu.module @m {
+  gpu.func @k(%a: memref<?x?xi32>, %b: memref<4xindex>, %i: index) kernel {
+    %c0 = arith.constant 0 : index
+    %c2 = arith.constant 2 : index
+    %ok = arith.cmpi ult, %i, %c2 : index
+    %d = memref.dim %a, %i : memref<?x?xi32>
+    scf.if %ok {
+      memref.store %d, %b[%c0] : memref<4xindex>
+    }
+    gpu.return
+  }
+}

@@ -1,0 +1,15 @@
+// EXPECT: not-proved
+// WITH: LLVM 23 --source-level subgroup --target-level subgroup --subgroups 1
+// memref.dim has undefined behaviour for a dimension that the memref lacks, so it cannot leave its guard.
+gpu.module @m {
+  gpu.func @k(%a: memref<?x?xi32>, %b: memref<4xindex>, %i: index) kernel {
+    %c0 = arith.constant 0 : index
+    %c2 = arith.constant 2 : index
+    %ok = arith.cmpi ult, %i, %c2 : index
+    scf.if %ok {
+      %d = memref.dim %a, %i : memref<?x?xi32>
+      memref.store %d, %b[%c0] : memref<4xindex>
+    }
+    gpu.return
+  }
+}

@@ -1,0 +1,17 @@
+// EXPECT: proved
+// WITH: LLVM 23 --source-level subgroup --target-level subgroup --subgroups 1
+// ASSUMING: gives its exact result
+// Where %c is false and %x is a NaN, the target's product could be poison. Any compiler folds it to %x.
+gpu.module @m {
+  gpu.func @k(%a: memref<4xf32>, %x: f32, %c: i1) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %one = arith.constant 1.0 : f32
+    scf.if %c {
+      %y = arith.mulf %x, %one fastmath<nnan> : f32
+      memref.store %y, %a[%c0] : memref<4xf32>
+    }
+    memref.store %x, %a[%c1] : memref<4xf32>
+    gpu.return
+  }
+}

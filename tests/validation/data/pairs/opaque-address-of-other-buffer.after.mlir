@@ -1,0 +1,14 @@
+gpu.module @m {
+  gpu.func @k(%a: memref<4xi32>, %b: memref<4xi32>, %out: memref<4xi32>, %x: i32) kernel {
+    %c0 = arith.constant 0 : index
+    %i = memref.extract_aligned_pointer_as_index %a : memref<4xi32> -> index
+    %k = "test.distance"(%a, %b) : (memref<4xi32>, memref<4xi32>) -> index
+    %s = arith.addi %i, %k : index
+    %p = arith.index_castui %s : index to i64
+    %q = llvm.inttoptr %p : i64 to !llvm.ptr<1>
+    %y = memref.load %b[%c0] : memref<4xi32>
+    llvm.store %x, %q : i32, !llvm.ptr<1>
+    memref.store %y, %out[%c0] : memref<4xi32>
+    gpu.return
+  }
+}

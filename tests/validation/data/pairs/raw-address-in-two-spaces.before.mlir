@@ -1,0 +1,15 @@
+// EXPECT: not-proved
+// WITH: LLVM 23 --source-level subgroup --target-level subgroup --subgroups 1
+// An integer belongs to no address space, so both branches are defined. The target stores another value in one.
+gpu.module @m {
+  gpu.func @k(%p: i64, %c: i1, %x: i32, %y: i32) kernel {
+    scf.if %c {
+      %g = llvm.inttoptr %p : i64 to !llvm.ptr<1>
+      llvm.store %x, %g : i32, !llvm.ptr<1>
+    } else {
+      %s = llvm.inttoptr %p : i64 to !llvm.ptr<3>
+      llvm.store %x, %s : i32, !llvm.ptr<3>
+    }
+    gpu.return
+  }
+}
