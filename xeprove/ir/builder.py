@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import count
 
 from xeprove.ir import types
-from xeprove.ir.core import DYNAMIC, AffineMap, Block, Dense, Op, Opaque, Type, Value
+from xeprove.ir.core import CMPI_PREDICATES, DYNAMIC, AffineMap, Block, Dense, Op, Opaque, Type, Value
 from xeprove.ir.forms import OpForms
 from xeprove.ir.printer import generic_form
 from xeprove.xegpu.layout import Layout
@@ -16,7 +16,6 @@ from xeprove.xegpu.layout import Layout
 # Each entry is a constant, or the value that gives it.
 Offsets = Sequence[int | Value]
 
-_CMPI_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 _SCRATCH_LAYOUTS = ("layout_result_", "layout_operand_")
 
 
@@ -104,7 +103,7 @@ class IRBuilder:
 
     def compare(self, predicate: str, left: Value, right: Value, layout: Layout | None = None) -> Value:
         result = types.vector(left.type.shape, "i1") if left.type.kind == "vector" else types.BOOLEAN
-        number = _CMPI_PREDICATES.index(predicate)
+        number = CMPI_PREDICATES.index(predicate)
         return self.value("arith.cmpi", (left, right), result, predicate=number, layout_result_0=layout)
 
     @contextmanager

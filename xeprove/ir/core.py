@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from math import prod
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from xeprove.xegpu.layout import Layout
 
@@ -13,6 +13,8 @@ from xeprove.xegpu.layout import Layout
 DYNAMIC = -(2**63)
 
 FUNCTIONS = frozenset({"func.func", "gpu.func", "llvm.func"})
+# The predicates of arith.cmpi, by their numbers.
+CMPI_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 
 T = TypeVar("T")
 
@@ -43,11 +45,16 @@ class Type:
         return self.element or self
 
     @property
+    def is_reference(self) -> bool:
+        """Whether a value of this type refers to memory."""
+        return self.kind in ("memref", "tensor_desc", "mem_desc")
+
+    @property
     def extents(self) -> tuple[int, ...]:
         """The shape of a type that has no `?`."""
         if None in self.shape:
             raise ValueError(f"{self} has a dynamic extent")
-        return self.shape  # type: ignore[return-value]
+        return cast(tuple[int, ...], self.shape)
 
     @property
     def count(self) -> int:

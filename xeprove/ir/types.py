@@ -26,6 +26,10 @@ def _shaped(name: str, shape: Extents, element: str, *rest: object, layout: Layo
     return Type(f"{name}<{', '.join(parts)}>", kind, tuple(shape), scalar_type(element), layout=layout)
 
 
+def integer(bits: int) -> Type:
+    return Type(f"i{bits}", "int", bits=bits)
+
+
 def vector(shape: Extents, element: str) -> Type:
     return _shaped("vector", shape, element)
 

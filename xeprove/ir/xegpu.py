@@ -132,7 +132,6 @@ class MatrixAccess:
     value: Value
     matrix: Value
     offsets: Mixed
-    is_subgroup_block_io: bool
     layout: Layout | None
 
     @classmethod
@@ -141,7 +140,7 @@ class MatrixAccess:
         if value is None or not rest or rest[0].type.kind != "mem_desc":
             raise MalformedOpError(op, "has no mem_desc")
         offsets = mixed(op, "const_offsets", rest[1:])
-        return cls(value, rest[0], offsets, "subgroup_block_io" in op.attributes, _layout(op, "layout"))
+        return cls(value, rest[0], offsets, _layout(op, "layout"))
 
 
 @dataclass(frozen=True)

@@ -97,8 +97,6 @@ class OpDefinition:
     is_per_lane: Trait
     # Whether its results depend on its operands alone, and it has no effect and no undefined behaviour.
     is_pure: Trait
-    # Whether it writes memory or synchronises.
-    has_effect: bool
     # The extents that it reduces over, if it is a reduction or a matrix product.
     reduced_extents: Callable[[Op], tuple[int, ...]] | None
 
@@ -133,7 +131,10 @@ def defines(
     effect: bool = False,
     reduces: Callable[[Op], tuple[int, ...]] | None = None,
 ) -> Callable[[Meaning], Meaning]:
-    """Registers `meaning(run, op, *operands)`. Its annotations say which operands and results the op has."""
+    """Registers `meaning(run, op, *operands)`. Its annotations say which operands and results the op has.
+
+    An op with an `effect` writes memory, synchronises or has regions, and so is never pure.
+    """
 
     def register(meaning: Meaning) -> Meaning:
         declared = signature(meaning)
@@ -147,7 +148,6 @@ def defines(
             0 if returned is None else 1 if returned in (Vector, Ref, Operand) else None,
             per_lane,
             never if effect else pure,
-            effect,
             reduces,
         )
         DEFINITIONS.update(dict.fromkeys(names, definition))

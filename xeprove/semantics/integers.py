@@ -138,8 +138,6 @@ SHIFTS: dict[str, Callable[[Int, int, int], Int]] = {
     "shrsi": lambda a, scale, bits: signed(a, bits) // scale,
 }
 
-PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
-
 
 def compare(predicate: str, a: Int, b: Int, bits: int) -> Bool:
     if predicate in ("eq", "ne"):

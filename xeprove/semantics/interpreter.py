@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from xeprove.ir.core import Block, MalformedOpError, Op, Type, Value
+from xeprove.ir.types import integer
 from xeprove.ir.xegpu import Mixed
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, check_type, definition_of
@@ -151,7 +152,7 @@ class Interpreter(ABC):
         if len(results) != len(op.results):
             raise MalformedOpError(op, "has the wrong number of results")
         for result, value in zip(op.results, results):
-            is_ref = result.type.kind in ("memref", "tensor_desc", "mem_desc")
+            is_ref = result.type.is_reference
             if isinstance(value, Ref) != is_ref or not (is_ref or value.shape == result.type.shape):
                 raise MalformedOpError(
                     op, f"has the result type {result.type}, which its operands do not give"
@@ -215,7 +216,7 @@ class Interpreter(ABC):
                     self.domain.content(name, number, kind.scalar, flatten(index, kind.extents) * bits, bits)
                 ),
             )
-        if kind.kind not in ("memref", "mem_desc", "tensor_desc") or kind.parameters.get("scattered"):
+        if not kind.is_reference or kind.parameters.get("scattered"):
             raise UnsupportedError(op, f"takes a value of the type {kind} from outside")
         is_tile = kind.kind == "tensor_desc"
         view = declared_view(
@@ -375,7 +376,7 @@ class Interpreter(ABC):
                 footprint.buffer, name=f"prefetched {footprint.buffer.name}", origin=Origin.OBSERVED
             )
             ones = self.vector(footprint.shape, lambda thread, index: Scalar(-1))
-            kind = Type(f"i{footprint.kind.bits}", "int", bits=footprint.kind.bits)
+            kind = integer(footprint.kind.bits)
             self.store(op, replace(footprint, buffer=buffer, kind=kind, is_safe=True), ones)
 
     def _in_cells(self, op: Op, footprint: Footprint) -> Footprint:

@@ -8,12 +8,13 @@ from enum import Enum
 from typing import NamedTuple
 
 from xeprove.ir.core import Op, Opaque, Type
+from xeprove.ir.types import integer
 from xeprove.semantics.domain import Domain
 from xeprove.semantics.integers import limits, unsigned
 from xeprove.semantics.values import Evaluator, Lazy, Thread, UnsupportedError
 from xeprove.smt.logic import Bool, all_of, and_, implies, le, lt, maximum, minimum, not_, settled, within
-from xeprove.smt.terms import Int, div_mod, product, total
-from xeprove.xegpu.indices import Index, Shape
+from xeprove.smt.terms import Int, div_mod, total
+from xeprove.xegpu.indices import Index, Shape, row_major
 
 # No buffer, and no address, reaches this many bytes.
 MAX_BYTES = 2**57
@@ -156,7 +157,7 @@ class Footprint:
             return lane, (*outer, last * count + piece)
 
         *outer, last = self.shape or (1,)
-        kind = Type(f"i{bits}", "int", bits=bits)
+        kind = integer(bits)
         return replace(self, kind=kind, shape=(*outer, last * count), cell=cell, find=find and find_piece)
 
 
@@ -182,7 +183,7 @@ def declared_view(domain: Domain, op: Op, name: str, kind: Type) -> View:
         return domain.parameter(f"{name}.{what}", low, MAX_BYTES, usual) if number is None else number
 
     sizes = tuple(known(size, f"size{dim}", _USUAL_EXTENT) for dim, size in enumerate(kind.shape))
-    strides = [product(sizes[dim + 1 :]) for dim in range(len(sizes))]
+    strides = list(row_major(sizes))
     if "stride" in kind.parameters and "block" not in kind.parameters:
         strides = list(kind.parameters["stride"])
     elif "strides" in kind.parameters:

@@ -6,18 +6,16 @@ from dataclasses import replace
 from math import prod
 
 from xeprove.ir.core import Op, Type, Value, layouts
-from xeprove.ir.xegpu import BlockAccess
+from xeprove.ir.xegpu import BLOCK_ACCESSES, BlockAccess
 from xeprove.semantics.definitions import is_opaque
 from xeprove.semantics.dialects.builtin import is_leftover_cast
 from xeprove.semantics.program import Part
 from xeprove.semantics.values import Thread
-from xeprove.validation.hints.tiles import Tile, identity, layout_of, tilings
 from xeprove.validation.pair import Pair
+from xeprove.validation.tiles import Tile, identity, layout_of, tilings
 from xeprove.xegpu.distribution import Grid
 from xeprove.xegpu.indices import Index, row_major
 from xeprove.xegpu.layout import Layout
-
-_BLOCK_ACCESSES = ("xegpu.load_nd", "xegpu.store_nd", "xegpu.prefetch_nd")
 
 
 def with_parts(pair: Pair) -> Pair:
@@ -143,7 +141,7 @@ def _is_computed_with(pair: Pair, value: Value) -> bool:
 
 def _is_accessed_with_offsets(function: Op, descriptors: Sequence[Value]) -> bool:
     """If so, the pass puts each tile's corner in those offsets, and not in its descriptor."""
-    accesses = (BlockAccess.of(op) for op in function.walk() if op.name in _BLOCK_ACCESSES)
+    accesses = (BlockAccess.of(op) for op in function.walk() if op.name in BLOCK_ACCESSES)
     return any(access.offsets and access.descriptor in descriptors for access in accesses)
 
 

@@ -17,9 +17,10 @@ from xeprove.validation.proof.observables import unused_vectors
 from xeprove.validation.proof.structural import are_alike, is_kernel
 from xeprove.xegpu.level import Level
 
-__all__ = ["PROPERTY", "UNCHANGED", "validate_function", "validate_modules"]
+__all__ = ["LEFT_ALONE", "PROPERTY", "UNCHANGED", "validate_function", "validate_modules"]
 
 UNCHANGED = "the two programs are the same"
+LEFT_ALONE = Finding(PROPERTY, Verdict.PROVED, "the pass left it unchanged", method=UNCHANGED)
 _SAME_EFFECTS = "the two programs are the same, but for where their pure ops stand"
 _GLOBALS = "(globals)"
 
@@ -105,7 +106,7 @@ def validate_function(before: Op, after: Op, prover: Prover, options: Options | 
             and chosen.target_level in (Level.SUBGROUP, Level.LANE)
         )
         if not is_split and are_alike(before, after):
-            return Finding(PROPERTY, Verdict.PROVED, "the pass left it unchanged", method=UNCHANGED)
+            return LEFT_ALONE
         try:
             return _in_every_reading(before, after, prover, chosen)
         except (UnsupportedError, MalformedOpError) as error:

@@ -12,18 +12,16 @@ from xeprove.smt.solver import Prover
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status
 from xeprove.toolchain.passes import PassPlan, PassStep, steps_of
 from xeprove.toolchain.reader import PrintedModule, Reading, read_outcome
-from xeprove.toolchain.release import LEVELS, MAIN, Role
+from xeprove.toolchain.release import LEVELS, Role
 from xeprove.toolchain.run_line import NO_IDS, Ids
 from xeprove.toolchain.stages import Lowering, lower
 from xeprove.validation.blame import WHOLE_MODULE, blamed, compiler_failure, compiler_fault, unread
 from xeprove.validation.decision import NOTHING_LEFT
-from xeprove.validation.driver import PROPERTY, UNCHANGED, validate_modules
+from xeprove.validation.driver import LEFT_ALONE, PROPERTY, UNCHANGED, validate_modules
 from xeprove.validation.history import FunctionFacts, History, Parse, parse_recent, step_options, survey
 from xeprove.validation.leftovers import broken_cast, leftovers
 from xeprove.validation.pair import Options
 from xeprove.validation.proof.structural import are_alike
-
-WORKGROUP_PASS = MAIN.passes[Role.WORKGROUP]
 
 # Of a function's findings, the first with the verdict that comes first here stands.
 _GRAVITY = (
@@ -36,7 +34,6 @@ _GRAVITY = (
     Verdict.TESTED,
     Verdict.PROVED,
 )
-_LEFT_ALONE = Finding(PROPERTY, Verdict.PROVED, "the pass left it unchanged", method=UNCHANGED)
 
 
 @dataclass(frozen=True)
@@ -157,7 +154,7 @@ class SequenceProof:
         history, results = self._history, self._results.get(name, {})
         if not history.plan.steps:
             return results[0].finding
-        steps = [results.get(n, StepResult(_LEFT_ALONE, False)) for n in range(len(history.stages) - 1)]
+        steps = [results.get(n, StepResult(LEFT_ALONE, False)) for n in range(len(history.stages) - 1)]
         if history.failure:
             culprit = history.plan.steps[len(steps)].label
             steps.append(StepResult(compiler_failure(history.failure, culprit, self._chunk), True))
@@ -188,7 +185,7 @@ def _merged(findings: list[Finding]) -> Finding:
     if whole.verdict is not Verdict.PROVED or len(findings) == 1:
         return whole
     real = [finding for finding in findings if finding.method != UNCHANGED]
-    real = real or [finding for finding in findings if finding.message != _LEFT_ALONE.message] or findings
+    real = real or [finding for finding in findings if finding.message != LEFT_ALONE.message] or findings
     return replace(
         whole,
         message=real[-1].message,

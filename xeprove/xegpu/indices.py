@@ -1,9 +1,10 @@
 """Indices into shapes, and row-major arithmetic on them. Each entry is a number or a term."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import product
-from math import prod
 from operator import mul
+from typing import overload
 
 from xeprove.smt.logic import Bool, all_of, settled, within
 from xeprove.smt.terms import Int, Term, div_mod, total
@@ -16,8 +17,13 @@ def indices(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
     return product(*map(range, shape))
 
 
-def row_major(shape: Sequence[int]) -> Shape:
-    return tuple(prod(shape[dim + 1 :]) for dim in range(len(shape)))
+@overload
+def row_major(shape: Sequence[int]) -> Shape: ...
+@overload
+def row_major(shape: Sequence[Int]) -> Index: ...
+def row_major(shape: Sequence[Int]) -> Index:
+    """The strides of a dense array."""
+    return tuple(reduce(mul, shape[dim + 1 :], 1) for dim in range(len(shape)))
 
 
 def dot(left: Sequence[Int], right: Sequence[Int]) -> Int:
@@ -30,6 +36,7 @@ def flatten(index: Index, shape: Shape) -> Int:
 
 
 def unflatten(flat: Int, shape: Sequence[Int]) -> Index:
+    """The index of the element with this row-major position. Its first entry is not reduced."""
     digits = []
     for extent in reversed(shape[1:]):
         flat, digit = div_mod(flat, extent)
@@ -46,10 +53,11 @@ def reshape(index: Index, shape: Shape, other: Shape) -> Index:
 
 
 def inside(index: Sequence[Int], shape: Sequence[Int]) -> Bool:
-    unsettled = []
+    """Whether an index is in bounds. A shorter index is held against the leading dimensions."""
+    conditions = []
     for x, n in zip(index, shape):
         if not isinstance(x, int) or not isinstance(n, int):
-            unsettled.append(settled(within(x, 0, n)))
+            conditions.append(settled(within(x, 0, n)))
         elif not 0 <= x < n:
             return False
-    return all_of(unsettled) if unsettled else True
+    return all_of(conditions) if conditions else True

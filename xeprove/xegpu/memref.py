@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from xeprove.results.errors import InputError
-from xeprove.smt.logic import Bool, all_of, le, settled, within
-from xeprove.smt.terms import Int, div_mod, product, total
+from xeprove.smt.logic import Bool, all_of, le, settled
+from xeprove.smt.terms import Int
+from xeprove.xegpu.indices import dot, row_major
 from xeprove.xegpu.layout import Sizes, shape_text
 
 # Something that must hold of an input, and what to say when it does not.
@@ -29,27 +30,6 @@ def positive(what: str, sizes: Sequence[Int]) -> Requirement:
 def counted(what: str, values: Sequence[object], count: int, owner: str) -> Requirement:
     entries = f"{len(values)} {'entry' if len(values) == 1 else 'entries'}"
     return len(values) == count, f"{what} has {entries}, but {owner} has rank {count}"
-
-
-def row_major(sizes: Sequence[Int]) -> Sizes:
-    return tuple(product(sizes[dim + 1 :]) for dim in range(len(sizes)))
-
-
-def dot(index: Sequence[Int], strides: Sequence[Int]) -> Int:
-    return total(i * stride for i, stride in zip(index, strides, strict=True))
-
-
-def digits(number: Int, sizes: Sequence[Int]) -> Sizes:
-    """The index of the element with this row-major number. The first digit is not reduced."""
-    found: list[Int] = []
-    for size in reversed(sizes[1:]):
-        number, digit = div_mod(number, size)
-        found.append(digit)
-    return (number, *reversed(found)) if sizes else ()
-
-
-def inside(index: Sequence[Int], sizes: Sequence[Int]) -> Bool:
-    return all_of(settled(within(i, 0, size)) for i, size in zip(index, sizes, strict=True))
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xeprove.results.errors import InputError
+from xeprove.xegpu.indices import Shape
 from xeprove.xegpu.layout import Layout, shape_text
 from xeprove.xegpu.shape import parse_shape
 from xeprove.xegpu.syntax import MAX_LENGTH, parse_descriptor_type, parse_layout
-
-Shape = tuple[int, ...]
 
 _LAYOUT = r"#xegpu\.(?:layout|slice|sg_map)"
 _PIECE = re.compile(rf"(?:(?P<layout>{_LAYOUT})|(?P<descriptor>\btensor_desc)|\bvector)\s*<")

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 from xeprove.smt.logic import all_of, and_, eq, implies, ite, ne, within
 from xeprove.smt.terms import Int, product
+from xeprove.xegpu.indices import row_major
 from xeprove.xegpu.layout import Sizes, shape_text
-from xeprove.xegpu.memref import Memory, Requirement, counted, positive, row_major
+from xeprove.xegpu.memref import Memory, Requirement, counted, positive
 
 Groups = tuple[tuple[int, ...], ...]
 

@@ -21,8 +21,9 @@ from xeprove.properties.descriptor.claims import DescriptorSubject
 from xeprove.toolchain.release import Role
 from xeprove.xegpu.access import OPS, SCALAR, parse_map
 from xeprove.xegpu.element_types import element_type
+from xeprove.xegpu.indices import row_major
 from xeprove.xegpu.layout import Layout, Sizes
-from xeprove.xegpu.memref import Memory, row_major
+from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.syntax import parse_layout
 from xeprove.xegpu.views import Collapse, Expand, Subview
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from xeprove.ir.core import Type, Value
 from xeprove.properties.kernel.op_errors import NoModelError
 from xeprove.smt.terms import Int, Term, variable
+from xeprove.xegpu.indices import row_major
 from xeprove.xegpu.layout import Sizes
-from xeprove.xegpu.memref import Memory, row_major
+from xeprove.xegpu.memref import Memory
 
 _CASTS = ("arith.index_cast", "index.casts", "arith.extsi")
 

@@ -12,8 +12,8 @@ from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record, as_data
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, eq, ite, le, lt, within
 from xeprove.smt.terms import Int, variable
+from xeprove.xegpu.indices import inside, row_major
 from xeprove.xegpu.layout import Sizes
-from xeprove.xegpu.memref import inside, row_major
 
 GUARD = "accepts_descriptor"
 SURFACE = "block_surface"

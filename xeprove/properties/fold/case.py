@@ -26,8 +26,9 @@ from xeprove.smt.logic import (
 )
 from xeprove.smt.terms import Int, total, variable
 from xeprove.xegpu.access import BROADCAST, GATHER, TRANSFER, VECTOR, BoxAccess
+from xeprove.xegpu.indices import inside, row_major
 from xeprove.xegpu.layout import Sizes
-from xeprove.xegpu.memref import Memory, inside, required, row_major
+from xeprove.xegpu.memref import Memory, required
 from xeprove.xegpu.views import Expand, Subview, View
 
 GUARD = "can_fold"

@@ -21,8 +21,8 @@ from xeprove.smt.logic import (
     within,
 )
 from xeprove.xegpu.access import BROADCAST, TRANSFER
+from xeprove.xegpu.indices import inside
 from xeprove.xegpu.layout import shape_text
-from xeprove.xegpu.memref import inside
 
 
 def _route(case: FoldCase) -> str:

@@ -18,8 +18,9 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import and_, maximum, not_
 from xeprove.smt.solver import GaveUp, Prover, Sat
 from xeprove.smt.terms import Int, below
+from xeprove.xegpu.indices import dot, row_major
+from xeprove.xegpu.indices import unflatten as digits
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
-from xeprove.xegpu.memref import digits, dot, row_major
 
 _UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"
 

@@ -14,8 +14,9 @@ from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record, as_data
 from xeprove.smt.logic import Bool, all_of, and_, eq, ite, lt, maximum
 from xeprove.smt.terms import Int, product, variable
+from xeprove.xegpu.indices import dot, inside, row_major
+from xeprove.xegpu.indices import unflatten as digits
 from xeprove.xegpu.layout import Sizes, shape_text
-from xeprove.xegpu.memref import digits, dot, inside, row_major
 from xeprove.xegpu.uarch import DEFAULT_TARGET, Target, target_named
 
 GUARD = "accepts_scatter"

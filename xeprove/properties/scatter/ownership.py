@@ -6,8 +6,8 @@ from xeprove.properties.scatter.case import COORDINATE, GUARD, HOLDING, SLOTS, S
 from xeprove.properties.scatter.levels import INSTRUCTION, LANE, SUBGROUP
 from xeprove.smt.logic import all_equal, all_of, and_, eq, lt, ne, not_, or_
 from xeprove.smt.terms import product
+from xeprove.xegpu.indices import inside
 from xeprove.xegpu.layout import shape_text
-from xeprove.xegpu.memref import inside
 
 NONE = ErrorCondition(False, list)
 

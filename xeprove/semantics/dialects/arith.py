@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from xeprove.ir.core import Dense, EncodedFloat, MalformedOpError, Op, Opaque, Type, Value
+from xeprove.ir.core import CMPI_PREDICATES, Dense, EncodedFloat, MalformedOpError, Op, Opaque, Type, Value
 from xeprove.semantics import floats, integers
 from xeprove.semantics.definitions import Operand, defines
 from xeprove.semantics.domain import Operation
@@ -243,8 +243,8 @@ def compare(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
     if op.name == "index.cmp":
         predicate = op.attribute("pred", Opaque).word
     else:
-        predicate = dict(enumerate(integers.PREDICATES)).get(op.attribute("predicate", int), "")
-    if predicate not in integers.PREDICATES:
+        predicate = dict(enumerate(CMPI_PREDICATES)).get(op.attribute("predicate", int), "")
+    if predicate not in CMPI_PREDICATES:
         raise MalformedOpError(op, "has an unknown predicate")
     bits = element_types(op)[0].bits
     return elementwise(run, op, (a, b), lambda x, y: bit(integers.compare(predicate, x, y, bits)))

@@ -22,7 +22,6 @@ from xeprove.xegpu.layout import Layout
 
 # Opaque ops count as arguments that come after any real one.
 _FIRST_NUMBER = 100
-_REFERENCES = ("memref", "tensor_desc", "mem_desc")
 
 
 def essence(kind: Type) -> object:
@@ -141,7 +140,7 @@ def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     run.assume(Assumption.OPAQUE_OPS)
     run.opaque_count += 1
     place = None
-    if any(value.type.kind in _REFERENCES for value in op.results):
+    if any(value.type.is_reference for value in op.results):
         run.assume(Assumption.OPAQUE_BUFFERS)
         # A buffer has one name in every run, however many iterations of a loop have come before it.
         place = list(filter(is_opaque, run.program.function.walk())).index(op) + 1
@@ -158,7 +157,7 @@ def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     run.record(Sync(op, run.control, signature, operands, is_opaque=True))
 
     def result(value: Value) -> Operand:
-        count = place if place and value.type.kind in _REFERENCES else run.opaque_count
+        count = place if place and value.type.is_reference else run.opaque_count
         name = f"%{op.name}#{count}" + (f".{value.index}" if value.index else "")
         return run.opaque_result(op, name, _FIRST_NUMBER + count + value.index, value.type)
 

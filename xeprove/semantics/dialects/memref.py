@@ -27,7 +27,7 @@ from xeprove.semantics.windows import reference, require_alignment, window
 from xeprove.semantics.words import one_of
 from xeprove.smt.logic import Bool, all_of, and_, any_of, eq, ite, le, not_, or_, settled, within
 from xeprove.smt.terms import Int, product
-from xeprove.xegpu.indices import Index, dot, inside
+from xeprove.xegpu.indices import Index, dot, inside, row_major
 
 # Allocations are numbered after any argument.
 _FIRST_NUMBER = 32
@@ -45,7 +45,7 @@ def _as_declared(view: View, kind: Type, holds: Bool = True) -> View:
     sizes = prefer(kind.shape, view.sizes)
     view = view._replace(sizes=sizes, is_poison=or_(view.is_poison, not_(holds)))
     if "strides" not in kind.parameters:
-        return view._replace(offset=0, strides=tuple(product(sizes[dim + 1 :]) for dim in range(len(sizes))))
+        return view._replace(offset=0, strides=row_major(sizes))
     (offset,) = prefer([kind.parameters["offset"]], (view.offset,))
     return view._replace(offset=offset, strides=prefer(kind.parameters["strides"], view.strides))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import prod
 
 from xeprove.ir.core import Op, Type, Value
+from xeprove.ir.types import integer
 from xeprove.ir.xegpu import ScatteredAccess
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import Operand, defines, never
@@ -129,10 +130,10 @@ def scatter(run: Interpreter, op: Op, value: Vector, *operands: Operand) -> None
 def prefetch(run: Interpreter, op: Op, *operands: Operand) -> None:
     if run.program.observed is not None:
         access, bits = ScatteredAccess.of(op), 8 * op.attribute("offset_align_byte", int, 1)
-        element = access.base.type.element or Type(f"i{bits}", "int", bits=bits)
+        element = access.base.type.element or integer(bits)
         footprint = _footprint(
             run, op, access, replace((access.offsets or access.base).type, element=element)
         )
         # xevm.prefetch does not say how much it takes, so only the first byte can be compared with it.
         is_lowered = "xevm.prefetch" in run.program.counterparts
-        run.prefetch(op, replace(footprint, kind=Type("i8", "int", bits=8)) if is_lowered else footprint)
+        run.prefetch(op, replace(footprint, kind=integer(8)) if is_lowered else footprint)

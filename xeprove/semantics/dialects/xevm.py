@@ -7,6 +7,7 @@ from math import prod
 
 from xeprove.ir.attributes import scalar_type
 from xeprove.ir.core import MalformedOpError, Op, Opaque, Type, Value
+from xeprove.ir.types import integer
 from xeprove.semantics import lanes
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import always, defines, never
@@ -89,7 +90,7 @@ def _surface(run: Interpreter, op: Op, shape: Shape, arrangement: Arrangement) -
 
     if op.name != "xevm.blockprefetch2d":
         run.require_all_lanes(op, lambda thread: (ref.at(thread).base, *numbers(thread).values))
-    return Footprint(ref.buffer, scalar_type(f"i{bits}"), shape, cell, find)
+    return Footprint(ref.buffer, integer(bits), shape, cell, find)
 
 
 def _lane_surface(run: Interpreter, op: Op) -> Footprint:
@@ -176,7 +177,7 @@ def store_row(run: Interpreter, op: Op, pointer: Vector, value: Vector) -> None:
 @defines("xevm.prefetch", effect=True)
 def prefetch(run: Interpreter, op: Op, pointer: Vector) -> None:
     if run.program.observed is not None:
-        run.prefetch(op, consecutive(pointed_at(run, op, op.operands[0]), scalar_type("i8")))
+        run.prefetch(op, consecutive(pointed_at(run, op, op.operands[0]), integer(8)))
 
 
 def _fields(op: Op, name: str) -> dict[str, str]:

@@ -23,7 +23,7 @@ from xeprove.semantics.memory import Buffer, MemoryCell, Origin
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import Bool, and_, iff, implies
 from xeprove.smt.rewrite import subterms
-from xeprove.validation.hints.tiles import Tile, TilePlacement, identity, likely_tiles
+from xeprove.validation.hints.tiles import TilePlacement, likely_tiles
 from xeprove.validation.levels import Levels
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.alignment import Stretch, sections
@@ -39,6 +39,7 @@ from xeprove.validation.proof.undefined_behaviour import (
     source_bounds,
     source_facts,
 )
+from xeprove.validation.tiles import Tile, identity
 from xeprove.xegpu.indices import Index
 
 # How far ahead, among the source's stores to one buffer, a store's twin may be.

@@ -6,9 +6,10 @@ from xeprove.semantics.effects import Access
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import Bool, and_, any_of, implies
 from xeprove.smt.terms import Int
-from xeprove.validation.hints.tiles import ByCoordinates, Tile, TilePlacement, identity, likely_tiles
+from xeprove.validation.hints.tiles import ByCoordinates, TilePlacement, likely_tiles
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.obligations import Fact, Judge, access_fact, any_index
+from xeprove.validation.tiles import Tile, identity
 from xeprove.xegpu.indices import Index, Shape, inside
 
 # How many guesses of a placement are put to Z3.

@@ -9,17 +9,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from xeprove.ir.core import Op, Type, Value
+from xeprove.ir.types import integer
 from xeprove.ir.xegpu import ConvertLayout, CreateDescriptor
 from xeprove.semantics.definitions import is_opaque
 from xeprove.semantics.memory import Buffer, Footprint, MemoryCell, Origin, View
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import any_of
-from xeprove.validation.hints.tiles import Tile, identity, layout_of, tilings
 from xeprove.validation.pair import Pair
+from xeprove.validation.tiles import Tile, identity, layout_of, tilings
 from xeprove.xegpu.indices import Index, Shape, dot, inside, row_major
 from xeprove.xegpu.layout import Layout
-
-_WORD = Type("i64", "int", bits=64)
 
 
 def unused_vectors(function: Op) -> list[Value]:
@@ -146,7 +145,7 @@ def _surface_rank(value: Value) -> int | None:
 def _stored_form(value: Value) -> tuple[Type, Shape]:
     """The elements and the shape of what counts as stored. For a descriptor, that is its surface."""
     if (rank := _surface_rank(value)) is not None:
-        return _WORD, (3 + 2 * rank,)
+        return integer(64), (3 + 2 * rank,)
     return value.type.scalar, value.type.extents
 
 

@@ -7,8 +7,9 @@ from math import inf, prod
 
 from xeprove.ir.core import Op, Value
 from xeprove.semantics.values import ExhaustedError, InexactError
-from xeprove.validation.hints.tiles import Tile, identity, layout_of, likely_layouts, tilings
+from xeprove.validation.hints.tiles import likely_layouts
 from xeprove.validation.testing.differential import RunComparison, symptom_of
+from xeprove.validation.tiles import Tile, identity, layout_of, tilings
 from xeprove.xegpu.indices import inside, unflatten
 from xeprove.xegpu.layout import Layout
 

@@ -9,8 +9,9 @@ from xeprove.frontends.spec.values import Values
 from xeprove.results.errors import InputError
 from xeprove.smt.terms import Int
 from xeprove.xegpu.element_types import Element, element_type
+from xeprove.xegpu.indices import row_major
 from xeprove.xegpu.layout import MAX_RANK
-from xeprove.xegpu.memref import Memory, row_major
+from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.uarch import DEFAULT_TARGET, target_named
 
 ELEMENT: Schema = {"type": "string", "title": "an element type such as f16"}
