@@ -1,5 +1,6 @@
 """Op meanings against mlir-opt's constant folder, and the two domains against each other."""
 
+import inspect
 import itertools
 import math
 import struct
@@ -15,6 +16,7 @@ from xeprove.ir.source import Chunk
 from xeprove.results.verdict import Verdict
 from xeprove.semantics import floats
 from xeprove.semantics.concrete import Concrete, Inputs
+from xeprove.semantics.definitions import DEFINITIONS, OPAQUE
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.program import Launch, Program
 from xeprove.semantics.symbolic import Symbolic
@@ -196,3 +198,11 @@ def test_a_large_store_finds_one_cell_as_listing_them_all_does(kind):
     found = {address: writes for address in range(-30 * 16, 800 * 16, 16) if (writes := step.at(address))}
     assert len(found) == 30 * 13
     assert found == step.cells
+
+
+def test_each_model_cites_the_file_that_defines_its_op():
+    def is_cited(name):
+        text = inspect.getmodule(DEFINITIONS[name].meaning).__doc__
+        return f"{name.partition('.')[0]}ops.td" in text.lower()
+
+    assert [name for name in DEFINITIONS if name != OPAQUE and not is_cited(name)] == []

@@ -175,11 +175,11 @@ def test_what_a_pass_left_behind_is_a_warning(write, mlir_opt, script):
     assert result.warnings == (f"{WORKGROUP} left sg_layout in a layout (xegpu.create_nd_tdesc, line 5)",)
 
 
-def test_a_cast_that_nothing_can_lower_is_the_fault_of_the_pass(write, recorded):
+def test_a_cast_that_nothing_can_lower_is_a_bug_of_the_pass(write, recorded):
     text = COPY.replace("sg_layout = [2, 1], sg_data = [8, 16], ", "").replace("%src :", "%src[0, 0] :")
     (result,) = xeprove.validate(write(text), passes="xegpu-blocking").results
     assert result.verdict == "compiler-refused"
-    assert "the pass's fault" in result.message
+    assert "a bug of the pass" in result.message
 
 
 def test_wrong_layouts_are_refuted_although_they_change_no_value(write, recorded):

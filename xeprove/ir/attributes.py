@@ -7,15 +7,17 @@ import struct
 from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from xdsl.dialects import builtin
 from xdsl.ir import Attribute, Data
+from xdsl.parser import AttrParser
+from xdsl.printer import Printer
 
-from xeprove.ir.core import AffineMap, Dense, EncodedFloat, Opaque, Type
+from xeprove.ir.core import AffineExpression, AffineMap, Dense, EncodedFloat, Opaque, Type
 from xeprove.ir.source import without_comments
 from xeprove.results.errors import InputError
-from xeprove.xegpu.layout import MAX_RANK
+from xeprove.xegpu.layout import MAX_RANK, Layout
 from xeprove.xegpu.syntax import parse_descriptor_type, parse_layout
 
 _LAYOUTS = ("xegpu.layout", "xegpu.slice", "xegpu.sg_map")
@@ -36,13 +38,13 @@ class Literal(Data[Any], builtin.MemRefLayoutAttr):
     name = "xeprove.literal"
 
     @classmethod
-    def parse_parameter(cls, parser: Any) -> Any:
+    def parse_parameter(cls, parser: AttrParser) -> NoReturn:
         raise NotImplementedError
 
-    def print_parameter(self, printer: Any) -> None:
+    def print_parameter(self, printer: Printer) -> None:
         printer.print_string(f"<{self.data}>")
 
-    def get_affine_map(self) -> Any:
+    def get_affine_map(self) -> NoReturn:
         raise NotImplementedError
 
 
@@ -210,7 +212,7 @@ def convert_attribute(source: Attribute) -> Any:
     return Opaque(source.name, str(source))
 
 
-def _dialect_attribute(name: str, body: str) -> Any:
+def _dialect_attribute(name: str, body: str) -> Layout | tuple[int, ...] | Opaque:
     if name in _LAYOUTS:
         return parse_layout(f"#{name}<{body}>")
     return _integers(body) if name == "xegpu.range" else Opaque(name, body)
@@ -221,7 +223,7 @@ def affine_map(dims: str, symbols: str, results: str) -> AffineMap:
     lists = {"d": re.findall(r"[\w$.]+", dims), "s": re.findall(r"[\w$.]+", symbols)}
     names = {name: (kind, position) for kind, each in lists.items() for position, name in enumerate(each)}
 
-    def convert(node: ast.expr) -> Any:
+    def convert(node: ast.expr) -> AffineExpression:
         match node:
             case ast.Constant(value=int() as value):
                 return value

@@ -197,8 +197,8 @@ class Op:
 class MalformedOpError(Exception):
     """An op lacks the operands, results or attributes that its name calls for."""
 
-    def __init__(self, op: Op, fault: str) -> None:
-        super().__init__(f"{op.name} {fault}")
+    def __init__(self, op: Op, cause: str) -> None:
+        super().__init__(f"{op.name} {cause}")
         self.op = op
 
 

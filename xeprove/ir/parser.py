@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from xdsl import ir as x
 from xdsl.context import Context
@@ -42,6 +42,8 @@ _ONE_LINE_OP = re.compile(
     r'loc\("<stdin>":(?P<line>\d+):(?P<column>\d+)\)(?=\n)'
 )
 _DICTIONARY = re.compile(r"\{[^{}\n]*\}")
+
+T = TypeVar("T")
 
 _remembered: dict[str, Any] = {}
 
@@ -111,7 +113,7 @@ class _Parser(Parser):
         self._resume_from(line.end())
         return op
 
-    def parse_optional_location(self) -> Any:
+    def parse_optional_location(self) -> None:
         start = self.pos
         if found := _PLAIN_LOCATION.match(self.text, start):
             self._resume_from(found.end())
@@ -119,7 +121,6 @@ class _Parser(Parser):
             super().parse_optional_location()
             found = _ANY_LOCATION.search(self.text, start, self.pos)
         self._last_location = (int(found[1]), int(found[2])) if found else (0, 0)
-        return None
 
     def parse_optional_attribute(self) -> x.Attribute | None:
         if found := _DENSE.match(self.text, self.pos):
@@ -140,18 +141,19 @@ class _Parser(Parser):
         return super().parse_optional_attribute()
 
     def parse_function_type(self) -> builtin.FunctionType:
-        return self._once(_SIGNATURE, super().parse_function_type)  # type: ignore[no-any-return]
+        return self._once(_SIGNATURE, super().parse_function_type)
 
     def parse_optional_dictionary_attr_dict(self) -> dict[str, x.Attribute]:
         return dict(self._once(_DICTIONARY, super().parse_optional_dictionary_attr_dict))
 
-    def _once(self, piece: re.Pattern[str], parse: Callable[[], Any]) -> Any:
+    def _once(self, piece: re.Pattern[str], parse: Callable[[], T]) -> T:
         found = piece.match(self.text, self.pos) if self.located else None
         if found is None:
             return parse()
         if found[0] in _remembered:
             self._resume_from(found.end())
-            return _remembered[found[0]]
+            known: T = _remembered[found[0]]
+            return known
         result = parse()
         if self.pos >= found.end() and not self.text[found.end() : self.pos].strip():
             _remember(found[0], result)

@@ -32,9 +32,9 @@ def _layout(op: Op, name: str) -> Layout | None:
     return layout if isinstance(layout, Layout) else None
 
 
-def _require(op: Op, holds: object, fault: str) -> None:
+def _require(op: Op, holds: object, cause: str) -> None:
     if not holds:
-        raise MalformedOpError(op, fault)
+        raise MalformedOpError(op, cause)
 
 
 def _value_and_rest(op: Op) -> tuple[Value | None, tuple[Value, ...]]:
@@ -42,7 +42,8 @@ def _value_and_rest(op: Op) -> tuple[Value | None, tuple[Value, ...]]:
     if op.name.startswith("xegpu.store"):
         _require(op, op.operands and not op.results, "has no value to store")
         return op.operands[0], op.operands[1:]
-    _require(op, len(op.results) == op.name.startswith("xegpu.load"), "has the wrong number of results")
+    count = 1 if op.name.startswith("xegpu.load") else 0
+    _require(op, len(op.results) == count, "has the wrong number of results")
     return (op.results[0] if op.results else None), op.operands
 
 

@@ -120,7 +120,9 @@ def _slack(operation: Operation, operands: Sequence[floats.Number], result: floa
     if name == PRODUCT:
         return abs(floats.decode(floats.encode(result, kind), kind) - float(result))
     if "afn" in flags and (name in floats.LIBRARY or name in ("math.sqrt", "arith.divf")):
-        return (size + (not name.startswith("math.exp"))) * 2.0 ** -(digits // 2) + floats.smallest(kind)
+        # Only an exponential keeps its relative precision near zero.
+        scale = size if name.startswith("math.exp") else size + 1
+        return scale * 2.0 ** -(digits // 2) + floats.smallest(kind)
     if flags & {"reassoc", "contract", "arcp"} and name in ("arith.addf", "arith.subf", "math.fma"):
         size += sum(abs(float(operand)) for operand in operands)
     elif name not in floats.LIBRARY and not (
@@ -160,7 +162,8 @@ class Concrete(Domain):
         if kind.text == "f8E8M0FNU":
             return 126 + (plain if seed == 0 else scrambled) % 3
         count = min(2 ** floats.precision(kind), 128)
-        value = (scrambled % count + 1 - (seed % 2 == 0) * count // 2) / max(count // 4, 1)
+        least = 1 if seed % 2 else 1 - count // 2
+        value = (least + scrambled % count) / max(count // 4, 1)
         if seed == 0:
             value = plain % 2 ** floats.precision(kind)
         elif seed == FULL_WIDTH and kind.bits > 8:

@@ -88,7 +88,7 @@ class Interpreter(ABC):
         self.opaque_count = 0
         # Inside a warp region, lane 0 acts for its whole subgroup.
         self.is_in_warp_region = False
-        # Whether some op lists an offset that it has no operand for, as a faulty pass may leave it.
+        # Whether some op lists an offset that it has no operand for, as a buggy pass may leave it.
         self.has_lost_operand = False
 
     @abstractmethod

@@ -12,7 +12,7 @@ from xeprove.smt.terms import Int, div_mod
 from xeprove.xegpu.indices import Index, Shape, flatten, unflatten
 
 
-def dealt(shape: Shape, lanes: int, run: int) -> Arrangement:
+def round_robin(shape: Shape, lanes: int, run: int) -> Arrangement:
     """Runs of elements, in row-major order, go to the lanes in turn."""
 
     def place(lane: Int, index: Index) -> Index:
@@ -29,7 +29,7 @@ def dealt(shape: Shape, lanes: int, run: int) -> Arrangement:
 
 def by_columns(shape: Shape, lanes: int) -> Arrangement:
     """Each lane takes its share of neighbouring columns. Rows with fewer columns than lanes are shared."""
-    return dealt(shape, lanes, shape[-1] // lanes if shape[-1] % lanes == 0 else 1)
+    return round_robin(shape, lanes, shape[-1] // lanes if shape[-1] % lanes == 0 else 1)
 
 
 def block_spread(
@@ -37,7 +37,7 @@ def block_spread(
 ) -> Arrangement:
     """From a lane and a slot to (block of the array, *place in that block)."""
     if len(tile) == 1:
-        return dealt((count, *tile), lanes, 1)
+        return round_robin((count, *tile), lanes, 1)
     # Both flags make the hardware move 32-bit words, which packing takes from neighbouring rows.
     # That changes no slot when each lane has one column.
     *batch, height, width = tile

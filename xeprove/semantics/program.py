@@ -62,8 +62,8 @@ class Program:
     memory: MemoryMap = field(default_factory=MemoryMap)
     # The name of each op's allocation. Allocations with one name in the two programs correspond.
     allocations: Mapping[Op, str] = field(default_factory=dict)
-    # The names of the ops of the other program.
-    counterparts: frozenset[str] = frozenset()
+    # The names of the ops of the other program of the pair.
+    other_op_names: frozenset[str] = frozenset()
     # In a function with no effects: the values that count as stored, each with where it goes.
     # Prefetches then count as stores too.
     observed: Mapping[Value, Footprint] | None = None

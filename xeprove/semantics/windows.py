@@ -60,7 +60,7 @@ def window(
     shape: Shape = kind.extents
     arranged, bits = arrangement or plain(len(shape)), kind.scalar.bits
 
-    def find_corner(thread: Thread) -> tuple[View, Index, Bool]:
+    def find_start(thread: Thread) -> tuple[View, Index, Bool]:
         view, extra = ref.at(thread), offsets(thread)
         rank = len(view.sizes)
         if max(len(extra.values), len(view.origin), -min(checked, default=0)) > rank:
@@ -68,10 +68,10 @@ def window(
         origin = tuple([a + b for a, b in zip(padded(view.origin, rank), padded(extra.values, rank))])
         return view, origin, or_(view.is_poison, extra.is_undefined)
 
-    corner = run.per_thread(find_corner)
+    start = run.per_thread(find_start)
 
     def cell(thread: Thread, index: Index) -> MemoryCell:
-        view, origin, is_undefined = corner(thread)
+        view, origin, is_undefined = start(thread)
         place, rank = arranged.place(thread.lane, index), len(origin)
         if any(extra != 0 for extra in place[: max(len(place) - rank, 0)]):
             raise UnsupportedError(op, "has more dimensions than its memory")
@@ -88,7 +88,7 @@ def window(
         return MemoryCell(is_active, address, at, view, is_undefined, is_in_bounds)
 
     def find(thread: Thread, coordinates: Index) -> tuple[Int | None, Index]:
-        _, origin, _ = corner(thread)
+        _, origin, _ = start(thread)
         place = tuple(wrap(x - a) for x, a in zip(padded(coordinates, len(origin))[-len(origin) :], origin))
         return arranged.owner(padded(place, len(shape)))
 

@@ -1,1 +1,1 @@
-"""Decides whether a pass kept each function's meaning. `verdicts.validate_modules` is the way in."""
+"""Decides whether a pass kept each function's meaning. `driver.validate_modules` is the way in."""

@@ -50,7 +50,7 @@ def _reproducer(finding: Finding, history: History, position: int, options: Opti
     return with_header(text, options.passes, *ids, [finding.message], options.source_level)
 
 
-def compiler_fault(verdict: Verdict, message: str, cause: str, chunk: Chunk, line: int | None) -> Finding:
+def compiler_finding(verdict: Verdict, message: str, cause: str, chunk: Chunk, line: int | None) -> Finding:
     example = Counterexample(
         f"the module at line {chunk.line}", {"pass": "mlir-opt", "cause": cause, "line": line}
     )
@@ -62,7 +62,7 @@ def compiler_failure(outcome: Outcome, culprit: str, chunk: Chunk) -> Finding:
     what = "failed" if outcome.cause.startswith(FAILS_VERIFIER) else _ENDINGS[outcome.status]
     where = f" at line {line}" if outcome.line else ""
     verdict = Verdict.COMPILER_REFUSED if outcome.status is Status.REFUSED else Verdict.COMPILER_CRASHED
-    return compiler_fault(verdict, f"{culprit} {what}{where}: {outcome.cause}", outcome.cause, chunk, line)
+    return compiler_finding(verdict, f"{culprit} {what}{where}: {outcome.cause}", outcome.cause, chunk, line)
 
 
 def unread(chunk: Chunk, outcome: Outcome, options: Options) -> Report:

@@ -33,8 +33,8 @@ def with_parts(pair: Pair) -> Pair:
         )
     if not casts:
         return pair
-    twins = _twins(pair.source.function, pair.target.function)
-    found = {op: parts for op in casts if (parts := _parts(pair, op, twins))}
+    counterparts = _counterparts(pair.source.function, pair.target.function)
+    found = {op: parts for op in casts if (parts := _parts(pair, op, counterparts))}
     return replace(pair, target=replace(pair.target, parts=found))
 
 
@@ -79,16 +79,16 @@ def _parts_by_types(pair: Pair, cast: Op) -> tuple[Part, ...]:
     return (_part(replace(identity(part), lanes=grid), True, lanes),)
 
 
-def _twins(source: Op, target: Op) -> dict[Value, Value]:
+def _counterparts(source: Op, target: Op) -> dict[Value, Value]:
     """The source's value for each one at the edge of the target: an argument, a result or an opaque op's."""
-    twins = dict(zip(target.body.arguments, source.body.arguments))
+    counterparts = dict(zip(target.body.arguments, source.body.arguments))
     old, new = ([*filter(is_opaque, each.walk()), each.body.ops[-1]] for each in (source, target))
     for a, b in zip(old, new):
-        twins.update(zip((*b.operands, *b.results), (*a.operands, *a.results)))
-    return twins
+        counterparts.update(zip((*b.operands, *b.results), (*a.operands, *a.results)))
+    return counterparts
 
 
-def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
+def _parts(pair: Pair, cast: Op, counterparts: dict[Value, Value]) -> tuple[Part, ...]:
     values = (*cast.operands, *cast.results)
     if any(each.type.kind not in ("vector", "tensor_desc") or None in each.type.shape for each in values):
         return ()
@@ -98,8 +98,14 @@ def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
         return ()
     if len({each.type.shape for each in parts}) > 1:
         return ()
-    twin, is_descriptor = twins.get(whole), whole.type.kind == "tensor_desc"
-    if pair.splits and twin is None and not cuts and not is_descriptor and _is_computed_with(pair, whole):
+    counterpart, is_descriptor = counterparts.get(whole), whole.type.kind == "tensor_desc"
+    if (
+        pair.splits
+        and counterpart is None
+        and not cuts
+        and not is_descriptor
+        and _is_computed_with(pair, whole)
+    ):
         # Within a kernel, nothing could carry the parts from one subgroup to another.
         return ()
     unmoved = _part(identity(parts[0].type.extents), False, pair.launch.lanes)
@@ -107,7 +113,7 @@ def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
         return (unmoved,) * len(parts)
 
     def fitting(candidates: Sequence[Layout]) -> list[tuple[Tile, ...]]:
-        place = (twin and twin.op) or pair.source.function
+        place = (counterpart and counterpart.op) or pair.source.function
         found = (
             t
             for each in candidates
@@ -115,15 +121,15 @@ def _parts(pair: Pair, cast: Op, twins: dict[Value, Value]) -> tuple[Part, ...]:
         )
         return list(dict.fromkeys(tuple(tiles) for tiles in found if len(tiles) == len(parts)))
 
-    own = twin and (twin.type.layout or layout_of(pair, twin))
-    near = list(_layouts_around(pair.source.function, twin)) if twin else []
+    own = counterpart and (counterpart.type.layout or layout_of(pair, counterpart))
+    near = list(_layouts_around(pair.source.function, counterpart)) if counterpart else []
     inferred = whole.op.attributes.get(f"layout_result_{whole.index}") if whole.op else None
     choices = (
         fitting([own] if own else [])
         or fitting([inferred] if isinstance(inferred, Layout) else [])
         or fitting([*near, *pair.layouts])
     )
-    is_guess = len(choices) > 1 or twin is None
+    is_guess = len(choices) > 1 or counterpart is None
     if not choices:
         choices, is_guess = (
             fitting([other for each in (*near, *pair.layouts) for other in _relatives(each)]),
@@ -140,7 +146,7 @@ def _is_computed_with(pair: Pair, value: Value) -> bool:
 
 
 def _is_accessed_with_offsets(function: Op, descriptors: Sequence[Value]) -> bool:
-    """If so, the pass puts each tile's corner in those offsets, and not in its descriptor."""
+    """If so, the pass puts each tile's start in those offsets, and not in its descriptor."""
     accesses = (BlockAccess.of(op) for op in function.walk() if op.name in BLOCK_ACCESSES)
     return any(access.offsets and access.descriptor in descriptors for access in accesses)
 
@@ -172,7 +178,7 @@ def _part(tile: Tile, is_guess: bool, lanes: int) -> Part:
 
     def owners(thread: Thread, index: Index) -> list[tuple[Thread, Index]]:
         """The asking thread comes last and so prevails, which puts every copy of an element to the test."""
-        subgroups = [tile.subgroups.holder(index)[0] + tile.first_id] if tile.subgroups else []
+        subgroups = [tile.subgroups.owner(index)[0] + tile.first_id] if tile.subgroups else []
         found = []
         for subgroup in (*subgroups, thread.subgroup):
             lane, local = tile.locate(Thread(subgroup, thread.lane), index)

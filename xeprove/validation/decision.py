@@ -21,9 +21,9 @@ from xeprove.validation.proof.equality import PoisonError
 from xeprove.validation.proof.lockstep import Lockstep
 from xeprove.validation.proof.loops import Mode, written
 from xeprove.validation.proof.matrices import with_lowered_strides
-from xeprove.validation.proof.obligations import Judge, UnprovedError
+from xeprove.validation.proof.obligations import ObligationChecker, UnprovedError
 from xeprove.validation.proof.observables import observe_unused_values
-from xeprove.validation.proof.pointers import survey
+from xeprove.validation.proof.pointers import analyse_memory
 from xeprove.validation.proof.unrolled import Unrolled
 from xeprove.validation.testing.inputs import Attempt, hinted_attempts, usual_attempts
 from xeprove.validation.testing.refutation import Refuter
@@ -31,7 +31,7 @@ from xeprove.validation.testing.refutation import Refuter
 NOTHING_LEFT = "it stores and returns nothing, and its values are not in the output"
 
 # Steps of evaluation for a first concrete run, for the others, and for the unrolled proof.
-_GLANCE, _RUN, _UNROLLED = 20_000, 400_000, 1_500_000
+_SHORT_RUN, _LONG_RUN, _UNROLLED = 20_000, 400_000, 1_500_000
 _MAX_GUESSES = 8
 _MAX_UNROLLED_TRIPS = 16
 _SYNCHRONISING = ("xegpu.fence", "xevm.memfence", "xegpu.nbarrier_arrive", "xegpu.nbarrier_wait")
@@ -56,12 +56,12 @@ class _Detail(Enum):
 def decide(pair: Pair, prover: Prover) -> Finding:
     """Raises UnsupportedError."""
     pair = with_parts(pair)
-    source, target = survey(pair, prover.tick)
+    source, target = analyse_memory(pair, prover.tick)
     is_consumed = any(is_opaque(op) and op.operands for op in pair.source.function.walk())
     if not (source.returned or is_consumed or written(source.effects)):
         if observed := observe_unused_values(pair):
             pair = observed
-            survey(pair, prover.tick)
+            analyse_memory(pair, prover.tick)
         elif not (source.opaque_count or written(target.effects)):
             finding = next(filter(None, _Decision(pair, prover).findings()))
             return replace(finding, message=NOTHING_LEFT) if finding.verdict is Verdict.VACUOUS else finding
@@ -82,33 +82,33 @@ class _Decision:
         self.mode = Mode(ignores_barriers=pair.is_single or (pair.splits and not _has_other_effects(pair)))
 
     def findings(self) -> Iterator[Finding | None]:
-        pair, refute, patience = self.pair, self.refuter.refute, self.prover.timeout / 4
+        pair, refute, long_limit = self.pair, self.refuter.refute, self.prover.timeout / 4
         first, *others = _details(pair)
         yield self._in_lockstep(first, time_limits.FIRST_PROOF)
-        yield refute(islice(usual_attempts(pair), 1), _GLANCE)
+        yield refute(islice(usual_attempts(pair), 1), _SHORT_RUN)
         for detail in others:
             yield self._in_lockstep(detail, time_limits.FIRST_PROOF)
-        yield refute(islice(usual_attempts(pair), 4), _GLANCE)
+        yield refute(islice(usual_attempts(pair), 4), _SHORT_RUN)
         hinted = list(self._hinted())
-        yield refute(hinted, _GLANCE)
+        yield refute(hinted, _SHORT_RUN)
         if self.errors and self.errors[-1].bad_guesses:
             yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF, _MAX_GUESSES)
-        yield refute(usual_attempts(pair), _GLANCE)
-        yield refute(chain(hinted, self._hinted(), islice(usual_attempts(pair), 2)), _RUN)
+        yield refute(usual_attempts(pair), _SHORT_RUN)
+        yield refute(chain(hinted, self._hinted(), islice(usual_attempts(pair), 2)), _LONG_RUN)
         if pair.has("scf.for"):
             self.mode, mode = replace(self.mode, unrolls=_MAX_UNROLLED_TRIPS), self.mode
             yield self._in_lockstep(_Detail.EVERYTHING, time_limits.FIRST_PROOF)
             self.mode = mode
         is_hard, known = self.gave_up, len(self.errors)
         yield self._unrolled(time_limits.FIRST_PROOF)
-        yield refute(self._hinted() if self.errors[known:] else (), _RUN)
+        yield refute(self._hinted() if self.errors[known:] else (), _LONG_RUN)
         if is_hard:
             self.gave_up = False
-            yield self._in_lockstep(_Detail.EVERYTHING, patience, _MAX_GUESSES)
-            yield refute(self._hinted(), _RUN)
+            yield self._in_lockstep(_Detail.EVERYTHING, long_limit, _MAX_GUESSES)
+            yield refute(self._hinted(), _LONG_RUN)
         if self.gave_up:
-            yield self._unrolled(patience)
-        yield refute(islice(usual_attempts(pair), 2, None), _RUN)
+            yield self._unrolled(long_limit)
+        yield refute(islice(usual_attempts(pair), 2, None), _LONG_RUN)
         yield self._undecided()
 
     def quick_proof(self) -> Finding | None:
@@ -118,9 +118,9 @@ class _Decision:
     def _hinted(self) -> Iterator[Attempt]:
         return hinted_attempts(self.pair, self.prover, self.errors[-1]) if self.errors else iter(())
 
-    def _judge(self, detail: _Detail, limit: float) -> Judge:
+    def _checker(self, detail: _Detail, limit: float) -> ObligationChecker:
         own_lane = self.pair.any_thread.lane if detail is _Detail.OWN_LANE else None
-        return Judge(
+        return ObligationChecker(
             self.prover,
             limit,
             Symbolic(self.prover.tick, self.pair.reduced, detail is _Detail.SUMMARIES, own_lane),
@@ -130,7 +130,7 @@ class _Decision:
         """Each loop invariant that fails is ruled out for the next guess."""
         bad_guesses: frozenset[Hashable] = frozenset()
         while guesses:
-            proof = Lockstep(self.pair, self._judge(detail, limit), self.mode, bad_guesses)
+            proof = Lockstep(self.pair, self._checker(detail, limit), self.mode, bad_guesses)
             try:
                 return self._concluded(proof, "in lockstep, for an unknown id, index and iteration")
             except PoisonError:
@@ -142,18 +142,19 @@ class _Decision:
         return None
 
     def _unrolled(self, limit: float) -> Finding | None:
-        judge = self._judge(_Detail.EVERYTHING, limit)
-        judge.domain.evaluator.limit = _UNROLLED
+        checker = self._checker(_Detail.EVERYTHING, limit)
+        checker.domain.evaluator.limit = _UNROLLED
         with suppress(NotConstantError, ExhaustedError):
             try:
-                return self._concluded(Unrolled(self.pair, judge), "for each id and written cell in turn")
+                return self._concluded(Unrolled(self.pair, checker), "for each id and written cell in turn")
             except UnprovedError as error:
                 self.errors.append(error)
         return None
 
     def _concluded(self, proof: Lockstep | Unrolled, how: str) -> Finding | None:
         try:
-            has_effects = proof.prove()
+            proof.prove()
+            has_effects = proof.has_effects()
             basis = (
                 "Z3 and xeprove's simplifier"
                 if self.prover.answers > self.answers
@@ -164,15 +165,15 @@ class _Decision:
             self.blocker = self.blocker or error
             raise UnprovedError(self.pair.source.function, str(error)) from error
         finally:
-            self.gave_up |= proof.judge.gave_up
+            self.gave_up |= proof.checker.gave_up
 
     def _undecided(self) -> Finding:
         if blocker := self.refuter.blocker or self.blocker:
             raise blocker
-        error, fault = self.errors[0], self.refuter.source_fault
+        error, violation = self.errors[0], self.refuter.source_violation
         runs = (
-            f"the input has undefined behaviour wherever a run differs ({fault}), and"
-            if fault
+            f"the input has undefined behaviour wherever a run differs ({violation}), and"
+            if violation
             else "no run shows a difference, but"
         )
         proof = "Z3 gave up proving" if self.gave_up else "there is no proof"

@@ -51,8 +51,7 @@ def validate_modules(
             findings[name] = validate_function(
                 source, target, prover, options(name) if callable(options) else options
             )
-        # Host code that only calls what has changed is followed where it can be, and else left to its
-        # callees.
+        # If only its callees have changed, host code that has no model is left to their results.
         is_caller = not is_kernel(function) and are_alike(
             function, outputs[name], layouts=False, pure_order=False
         )
@@ -98,7 +97,7 @@ def validate_function(before: Op, after: Op, prover: Prover, options: Options | 
     """Whether `after` refines `before`, within the prover's timeout."""
     chosen = options or Options()
 
-    def judged() -> Finding:
+    def decided() -> Finding:
         # A pass that changes nothing has not split anything, whatever its name says.
         is_split = (
             not chosen.passes
@@ -114,7 +113,7 @@ def validate_function(before: Op, after: Op, prover: Prover, options: Options | 
             finding = _unsupported(f"{error} (line {error.op.line}, in {side})")
             return replace(finding, scope={"op": error.op.name, "line": error.op.line})
 
-    return within_budget(PROPERTY, prover, judged)
+    return within_budget(PROPERTY, prover, decided)
 
 
 def _in_every_reading(source: Op, target: Op, prover: Prover, options: Options) -> Finding:
@@ -161,7 +160,7 @@ def _at_levels(pair: Pair, prover: Prover) -> Finding:
 
 
 def _gives_layouts_meaning(pair: Pair) -> bool:
-    """Layouts are advice, except where they tell which lane or subgroup holds what."""
+    """Layouts are hints, except where they tell which lane or subgroup holds what."""
     return not are_alike(pair.source.function, pair.target.function, pure_order=False) and any(
         "subgroup_block_io" in op.attributes or "warp_size" in op.attributes or is_leftover_cast(op)
         for op in pair.ops()

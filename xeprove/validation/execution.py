@@ -36,8 +36,8 @@ class Execution(Interpreter):
     def __init__(self, domain: Domain, program: Program, subgroups: Sequence[Int]) -> None:
         super().__init__(domain, program)
         lanes = range(self.lanes if program.per_lane else 1)
-        self.teams = [[Thread(subgroup, lane) for lane in lanes] for subgroup in subgroups]
-        self.threads = [thread for team in self.teams for thread in team]
+        self.by_subgroup = [[Thread(subgroup, lane) for lane in lanes] for subgroup in subgroups]
+        self.threads = [thread for threads in self.by_subgroup for thread in threads]
         self.stores: dict[Buffer, list[Access]] = {}
         self.times: dict[Access, Time] = {}
         self._barriers = 0
@@ -57,9 +57,10 @@ class Execution(Interpreter):
             # That all threads agree on this is a precondition of the barrier.
             if isinstance(is_reached := effect.control.at(self.threads[0]), Term):
                 raise NotConstantError
-            self._barriers += is_reached
-            for space in effect.orders:
-                self._epochs[space] += is_reached
+            if is_reached:
+                self._barriers += 1
+                for space in effect.orders:
+                    self._epochs[space] += 1
         self.effects.append(effect)
 
     def initial(self, buffer: Buffer, address: Int, bits: int) -> Scalar:
@@ -88,7 +89,9 @@ class Execution(Interpreter):
             answers = {truth(goes_on.at(thread).bits) for thread in reaching}
             if answers <= {False}:
                 return values
-            if (uncertain := uncertain + (Term in map(type, answers))) > _MAX_UNCERTAIN:
+            if Term in map(type, answers):
+                uncertain += 1
+            if uncertain > _MAX_UNCERTAIN:
                 raise NotConstantError
             values = self._iterate(op, done, None if answers == {True} else goes_on, values, body)
             done += 1

@@ -39,7 +39,7 @@ def broken_cast(source: Op, target: Op, step: PassStep) -> str | None:
     """What is wrong with a cast that the pass made and that no later pass can lower, if there is one.
 
     A cast beside an argument, a call or an unknown op marks the edge of what the pass can see, and is
-    no fault. Neither is any cast from a test pass, which applies only some of the patterns.
+    no bug. Neither is any cast from a test pass, which applies only some of the patterns.
     """
     if step.role not in _REWRITING or step.name.startswith("test-") or _casts(source):
         return None

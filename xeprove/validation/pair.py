@@ -12,7 +12,7 @@ from xeprove.ir.core import Op, Value, layouts
 from xeprove.ir.source import Chunk, without_comments
 from xeprove.semantics import dialects  # noqa: F401 (importing it registers every op)
 from xeprove.semantics.definitions import definition_of
-from xeprove.semantics.dialects.builtin import essence, is_leftover_cast
+from xeprove.semantics.dialects.builtin import is_leftover_cast, without_layout
 from xeprove.semantics.program import MAX_GRID, Launch, MemoryMap, Program
 from xeprove.semantics.reductions import combiner_of
 from xeprove.semantics.values import Thread, UnsupportedError
@@ -122,7 +122,7 @@ class Pair:
 
     def has(self, *names: str) -> bool:
         """Whether either program has an op of one of these names."""
-        return not (self.source.counterparts | self.target.counterparts).isdisjoint(names)
+        return not (self.source.other_op_names | self.target.other_op_names).isdisjoint(names)
 
 
 def _any_id(name: str, count: int, grids: Sequence[Sequence[Int]]) -> Int:
@@ -158,8 +158,8 @@ def count_ids(function: Op, lanes: int | None = None) -> tuple[int | None, int |
     if block := _known_size(function, "block"):
         if not lanes and prod(block) < DEFAULT_LANES and any(op.name in _LANE_IDS for op in ops):
             lanes = prod(block)
-        whole, rest = divmod(prod(block), max(lanes or DEFAULT_LANES, 1))
-        subgroups += [whole + bool(rest)] if whole else []
+        if prod(block) >= (size := max(lanes or DEFAULT_LANES, 1)):
+            subgroups.append(-(-prod(block) // size))
     return max(subgroups, default=None), lanes
 
 
@@ -186,7 +186,7 @@ def make_pair(source: Op, target: Op, levels: Levels, options: Options) -> Pair:
         per_lane=is_per_lane,
         memory=memory,
         allocations=names,
-        counterparts=frozenset(op.name for op in target.walk()),
+        other_op_names=frozenset(op.name for op in target.walk()),
         lane_arguments=frozenset(
             op.operands[0].index
             for op in source.walk()
@@ -202,7 +202,7 @@ def make_pair(source: Op, target: Op, levels: Levels, options: Options) -> Pair:
         or _tells_lanes_apart(target, options.target_level)
         or _loses_lanes(source, target),
         allocations=new_names,
-        counterparts=frozenset(op.name for op in source.walk()),
+        other_op_names=frozenset(op.name for op in source.walk()),
     )
     if (
         not 0 < launch.subgroups <= MAX_SUBGROUPS
@@ -222,7 +222,7 @@ def _check_interface(source: Op, target: Op) -> None:
         declared = getattr(function.attributes.get("function_type"), "parameters", {})
         sides = [value.type for value in function.body.arguments], *declared.values()
         return (
-            [[essence(kind) for kind in side] for side in sides]
+            [[without_layout(kind) for kind in side] for side in sides]
             if declared
             else function.attributes.get("function_type")
         )
@@ -282,12 +282,14 @@ def _allocation_names(source: Op, target: Op) -> tuple[dict[Op, str], dict[Op, s
     taken: dict[Op, str] = {}
     for is_exact in (True, False):
         for op in new:
-            for twin in (each for each in old if op not in taken and names[each] not in taken.values()):
-                is_near = not is_exact or (twin.line, twin.column) == (op.line, op.column)
-                if is_near and twin.results[0].type == op.results[0].type:
-                    if op.attribute("alignment", int, 1) < twin.attribute("alignment", int, 1):
+            for counterpart in (
+                each for each in old if op not in taken and names[each] not in taken.values()
+            ):
+                is_near = not is_exact or (counterpart.line, counterpart.column) == (op.line, op.column)
+                if is_near and counterpart.results[0].type == op.results[0].type:
+                    if op.attribute("alignment", int, 1) < counterpart.attribute("alignment", int, 1):
                         raise UnsupportedError(op, "has less alignment than it had, which has no model")
-                    taken[op] = names[twin]
+                    taken[op] = names[counterpart]
     return names, {op: taken.get(op, f"scratch {n + 1} (line {op.line})") for n, op in enumerate(new)}
 
 

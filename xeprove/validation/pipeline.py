@@ -1,4 +1,4 @@
-"""Several passes in a row: each step of each function is validated on its own, so a fault names its pass."""
+"""Several passes in a row. Each step of each function is validated on its own, so a bug names its pass."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from xeprove.toolchain.reader import PrintedModule, Reading, read_outcome
 from xeprove.toolchain.release import LEVELS, Role
 from xeprove.toolchain.run_line import NO_IDS, Ids
 from xeprove.toolchain.stages import Lowering, lower
-from xeprove.validation.blame import WHOLE_MODULE, blamed, compiler_failure, compiler_fault, unread
+from xeprove.validation.blame import WHOLE_MODULE, blamed, compiler_failure, compiler_finding, unread
 from xeprove.validation.decision import NOTHING_LEFT
 from xeprove.validation.driver import LEFT_ALONE, PROPERTY, UNCHANGED, validate_modules
 from xeprove.validation.history import FunctionFacts, History, Parse, parse_recent, step_options, survey
@@ -24,7 +24,7 @@ from xeprove.validation.pair import Options
 from xeprove.validation.proof.structural import are_alike
 
 # Of a function's findings, the first with the verdict that comes first here stands.
-_GRAVITY = (
+_SEVERITY = (
     Verdict.REFUTED,
     Verdict.COMPILER_CRASHED,
     Verdict.COMPILER_REFUSED,
@@ -74,9 +74,11 @@ class StepProof:
         is_changed = not are_alike(source, target)
         if self.step is None:
             return StepResult(finding, is_changed)
-        if finding.verdict is not Verdict.REFUTED and (fault := broken_cast(source, target, self.step)):
-            message = f"{self.step.label} gave broken output, which is the pass's fault: {fault}"
-            failed = compiler_fault(Verdict.COMPILER_REFUSED, message, fault, self.source.chunk, source.line)
+        if finding.verdict is not Verdict.REFUTED and (cause := broken_cast(source, target, self.step)):
+            message = f"{self.step.label} gave broken output, which is a bug of the pass: {cause}"
+            failed = compiler_finding(
+                Verdict.COMPILER_REFUSED, message, cause, self.source.chunk, source.line
+            )
             finding = replace(failed, seconds=finding.seconds)
         warnings = finding.warnings + leftovers(source, target, self.step)
         return StepResult(replace(finding, warnings=warnings), is_changed)
@@ -178,7 +180,7 @@ class SequenceProof:
 
 def _merged(findings: list[Finding]) -> Finding:
     whole = replace(
-        min(findings, key=lambda finding: _GRAVITY.index(finding.verdict)),
+        min(findings, key=lambda finding: _SEVERITY.index(finding.verdict)),
         seconds=sum(finding.seconds for finding in findings),
         warnings=tuple(dict.fromkeys(warning for finding in findings for warning in finding.warnings)),
     )

@@ -26,7 +26,7 @@ class Tile:
     shape: Shape
     # The same elements, before they are flattened to `shape`.
     local: Shape
-    corner: Shape
+    offset: Shape
     subgroups: Grid | None = None
     round: Shape = ()
     first_id: int = 0
@@ -43,10 +43,10 @@ class Tile:
 
     def _origin(self, thread: Thread) -> Index:
         if self.subgroups is None:
-            return self.corner
+            return self.offset
         return tuple(
             a + b
-            for a, b in zip(self.corner, self.subgroups.start(thread.subgroup - self.first_id, self.round))
+            for a, b in zip(self.offset, self.subgroups.start(thread.subgroup - self.first_id, self.round))
         )
 
     def place(self, thread: Thread, index: Index) -> Index:
@@ -58,7 +58,7 @@ class Tile:
     def locate(self, thread: Thread, index: Index) -> tuple[Int | None, Index]:
         index, lane = tuple(x - start for x, start in zip(index, self._origin(thread))), None
         if self.lanes is not None:
-            lane, index = self.lanes.holder(index)
+            lane, index = self.lanes.owner(index)
         return lane, reshape(index, self.local, self.shape)
 
 
@@ -90,11 +90,11 @@ def tilings(pair: Pair, op: Op, layout: Layout, whole: Shape, part: Shape) -> It
         for grid in [*_lane_grids(pair, layout, block), None]:
             local = grid.share if grid else block
             if local == part or (prod(local) == prod(part) and (grid or block == whole)):
-                corners = [tuple(x * size for x, size in zip(at, block)) for at in indices(counts)]
+                offsets = [tuple(x * size for x, size in zip(at, block)) for at in indices(counts)]
                 first = pair.first_ids.get(op, 0)
                 yield [
                     Tile(part, local, at, subgroups, turn, first, grid)
-                    for turn, at in product(indices(rounds), corners)
+                    for turn, at in product(indices(rounds), offsets)
                 ]
 
 

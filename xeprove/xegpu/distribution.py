@@ -1,4 +1,4 @@
-"""How one level of a layout deals a value to its workers, round by round."""
+"""How one level of a layout distributes a value to its subgroups or lanes, round by round."""
 
 from dataclasses import dataclass
 from math import prod
@@ -10,18 +10,18 @@ from xeprove.xegpu.layout import Layout
 
 @dataclass(frozen=True)
 class Grid:
-    """The workers of one level along the dimensions of a value."""
+    """The subgroups or lanes of one level along the dimensions of a value."""
 
     counts: Shape
     # What one step along each dimension adds to the id.
     strides: Shape
-    # What a worker holds in one round, and the extents at which a start wraps around.
+    # What one id holds in one round, and the extents at which a start wraps around.
     tile: Shape
     shape: Shape
 
-    def start(self, worker: Int, rounds: Index) -> Index:
+    def start(self, id: Int, rounds: Index) -> Index:
         return tuple(
-            (turn * min(n, count * size) + worker // stride % count * size) % n
+            (turn * min(n, count * size) + id // stride % count * size) % n
             for turn, count, stride, size, n in zip(rounds, self.counts, self.strides, self.tile, self.shape)
         )
 
@@ -31,26 +31,27 @@ class Grid:
 
     @property
     def share(self) -> Shape:
-        """The shape of all that one worker holds."""
+        """The shape of all that one id holds."""
         return tuple(n * size for n, size in zip(self.rounds, self.tile))
 
-    def place(self, worker: Int, index: Index) -> Index:
-        """From an index in a worker's share to one in the whole."""
-        starts = self.start(worker, tuple(x // size for x, size in zip(index, self.tile)))
+    def place(self, id: Int, index: Index) -> Index:
+        """From an index in one id's share to one in the whole."""
+        starts = self.start(id, tuple(x // size for x, size in zip(index, self.tile)))
         return tuple(start + x % size for start, x, size in zip(starts, index, self.tile))
 
-    def holder(self, index: Index) -> tuple[Int, Index]:
-        """The way back: the first worker that holds an element, and the index in its share."""
+    def owner(self, index: Index) -> tuple[Int, Index]:
+        """The way back: the first id that holds an element, and the index in its share."""
         along = list(zip(index, self.tile, self.counts))
-        worker = dot([x // size % count for x, size, count in along], self.strides)
-        return worker, tuple(x // (count * size) * size + x % size for x, size, count in along)
+        id = dot([x // size % count for x, size, count in along], self.strides)
+        return id, tuple(x // (count * size) * size + x % size for x, size, count in along)
 
 
 def field_of(layout: Layout, field: str, rank: int) -> Shape | None:
+    """A field's entries for a value of this rank. None if it is not written, or does not fit."""
     sizes = getattr(layout, field)
     if not sizes or len(sizes) != layout.rank or len(layout.kept) != rank or min(sizes) < 1:
         return None
-    return layout.keep(sizes)  # type: ignore[return-value]
+    return tuple(sizes[dim] for dim in layout.kept)
 
 
 def grid_of(layout: Layout, level: str, shape: Shape) -> Grid | None:

@@ -48,12 +48,12 @@ class Layout:
 
     @property
     def grid(self) -> Sizes:
-        """The workers of the outermost level: subgroups if there are any, else lanes."""
+        """The ids of the outermost level: subgroups if there are any, else lanes."""
         return self.sg_layout or self.lane_layout or ()
 
     @property
     def tile(self) -> Sizes:
-        """What one worker of the outermost level holds in one round."""
+        """What one id of the outermost level holds in one round."""
         return (self.sg_data if self.sg_layout else self.lane_data) or ()
 
     @property

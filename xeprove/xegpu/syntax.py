@@ -168,7 +168,10 @@ def _layout(tree: Any, rank: int | None, depth: int) -> Layout:
             raise InputError(f"'{name}' is an alias; paste the attribute that it stands for")
         raise InputError(f"'{name}' is not a layout attribute{suggestion(name, _KEYS)}")
     if name == "#xegpu.layout":
-        return Layout(**_fields(name, *entries))  # type: ignore[arg-type]
+        sg_layout, sg_data, inst_data, lane_layout, lane_data, order = map(
+            _fields(name, *entries).get, FIELDS
+        )
+        return Layout(sg_layout, sg_data, inst_data, lane_layout, lane_data, order)
     if name == "#xegpu.sg_map":
         return _sg_map(_fields(name, *entries), rank)
     if depth >= MAX_SLICES:

@@ -21,7 +21,7 @@ _DIVISIONS: dict[str, Callable[[Int, Int], Int]] = {"mod": mod, "floordiv": div,
 def _wrapping(run: Interpreter, op: Op) -> Callable[[Int], Scalar]:
     """Lowering marks affine arithmetic as nsw, so an overflow is poison where a pass lowers the op."""
     is_lowered = run.program.is_source and not any(
-        name.startswith("affine.") for name in run.program.counterparts
+        name.startswith("affine.") for name in run.program.other_op_names
     )
     low, high = limits(64)
 

@@ -1,4 +1,7 @@
-"""The integer ops of the arith and index dialects, as ArithOps.td and IndexOps.td define them."""
+"""Integer ops and constants, as ArithOps.td and IndexOps.td define them.
+
+`math.absi` follows MathOps.td, `ub.poison` UBOps.td, and LLVM's constants and pointer casts LLVMOps.td.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
@@ -30,7 +33,7 @@ _CONSTANTS = ("arith.constant", "index.constant", "index.bool.constant", "llvm.m
 
 
 def _named(*names: str) -> list[str]:
-    """The arith ops with these names, and their twins in the index dialect."""
+    """The arith ops with these names, and their equivalents in the index dialect."""
     full = [name if "." in name else f"arith.{name}" for name in names]
     return full + [short for short, name in _INDEX_OPS.items() if name in full]
 
@@ -65,7 +68,8 @@ def elementwise(
 
 def _encoded(op: Op, value: float, kind: Type) -> int:
     if isinstance(value, EncodedFloat):
-        return wrapped(value.bits << 13 * (kind.text == "tf32"), kind.bits)
+        # The 19 bits of a tf32 are the upper ones of its 32.
+        return wrapped(value.bits << 13 if kind.text == "tf32" else value.bits, kind.bits)
     if (kind.kind == "float") != isinstance(value, float):
         raise MalformedOpError(op, f"has a value that is not of the type {kind}")
     return floats.literal(value, kind) if kind.kind == "float" else wrapped(int(value), kind.bits)

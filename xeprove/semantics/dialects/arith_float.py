@@ -1,4 +1,7 @@
-"""The float ops of the arith and math dialects, as ArithOps.td and MathOps.td define them, and `select`."""
+"""Float ops and `select`, as ArithOps.td and MathOps.td define them.
+
+`vector.fma` (VectorOps.td) and `xegpu.truncf` (XeGPUOps.td) mean what the ops of those names mean here.
+"""
 
 from collections.abc import Sequence
 
@@ -64,7 +67,7 @@ def float_function(
 )
 def float_op(run: Interpreter, op: Op, *operands: Vector) -> Vector:
     # The exact result is one that any flags allow, and the only one that an expansion can match.
-    is_expanded = run.program.is_source and op.name in _EXTREMES and op.name not in run.program.counterparts
+    is_expanded = run.program.is_source and op.name in _EXTREMES and op.name not in run.program.other_op_names
     fast = frozenset() if is_expanded else fastmath(run, op)
     return float_function(run, op, _ALIASES.get(op.name, op.name), operands, fast)
 
@@ -132,6 +135,6 @@ def _expanded_extreme(run: Interpreter, op: Op) -> tuple[str, tuple[Value, ...]]
         return None
     end = "max" if predicate == _GREATER else "min"
     for name, tested in ((f"arith.{end}imumf", b), (f"arith.{end}numf", compared[0])):
-        if name in run.program.counterparts and _comparison(is_nan) == (_UNORDERED, (tested, tested)):
+        if name in run.program.other_op_names and _comparison(is_nan) == (_UNORDERED, (tested, tested)):
             return name, compared
     return None

@@ -1,5 +1,7 @@
-"""What a pass leaves at its edges: casts between whole values and their parts, and ops of unknown
-dialects.
+"""What a pass leaves at its edges: casts between whole values and their parts, and ops of unknown dialects.
+
+`xegpu.convert_layout` follows XeGPUOps.td. BuiltinOps.td gives `unrealized_conversion_cast` no meaning, and
+an unknown op has none either, so a verdict prints what it has assumed of them.
 """
 
 from collections.abc import Sequence
@@ -24,7 +26,7 @@ from xeprove.xegpu.layout import Layout
 _FIRST_NUMBER = 100
 
 
-def essence(kind: Type) -> object:
+def without_layout(kind: Type) -> object:
     """A type without its layout."""
     return (kind.shape, kind.scalar, kind.parameters) if kind.kind == "tensor_desc" else kind
 
@@ -35,7 +37,9 @@ def convert_layout(run: Interpreter, op: Op, source: Vector) -> Vector:
 
 
 def changes_only_layouts(op: Op) -> bool:
-    return [essence(value.type) for value in op.operands] == [essence(value.type) for value in op.results]
+    return [without_layout(value.type) for value in op.operands] == [
+        without_layout(value.type) for value in op.results
+    ]
 
 
 def _keeps_bits(op: Op) -> bool:
@@ -84,10 +88,10 @@ def _part_of(run: Interpreter, whole: Operand, part: Part, kind: Type) -> Operan
 
     def view(thread: Thread, _: Index) -> View:
         outer = whole.at(thread)
-        corner = part.place(thread, (0,) * len(kind.shape))
-        rank = max(len(outer.origin), len(corner))
+        first_index = part.place(thread, (0,) * len(kind.shape))
+        rank = max(len(outer.origin), len(first_index))
         return outer._replace(
-            origin=tuple(a + b for a, b in zip(padded(outer.origin, rank), padded(corner, rank)))
+            origin=tuple(a + b for a, b in zip(padded(outer.origin, rank), padded(first_index, rank)))
         )
 
     return whole.like(view)
@@ -99,11 +103,11 @@ def _whole_descriptor(run: Interpreter, op: Op, descriptors: Sequence[Ref], part
 
     def whole(number: int, thread: Thread) -> View:
         view = descriptors[number].at(thread)
-        corner = parts[number].place(thread, (0,) * len(op.operands[number].type.shape))
-        if all(x == 0 for x in corner):
+        first_index = parts[number].place(thread, (0,) * len(op.operands[number].type.shape))
+        if all(x == 0 for x in first_index):
             return view
-        rank = max(len(view.origin), len(corner))
-        moved = zip(padded(view.origin, rank), padded(corner, rank))
+        rank = max(len(view.origin), len(first_index))
+        moved = zip(padded(view.origin, rank), padded(first_index, rank))
         return view._replace(origin=tuple(wrap(start - x) for start, x in moved))
 
     def agree(thread: Thread) -> Bool:
@@ -152,7 +156,7 @@ def opaque(run: Interpreter, op: Op, *operands: Operand) -> Sequence[Operand]:
     attributes = sorted(
         (name, repr(value)) for name, value in op.attributes.items() if not isinstance(value, Layout)
     )
-    types = tuple(repr(essence(value.type)) for value in (*op.operands, *op.results))
+    types = tuple(repr(without_layout(value.type)) for value in (*op.operands, *op.results))
     signature = op.name, tuple(attributes), op.number_types, types, place
     run.record(Sync(op, run.control, signature, operands, is_opaque=True))
 

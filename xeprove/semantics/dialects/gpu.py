@@ -1,4 +1,4 @@
-"""The gpu dialect's ids and shuffles, as GPUOps.td defines them, and XeGPU's `lane_shuffle`."""
+"""The gpu dialect's ids and shuffles (GPUOps.td), and `xegpu.lane_shuffle` (XeGPUOps.td)."""
 
 from collections.abc import Callable, Sequence
 from math import prod

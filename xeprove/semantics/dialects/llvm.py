@@ -1,5 +1,6 @@
-"""The ops of the LLVM dialect that the conversions to XeVM emit, as LLVM's language reference defines
-them.
+"""The ops that the conversions to XeVM emit, as LLVMOps.td and LLVM's language reference define them.
+
+A call, `func.call` (FuncOps.td) too, has a model only if it names a math function of OpenCL.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Barriers and fences of the gpu, xegpu and xevm dialects."""
+"""Barriers and fences, as GPUOps.td, XeGPUOps.td and XeVMOps.td define them."""
 
 from xeprove.ir.core import Op, Opaque
 from xeprove.semantics.definitions import defines

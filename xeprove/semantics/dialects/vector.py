@@ -1,4 +1,4 @@
-"""The vector dialect's ops on values, as VectorOps.td defines them."""
+"""The vector dialect's ops on values, as VectorOps.td defines them, and `llvm.bitcast` (LLVMOps.td)."""
 
 from collections.abc import Sequence
 from math import prod

@@ -17,7 +17,7 @@ from xeprove.xegpu.indices import Index
 
 def _becomes_block_access(run: Interpreter, op: Op) -> bool:
     """The vector dialect leaves it to the lowering what happens out of bounds, and a block access pads."""
-    others = run.program.counterparts
+    others = run.program.other_op_names
     return run.program.is_source and op.name not in others and not others.isdisjoint(BLOCK_ACCESSES)
 
 

@@ -66,7 +66,7 @@ def on_lane_0(run: Interpreter, op: Op, lane: Vector, *arguments: Operand) -> Se
         if (grid := _distribution(run, op, whole, share)) is None or isinstance(value, Ref):
             return value
         of_lane = run.across_lanes(value, share.type.scalar.bits)
-        return run.vector(whole.type.extents, lambda thread, index: of_lane(thread, *grid.holder(index)))
+        return run.vector(whole.type.extents, lambda thread, index: of_lane(thread, *grid.owner(index)))
 
     def distributed(value: Operand, whole: Value, share: Value) -> Operand:
         grid = _distribution(run, op, whole, share)

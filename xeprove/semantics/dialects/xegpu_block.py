@@ -155,7 +155,7 @@ def _block(run: Interpreter, op: Op, access: BlockAccess, value: Type, how: Arra
         run.require_all_lanes(op, lambda thread: _operands(ref.at(thread), offsets(thread)))
     elif access.value:
         run.require_whole_subgroup(op)
-    if run.program.is_source and run.program.counterparts & _RELIES_ON_LIMITS:
+    if run.program.is_source and run.program.other_op_names & _RELIES_ON_LIMITS:
         _limit_surface(run, op, ref, offsets, value.scalar.bits)
     rank = len(ref.buffer.view.sizes) if ref.buffer.view else None
     return replace(footprint, is_safe=is_checked and ref.is_within_buffer and len(descriptor.shape) == rank)

@@ -114,7 +114,7 @@ def _footprint(run: Interpreter, op: Op, access: ScatteredAccess, value: Type) -
 def gather(run: Interpreter, op: Op, *operands: Operand) -> Vector:
     footprint = _footprint(run, op, ScatteredAccess.of(op), op.results[0].type)
     fill = run.unspecified(footprint.kind.bits)
-    if run.program.is_source and "llvm.load" in run.program.counterparts:
+    if run.program.is_source and "llvm.load" in run.program.other_op_names:
         # The source may give any value, and its lowering gives 0.
         fill = fill._replace(bits=0)
     return run.load(op, footprint, lambda thread, index: fill)
@@ -135,5 +135,5 @@ def prefetch(run: Interpreter, op: Op, *operands: Operand) -> None:
             run, op, access, replace((access.offsets or access.base).type, element=element)
         )
         # xevm.prefetch does not say how much it takes, so only the first byte can be compared with it.
-        is_lowered = "xevm.prefetch" in run.program.counterparts
+        is_lowered = "xevm.prefetch" in run.program.other_op_names
         run.prefetch(op, replace(footprint, kind=integer(8)) if is_lowered else footprint)

@@ -1,4 +1,4 @@
-"""Pairs the loops and the synchronisation of two programs, which cut their accesses into stretches."""
+"""Pairs the loops and the synchronisation of two programs, which cut their accesses into segments."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,15 +8,15 @@ from xeprove.semantics.effects import Access, Allocation, Effect, Sync
 from xeprove.validation.proof.loops import Loop, all_effects, is_barrier
 from xeprove.validation.proof.obligations import UnprovedError
 
-Stretch = list[Access | Allocation]
+Segment = list[Access | Allocation]
 
 
 class Section(NamedTuple):
     """The accesses of each program, and then the loop or the synchronisation of each that ends them."""
 
-    source: Stretch
-    target: Stretch
-    marks: tuple[Effect, Effect] | None
+    source: Segment
+    target: Segment
+    sync_points: tuple[Effect, Effect] | None
 
 
 def _is_idle(effect: Effect, is_used: Callable[[Loop], bool]) -> bool:
@@ -72,16 +72,16 @@ def sections(
     )
     spare = sum(is_barrier(each) for each, _ in new) - sum(is_barrier(each) for each, _ in old)
     places = {(each.op.line, each.op.column) for each, _ in new if is_barrier(each)}
-    found, stretch, rest = [], Stretch(), iter(new)
+    found, segment, rest = [], Segment(), iter(new)
     claim = "the loops and barriers of both programs correspond"
     for effect, counted in (*old, (None, None)):
         if isinstance(effect, Access | Allocation):
-            stretch.append(effect)
+            segment.append(effect)
             continue
-        new_stretch, marks = Stretch(), None
+        new_segment, sync_points = Segment(), None
         for candidate, candidate_counted in rest:
             if isinstance(candidate, Access | Allocation):
-                new_stretch.append(candidate)
+                new_segment.append(candidate)
                 continue
             place = effect and (effect.op.line, effect.op.column)
             is_elsewhere = place in places and place != (candidate.op.line, candidate.op.column)
@@ -91,10 +91,10 @@ def sections(
                 continue
             if effect is None or not fits:
                 raise UnprovedError((effect or candidate).op, claim)
-            marks = effect, candidate
+            sync_points = effect, candidate
             break
-        if effect and not marks:
+        if effect and not sync_points:
             raise UnprovedError(effect.op, claim)
-        found.append(Section(stretch, new_stretch, marks))
-        stretch = []
+        found.append(Section(segment, new_segment, sync_points))
+        segment = []
     return found

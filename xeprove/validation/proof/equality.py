@@ -12,7 +12,7 @@ from xeprove.semantics.values import Scalar, Thread, refines
 from xeprove.smt.logic import Bool, all_equal, and_, any_of, not_, or_
 from xeprove.validation.hints.tiles import TilePlacement
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.obligations import Judge, any_index, failure_of
+from xeprove.validation.proof.obligations import ObligationChecker, any_index, failure_of
 from xeprove.validation.proof.relaxations import Relaxer
 from xeprove.xegpu.indices import Index, Shape, inside
 
@@ -44,10 +44,10 @@ class Refinement:
 class Equality:
     """Z3 is slow to match two long sums. So cases are split until most are the same term."""
 
-    def __init__(self, pair: Pair, judge: Judge) -> None:
+    def __init__(self, pair: Pair, checker: ObligationChecker) -> None:
         self.pair = pair
-        self.judge = judge
-        self.relaxer = Relaxer(judge.domain)
+        self.checker = checker
+        self.relaxer = Relaxer(checker.domain)
         # A table of floats in the target may be ops of the source that the compiler has worked out.
         constants = (op.attributes.get("value") for op in pair.target.function.walk())
         has_tables = any(
@@ -55,7 +55,7 @@ class Equality:
         )
         self._most_split = 4 * _FEW_ELEMENTS if has_tables else _FEW_ELEMENTS
         thread, launch = pair.any_thread, pair.launch
-        moves_lanes = pair.has("gpu.shuffle", "xegpu.lane_shuffle") and judge.domain.own_lane is None
+        moves_lanes = pair.has("gpu.shuffle", "xegpu.lane_shuffle") and checker.domain.own_lane is None
         self._threads = [[thread._replace(lane=n) for n in range(launch.lanes)] if moves_lanes else [thread]]
         if pair.splits and launch.subgroups <= _FEW_SUBGROUPS and pair.target.allocations:
             self._threads.append(
@@ -103,9 +103,9 @@ class Equality:
 
     def _remaining(self, claim: Refinement, split: tuple[Sequence[Thread], Sequence[Index]]) -> Bool:
         cases = self._open_cases(claim, *split)
-        # The first case goes alone, since a fault mostly shows in it.
-        failure = self.judge.remaining(next(cases, False))
-        return self.judge.remaining(any_of(cases)) if failure is False else failure
+        # The first case goes alone, since a miscompile mostly shows in it.
+        failure = self.checker.remaining(next(cases, False))
+        return self.checker.remaining(any_of(cases)) if failure is False else failure
 
     def _open_cases(
         self, claim: Refinement, threads: Sequence[Thread], places: Sequence[Index]

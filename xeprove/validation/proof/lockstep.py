@@ -26,11 +26,20 @@ from xeprove.smt.rewrite import subterms
 from xeprove.validation.hints.tiles import TilePlacement, likely_tiles
 from xeprove.validation.levels import Levels
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.alignment import Stretch, sections
+from xeprove.validation.proof.alignment import Segment, sections
 from xeprove.validation.proof.equality import Equality, Refinement, When
-from xeprove.validation.proof.loops import Carried, Induction, Loop, Mode, Versions, all_effects, written
+from xeprove.validation.proof.loops import (
+    Carried,
+    Induction,
+    Loop,
+    Mode,
+    Version,
+    Versions,
+    all_effects,
+    written,
+)
 from xeprove.validation.proof.matches import MAX_QUERIES, Group, Matcher
-from xeprove.validation.proof.obligations import Judge, UnprovedError, any_index, failure_of
+from xeprove.validation.proof.obligations import ObligationChecker, UnprovedError, any_index, failure_of
 from xeprove.validation.proof.races import rule_out_races
 from xeprove.validation.proof.scratch import Scratch
 from xeprove.validation.proof.undefined_behaviour import (
@@ -42,7 +51,7 @@ from xeprove.validation.proof.undefined_behaviour import (
 from xeprove.validation.tiles import Tile, identity
 from xeprove.xegpu.indices import Index
 
-# How far ahead, among the source's stores to one buffer, a store's twin may be.
+# How far ahead, among the source's stores to one buffer, a store's counterpart may be.
 _MAX_AHEAD = 4
 
 
@@ -53,16 +62,18 @@ def _reached(control: Control) -> When:
 class Lockstep:
     """`bad_guesses` are loop invariants that an earlier attempt found not to hold."""
 
-    def __init__(self, pair: Pair, judge: Judge, mode: Mode, bad_guesses: frozenset[Hashable]) -> None:
+    def __init__(
+        self, pair: Pair, checker: ObligationChecker, mode: Mode, bad_guesses: frozenset[Hashable]
+    ) -> None:
         self.pair = pair
-        self.judge = judge
+        self.checker = checker
         self.mode = mode
         self.bad_guesses = bad_guesses
-        self.equality = Equality(pair, judge)
-        self.matcher = Matcher(pair, judge)
+        self.equality = Equality(pair, checker)
+        self.matcher = Matcher(pair, checker)
         self.thread = pair.any_thread
-        self.source = Induction(judge.domain, pair.source, self.thread, mode)
-        self.target = Induction(judge.domain, pair.target, self.thread, mode, self.source)
+        self.source = Induction(checker.domain, pair.source, self.thread, mode)
+        self.target = Induction(checker.domain, pair.target, self.thread, mode, self.source)
         self._scratch: dict[Buffer, Scratch] = {}
         self._groups: dict[Access, int] = {}
         self._reads: dict[Buffer, list[Access]] = {}
@@ -75,13 +86,13 @@ class Lockstep:
         self._contended: Collection[Buffer] = ()
         self._newly_read: dict[Buffer, Op] = {}
 
-    def prove(self) -> bool:
-        """Raises UnprovedError, or tells whether the source has any effect to compare."""
+    def prove(self) -> None:
+        """Raises UnprovedError."""
         source, target = self.source, self.target
         source.run()
         target.run()
-        self.judge.find_facts = lambda: source_facts(source, self.thread)
-        self.judge.find_bounds = lambda: source_bounds(source, source.thread)
+        self.checker.find_facts = lambda: source_facts(source, self.thread)
+        self.checker.find_bounds = lambda: source_bounds(source, source.thread)
         self._sort_accesses()
         self._scope(source.effects, target.effects, {})
         end = self.pair.source.function.body.ops[-1]
@@ -89,16 +100,19 @@ class Lockstep:
             raise UnprovedError(end, "both programs return as many values")
         for whole, part in zip(source.returned, target.returned):
             self._same(whole, part, target.control, end, "the returned values are the same")
-        check_preconditions(self.pair, source, target, self.judge)
+        check_preconditions(self.pair, source, target, self.checker)
         for scratch in self._scratch.values():
-            scratch.check(self.judge)
+            scratch.check(self.checker)
         if self.pair.splits:
-            rule_out_races(target, self._groups, self.judge)
+            rule_out_races(target, self._groups, self.checker)
         elif self._newly_read:
             if not self.pair.target.per_subgroup:
                 raise UnprovedError(next(iter(self._newly_read.values())), "a new read races with no write")
-            rule_out_races(target, self._groups, self.judge, self._newly_read)
-        return any(map(self.judge.is_possible, [True] if source.returned else self._effects))
+            rule_out_races(target, self._groups, self.checker, self._newly_read)
+
+    def has_effects(self) -> bool:
+        """After `prove`: whether some defined run of the source has anything to compare."""
+        return any(map(self.checker.is_possible, [True] if self.source.returned else self._effects))
 
     def _sort_accesses(self) -> None:
         old, new = (_by_buffer(list(all_effects(run.effects))) for run in (self.source, self.target))
@@ -124,18 +138,20 @@ class Lockstep:
     def _scope(self, source: Sequence[Effect], target: Sequence[Effect], versions: Versions) -> None:
         """`versions` names the contents of the source's memory that the target's refines at this point."""
         for section in sections(source, target, self.mode.ignores_barriers, self._is_used):
-            self._stretch(section.source, section.target, versions)
-            if section.marks:
-                old, new = section.marks
+            self._segment(section.source, section.target, versions)
+            if section.sync_points:
+                old, new = section.sync_points
                 changed = self.source.changed_by(old)
                 self._check_reach(old, new)
                 if isinstance(old, Loop) and isinstance(new, Loop):
-                    self._loop(old, new, {**versions, **dict.fromkeys(changed, (old, True))})
+                    self._loop(
+                        old, new, {**versions, **dict.fromkeys(changed, Version(old, is_running=True))}
+                    )
                 elif isinstance(old, Sync) and isinstance(new, Sync):
                     for whole, part in zip(old.operands, new.operands, strict=True):
                         self._same(whole, part, new.control, old.op, "the op has the same operands")
                     self._effects += [old.control.at(self.source.thread)] if old.is_opaque else []
-                versions.update(dict.fromkeys(changed, (old, False)))
+                versions.update(dict.fromkeys(changed, Version(old)))
 
     def _is_used(self, loop: Loop) -> bool:
         return any(value.op is loop.op for op in self.pair.source.function.walk() for value in op.operands)
@@ -152,42 +168,44 @@ class Lockstep:
             )
         else:
             reach_alike = iff(now_reached, reached)
-        self.judge.demand(reach_alike, True, old.op, "the same ids reach the op")
+        self.checker.demand(reach_alike, True, old.op, "the same ids reach the op")
 
     def _invariant(
-        self, twin: Carried, whole: Operand, part: Operand, place: TilePlacement, control: Control
+        self, counterpart: Carried, whole: Operand, part: Operand, place: TilePlacement, control: Control
     ) -> Refinement:
         """Several values of the target may stand for one of the source, so none may choose what it holds."""
-        forbids_poison = not twin.is_exact and not self.mode.tracks_poison
+        forbids_poison = not counterpart.is_exact and not self.mode.tracks_poison
         return Refinement(whole, part, place, _reached(control), forbids_poison, may_choose=False)
 
     def _loop(self, old: Loop, new: Loop, versions: Versions) -> None:
         """Guess an invariant that holds on entry, and prove that the body keeps it."""
         if old.trips and new.trips:
             self._same(old.trips, new.trips, new.control, old.op, "the loop runs as many times")
-        new.twin = old
-        taken: dict[Carried, list[Tile]] = {twin: [] for twin in old.carried}
+        new.counterpart = old
+        taken: dict[Carried, list[Tile]] = {counterpart: [] for counterpart in old.carried}
         for carried in new.carried:
             if not old.trips and carried is new.carried[0]:
-                carried.twin = old.carried[0], identity(())
+                carried.counterpart = old.carried[0], identity(())
                 taken[old.carried[0]].append(identity(()))
-            elif not carried.is_exact and (guess := self._guess_twin(old, new, carried, taken)):
-                carried.twin = guess
+            elif not carried.is_exact and (guess := self._guess_counterpart(old, new, carried, taken)):
+                carried.counterpart = guess
                 taken[guess[0]].append(guess[1])
         self._scope(old.effects, new.effects, versions)
         broken = {}
         for carried in new.carried:
-            if carried.twin:
-                twin, placement = carried.twin
-                claim = self._invariant(twin, twin.following, carried.following, placement, new.inner_control)
+            if carried.counterpart:
+                counterpart, placement = carried.counterpart
+                claim = self._invariant(
+                    counterpart, counterpart.following, carried.following, placement, new.inner_control
+                )
                 if (failure := self.equality.failure(claim)) is not False:
-                    broken[_guess(old, new, carried, twin, placement)] = failure
+                    broken[_guess(old, new, carried, counterpart, placement)] = failure
         if broken:
             error = UnprovedError(old.op, "each iteration gives the same values", next(iter(broken.values())))
             error.bad_guesses = frozenset(broken)
             raise error
 
-    def _guess_twin(
+    def _guess_counterpart(
         self, old: Loop, new: Loop, carried: Carried, taken: dict[Carried, list[Tile]]
     ) -> tuple[Carried, Tile] | None:
         """A part of a value of the source that starts out equal.
@@ -196,26 +214,34 @@ class Lockstep:
         """
         likely: list[tuple[Carried, Tile]] = []
         others: list[tuple[Carried, Tile]] = []
-        for twin, used in taken.items():
-            if twin.argument.type.scalar.bits == carried.argument.type.scalar.bits:
-                near = (twin.argument, *self.pair.origins.get(twin.argument, ()))
-                is_used_up = sum(tile.elements for tile in used) >= prod(twin.initial.shape)
-                for tile in likely_tiles(self.pair, old.op, near, twin.initial.shape, carried.initial.shape):
-                    if _guess(old, new, carried, twin, tile) not in self.bad_guesses:
-                        (others if is_used_up or tile in used else likely).append((twin, tile))
+        for counterpart, used in taken.items():
+            if counterpart.argument.type.scalar.bits == carried.argument.type.scalar.bits:
+                near = (counterpart.argument, *self.pair.origins.get(counterpart.argument, ()))
+                is_used_up = sum(tile.elements for tile in used) >= prod(counterpart.initial.shape)
+                for tile in likely_tiles(
+                    self.pair, old.op, near, counterpart.initial.shape, carried.initial.shape
+                ):
+                    if _guess(old, new, carried, counterpart, tile) not in self.bad_guesses:
+                        (others if is_used_up or tile in used else likely).append((counterpart, tile))
         guesses = [
-            (twin, tile, self._invariant(twin, twin.initial, carried.initial, tile, new.control))
-            for twin, tile in likely + others
+            (
+                counterpart,
+                tile,
+                self._invariant(counterpart, counterpart.initial, carried.initial, tile, new.control),
+            )
+            for counterpart, tile in likely + others
         ]
-        evident = ((twin, tile) for twin, tile, claim in guesses if self.equality.is_evident(claim))
+        evident = (
+            (counterpart, tile) for counterpart, tile, claim in guesses if self.equality.is_evident(claim)
+        )
         proved = (
-            (twin, tile)
-            for twin, tile, claim in guesses[:MAX_QUERIES]
+            (counterpart, tile)
+            for counterpart, tile, claim in guesses[:MAX_QUERIES]
             if self.equality.failure(claim) is False
         )
         return next(chain(evident, proved), None)
 
-    def _stretch(self, source: Stretch, target: Stretch, versions: Versions) -> None:
+    def _segment(self, source: Segment, target: Segment, versions: Versions) -> None:
         stores = _by_buffer([each for each in source if isinstance(each, Access) and each.value])
         groups: dict[Access, Group] = {store: [] for each in stores.values() for store in each}
         # For each buffer: the first store of the source whose group may still grow.
@@ -226,26 +252,28 @@ class Lockstep:
             near = stores.get(buffer, [])[position : position + _MAX_AHEAD]
             if buffer in self._scratch:
                 if isinstance(effect, Access):
-                    check_access(effect, self.thread, self.judge)
+                    check_access(effect, self.thread, self.checker)
             elif isinstance(effect, Allocation):
                 self._check_lifetime(effect)
-                versions[buffer] = effect, False
+                versions[buffer] = Version(effect)
             elif effect.value:
-                twin, placement = self._store(effect, near, groups)
-                groups[twin].append((effect, placement))
-                self._groups[effect] = self.source.positions[twin]
-                first[buffer], versions[buffer] = position + near.index(twin), (twin, False)
+                counterpart, placement = self._store(effect, near, groups)
+                groups[counterpart].append((effect, placement))
+                self._groups[effect] = self.source.positions[counterpart]
+                first[buffer], versions[buffer] = position + near.index(counterpart), Version(counterpart)
             else:
                 self.target.versions[effect] = versions.get(buffer)
                 self._read(effect)
-                first[buffer] = position + bool(near and groups[near[0]])
+                if near and groups[near[0]]:
+                    # No read may fall inside a group, so this one is complete.
+                    first[buffer] = position + 1
         self._effects += [self.matcher.cover(store, group) for store, group in groups.items()]
 
     def _check_lifetime(self, new: Allocation) -> None:
         """The target may allocate outside more loops than the source does, which keeps the contents
         longer.
         """
-        loops = tuple(loop.twin for loop in self.target.enclosing[new])
+        loops = tuple(loop.counterpart for loop in self.target.enclosing[new])
         olds = [
             each
             for each in self.source.positions
@@ -266,36 +294,37 @@ class Lockstep:
         if is_defined and not is_contended:
             return
         candidates, start = self._reads.get(read.buffer, []), self._last_read.get(read.buffer, 0)
-        twins = (
+        counterparts = (
             whole
             for whole in candidates[start:] + candidates[:start]
             if not is_contended or self.source.versions[whole] == self.target.versions[read]
         )
-        for whole, placement in self.matcher.matches(read, twins):
+        for whole, placement in self.matcher.matches(read, counterparts):
             self._last_read[read.buffer] = candidates.index(whole)
             known = [self.matcher.fact(whole, placement.place(self.thread, index))]
-            check_access(read, self.thread, self.judge, known, is_matched=True)
+            check_access(read, self.thread, self.checker, known, is_matched=True)
             if not is_defined:
-                self._respell(read, whole, placement)
+                self._take_source_cells(read, whole, placement)
             return
         if is_contended:
             self._newly_read[read.buffer] = read.op
-        check_access(read, self.thread, self.judge)
+        check_access(read, self.thread, self.checker)
 
-    def _respell(self, read: Access, whole: Access, placement: TilePlacement) -> None:
-        """A read that skips the same elements as the source's takes its addresses, so equal values look
-        alike.
+    def _take_source_cells(self, read: Access, whole: Access, placement: TilePlacement) -> None:
+        """A read that skips the same elements as the source's takes its addresses.
+
+        Equal values are then the same term.
         """
 
-        def respelt(thread: Thread, index: Index) -> MemoryCell:
+        def source_cells(thread: Thread, index: Index) -> MemoryCell:
             old = whole.footprint.cell(self.pair.source.thread(thread), placement.place(thread, index))
             return old._replace(is_undefined=False)
 
         index = any_index("j", read.footprint.shape)
-        cell, old = read.footprint.cell(self.thread, index), respelt(self.thread, index)
+        cell, old = read.footprint.cell(self.thread, index), source_cells(self.thread, index)
         known = [self.matcher.fact(whole, placement.place(self.thread, index))]
-        if self.judge.holds(implies(old.is_active, cell.is_active), read.control.at(self.thread), known):
-            self.target.respelt[read] = respelt
+        if self.checker.holds(implies(old.is_active, cell.is_active), read.control.at(self.thread), known):
+            self.target.source_cells[read] = source_cells
 
     def _store(
         self, store: Access, candidates: list[Access], groups: dict[Access, Group]
@@ -333,7 +362,7 @@ class Lockstep:
                 )
                 if (failure := self.equality.failure(refinement)) is False:
                     check_access(
-                        store, self.thread, self.judge, [self.matcher.fact(whole, place)], is_matched=True
+                        store, self.thread, self.checker, [self.matcher.fact(whole, place)], is_matched=True
                     )
                     return whole, placement
                 error = UnprovedError(whole.op, "the stored values are the same", failure, error.cell)
@@ -350,5 +379,5 @@ def _by_buffer(effects: Sequence[Effect]) -> dict[Buffer, list[Access]]:
     return found
 
 
-def _guess(old: Loop, new: Loop, carried: Carried, twin: Carried, placement: object) -> Hashable:
-    return new.name, new.carried.index(carried), old.carried.index(twin), placement
+def _guess(old: Loop, new: Loop, carried: Carried, counterpart: Carried, placement: object) -> Hashable:
+    return new.name, new.carried.index(carried), old.carried.index(counterpart), placement

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from xeprove.ir.core import Op, Type, Value
 from xeprove.semantics.definitions import Operand
@@ -41,14 +42,14 @@ class Carried:
 
     argument: Value
     initial: Vector
-    # Whether it has a closed form. If not, nothing is known of it but the invariant that `twin` states.
+    # Whether it has a closed form. If not, only the invariant that `counterpart` states is known of it.
     is_exact: bool = False
     # At the head of the unknown iteration, at its end, and after the loop.
     now: Vector = field(init=False)
     following: Vector = field(init=False)
     final: Vector = field(init=False)
     # In the target: this refines, in every iteration, that part of that value of the source.
-    twin: tuple[Carried, TilePlacement] | None = None
+    counterpart: tuple[Carried, TilePlacement] | None = None
 
 
 @dataclass(eq=False)
@@ -60,20 +61,26 @@ class Loop(Effect):
     inner_control: Control = field(init=False)
     effects: list[Effect] = field(default_factory=list)
     carried: list[Carried] = field(default_factory=list)
-    twin: Loop | None = None
+    counterpart: Loop | None = None
 
     @cached_property
     def counter(self) -> Int:
-        """The number of iterations done. Twins share it."""
-        if self.twin:
-            return self.twin.counter
+        """The number of iterations done. Counterparts share it."""
+        if self.counterpart:
+            return self.counterpart.counter
         most = range_of(self.trips.at(self.thread).bits)[1] if self.trips else 2**64
         return below(f"iteration {self.name}", int(max(1, min(most, 2**64))))
 
 
-# The contents of a buffer are named after the effect that last may have changed them, and whether that
-# is a loop which is still running. A buffer that is not listed is as it was at the start.
-Version = tuple[Effect, bool]
+class Version(NamedTuple):
+    """Names the contents of a buffer after the effect that last may have changed them."""
+
+    effect: Effect
+    # Whether that effect is a loop which is still running.
+    is_running: bool = False
+
+
+# A buffer that is not listed is as it was at the start.
 Versions = dict[Buffer, Version]
 
 
@@ -122,7 +129,7 @@ class Induction(Interpreter):
         self.enclosing: dict[Effect, tuple[Loop, ...]] = {}
         self.versions: dict[Access, Version | None] = {}
         # In the target: the cells of a read as the source spells them, and what scratch memory holds.
-        self.respelt: dict[Access, Callable[[Thread, Index], MemoryCell]] = {}
+        self.source_cells: dict[Access, Callable[[Thread, Index], MemoryCell]] = {}
         self.forwarded: dict[Buffer, Callable[[Int], Scalar]] = {}
         self._open: tuple[Loop, ...] = ()
         self._is_running = False
@@ -159,13 +166,15 @@ class Induction(Interpreter):
         for effect in effects:
             changed = self.changed_by(effect)
             if isinstance(effect, Loop):
-                self._trace(effect.effects, {**last, **dict.fromkeys(changed, (effect, True))})
+                self._trace(
+                    effect.effects, {**last, **dict.fromkeys(changed, Version(effect, is_running=True))}
+                )
             elif isinstance(effect, Access) and not effect.value:
                 self.versions[effect] = last.get(effect.buffer)
-            last.update(dict.fromkeys(changed, (effect, False)))
+            last.update(dict.fromkeys(changed, Version(effect)))
 
     def cell_read(self, access: Access, thread: Thread, index: Index) -> MemoryCell:
-        return self.respelt.get(access, access.footprint.cell)(thread, index)
+        return self.source_cells.get(access, access.footprint.cell)(thread, index)
 
     def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
         self._refuse_while_running()
@@ -177,7 +186,7 @@ class Induction(Interpreter):
             return Scalar(
                 self.domain.content(buffer.name, buffer.number, access.footprint.kind, address, bits)
             )
-        if version is None or isinstance(version[0], Allocation):
+        if version is None or isinstance(version.effect, Allocation):
             return self.unspecified(bits)
         (effect, is_running), run = version, self.source or self
         loops = (*run.enclosing[effect], effect) if is_running else run.enclosing[effect]
@@ -217,7 +226,8 @@ class Induction(Interpreter):
             for done in range(count):
                 values = body(self._constant(done), values)
             return values
-        loop = Loop(op, self.control, trips, f"{len(self.positions)}{'*' * bool(self.source)}", self.thread)
+        name = f"{len(self.positions)}*" if self.source else str(len(self.positions))
+        loop = Loop(op, self.control, trips, name, self.thread)
         self.record(loop)
 
         def iterations(thread: Thread) -> Int:
@@ -293,8 +303,10 @@ class Induction(Interpreter):
             value.now = value.final = start
         else:
             name, outer = f"{loop.name}.{len(loop.carried)}", self.enclosing[loop]
-            value.now = self._opaque(value, f"carried {name}", (*outer, loop), lambda twin: twin.now)
-            value.final = self._opaque(value, f"result {name}", outer, lambda twin: twin.final)
+            value.now = self._opaque(
+                value, f"carried {name}", (*outer, loop), lambda counterpart: counterpart.now
+            )
+            value.final = self._opaque(value, f"result {name}", outer, lambda counterpart: counterpart.final)
         loop.carried.append(value)
 
         def end(following: Operand) -> Vector:
@@ -331,10 +343,10 @@ class Induction(Interpreter):
 
         def element(thread: Thread, index: Index) -> Scalar:
             self._refuse_while_running()
-            if carried.twin and self.source:
-                twin, placement = carried.twin
-                return of(twin).at(self.source.program.thread(thread), placement.place(thread, index))
-            # Nothing is proved of a value of the target that has no twin.
+            if carried.counterpart and self.source:
+                counterpart, placement = carried.counterpart
+                return of(counterpart).at(self.source.program.thread(thread), placement.place(thread, index))
+            # Nothing is proved of a value of the target that has no counterpart.
             is_tracked = self.mode.tracks_poison or self.source is not None
             return _unknown(name, (*self.program.thread(thread), *_counters(loops), *index), bits, is_tracked)
 

@@ -8,7 +8,7 @@ from xeprove.smt.logic import Bool, and_, any_of, implies
 from xeprove.smt.terms import Int
 from xeprove.validation.hints.tiles import ByCoordinates, TilePlacement, likely_tiles
 from xeprove.validation.pair import Pair
-from xeprove.validation.proof.obligations import Fact, Judge, access_fact, any_index
+from xeprove.validation.proof.obligations import Fact, ObligationChecker, access_fact, any_index
 from xeprove.validation.tiles import Tile, identity
 from xeprove.xegpu.indices import Index, Shape, inside
 
@@ -19,9 +19,9 @@ Group = list[tuple[Access, TilePlacement]]
 
 
 class Matcher:
-    def __init__(self, pair: Pair, judge: Judge) -> None:
+    def __init__(self, pair: Pair, checker: ObligationChecker) -> None:
         self.pair = pair
-        self.judge = judge
+        self.checker = checker
         self.thread = pair.any_thread
         self.owner = pair.source.thread(self.thread)
         self._tiles: dict[tuple[Access, Shape], list[Tile]] = {}
@@ -39,7 +39,7 @@ class Matcher:
                     place = placement.place(self.thread, index)
                     if (fits := _fits(place, whole.footprint.shape)) is not False:
                         was_active, old = whole.touch(self.owner, place)
-                        is_same = self.judge.same_address(cell.address, old.address, is_active)
+                        is_same = self.checker.same_address(cell.address, old.address, is_active)
                         guess = whole, placement, place, and_(fits, was_active, is_same)
                         if is_same is True:
                             yield guess
@@ -48,7 +48,7 @@ class Matcher:
             yield from later[:MAX_QUERIES]
 
         for whole, placement, place, claim in guesses():
-            if self.judge.holds(claim, is_active, [self.fact(whole, place)]):
+            if self.checker.holds(claim, is_active, [self.fact(whole, place)]):
                 tiles = self._tiles.get((whole, part.footprint.shape), [])
                 if isinstance(placement, Tile) and placement in tiles:
                     # A pass emits tiles in order, so the next access is likeliest to be the next tile.
@@ -95,7 +95,7 @@ class Matcher:
                 local = placement.locate(thread, index)[1]
                 if (fits := _fits((lane, *local), (launch.lanes, *part.footprint.shape))) is not False:
                     is_written, new = part.touch(thread, local)
-                    is_same = self.judge.same_address(new.address, cell.address, is_active)
+                    is_same = self.checker.same_address(new.address, cell.address, is_active)
                     yield and_(fits, is_written is is_active or is_written, is_same)
 
         covered = any_of(
@@ -103,7 +103,7 @@ class Matcher:
         )
         known = [access_fact(store, self.owner, index)]
         claim = "every cell that it writes is written"
-        self.judge.demand(covered, is_active, store.op, claim, (store.buffer, cell.address), known)
+        self.checker.demand(covered, is_active, store.op, claim, (store.buffer, cell.address), known)
         return is_active
 
 

@@ -15,7 +15,7 @@ from xeprove.xegpu.indices import Shape, row_major
 
 def with_lowered_strides(pair: Pair) -> Pair | None:
     """None if the source has no such matrix, or the pass has not lowered it."""
-    if not pair.source.counterparts.isdisjoint(MATRIX_ACCESSES):
+    if not pair.source.other_op_names.isdisjoint(MATRIX_ACCESSES):
         return None
     users: dict[Value, list[Op]] = {}
     for op in pair.source.function.walk():

@@ -59,7 +59,7 @@ def access_fact(access: Access, thread: Thread, index: Index) -> Fact:
     return Fact(access.is_defined(thread, index), Assumption.DEFINED_ACCESSES)
 
 
-class Judge:
+class ObligationChecker:
     """A fact joins a query only once a model breaks it, so a verdict names only those that it may need."""
 
     def __init__(self, prover: Prover, limit: float, domain: Symbolic) -> None:

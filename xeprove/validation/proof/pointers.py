@@ -1,6 +1,4 @@
-"""A first run of both programs, on unknowns, that finds what each pointer points into and how it is
-aligned.
-"""
+"""A first run of both programs, on unknowns, that finds the buffer and the alignment of each pointer."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -27,7 +25,7 @@ _RETYPING = ("memref.view", "xegpu.create_mem_desc")
 _LOADED, _EITHER = "(loaded)", "(either)"
 
 
-class _Survey(Induction):
+class _MemoryAnalysis(Induction):
     """Each read gives a new unknown, so what this finds is true whatever memory holds."""
 
     def __init__(self, domain: Symbolic, program: Program, thread: Thread, groups: dict[str, Buffer]) -> None:
@@ -70,7 +68,7 @@ class _Survey(Induction):
             if name in names and value.type.bits >= 32
         }
         if not (declared or arguments or self.program.is_source or _LOADED in names):
-            declared = self._mangled(address)
+            declared = self._intended_buffers(address)
         # Where the target's other choice is no pointer at all, its access must still lie in the one buffer.
         is_either = _EITHER in names and (self.program.is_source or arguments or _LOADED in names)
         if len(declared) > 1 or is_either or not (declared or arguments):
@@ -126,7 +124,7 @@ class _Survey(Induction):
             *(_names(each.at(self.thread, any_index("j", each.shape)).bits) for each in vectors)
         )
 
-    def _mangled(self, address: Int) -> list[Buffer]:
+    def _intended_buffers(self, address: Int) -> list[Buffer]:
         """The buffers that an address of the target may be meant for, although it is no offset into one.
 
         A proof must still show that each access lies within that buffer.
@@ -135,7 +133,7 @@ class _Survey(Induction):
             return []
         names = [term.data[0] for term in variables(address) if term.range[1] >= 2**24]
         owners = [self.groups.get(name) or self.buffers.get(name.removesuffix(".address")) for name in names]
-        return list(dict.fromkeys(filter(None, owners))) or list(self.buffers.values())[: not names]
+        return list(dict.fromkeys(filter(None, owners))) if names else list(self.buffers.values())[:1]
 
 
 def _names(value: Int) -> set[str]:
@@ -201,14 +199,14 @@ def _is_up_to_inputs(limit: HardwareBound) -> bool:
     return any(settled(each) is True or any(t.op == "apply" for t in subterms(each)) for each in tries)
 
 
-def survey(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
+def analyse_memory(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Induction]:
     """Fills in the pair's map of memory, and gives both runs. Raises UnsupportedError."""
     memory, groups = pair.source.memory, dict[str, Buffer]()
     memory.cell_bits.clear()
     while True:
         domain = Symbolic(tick, pair.reduced, summarises=True)
         source, target = (
-            _Survey(domain, each, pair.any_thread, groups) for each in (pair.source, pair.target)
+            _MemoryAnalysis(domain, each, pair.any_thread, groups) for each in (pair.source, pair.target)
         )
         if all(groups.get(buffer.name, buffer) == buffer for buffer in memory.pointees.values()):
             break

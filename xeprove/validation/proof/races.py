@@ -19,7 +19,7 @@ from xeprove.smt.ranges import Range
 from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.terms import Int, Term, range_of, variable
 from xeprove.validation.proof.loops import Induction, Loop, all_effects
-from xeprove.validation.proof.obligations import ADDRESS_BITS, Judge, any_index, failure_of
+from xeprove.validation.proof.obligations import ADDRESS_BITS, ObligationChecker, any_index, failure_of
 from xeprove.xegpu.indices import inside
 
 _READ, _SEVERAL = -1, -2
@@ -46,7 +46,10 @@ class _Phase(NamedTuple):
 
 
 def rule_out_races(
-    run: Induction, groups: Mapping[Access, int], judge: Judge, only: Collection[Buffer] | None = None
+    run: Induction,
+    groups: Mapping[Access, int],
+    checker: ObligationChecker,
+    only: Collection[Buffer] | None = None,
 ) -> None:
     """`groups` numbers the stores. Those with one number agree, within one iteration."""
     if isinstance(run.thread.subgroup, Term):
@@ -60,20 +63,20 @@ def rule_out_races(
                 each for each in effects if isinstance(each, Sync) and buffer.space in (each.orders or ())
             ]
             if any(access.value for access in accesses) and (only is None or buffer in only):
-                _Races(run, judge, accesses, barriers, groups).rule_out()
+                _Races(run, checker, accesses, barriers, groups).rule_out()
 
 
 class _Races:
     def __init__(
         self,
         run: Induction,
-        judge: Judge,
+        checker: ObligationChecker,
         accesses: list[Access],
         barriers: list[Sync],
         groups: Mapping[Access, int],
     ) -> None:
         self.run = run
-        self.judge = judge
+        self.checker = checker
         self.barriers = barriers
         self.groups = groups
         self.phases: dict[_Phase, list[Access]] = {}
@@ -203,7 +206,7 @@ class _Races:
         race = and_(happens(mine, a), second, ne(subgroup, other_subgroup), is_unordered, not_(is_harmless))
         store = next(each.access for each in touches if each.group != _READ)
         cell = None if by_coordinates else (store.buffer, place[0])
-        self.judge.demand(not_(race), True, store.op, "no two subgroups race for a cell", cell)
+        self.checker.demand(not_(race), True, store.op, "no two subgroups race for a cell", cell)
 
 
 def _is_chosen_by_caller(stride: Int) -> bool:

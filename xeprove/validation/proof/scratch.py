@@ -15,7 +15,7 @@ from xeprove.smt.terms import Int
 from xeprove.validation.hints.writers import Writers
 from xeprove.validation.pair import Pair
 from xeprove.validation.proof.loops import Induction
-from xeprove.validation.proof.obligations import Judge, UnprovedError, any_index, same_address
+from xeprove.validation.proof.obligations import ObligationChecker, UnprovedError, any_index, same_address
 from xeprove.xegpu.indices import Index, inside
 
 
@@ -56,7 +56,7 @@ class Scratch:
             self._known[address] = found
         return self._known[address]
 
-    def check(self, judge: Judge) -> None:
+    def check(self, checker: ObligationChecker) -> None:
         """Every store of every thread refines the value that is forwarded from its cell."""
         thread = self.pair.any_thread
         for store in self.stores if self.is_read else ():
@@ -64,7 +64,7 @@ class Scratch:
             index = any_index("j", store.footprint.shape)
             is_active, cell = store.touch(thread, index)
             claim = refines(self.value(cell.address), store.value.at(thread, index))
-            judge.demand(claim, is_active, store.op, "the stores to one cell of scratch memory agree")
+            checker.demand(claim, is_active, store.op, "the stores to one cell of scratch memory agree")
 
     def _written(
         self, store: Access, thread: Thread, index: Index, fits: Bool, address: Int, otherwise: Scalar

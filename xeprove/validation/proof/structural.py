@@ -5,16 +5,14 @@ from collections.abc import Hashable
 from xeprove.ir.core import MalformedOpError, Op, Type, Value, layouts
 from xeprove.semantics import dialects  # noqa: F401 (importing it registers every op)
 from xeprove.semantics.definitions import definition_of
-from xeprove.semantics.dialects.builtin import changes_only_layouts, essence
+from xeprove.semantics.dialects.builtin import changes_only_layouts, without_layout
 from xeprove.xegpu.layout import Layout
 
 _IDENTITIES = ("xegpu.convert_layout", "builtin.unrealized_conversion_cast")
 
 
 def is_pure(op: Op) -> bool:
-    """Whether an op's results depend on its operands alone, and it has no effect and no undefined
-    behaviour.
-    """
+    """Whether an op's results depend on its operands alone, with no effect and no undefined behaviour."""
     definition = definition_of(op)
     if definition is None or op.regions or definition.unknown_attributes(op):
         return False
@@ -102,4 +100,4 @@ class _Numbering:
             return repr(value)
         if not self.layouts and value.kind == "function":
             return repr([list(map(self._plain, side)) for side in value.parameters.values()])
-        return value.text if self.layouts or value.kind != "tensor_desc" else repr(essence(value))
+        return value.text if self.layouts or value.kind != "tensor_desc" else repr(without_layout(value))

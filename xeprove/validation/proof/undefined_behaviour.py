@@ -1,6 +1,4 @@
-"""The source's preconditions as facts, and the target's as obligations, for an unknown id, index and
-iteration.
-"""
+"""The source's preconditions are facts, and the target's are obligations, for any id, index and iteration."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -20,7 +18,7 @@ from xeprove.validation.proof.bounds import Bound
 from xeprove.validation.proof.loops import Induction, Loop, all_effects
 from xeprove.validation.proof.obligations import (
     Fact,
-    Judge,
+    ObligationChecker,
     access_fact,
     any_index,
     corners,
@@ -68,7 +66,11 @@ def source_bounds(run: Interpreter, thread: Thread) -> Iterator[Bound]:
 
 
 def check_access(
-    access: Access, thread: Thread, judge: Judge, known: Sequence[Fact] = (), is_matched: bool = False
+    access: Access,
+    thread: Thread,
+    checker: ObligationChecker,
+    known: Sequence[Fact] = (),
+    is_matched: bool = False,
 ) -> None:
     """A matched access touches only cells that the source does, so they are in the buffer."""
     footprint = access.footprint
@@ -76,18 +78,18 @@ def check_access(
     is_inside = is_matched or footprint.is_safe or access.buffer.holds(cell.address, footprint.kind.bits)
     claim = "the access is defined, and stays within its buffer or the cells that the input touches"
     defined = and_(cell.is_legal, implies(cell.is_active, is_inside))
-    judge.demand(defined, access.control.at(thread), access.op, claim, (access.buffer, cell.address), known)
+    checker.demand(defined, access.control.at(thread), access.op, claim, (access.buffer, cell.address), known)
 
 
-def check_preconditions(pair: Pair, source: Induction, target: Induction, judge: Judge) -> None:
+def check_preconditions(pair: Pair, source: Induction, target: Induction, checker: ObligationChecker) -> None:
     thread = target.thread
-    kin: dict[str, list[Precondition]] = {}
+    by_violation: dict[str, list[Precondition]] = {}
     for each in source.preconditions:
-        kin.setdefault(each.violation, []).append(each)
+        by_violation.setdefault(each.violation, []).append(each)
 
     def instances(new: Precondition) -> Iterator[Fact]:
         """The source's precondition at each place where the target's op may be a part of its op."""
-        for old in sorted(kin.get(new.violation, []), key=lambda old: old.op.line != new.op.line):
+        for old in sorted(by_violation.get(new.violation, []), key=lambda old: old.op.line != new.op.line):
             for tile in likely_tiles(pair, old.op, (*old.op.operands, *old.op.results), old.shape, new.shape):
                 place = tile.place(thread, any_index("j", new.shape))
                 if len(place) == len(old.shape) and (fits := inside(place, old.shape)) is not False:
@@ -97,4 +99,4 @@ def check_preconditions(pair: Pair, source: Induction, target: Induction, judge:
     for each in target.preconditions:
         if (claim := each.at(thread, any_index("j", each.shape))) is not True:
             known = list(islice(instances(each), _MAX_INSTANCES)) if each.shape else []
-            judge.demand(claim, True, each.op, f"no op of the output {each.violation}", known=known)
+            checker.demand(claim, True, each.op, f"no op of the output {each.violation}", known=known)

@@ -25,7 +25,7 @@ from xeprove.validation.proof.equality import Equality
 from xeprove.validation.proof.loops import is_barrier
 from xeprove.validation.proof.obligations import (
     Fact,
-    Judge,
+    ObligationChecker,
     UnprovedError,
     access_fact,
     failure_of,
@@ -37,7 +37,7 @@ from xeprove.validation.proof.undefined_behaviour import launch_facts, source_bo
 from xeprove.xegpu.indices import Index, indices
 
 
-class _Company(Enum):
+class _Scheduling(Enum):
     IN_STEP = "all subgroups run each op together"
     INDEPENDENT = "subgroups wait for each other only at barriers"
     ALONE = "one unknown subgroup stands for all, since those of the source do not race"
@@ -99,15 +99,15 @@ def _elements(run: Execution, access: Access) -> Iterator[tuple[Thread, Index]]:
 
 
 class _Run(Execution):
-    """A read finds the last write that is sure to come before it. Each write that competes with that
-    one, or with the read, is noted as a rival. The target's rivals must all hold the same value.
+    """A read finds the last write that is sure to come before it. In the target, each write that races
+    with that one, or with the read, must hold the same value.
     """
 
     def __init__(
-        self, domain: Symbolic, program: Program, subgroups: Sequence[Int], company: _Company
+        self, domain: Symbolic, program: Program, subgroups: Sequence[Int], scheduling: _Scheduling
     ) -> None:
         super().__init__(domain, program, subgroups)
-        self.is_independent = company is _Company.INDEPENDENT
+        self.is_independent = scheduling is _Scheduling.INDEPENDENT
         self.writes: dict[Buffer, _Touches] = {}
         self._listed: dict[Buffer, int] = {}
         self._reads: list[tuple[Access, Thread, Int, Scalar]] = []
@@ -162,7 +162,7 @@ class _Run(Execution):
                     self.domain.evaluator.spend()
                     is_together = other.access is write.access
                     if other.number < write.number and (
-                        is_together or self._compete(other, write.access, write.thread)
+                        is_together or self._races(other, write.access, write.thread)
                     ):
                         yield (
                             write.access.op,
@@ -171,13 +171,13 @@ class _Run(Execution):
         while self._reads:
             access, thread, address, value = self._reads.pop()
             for write, when in self.writes[access.buffer].at(address) if access.buffer in self.writes else ():
-                if self._compete(write, access, thread):
+                if self._races(write, access, thread):
                     yield (
                         access.op,
                         implies(and_(when, access.control.at(thread)), refines(value, write.value)),
                     )
 
-    def _compete(self, write: _Touch, access: Access, thread: Thread) -> bool:
+    def _races(self, write: _Touch, access: Access, thread: Thread) -> bool:
         is_same_epoch = self.times[write.access].epoch == self.times[access].epoch
         return self.is_independent and is_same_epoch and write.thread.subgroup != thread.subgroup
 
@@ -187,36 +187,41 @@ def _same(a: Scalar, b: Scalar) -> Bool:
 
 
 class Unrolled:
-    def __init__(self, pair: Pair, judge: Judge) -> None:
+    def __init__(self, pair: Pair, checker: ObligationChecker) -> None:
         """Raises NotConstantError for a pair that this proof does not apply to."""
         self.pair = pair
-        self.judge = judge
-        self.equality = Equality(pair, judge)
-        self.company, subgroups = _company(pair)
+        self.checker = checker
+        self.equality = Equality(pair, checker)
+        self.scheduling, subgroups = _scheduling(pair)
         own = subgroups if pair.source.per_subgroup else [0]
-        self.source = _Run(judge.domain, pair.source, own, _Company.IN_STEP)
-        self.target = _Run(judge.domain, pair.target, subgroups, self.company)
+        self.source = _Run(checker.domain, pair.source, own, _Scheduling.IN_STEP)
+        self.target = _Run(checker.domain, pair.target, subgroups, self.scheduling)
 
-    def prove(self) -> bool:
-        """Raises UnprovedError, or tells whether the source has any effect to compare."""
-        source, target, judge = self.source, self.target, self.judge
+    def prove(self) -> None:
+        """Raises UnprovedError."""
+        source, target, checker = self.source, self.target, self.checker
         source.run()
         target.run()
         if any(isinstance(each, Sync) and not is_barrier(each) for each in source.effects + target.effects):
             # Only `lockstep` can vouch for fences, named barriers and opaque ops.
             raise NotConstantError
-        judge.find_facts = self._facts
-        judge.find_bounds = lambda: (
+        checker.find_facts = self._facts
+        checker.find_bounds = lambda: (
             fact for thread in source.threads for fact in source_bounds(source, thread)
         )
         self._demand(self._no_extra_writes(), "each write of the output is one of the input's")
-        if self.company is _Company.ALONE:
+        if self.scheduling is _Scheduling.ALONE:
             self._demand(self._no_new_races(), "the output races with no other subgroup")
         self._demand(self._same_results(), "every cell and every result ends with the same value")
         self._demand(self._defined(), "the output has no undefined behaviour")
         self._demand(target.agreements(), "the output gives the same values under every schedule")
-        writes = (each for buffer in self._compared() for each in source.writes[buffer].all)
-        return judge.is_possible(bool(source.returned) or any_of(each.is_active for each in writes))
+
+    def has_effects(self) -> bool:
+        """After `prove`: whether some defined run of the source has anything to compare."""
+        writes = (each for buffer in self._compared() for each in self.source.writes[buffer].all)
+        return self.checker.is_possible(
+            bool(self.source.returned) or any_of(each.is_active for each in writes)
+        )
 
     def _compared(self) -> list[Buffer]:
         return [
@@ -229,11 +234,11 @@ class Unrolled:
             if (failure := failure_of(claim, True)) is not False:
                 is_first = op not in failures
                 failures.setdefault(op, {})[failure] = None
-                # The first case goes alone, since a fault mostly shows in it.
-                if is_first and (failure := self.judge.remaining(failure)) is not False:
+                # The first case goes alone, since a miscompile mostly shows in it.
+                if is_first and (failure := self.checker.remaining(failure)) is not False:
                     raise UnprovedError(op, reason, failure)
         for op, (_, *rest) in failures.items():
-            if (failure := self.judge.remaining(any_of(rest))) is not False:
+            if (failure := self.checker.remaining(any_of(rest))) is not False:
                 raise UnprovedError(op, reason, failure)
 
     def _facts(self) -> Iterator[Fact]:
@@ -249,10 +254,12 @@ class Unrolled:
     def _no_extra_writes(self) -> Iterator[tuple[Op, Bool]]:
         """Such a write could race with another workgroup, or with a subgroup that is not being run."""
         source, target = self.source, self.target
-        for buffer in target.writes if self.company is _Company.ALONE else compared_buffers(source, target):
+        for buffer in (
+            target.writes if self.scheduling is _Scheduling.ALONE else compared_buffers(source, target)
+        ):
             for write in target.writes[buffer].all if buffer in target.writes else ():
-                twins = source.writes[buffer].at(write.address) if buffer in source.writes else ()
-                yield write.access.op, implies(write.is_active, any_of(when for _, when in twins))
+                counterparts = source.writes[buffer].at(write.address) if buffer in source.writes else ()
+                yield write.access.op, implies(write.is_active, any_of(when for _, when in counterparts))
 
     def _no_new_races(self) -> Iterator[tuple[Op, Bool]]:
         """Subgroups of the source may all store one value in a cell. So the target may store only values
@@ -261,8 +268,11 @@ class Unrolled:
         source, target = self.source, self.target
         for buffer, writes in target.writes.items():
             for write in writes.all:
-                twins = source.writes[buffer].at(write.address) if buffer in source.writes else ()
-                same = (and_(when, self.equality.refines(twin.value, write.value)) for twin, when in twins)
+                counterparts = source.writes[buffer].at(write.address) if buffer in source.writes else ()
+                same = (
+                    and_(when, self.equality.refines(counterpart.value, write.value))
+                    for counterpart, when in counterparts
+                )
                 yield write.access.op, implies(write.is_active, any_of(same))
             old, new = (_Touches(run) for run in (source, target))
             for reads in (old, new):
@@ -314,24 +324,24 @@ class Unrolled:
                     cell, footprint = access.footprint.cell(thread, index), access.footprint
                     is_inside = footprint.is_safe or access.buffer.holds(cell.address, footprint.kind.bits)
                     if is_inside is not True and cell.is_active is not False:
-                        twins = touched(access.buffer).at(plain_address(cell.address))
-                        is_inside = or_(is_inside, *(when for _, when in twins))
+                        counterparts = touched(access.buffer).at(plain_address(cell.address))
+                        is_inside = or_(is_inside, *(when for _, when in counterparts))
                     is_defined = and_(cell.is_legal, implies(cell.is_active, is_inside))
                     yield access.op, implies(access.control.at(thread), is_defined)
 
 
-def _company(pair: Pair) -> tuple[_Company, Sequence[Int]]:
+def _scheduling(pair: Pair) -> tuple[_Scheduling, Sequence[Int]]:
     """How the subgroups of the target run, and which of them are run."""
     launch, differ = pair.launch, pair.target.per_subgroup
     has_barriers = pair.has("gpu.barrier")
     if pair.is_single:
-        return _Company.IN_STEP, [0]
+        return _Scheduling.IN_STEP, [0]
     if pair.levels is Levels.SUBGROUP and not has_barriers:
-        return _Company.ALONE, [pair.any_thread.subgroup]
+        return _Scheduling.ALONE, [pair.any_thread.subgroup]
     # A barrier at workgroup level orders nothing yet, but it will once the workgroup is split.
     if (launch.is_open and differ) or (pair.levels is Levels.WORKGROUP and has_barriers):
         raise NotConstantError
     if pair.levels is Levels.WORKGROUP:
-        return _Company.IN_STEP, range(launch.subgroups if differ else 1)
+        return _Scheduling.IN_STEP, range(launch.subgroups if differ else 1)
     # Where all subgroups do the same, two of them have every race that more would.
-    return _Company.INDEPENDENT, range(launch.subgroups if differ else 2)
+    return _Scheduling.INDEPENDENT, range(launch.subgroups if differ else 2)

@@ -20,17 +20,17 @@ def cell_map(run: RunComparison, found: Difference, at: Index, is_declared: bool
     buffer, kind = found.buffer, found.kind
     if buffer is None or kind is None or found.output or found.violation or not at:
         return ()
-    fault, view = [constant(x) for x in at], buffer.view if is_declared else None
+    wrong, view = [constant(x) for x in at], buffer.view if is_declared else None
     is_by_lane = run.pair.target.per_lane and not run.pair.splits
     tile = (1, 1) if run.pair.target.per_lane else _tile(run, found, buffer)
-    worker = "lane" if is_by_lane else "subgroup"
-    title = f"who writes the cells of {buffer.name}{fault[:-2] or ''}, and which are wrong"
+    level = "lane" if is_by_lane else "subgroup"
+    title = f"who writes the cells of {buffer.name}{wrong[:-2] or ''}, and which are wrong"
     note = "" if tile == (1, 1) else "One cell of each box was compared."
     drawn: tuple[OwnershipMap, ...] = ()
 
     def address(index: Sequence[int]) -> int:
-        """Of the cell in the plane of the fault that has these last indices."""
-        moved = [new - old for new, old in zip(index[-len(fault) :], fault[-2:])]
+        """Of the cell in the plane of the wrong one that has these last indices."""
+        moved = [new - old for new, old in zip(index[-len(wrong) :], wrong[-2:])]
         steps = [stride * buffer.bits for stride in view.strides[-2:]] if view else [kind.bits]
         return found.address + constant(dot(moved, steps))
 
@@ -40,17 +40,17 @@ def cell_map(run: RunComparison, found: Difference, at: Index, is_declared: bool
         return Cell(tuple(sorted(owners)), marked=run.at_cell(buffer, address(index)) is not None)
 
     for counts in _WINDOWS:
-        shape = [constant(n) for n in view.sizes] if view else [max(fault[0], 0) + counts[1] * tile[1]]
-        corner, extents = [0, *fault][-2:], [1, *shape][-2:]
-        if not all(0 <= x < n for x, n in zip(corner, extents)):
+        shape = [constant(n) for n in view.sizes] if view else [max(wrong[0], 0) + counts[1] * tile[1]]
+        centre, extents = [0, *wrong][-2:], [1, *shape][-2:]
+        if not all(0 <= x < n for x, n in zip(centre, extents)):
             return ()
-        rows, columns = map(_spans, corner, extents, tile, counts)
+        rows, columns = map(_spans, centre, extents, tile, counts)
         cells = None
         with run.at_most(_STEPS):
-            cells = _boxes(rows, columns, corner, box)
+            cells = _boxes(rows, columns, centre, box)
         if cells is None:
             break
-        drawn = (OwnershipMap(title, worker, tuple(shape), rows, columns, cells, note),)
+        drawn = (OwnershipMap(title, level, tuple(shape), rows, columns, cells, note),)
     return drawn
 
 
@@ -61,18 +61,18 @@ def _tile(run: RunComparison, found: Difference, buffer: Buffer) -> tuple[int, i
     return rows, columns
 
 
-def _spans(fault: int, extent: int, size: int, count: int) -> tuple[Span, ...]:
-    first = fault - fault % (size * count)
+def _spans(wrong: int, extent: int, size: int, count: int) -> tuple[Span, ...]:
+    first = wrong - wrong % (size * count)
     return tuple((x, min(x + size, extent)) for x in range(first, min(first + size * count, extent), size))
 
 
 def _boxes(
-    rows: Sequence[Span], columns: Sequence[Span], fault: Sequence[int], box: Callable[[Sequence[int]], Cell]
+    rows: Sequence[Span], columns: Sequence[Span], wrong: Sequence[int], box: Callable[[Sequence[int]], Cell]
 ) -> tuple[tuple[Cell, ...], ...]:
     def sample(*spans: Span) -> Sequence[int]:
         return (
-            fault
-            if all(start <= x < end for x, (start, end) in zip(fault, spans))
+            wrong
+            if all(start <= x < end for x, (start, end) in zip(wrong, spans))
             else [start for start, _ in spans]
         )
 

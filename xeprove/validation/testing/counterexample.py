@@ -1,8 +1,9 @@
-"""Tells a difference between two concrete runs as a counterexample."""
+"""Describes a difference between two concrete runs as a counterexample."""
 
 import math
 import shlex
 from dataclasses import replace
+from typing import NamedTuple
 
 from xeprove.ir.core import Op, Type
 from xeprove.results.counterexample import Counterexample
@@ -28,6 +29,12 @@ _MAX_INPUTS_SHOWN = 16
 Shown = int | float | str | None
 
 
+class _CellIndex(NamedTuple):
+    at: Index
+    # Whether that is an index under the buffer's declared view. If not, it is the number of an element.
+    is_declared: bool
+
+
 def describe(run: RunComparison, found: Difference) -> tuple[str, Counterexample]:
     """The message and the counterexample. The difference is first found again in a fresh run."""
     pair = run.pair
@@ -49,11 +56,12 @@ def describe(run: RunComparison, found: Difference) -> tuple[str, Counterexample
         else None
     )
     op, (thread, turn) = _diverging(run, found), _responsible(run, found)
-    worker, message = _worker(run, thread, turn), _message(run, found, _worker(run, thread, turn))
+    actor = _thread_name(run, thread, turn)
+    message = _message(run, found, actor)
 
     notes = [f"the first op that diverges is {op.name}, at line {op.line}"]
     if found.symptom is Symptom.NEVER_WRITTEN and thread:
-        notes.append(f"the layout gives this cell to {worker.rstrip(',')}")
+        notes.append(f"the layout gives this cell to {actor.rstrip(',')}")
     if (found.source or found.output) and any(origins):
         notes.append(f"the value should have come from {_listed(origins[0])}")
         if found.symptom is not Symptom.NEVER_WRITTEN:
@@ -73,7 +81,7 @@ def describe(run: RunComparison, found: Difference) -> tuple[str, Counterexample
         "op": op.name,
         "line": op.line,
         "buffer": found.buffer and found.buffer.name,
-        "cell": list(_place(found.buffer, found.address, found.kind)[0])
+        "cell": list(_place(found.buffer, found.address, found.kind).at)
         if has_cell and found.buffer and found.kind
         else None,
         "id": thread and (thread.lane if is_lane else thread.subgroup),
@@ -120,10 +128,10 @@ def _inputs(run: RunComparison) -> dict[str, int]:
     }
 
 
-def _message(run: RunComparison, found: Difference, worker: str) -> str:
+def _message(run: RunComparison, found: Difference, actor: str) -> str:
     if found.violation and isinstance(cause := found.violation.cause, Precondition):
         whose = (
-            f", for {worker.rstrip(',')}" if run.pair.target.per_lane or run.pair.target.per_subgroup else ""
+            f", for {actor.rstrip(',')}" if run.pair.target.per_lane or run.pair.target.per_subgroup else ""
         )
         return f"the output has undefined behaviour{whose}: {cause.op.name} {cause.violation}"
     assert found.buffer and found.kind
@@ -132,18 +140,18 @@ def _message(run: RunComparison, found: Difference, worker: str) -> str:
     writes = not found.culprit or found.culprit.access.value
     if found.symptom is Symptom.UNDEFINED_ADDRESS:
         why = " (an offset that has no operand)" if run.target.has_lost_operand else ""
-        return f"{worker} {'writes to' if writes else 'reads'} {found.buffer.name} at an undefined place{why}"
+        return f"{actor} {'writes to' if writes else 'reads'} {found.buffer.name} at an undefined place{why}"
     if found.violation:
         bounds = "the buffer" if found.buffer.view else "what the input touches"
-        return f"{worker} {'writes' if writes else 'reads'} {cell}, which is outside {bounds}"
+        return f"{actor} {'writes' if writes else 'reads'} {cell}, which is outside {bounds}"
     if found.expected is None:
-        return f"{cell} should be left alone, but {worker} writes {actual}"
+        return f"{cell} should be left alone, but {actor} writes {actual}"
     if found.actual is None:
         return f"{cell} should be {expected}, but is never written"
     if found.actual.is_undefined:
         actual = "poison" if found.actual.is_poison else "an undefined value"
     verb = "writes" if not found.output else "returns" if found.buffer.name.startswith("result") else "passes"
-    return f"{cell} should be {expected}, but {worker} {verb} {actual}"
+    return f"{cell} should be {expected}, but {actor} {verb} {actual}"
 
 
 def _diverging(run: RunComparison, found: Difference) -> Op:
@@ -155,10 +163,10 @@ def _diverging(run: RunComparison, found: Difference) -> Op:
     if not found.culprit:
         assert found.violation
         op = found.violation.cause.op
-        twins = (
+        counterparts = (
             each for each in pair.source.function.walk() if (each.line, each.column) == (op.line, op.column)
         )
-        return next(twins, op) if pair.options.is_located else op
+        return next(counterparts, op) if pair.options.is_located else op
     culprit = found.culprit.access
     near = [
         each.op for each in _accesses(run.source, culprit.buffer) if bool(each.value) == bool(culprit.value)
@@ -172,7 +180,7 @@ def _accesses(run: Run, buffer: Buffer) -> list[Access]:
 
 
 def _responsible(run: RunComparison, found: Difference) -> tuple[Thread | None, int | None]:
-    """The thread and round of the faulty op, or those that should have written the cell."""
+    """The thread and round of the wrong access, or those that should have written the cell."""
     if found.output:
         return found.output[1], 0
     if found.culprit:
@@ -189,16 +197,16 @@ def _responsible(run: RunComparison, found: Difference) -> tuple[Thread | None, 
         for turn, tile in enumerate(
             likely_tiles(run.pair, whole.op, (*whole.op.operands, *whole.op.results), *shapes)
         ):
-            for team in run.target.teams:
-                lane, index = tile.locate(team[0], position)
-                thread = Thread(team[0].subgroup, lane or 0)
+            for threads in run.target.by_subgroup:
+                lane, index = tile.locate(threads[0], position)
+                thread = Thread(threads[0].subgroup, lane or 0)
                 is_held = inside(index, shapes[1]) and tile.place(thread, index) == position
                 if is_held and whole.control.at(run.pair.source.thread(thread)):
                     return thread, turn
     return None, None
 
 
-def _worker(run: RunComparison, thread: Thread | None, turn: int | None) -> str:
+def _thread_name(run: RunComparison, thread: Thread | None, turn: int | None) -> str:
     if thread is None:
         return "no id"
     target = run.pair.target
@@ -219,18 +227,15 @@ def _listed(cells: list[str]) -> str:
     return ", ".join(cells[:_MAX_NAMED]) + more or "no cell of memory"
 
 
-def _place(buffer: Buffer, address: int, kind: Type) -> tuple[Index, bool]:
-    """The index of an address under the buffer's declared view and True, or else its element's number
-    and False.
-    """
+def _place(buffer: Buffer, address: int, kind: Type) -> _CellIndex:
     view = buffer.view
     if (
         view
         and buffer.bits >= kind.bits
         and (found := coordinates_of(view, address, buffer.bits)) is not None
     ) and view.offset + dot(found, view.strides) == address // buffer.bits:
-        return found, True
-    return (address // kind.bits,), False
+        return _CellIndex(found, is_declared=True)
+    return _CellIndex((address // kind.bits,), is_declared=False)
 
 
 def _cell(buffer: Buffer, address: int, kind: Type) -> str:

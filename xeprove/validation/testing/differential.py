@@ -122,7 +122,7 @@ class RunComparison:
             evaluator.limit = inf
 
     def search(self, run: Run) -> ViolationSearch:
-        is_whole = not self.pair.launch.is_open and (len(run.teams) > 1) == run.program.per_subgroup
+        is_whole = not self.pair.launch.is_open and (len(run.by_subgroup) > 1) == run.program.per_subgroup
         return ViolationSearch(
             run, self.prover, run.program.thread(self.pair.any_thread) if is_whole else None
         )
@@ -248,7 +248,7 @@ class RunComparison:
     def at_output(self, position: int, thread: Thread, flat: int) -> Difference | None:
         name, _, kind, whole, part, (reached, now_reached) = self.outputs[position]
         owner = Thread(
-            thread.subgroup if len(self.source.teams) > 1 else 0, self.pair.source.thread(thread).lane
+            thread.subgroup if len(self.source.by_subgroup) > 1 else 0, self.pair.source.thread(thread).lane
         )
         index = unflatten(flat, whole.shape)
         with suppress(InexactError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from itertools import islice, product
 from math import inf, prod
 
@@ -18,8 +19,17 @@ _MAX_SAMPLES = 512
 _MAX_CANDIDATES = 200
 
 
+class _Tiles(Enum):
+    """How the output's tiles of a value compare with it."""
+
+    RIGHT = auto()
+    WRONG = auto()
+    # None was found, or they cost too much to compute.
+    NOT_COMPARED = auto()
+
+
 def first_diverging(run: RunComparison, last: Op) -> Op:
-    """Goes back from `last`, the op with the visible fault, for as long as its operands are wrong too."""
+    """Goes back from `last`, the op whose effect is wrong, for as long as its operands are wrong too."""
     pair = run.pair
     order = {op: position for position, op in enumerate(pair.source.function.walk())}
     made: dict[tuple[int, int], list[Value]] = {}
@@ -38,38 +48,38 @@ def first_diverging(run: RunComparison, last: Op) -> Op:
         if value.op and value in run.source.first and evaluator.work < end:
             near = made.get((value.op.line, value.op.column)) if pair.options.is_located else None
             # A value that costs too much, such as the result of a long loop, is looked past.
-            evaluator.limit, agrees = evaluator.work + _WORK // 8, None
+            evaluator.limit, tiles = evaluator.work + _WORK // 8, _Tiles.NOT_COMPARED
             with suppress(ExhaustedError, InexactError):
-                agrees = _agrees(run, value, near or everything[:_MAX_CANDIDATES], bool(near))
-            if agrees:
+                tiles = _compared(run, value, near or everything[:_MAX_CANDIDATES], bool(near))
+            if tiles is _Tiles.RIGHT:
                 continue
-            wrong += [value.op] if agrees is False else []
+            if tiles is _Tiles.WRONG:
+                wrong.append(value.op)
         pending += pair.origins.get(value) or (value.op.operands if value.op else ())
     evaluator.limit = inf
-    # A loop is at fault only if nothing within it is.
+    # A loop is to blame only if nothing within it is.
     return min(
-        wrong, key=lambda op: max(order[inner] for inner in op.walk()) + 0.5 * bool(op.regions), default=last
+        wrong, key=lambda op: (max(order[inner] for inner in op.walk()), bool(op.regions)), default=last
     )
 
 
-def _agrees(run: RunComparison, whole: Value, candidates: Sequence[Value], is_located: bool) -> bool | None:
-    """Whether the output holds every tile of a value. None if it has nothing to compare with."""
+def _compared(run: RunComparison, whole: Value, candidates: Sequence[Value], is_located: bool) -> _Tiles:
     assert whole.op
     candidates = [each for each in candidates if each.type.scalar == whole.type.scalar]
-    verdict = None
+    verdict = _Tiles.NOT_COMPARED
     for shape in dict.fromkeys(each.type.extents for each in reversed(candidates)):
         parts = [each for each in candidates if each.type.extents == shape]
         for tiles in _cuts(run, whole, shape):
-            verdict = False
+            verdict = _Tiles.WRONG
             if is_located and (rounds := _rounds(run, whole.op, parts, len(tiles))):
                 if len(rounds) >= len(tiles) and all(
                     _holds(run, whole, *each) for each in zip(rounds, tiles)
                 ):
-                    return True
+                    return _Tiles.RIGHT
                 if run.pair.splits or (rounds[0].op and rounds[0].op.name == whole.op.name):
-                    return False
+                    return _Tiles.WRONG
             elif all(any(_holds(run, whole, part, tile) for part in parts) for tile in tiles):
-                return True
+                return _Tiles.RIGHT
     return verdict
 
 

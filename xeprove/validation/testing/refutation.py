@@ -27,7 +27,7 @@ class Refuter:
         self.prover = prover
         # Why a difference that a run showed could not be reported.
         self.blocker: UnsupportedError | None = None
-        self.source_fault: str | None = None
+        self.source_violation: str | None = None
         # Each trial so far, with the steps that it was given. It is repeated only if it ran out of them.
         self._tried: list[tuple[Trial, float]] = []
 
@@ -89,19 +89,19 @@ class Refuter:
                 if isinstance(cause, Precondition)
                 else "is out of bounds or has no defined address"
             )
-            self.source_fault = f"{cause.op.name} at line {cause.op.line} {what}"
+            self.source_violation = f"{cause.op.name} at line {cause.op.line} {what}"
         return False
 
     def _holds_in_every_reading(self, run: RunComparison, found: Difference, work: int) -> bool:
         pair, trial, prover = self.pair, run.trial, self.prover
-        if pair.levels is Levels.SUBGROUP and len(run.source.teams) > 1:
+        if pair.levels is Levels.SUBGROUP and len(run.source.by_subgroup) > 1:
             # A source whose own subgroups race has no one right answer.
             for schedule in (Schedule.ASCENDING, Schedule.DESCENDING):
                 other = RunComparison(pair, replace(trial, source_schedule=schedule), prover, inf).again(
                     found
                 )
                 if other is None or other.expected != found.expected:
-                    self.source_fault = "its subgroups race"
+                    self.source_violation = "its subgroups race"
                     return False
         if unclear := run.source.warp_ambiguities + run.target.warp_ambiguities:
             # The vector dialect distributes a warp region's values in blocks. A difference must show

@@ -63,10 +63,12 @@ class Run(Execution):
     def steps(self, buffer: Buffer) -> list[StoreStep]:
         """The stores to a buffer, in the order in which they happen."""
         steps, stores = self._steps.setdefault(buffer, []), self.stores.get(buffer, [])
-        teams = [self.threads] if self.schedule is Schedule.IN_STEP else self.teams
-        if len(steps) < len(stores) * len(teams):
+        by_subgroup = [self.threads] if self.schedule is Schedule.IN_STEP else self.by_subgroup
+        if len(steps) < len(stores) * len(by_subgroup):
             steps += [
-                StoreStep(store, team) for store in stores[len(steps) // len(teams) :] for team in teams
+                StoreStep(store, threads)
+                for store in stores[len(steps) // len(by_subgroup) :]
+                for threads in by_subgroup
             ]
             steps.sort(key=lambda step: self._moment(step.access, step.subgroup))
         return steps
@@ -82,7 +84,8 @@ class Run(Execution):
                 steps, self._moment(*reader), key=lambda step: self._moment(step.access, step.subgroup)
             )
         for position in reversed(range(end)):
-            self.domain.evaluator.spend(position % 8 == 7)
+            if position % 8 == 7:
+                self.domain.evaluator.spend()
             step = steps[position]
             if (not reader or self._is_visible(step, *reader)) and (writes := step.at(address)):
                 return writes

@@ -53,10 +53,10 @@ def _ask_output(fresh: RunComparison, run: Run, found: Difference) -> tuple[Op, 
     assert found.output
     fresh.again(found)
     position, thread = found.output
-    twins = {old.op: new.op for old, new in fresh.opaque_ops or ()}
+    counterparts = {old.op: new.op for old, new in fresh.opaque_ops or ()}
     op = fresh.outputs[position].op
     if run is fresh.target:
-        op = twins.get(op, run.program.function.body.ops[-1])
+        op = counterparts.get(op, run.program.function.body.ops[-1])
     return op, run.program.thread(thread)
 
 
@@ -115,7 +115,7 @@ class _Slice:
         return ", ".join(elements[:_MAX_ELEMENTS]) + more
 
     def _elements(self, value: Value) -> Iterator[str]:
-        """Those of the thread at fault, or else those of the others that it depends on."""
+        """Those of the thread that goes wrong, or else those of the others that it depends on."""
         vectors = [each for each in self.run.made.get(value, ()) if isinstance(each, Vector)]
         known = [(*key, x) for each in vectors for key, x in each.known.items() if isinstance(x, Scalar)]
         own = [entry for entry in known if entry[0] == self.thread]

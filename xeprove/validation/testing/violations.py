@@ -30,14 +30,14 @@ class RunViolation(NamedTuple):
 
 
 class ViolationSearch:
-    """A condition is first evaluated for an unknown thread and index, which mostly settles it."""
+    """A condition is first evaluated for an unknown thread and index, which mostly decides it."""
 
     def __init__(self, run: Run, prover: Prover, any_thread: Thread | None) -> None:
         """`any_thread` may be given if it ranges over exactly the threads of the run."""
         self.run = run
         self.prover = prover
         self.thread = any_thread or Thread(
-            below("subgroup", len(run.teams)), below("lane", len(run.teams[0]))
+            below("subgroup", len(run.by_subgroup)), below("lane", len(run.by_subgroup[0]))
         )
         self.accesses = [
             each
@@ -76,8 +76,8 @@ class ViolationSearch:
         def are_kept(thread: Thread, _: Index) -> Bool:
             return all_of(limit.is_kept for limit in self.run.assumed_limits(limits, thread))
 
-        demand = Precondition(limits.op, limits.control, "", (), are_kept)
-        return self._broken(demand, demand.at) is not None
+        precondition = Precondition(limits.op, limits.control, "", (), are_kept)
+        return self._broken(precondition, precondition.at) is not None
 
     def in_source(self) -> RunViolation | None:
         """Raises InexactError if the run cannot tell, or breaks an assumption that a proof would make."""
