@@ -19,8 +19,8 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import and_, not_
 from xeprove.smt.solver import GaveUp, Prover, Sat
 from xeprove.smt.terms import below
+from xeprove.xegpu.indices import dot, row_major, unflatten
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
-from xeprove.xegpu.memref import digits, dot, row_major
 
 _UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"
 
@@ -57,7 +57,7 @@ class ReshapeSubject:
             number = dot(element, row_major(levels[has].shape))
             holds = Ownership((found[has],), (id,)).owns(element, free_rounds("round"))
             # The other side's round is guessed. A wrong guess gives a witness that fails on replay.
-            held = Ownership((found[lacks],), (id,)).owns(digits(number, levels[lacks].shape), round_robin)
+            held = Ownership((found[lacks],), (id,)).owns(unflatten(number, levels[lacks].shape), round_robin)
             answer = prover.smallest(and_(holds, not_(held)), [id, number])
             if isinstance(answer, GaveUp):
                 return Finding(SAME_OWNERS, Verdict.UNKNOWN, f"Z3 gave up: {answer.reason}")
@@ -76,7 +76,7 @@ class ReshapeSubject:
         id: int,
         number: int,
     ) -> Finding:
-        elements = {side: digits(number, level.shape) for side, level in levels.items()}
+        elements = {side: unflatten(number, level.shape) for side, level in levels.items()}
         if not _owns(rules, prover, levels[has], id, elements[has]):
             raise InternalError(f"the counterexample to {SAME_OWNERS} for {self} does not replay")
         if _owns(rules, prover, levels[lacks], id, elements[lacks]):

@@ -25,8 +25,8 @@ from xeprove.smt.nonlinear.tactic import always, canonical
 from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int, Term, variable
+from xeprove.xegpu.indices import dot, row_major
 from xeprove.xegpu.layout import Sizes
-from xeprove.xegpu.memref import dot, row_major
 
 # A hook with more cases than this gives goals that take minutes, so it is left to the search.
 _MAX_STEPS = 400

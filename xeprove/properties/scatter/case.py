@@ -14,8 +14,8 @@ from xeprove.rules.lang.ruleset import RuleSet, data
 from xeprove.rules.lang.values import Record, as_data
 from xeprove.smt.logic import Bool, all_of, and_, eq, ite, lt, maximum
 from xeprove.smt.terms import Int, product, variable
+from xeprove.xegpu.indices import dot, inside, row_major, unflatten
 from xeprove.xegpu.layout import Sizes, shape_text
-from xeprove.xegpu.memref import digits, dot, inside, row_major
 from xeprove.xegpu.uarch import DEFAULT_TARGET, Target, target_named
 
 GUARD = "accepts_scatter"
@@ -167,7 +167,9 @@ class ScatterCase:
         return dot(self.slot, row_major(self.slots(self.level.offsets).numbers))
 
     def _slot_among(self, counts: Sizes) -> Sizes:
-        return self.slot if counts == self.slots(self.level.offsets).numbers else digits(self.access, counts)
+        return (
+            self.slot if counts == self.slots(self.level.offsets).numbers else unflatten(self.access, counts)
+        )
 
     @cached_property
     def own(self) -> dict[str, Computed]:
@@ -184,7 +186,7 @@ class ScatterCase:
         counts = self.slots(self.level.value).numbers
         whole, flat = (
             (*self._slot_among(counts[:-1]), self.step),
-            digits(self.access * self.chunk + self.step, counts),
+            unflatten(self.access * self.chunk + self.step, counts),
         )
         slot = tuple(ite(eq(counts[-1], self.chunk), a, b) for a, b in zip(whole, flat))
         return self.held("value", self.level.value, slot)

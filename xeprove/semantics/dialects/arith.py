@@ -1,9 +1,12 @@
-"""The integer ops of the arith and index dialects, as ArithOps.td and IndexOps.td define them."""
+"""Integer ops and constants, as ArithOps.td and IndexOps.td define them.
+
+`math.absi` follows MathOps.td, `ub.poison` UBOps.td, and LLVM's constants and pointer casts LLVMOps.td.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import reduce
 
-from xeprove.ir.core import Dense, EncodedFloat, MalformedOpError, Op, Opaque, Type, Value
+from xeprove.ir.core import CMPI_PREDICATES, Dense, EncodedFloat, MalformedOpError, Op, Opaque, Type, Value
 from xeprove.semantics import floats, integers
 from xeprove.semantics.definitions import Operand, defines
 from xeprove.semantics.domain import Operation
@@ -30,7 +33,7 @@ _CONSTANTS = ("arith.constant", "index.constant", "index.bool.constant", "llvm.m
 
 
 def _named(*names: str) -> list[str]:
-    """The arith ops with these names, and their twins in the index dialect."""
+    """The arith ops with these names, and their equivalents in the index dialect."""
     full = [name if "." in name else f"arith.{name}" for name in names]
     return full + [short for short, name in _INDEX_OPS.items() if name in full]
 
@@ -65,7 +68,8 @@ def elementwise(
 
 def _encoded(op: Op, value: float, kind: Type) -> int:
     if isinstance(value, EncodedFloat):
-        return wrapped(value.bits << 13 * (kind.text == "tf32"), kind.bits)
+        # The 19 bits of a tf32 are the upper ones of its 32.
+        return wrapped(value.bits << 13 if kind.text == "tf32" else value.bits, kind.bits)
     if (kind.kind == "float") != isinstance(value, float):
         raise MalformedOpError(op, f"has a value that is not of the type {kind}")
     return floats.literal(value, kind) if kind.kind == "float" else wrapped(int(value), kind.bits)
@@ -243,8 +247,8 @@ def compare(run: Interpreter, op: Op, a: Vector, b: Vector) -> Vector:
     if op.name == "index.cmp":
         predicate = op.attribute("pred", Opaque).word
     else:
-        predicate = dict(enumerate(integers.PREDICATES)).get(op.attribute("predicate", int), "")
-    if predicate not in integers.PREDICATES:
+        predicate = dict(enumerate(CMPI_PREDICATES)).get(op.attribute("predicate", int), "")
+    if predicate not in CMPI_PREDICATES:
         raise MalformedOpError(op, "has an unknown predicate")
     bits = element_types(op)[0].bits
     return elementwise(run, op, (a, b), lambda x, y: bit(integers.compare(predicate, x, y, bits)))
