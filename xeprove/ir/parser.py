@@ -42,6 +42,8 @@ _ONE_LINE_OP = re.compile(
     r'loc\("<stdin>":(?P<line>\d+):(?P<column>\d+)\)(?=\n)'
 )
 _DICTIONARY = re.compile(r"\{[^{}\n]*\}")
+_SHAPED_TYPE = re.compile(r"(?:vector|memref|!xegpu\.\w+)<(?:[^<>\n]|<[^<>\n]*>)*+>")
+_ARRAY = re.compile(r"array<[^<>\n]*>")
 
 T = TypeVar("T")
 
@@ -138,7 +140,10 @@ class _Parser(Parser):
                 return Literal(TypedFloat(number(found[1], scalar_type(found[2])), found[2]))
             except (ValueError, OverflowError):
                 return builtin.StringAttr(found[0])
-        return super().parse_optional_attribute()
+        return self._once(_ARRAY, super().parse_optional_attribute)
+
+    def parse_optional_type(self) -> x.TypeAttribute | None:
+        return self._once(_SHAPED_TYPE, super().parse_optional_type)
 
     def parse_function_type(self) -> builtin.FunctionType:
         return self._once(_SIGNATURE, super().parse_function_type)

@@ -40,6 +40,8 @@ def are_alike(a: Op, b: Op, *, layouts: bool = True, pure_order: bool = True) ->
     Without `layouts`, they may differ in those. Without `pure_order`, pure ops may have been moved,
     merged or, if unused, dropped.
     """
+    if layouts and pure_order and [op.name for op in a.walk()] != [op.name for op in b.walk()]:
+        return False
     numbering = _Numbering(layouts, pure_order)
     return numbering.describe(a) == numbering.describe(b)
 
