@@ -43,10 +43,15 @@ TRUSTED = {
     "`check`, `prove`: nonlinear arithmetic": "smt/nonlinear/*.py smt/compiled.py smt/enumeration.py",
     "`check`, `prove`: the meaning of rule files": "rules/lang/*.py",
     "`check`, `prove`: that each formula says what its property does": "properties/**/*.py",
-    "`validate`: reading IR": "ir/parser.py ir/attributes.py ir/core.py ir/xegpu.py ir/symbols.py",
+    "`check`: what a spec or a kernel asks for": "frontends/**/*.py",
+    "`conform`: the tiles in the compiler's output": "conformance/lowered.py conformance/coordinates.py",
+    "Reading IR": "ir/parser.py ir/attributes.py ir/core.py ir/xegpu.py ir/symbols.py",
+    "`validate`: which functions are compared": "toolchain/stages.py validation/history.py "
+    "validation/pipeline.py",
     "`validate`: the meaning of each op": "semantics/**/*.py",
     "`validate`: the launch and the proof": "validation/driver.py validation/levels.py validation/pair.py "
-    "validation/casts.py validation/decision.py validation/execution.py validation/proof/*.py",
+    "validation/casts.py validation/tiles.py validation/decision.py validation/execution.py "
+    "validation/proof/*.py",
 }
 
 

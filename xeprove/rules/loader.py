@@ -13,8 +13,8 @@ from xeprove.rules.lang.syntax import MAX_RULE_BYTES, RuleFile, parse_rules
 DEFAULT = "reference"
 SHIPPED = {
     "reference": "Sound rules: what a layout or an access should mean.",
-    "llvm22": "LLVM 22.1, faults included. Checked against mlir-opt 22.1.8.",
-    "llvm23-dev": "LLVM main of mid-2026, faults included. Read, not run.",
+    "llvm22": "LLVM 22.1, bugs included. Checked against mlir-opt 22.1.8.",
+    "llvm23-dev": "LLVM main of mid-2026, bugs included. Read, not run.",
     "llvm23": "LLVM 23.1, bugs included. Tested against the functions of 23.1.4.",
     "llvm24-dev": "LLVM main at commit 7e3c57157096, bugs included. Tested against its functions.",
 }

@@ -22,7 +22,7 @@ from xeprove.toolchain.passes import (
     unknown_pass,
 )
 
-FAILS_VERIFIER = "its output fails the verifier, which is the pass's fault"
+FAILS_VERIFIER = "its output fails the verifier, which is a bug of the pass"
 
 _LABEL = "xeprove-stage-"
 _DUMP_HEADER = re.compile(rf"^// -----// IR Dump {_LABEL}(\d{{1,9}}) //----- //\n", re.MULTILINE)
