@@ -45,7 +45,7 @@ TRUSTED = {
     "`check`, `prove`: that each formula says what its property does": "properties/**/*.py",
     "`check`: what a spec or a kernel asks for": "frontends/**/*.py",
     "`conform`: the tiles in the compiler's output": "conformance/lowered.py conformance/coordinates.py",
-    "Reading IR": "ir/parser.py ir/attributes.py ir/core.py ir/xegpu.py ir/symbols.py",
+    "Reading IR": "ir/parser.py ir/attributes.py ir/core.py ir/xegpu.py ir/memref.py ir/symbols.py",
     "`validate`: which functions are compared": "toolchain/stages.py validation/history.py "
     "validation/pipeline.py",
     "`validate`: the meaning of each op": "semantics/**/*.py",

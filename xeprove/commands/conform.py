@@ -20,7 +20,6 @@ from xeprove.frontends.kernel.sites import sites, static_shape
 from xeprove.properties.claims import Check, Subject
 from xeprove.properties.layout.subject import LayoutSubject
 from xeprove.properties.relations.equivalent import EquivalentSubject
-from xeprove.properties.relations.holdings import known
 from xeprove.properties.scatter.claims import ScatterSubject
 from xeprove.results.errors import InputError, read_text
 from xeprove.results.verdict import Finding, Report, Verdict
@@ -31,6 +30,7 @@ from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
 from xeprove.smt.solver import Prover
 from xeprove.toolchain import opt
+from xeprove.xegpu.indices import known
 from xeprove.xegpu.layout import Layout, Sizes
 
 MAX_SWEEP = 100_000

@@ -22,7 +22,6 @@ from xeprove.ir.source import Chunk
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import DistributionLevel, as_written, completed, levels, malformed
 from xeprove.properties.obligation import Claim, established
-from xeprove.properties.relations.holdings import known
 from xeprove.results.deadline import within_budget
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -33,6 +32,7 @@ from xeprove.toolchain.custom_form import in_custom_form
 from xeprove.toolchain.opt import MlirOpt, Outcome, Status
 from xeprove.toolchain.reader import read_outcome
 from xeprove.toolchain.release import Release
+from xeprove.xegpu.indices import known
 
 ACCEPTANCE = "same-acceptance"
 

@@ -10,7 +10,6 @@ from xeprove.conformance.probes import MASK, STEP, STORE_MATRIX, Case, Probe
 from xeprove.properties.layout.hooks import PATH_NAMES
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.obligation import Claim, established
-from xeprove.properties.relations.holdings import known
 from xeprove.results.counterexample import Counterexample, Trace
 from xeprove.results.errors import InternalError
 from xeprove.results.verdict import Finding, Verdict
@@ -20,7 +19,7 @@ from xeprove.smt.logic import and_, eq
 from xeprove.smt.rewrite import Model
 from xeprove.smt.solver import GaveUp, Prover, Unsat
 from xeprove.smt.terms import Int, variable
-from xeprove.xegpu.indices import Shape
+from xeprove.xegpu.indices import Shape, known
 from xeprove.xegpu.layout import shape_text
 
 _SHOWN = 6

@@ -5,12 +5,12 @@ from itertools import product
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import DistributionLevel
-from xeprove.properties.relations.holdings import known
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, any_of, eq, not_, settled
 from xeprove.smt.rewrite import substitute_all
 from xeprove.smt.terms import Int, Term, TooLargeError
+from xeprove.xegpu.indices import known
 
 Start = tuple[Int, ...]
 

@@ -5,7 +5,7 @@ from math import prod
 from typing import NamedTuple
 
 from xeprove.properties.layout.levels import DistributionLevel
-from xeprove.properties.relations.holdings import known
+from xeprove.xegpu.indices import known
 
 
 def known_dims(level: DistributionLevel) -> list[tuple[int, int, int]]:

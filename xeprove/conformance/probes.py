@@ -6,10 +6,9 @@ from math import prod
 
 from xeprove.ir import types
 from xeprove.ir.builder import IRBuilder
-from xeprove.properties.relations.holdings import known
 from xeprove.toolchain.release import Release, Role
 from xeprove.toolchain.run_line import with_header
-from xeprove.xegpu.indices import Shape
+from xeprove.xegpu.indices import Shape, known
 from xeprove.xegpu.layout import SIZE_FIELDS, Layout, shape_text
 
 PREFETCH, LOAD = "xegpu.prefetch_nd", "xegpu.load_nd"

@@ -5,8 +5,7 @@ from math import prod
 from random import Random
 
 from xeprove.conformance.probes import LOAD, LOAD_MATRIX, MASK, STEP, Case
-from xeprove.properties.relations.holdings import known
-from xeprove.xegpu.indices import Shape
+from xeprove.xegpu.indices import Shape, known
 from xeprove.xegpu.layout import Layout
 
 _GRIDS = (1, 1, 2, 2, 3, 4, 4, 5, 8)

@@ -4,13 +4,19 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import product
 from operator import mul
-from typing import overload
+from typing import cast, overload
 
 from xeprove.smt.logic import Bool, all_of, settled, within
 from xeprove.smt.terms import Int, Term, div_mod, total
 
 Index = tuple[Int, ...]
 Shape = tuple[int, ...]
+
+
+def known(sizes: Sequence[Int]) -> Shape:
+    """Sizes that have no unknowns, typed as plain integers."""
+    assert Term not in map(type, sizes)
+    return cast(Shape, tuple(sizes))
 
 
 def indices(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:

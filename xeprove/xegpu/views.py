@@ -1,6 +1,6 @@
 """memref.subview, memref.expand_shape and memref.collapse_shape, as MLIR defines their results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import ClassVar
@@ -53,30 +53,6 @@ class Subview:
     def __str__(self) -> str:
         dropping = f" dropping {list(self.drop)}" if self.drop else ""
         return f"subview {list(self.offsets)} {list(self.sizes)} {list(self.steps)}{dropping}"
-
-
-def dropped_dims(
-    sizes: Sequence[int | None],
-    strides: Sequence[Int | None],
-    result_sizes: Sequence[int | None],
-    result_strides: Sequence[int | None] | None,
-) -> tuple[int, ...] | None:
-    """The dimensions of size 1 that a rank-reducing subview drops, or None if its result type cannot arise.
-
-    `sizes` and `strides` are the subview's at full rank, and None is a dynamic entry. Where several
-    dimensions could go, the strides in the result type tell which.
-    """
-    if len(result_sizes) > len(sizes):
-        return None
-    units = [dim for dim, size in enumerate(sizes) if size == 1]
-    fitting = []
-    for drop in combinations(units, len(sizes) - len(result_sizes)):
-        kept = [dim for dim in range(len(sizes)) if dim not in drop]
-        if all(sizes[dim] in (extent, None) for dim, extent in zip(kept, result_sizes)):
-            if all(stride in (None, strides[dim]) for dim, stride in zip(kept, result_strides or ())):
-                return drop
-            fitting.append(drop)
-    return fitting[0] if fitting else None
 
 
 def _grouped(groups: Groups, sizes: Sizes, owner: str) -> Requirement:

@@ -24,11 +24,11 @@ from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.levels import DistributionLevel, as_written, levels, malformed
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations import holdings
-from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.instances import arguments_text, claim_text
 from xeprove.properties.relations.questions import Question
 from xeprove.properties.relations.theorems import ORDERED
 from xeprove.results.verdict import Verdict
+from xeprove.xegpu.indices import known
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
 
 DETERMINISTIC = "deterministic"

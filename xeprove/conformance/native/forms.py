@@ -7,9 +7,9 @@ from math import prod
 from random import Random
 
 from xeprove.properties.layout.structures import LEVELS, Chain, orders, unknown_layout, unknown_sizes
-from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.questions import TRANSFORMS, Link, Question, questions_about
 from xeprove.smt import terms
+from xeprove.xegpu.indices import known
 from xeprove.xegpu.layout import Layout, Sizes
 
 MAX_RANK = 4

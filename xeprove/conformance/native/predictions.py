@@ -18,7 +18,7 @@ from xeprove.properties.layout.hooks import DYNAMIC, MISSING_DATA, STATIC
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.answers import BY_ELEMENTS, answers, ask
 from xeprove.properties.relations.answers import Answer as RuleAnswer
-from xeprove.properties.relations.holdings import known, nested_starts
+from xeprove.properties.relations.holdings import nested_starts
 from xeprove.properties.relations.instances import MAX_COMPARED_IDS
 from xeprove.properties.relations.questions import Question
 from xeprove.results.errors import InputError
@@ -27,6 +27,7 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.compiled import compiled
 from xeprove.smt.rewrite import variables
 from xeprove.smt.terms import Int, Term
+from xeprove.xegpu.indices import known
 from xeprove.xegpu.layout import Layout
 
 BY_STARTS = "compared_ids"

@@ -8,10 +8,10 @@ from math import gcd, isqrt, prod
 from random import Random
 
 from xeprove.conformance.native.forms import ID, LAYOUT
-from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.questions import Question
 from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.terms import Int, Term
+from xeprove.xegpu.indices import known
 from xeprove.xegpu.layout import SIZE_FIELDS, Layout
 
 # An attribute holds its sizes in 32 bits, and a transform may multiply those of one field.

@@ -9,7 +9,7 @@ from xeprove.conformance.known_levels import known_dims, uneven_round
 from xeprove.properties.layout.explanation import Explanation, extent, listing, point
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.placement import Point
-from xeprove.properties.relations.holdings import known
+from xeprove.xegpu.indices import known
 
 # For each id, its starts.
 Starts = dict[int, Sequence[Point]]

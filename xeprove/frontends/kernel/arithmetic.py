@@ -104,7 +104,7 @@ class Arithmetic(Unknowns):
             return None
         if op.name not in VIEWS:
             return source
-        view = view_of(op, source, self)
+        view = view_of(op, self)
         try:
             required(view.requirements(source))
         except InputError:

@@ -1,17 +1,15 @@
 """The accesses through views in a kernel, as subjects."""
 
-from dataclasses import replace
-
 from xeprove.frontends.kernel.numbers import Unknowns, constant
 from xeprove.frontends.kernel.verifier import VIEWS
 from xeprove.ir.core import AffineMap, Op, Value
+from xeprove.ir.memref import dropped_dims
 from xeprove.ir.xegpu import mixed
 from xeprove.properties.fold.claims import FoldSubject
 from xeprove.properties.kernel.op_errors import NoModelError
 from xeprove.xegpu.access import BROADCAST, GATHER, OPS, SCALAR, TRANSFER, BoxAccess
-from xeprove.xegpu.memref import Memory
 from xeprove.xegpu.parameters import Parameters
-from xeprove.xegpu.views import Collapse, Expand, Subview, View, dropped_dims
+from xeprove.xegpu.views import Collapse, Expand, Subview, View
 
 
 def viewed(op: Op) -> Op | None:
@@ -25,11 +23,11 @@ def fold(op: Op, made: Op) -> FoldSubject:
     """Judged only where the rule set makes the fold: an access that a compiler leaves alone is no bug."""
     numbers = Unknowns()
     source = numbers.memory(made.operands[0].type)
-    view, access = view_of(made, source, numbers), _access(op, made.results[0])
+    view, access = view_of(made, numbers), _access(op, made.results[0])
     return FoldSubject(source, view, access, guarded=True, parameters=Parameters(numbers.unknowns))
 
 
-def view_of(op: Op, source: Memory, numbers: Unknowns) -> View:
+def view_of(op: Op, numbers: Unknowns) -> View:
     """The view that a subview, expand_shape or collapse_shape takes of its source."""
     if op.name == "memref.collapse_shape":
         return Collapse(op.attributes["reassociation"])
@@ -40,17 +38,14 @@ def view_of(op: Op, source: Memory, numbers: Unknowns) -> View:
         mixed(op, f"static_{name}", values)
         for name, values in zip(("offsets", "sizes", "strides"), op.segments[1:])
     )
-    view = Subview(
+    if (drop := dropped_dims(op)) is None:
+        raise NoModelError("it is not clear which dimensions the subview drops")
+    return Subview(
         numbers.numbers(offsets, "offset", 0),
         numbers.numbers(sizes, "extent"),
         numbers.numbers(steps, "step"),
+        drop,
     )
-    result = op.results[0].type
-    static = [size if isinstance(size, int) else None for size in sizes]
-    drop = dropped_dims(static, view.of(source).strides, result.shape, result.parameters.get("strides"))
-    if drop is None:
-        raise NoModelError("it is not clear which dimensions the subview drops")
-    return replace(view, drop=drop)
 
 
 def _access(op: Op, view: Value) -> BoxAccess:

@@ -25,8 +25,7 @@ from xeprove.properties.kernel.context import Between
 from xeprove.properties.kernel.reshape import ReshapeSubject
 from xeprove.properties.layout.levels import completed, levels, malformed
 from xeprove.properties.relations.equivalent import EquivalentSubject
-from xeprove.properties.relations.holdings import known
-from xeprove.xegpu.indices import Shape
+from xeprove.xegpu.indices import Shape, known
 from xeprove.xegpu.layout import Layout
 
 _DPAS_OPERANDS = {

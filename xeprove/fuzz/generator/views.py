@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
-from math import prod
-from operator import mul
 
 from xeprove.fuzz.generator import scalars
 from xeprove.fuzz.generator.axes import LANES
@@ -14,7 +12,9 @@ from xeprove.fuzz.generator.descriptors import STRIDED_COLUMNS
 from xeprove.ir import types
 from xeprove.ir.core import Type, Value
 from xeprove.toolchain.release import Role
-from xeprove.xegpu.indices import Shape, row_major
+from xeprove.xegpu.indices import Shape, known, row_major
+from xeprove.xegpu.memref import Memory
+from xeprove.xegpu.views import Collapse, Expand, Groups, Subview, View
 
 # For each kind of access, its load and its store.
 _ACCESSES = {
@@ -40,6 +40,11 @@ class _Geometry:
         strides = self.strides if self.is_strided else None
         return types.memref(self.sizes, self.element, strides, self.offset, self.space)
 
+    def through(self, view: View) -> "_Geometry":
+        new = view.of(Memory(self.sizes, self.strides, self.offset or 0))
+        offset = None if self.offset is None else known([new.offset])[0]
+        return replace(self, sizes=known(new.sizes), strides=known(new.strides), offset=offset)
+
 
 _View = tuple[Value, _Geometry]
 
@@ -55,24 +60,20 @@ def _subview(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _V
     if b.feature("short view", 0.4, scope):
         sizes = [max(2, size - 1) if size > 1 else 1 for size in sizes]
     sizes = [1 if dim == dropped else size for dim, size in enumerate(sizes)]
-    offset = None if view.offset is None else view.offset + sum(map(mul, starts, view.strides))
+    drop = () if dropped is None else (dropped,)
+    part = replace(view.through(Subview(tuple(starts), tuple(sizes), tuple(steps), drop)), is_strided=True)
     at: list[int | Value] = [*starts]
     if starts[0] and b.feature("run-time offsets", 0.2, scope):
-        at[0], offset = scalars.below(b, 2, scope), None
+        at[0], part = scalars.below(b, 2, scope), replace(part, offset=None)
     b.features.update(
         name for name, dim in (("dropped dim", dropped), ("strided view", stepped)) if dim is not None
-    )
-    kept = [dim for dim in range(rank) if dim != dropped]
-    strides = tuple(view.strides[dim] * steps[dim] for dim in kept)
-    part = replace(
-        view, sizes=tuple(sizes[dim] for dim in kept), strides=strides, offset=offset, is_strided=True
     )
     return b.strided_view("memref.subview", source, part.type, at, sizes, steps), part
 
 
-def _groups(rank: int, dim: int) -> list[list[int]]:
+def _groups(rank: int, dim: int) -> Groups:
     """The reassociation in which dimension `dim` of `rank` stands for two."""
-    return [[n] if n < dim else [n, n + 1] if n == dim else [n + 1] for n in range(rank)]
+    return tuple((n,) if n < dim else (n, n + 1) if n == dim else (n + 1,) for n in range(rank))
 
 
 def _expand(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _View:
@@ -80,13 +81,12 @@ def _expand(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _Vi
     if not dims or len(view.sizes) > 3:
         return source, view
     dim = b.pick(f"{scope}.dim", dims[::-1])
-    inner = view.sizes[dim] // 2
-    sizes = (*view.sizes[:dim], 2, inner, *view.sizes[dim + 1 :])
-    strides = (*view.strides[:dim], view.strides[dim] * inner, *view.strides[dim:])
+    sizes = (*view.sizes[:dim], 2, view.sizes[dim] // 2, *view.sizes[dim + 1 :])
+    groups = _groups(len(view.sizes), dim)
     b.features.add("expand_shape")
     is_identity = view.offset == 0 and view.strides == (1,)
-    new = replace(view, sizes=sizes, strides=strides, is_strided=view.is_strided and not is_identity)
-    return b.reshaped_view("memref.expand_shape", source, new.type, _groups(len(view.sizes), dim)), new
+    new = replace(view.through(Expand(groups, sizes)), is_strided=view.is_strided and not is_identity)
+    return b.reshaped_view("memref.expand_shape", source, new.type, groups), new
 
 
 def _collapse(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _View:
@@ -94,11 +94,10 @@ def _collapse(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _
     dims = [n for n in range(rank - 1) if view.strides[n] == view.strides[n + 1] * view.sizes[n + 1]]
     if not dims:
         return source, view
-    dim = b.pick(f"{scope}.dim", dims[::-1])
-    sizes = (*view.sizes[:dim], prod(view.sizes[dim : dim + 2]), *view.sizes[dim + 2 :])
-    new = replace(view, sizes=sizes, strides=(*view.strides[:dim], *view.strides[dim + 1 :]))
+    groups = _groups(rank - 1, b.pick(f"{scope}.dim", dims[::-1]))
+    new = view.through(Collapse(groups))
     b.features.add("collapse_shape")
-    return b.reshaped_view("memref.collapse_shape", source, new.type, _groups(rank - 1, dim)), new
+    return b.reshaped_view("memref.collapse_shape", source, new.type, groups), new
 
 
 def _recast(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _View:

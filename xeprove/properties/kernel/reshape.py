@@ -9,7 +9,6 @@ from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.starts import starts
 from xeprove.properties.obligation import Claim, established
 from xeprove.properties.relations.equivalent import SAME_OWNERS
-from xeprove.properties.relations.holdings import known
 from xeprove.properties.relations.ownership import Ownership, free_rounds, round_robin
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.deadline import within_budget
@@ -19,7 +18,7 @@ from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import and_, not_
 from xeprove.smt.solver import GaveUp, Prover, Sat
 from xeprove.smt.terms import below
-from xeprove.xegpu.indices import dot, row_major, unflatten
+from xeprove.xegpu.indices import dot, known, row_major, unflatten
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
 
 _UNSURE = "the rule has a form for which neither a proof nor a counterexample was found"

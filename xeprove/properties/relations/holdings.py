@@ -6,26 +6,18 @@ from functools import cached_property
 from itertools import product
 from math import prod
 from operator import mul
-from typing import cast
 
 from xeprove.properties.layout.explanation import extent, point
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.placement import Point
 from xeprove.properties.relations.questions import Question
-from xeprove.smt.terms import Term
-from xeprove.xegpu.layout import Sizes
+from xeprove.xegpu.indices import known
 
 MAX_ELEMENTS, MAX_IDS = 1024, 32
 
 # A piece of data is named by one number, which has a digit of this radix for each link.
 _RADIX = 2**96
 SIDES = ("this layout", "the other")
-
-
-def known(sizes: Sizes) -> Point:
-    """Sizes that have no unknowns, typed as plain integers."""
-    assert Term not in map(type, sizes)
-    return cast(Point, tuple(sizes))
 
 
 @dataclass(frozen=True)

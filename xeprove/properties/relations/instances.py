@@ -13,7 +13,7 @@ from xeprove.properties.layout.placement import Placement, Point
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.relations import holdings
 from xeprove.properties.relations.answers import Answer, answers, ask, compares_elements, repeats_source_tiles
-from xeprove.properties.relations.holdings import Disagreement, Listing, known
+from xeprove.properties.relations.holdings import Disagreement, Listing
 from xeprove.properties.relations.questions import Question
 from xeprove.results.counterexample import OwnershipMap, Trace
 from xeprove.rules.lang.ruleset import RuleSet
@@ -21,6 +21,7 @@ from xeprove.rules.lang.trace import spell_hazard, trace
 from xeprove.smt.rewrite import Model
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import TooLargeError
+from xeprove.xegpu.indices import known
 from xeprove.xegpu.layout import Layout, shape_text
 
 WOULD_ASSERT = "this is the answer of a release build; one with assertions would stop here"

@@ -1,10 +1,9 @@
 """The memref dialect, as MemRefOps.td defines it: views, scalar accesses and addresses."""
 
 from collections.abc import Callable, Sequence
-from itertools import combinations, pairwise
-from math import prod
 
-from xeprove.ir.core import DYNAMIC, MalformedOpError, Op, Type
+from xeprove.ir.core import MalformedOpError, Op, Type
+from xeprove.ir.memref import dropped_dims
 from xeprove.ir.xegpu import mixed
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.dialects.arith import constants_of
@@ -25,9 +24,11 @@ from xeprove.semantics.memory import (
 from xeprove.semantics.values import ZERO, Scalar, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import reference, require_alignment, window
 from xeprove.semantics.words import one_of
-from xeprove.smt.logic import Bool, all_of, and_, any_of, eq, ite, le, not_, or_, settled, within
+from xeprove.smt.logic import Bool, all_of, and_, any_of, eq, le, not_, or_, settled, within
 from xeprove.smt.terms import Int, product
-from xeprove.xegpu.indices import Index, dot, inside, row_major
+from xeprove.xegpu import views
+from xeprove.xegpu.indices import Index, inside, row_major
+from xeprove.xegpu.memref import Memory
 
 # Allocations are numbered after any argument.
 _FIRST_NUMBER = 32
@@ -48,6 +49,11 @@ def _as_declared(view: View, kind: Type, holds: Bool = True) -> View:
         return view._replace(offset=0, strides=row_major(sizes))
     (offset,) = prefer([kind.parameters["offset"]], (view.offset,))
     return view._replace(offset=offset, strides=prefer(kind.parameters["strides"], view.strides))
+
+
+def _through(view: views.View, source: View) -> View:
+    new = view.of(Memory(source.sizes, source.strides, source.offset))
+    return source._replace(offset=new.offset, sizes=new.sizes, strides=new.strides)
 
 
 def _result_type(op: Op) -> Type:
@@ -117,7 +123,9 @@ def _slice_lists(run: Interpreter, op: Op) -> list[Callable[[Thread], Numbers]]:
 
 @defines("memref.subview", attributes="static_offsets static_sizes static_strides")
 def subview(run: Interpreter, op: Op, source: Ref, *_: Vector) -> Ref:
-    lists, kind, kept = _slice_lists(run, op), _result_type(op), _kept_dimensions(op)
+    lists, kind, drop = _slice_lists(run, op), _result_type(op), dropped_dims(op)
+    if drop is None:
+        raise UnsupportedError(op, "has a result type that does not follow from its sizes")
 
     def view(thread: Thread, _: Index) -> View:
         outer, numbers = source.at(thread), [each(thread) for each in lists]
@@ -125,51 +133,10 @@ def subview(run: Interpreter, op: Op, source: Ref, *_: Vector) -> Ref:
         lasts = [start + (n - 1) * step for start, n, step in zip(offsets, sizes, steps)]
         is_inside = and_(inside(offsets, outer.sizes), inside(lasts, outer.sizes))
         fits = and_(or_(is_inside, *(settled(eq(n, 0)) for n in sizes)), *(settled(le(0, n)) for n in sizes))
-        inner = outer._replace(
-            offset=outer.offset + dot(offsets, outer.strides),
-            sizes=tuple(sizes[dim] for dim in kept),
-            strides=tuple(outer.strides[dim] * steps[dim] for dim in kept),
-        )
+        inner = _through(views.Subview(offsets, sizes, steps, drop), outer)
         return _as_declared(inner, kind, and_(fits, not_(any_of(each.is_undefined for each in numbers))))
 
     return source.like(view)
-
-
-def _kept_dimensions(op: Op) -> Sequence[int]:
-    """The dimensions that a rank-reducing subview keeps. Only one of size 1 can go.
-
-    The strides of the result type tell such dimensions apart. Where they do not, the first ones stay, as
-    they do from LLVM 23.
-    """
-    sizes = [size if size >= 0 else None for size in op.attribute("static_sizes", tuple)]
-    shape = op.results[0].type.shape
-    if any(
-        len(op.attribute(f"static_{name}", tuple)) != len(op.operands[0].type.shape)
-        for name in ("offsets", "sizes", "strides")
-    ):
-        raise MalformedOpError(op, "does not have one offset, size and stride for each dimension")
-    choices = [
-        kept
-        for kept in combinations(range(len(sizes)), len(shape))
-        if [sizes[dim] for dim in kept] == list(shape)
-        and all(size == 1 for dim, size in enumerate(sizes) if dim not in kept)
-    ]
-    if not choices:
-        raise UnsupportedError(op, "has a result type that does not follow from its sizes")
-    steps = [None if step == DYNAMIC else step for step in op.attribute("static_strides", tuple)]
-    strides = list(map(_static_product, zip(_static_strides(op.operands[0].type), steps)))
-    wanted = _static_strides(op.results[0].type)
-    return max(choices, key=lambda kept: sum(strides[dim] == stride for dim, stride in zip(kept, wanted)))
-
-
-def _static_strides(kind: Type) -> Sequence[int | None]:
-    dense = [_static_product(kind.shape[dim + 1 :]) for dim in range(len(kind.shape))]
-    return list(kind.parameters.get("strides", dense))
-
-
-def _static_product(factors: Sequence[int | None]) -> int | None:
-    known = [each for each in factors if each is not None]
-    return prod(known) if len(known) == len(factors) else None
 
 
 def _reassociation(op: Op, rank: int) -> tuple[tuple[int, ...], ...]:
@@ -187,16 +154,9 @@ def expand_shape(run: Interpreter, op: Op, source: Ref, *dynamic: Vector) -> Ref
 
     def view(thread: Thread, _: Index) -> View:
         outer, (sizes, is_undefined) = source.at(thread), output_shape(thread)
-        strides = [
-            stride * product(sizes[inner] for inner in group if inner > dim)
-            for stride, group in zip(outer.strides, groups)
-            for dim in group
-        ]
         fits = [eq(product(sizes[dim] for dim in group), size) for group, size in zip(groups, outer.sizes)]
         holds = all_of(map(settled, (not_(is_undefined), *fits, *(le(0, size) for size in sizes))))
-        return _as_declared(
-            outer._replace(sizes=sizes, strides=tuple(strides) or (1,) * len(sizes)), kind, holds
-        )
+        return _as_declared(_through(views.Expand(groups, sizes), outer), kind, holds)
 
     return source.like(view)
 
@@ -208,24 +168,16 @@ def collapse_shape(run: Interpreter, op: Op, source: Ref) -> Ref:
 
     def view(thread: Thread, _: Index) -> View:
         outer = source.at(thread)
+        inner = _through(views.Collapse(groups), outer)
 
-        def stride(group: Sequence[int]) -> Int:
-            """That of the innermost dimension which is longer than 1."""
-            found: Int = outer.strides[group[0]]
-            for dim in group[1:]:
-                found = ite(eq(outer.sizes[dim], 1), found, outer.strides[dim])
-            return found
-
-        def is_contiguous(group: Sequence[int], position: int) -> Bool:
-            dim, inner = group[position], product(outer.sizes[d] for d in group[position + 1 :])
-            is_dense = all(
-                eq(outer.strides[a], outer.strides[b] * outer.sizes[b]) is True for a, b in pairwise(group)
+        def is_contiguous(group: Sequence[int], stride: Int) -> Bool:
+            sizes, strides = ([each[dim] for dim in group] for each in (outer.sizes, outer.strides))
+            return all_of(
+                settled(or_(eq(size, 1), eq(actual, stride * step)))
+                for size, actual, step in zip(sizes[:-1], strides, row_major(sizes))
             )
-            return is_dense or or_(eq(outer.sizes[dim], 1), eq(outer.strides[dim], stride(group) * inner))
 
-        sizes = tuple(product(outer.sizes[dim] for dim in group) for group in groups)
-        holds = all_of(settled(is_contiguous(group, n)) for group in groups for n in range(len(group) - 1))
-        return _as_declared(outer._replace(sizes=sizes, strides=tuple(map(stride, groups))), kind, holds)
+        return _as_declared(inner, kind, all_of(map(is_contiguous, groups, inner.strides)))
 
     return source.like(view)
 
