@@ -1,12 +1,14 @@
 """Formulas over integer terms. Plain `True` and `False` are the constants."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from xeprove.smt.terms import Int, Term, key_of, node, range_of, recent
 
 Bool = bool | Term
 
 _FORMULAS = frozenset({"nonneg", "zero", "not", "all", "any"})
+_KEY = attrgetter("key")
 
 
 def is_formula(value: object) -> bool:
@@ -30,6 +32,7 @@ def nonneg(value: Int) -> Bool:
     return not_(node("nonneg", (-value - 1,))) if _leads_negative(value) else node("nonneg", (value,))
 
 
+@recent
 def zero(value: Int) -> Bool:
     if not isinstance(value, Term):
         return value == 0
@@ -61,6 +64,7 @@ def all_equal(left: Sequence[Int], right: Sequence[Int]) -> Bool:
     return len(left) == len(right) and all_of(map(eq, left, right))
 
 
+@recent
 def not_(formula: Bool) -> Bool:
     if not isinstance(formula, Term):
         return not formula
@@ -75,15 +79,19 @@ def parts(formula: Term) -> tuple[Term, ...]:
 def _connect(op: str, neutral: bool, formulas: Iterable[Bool]) -> Bool:
     operands: set[Term] = set()
     for formula in formulas:
-        if isinstance(formula, Term):
-            operands.update(parts(formula) if formula.op == op else (formula,))
-        elif bool(formula) is not neutral:
-            return not neutral
-    if any(operand.op == "not" and operand.args[0] in operands for operand in operands):
-        return not neutral
+        if not isinstance(formula, Term):
+            if bool(formula) is not neutral:
+                return not neutral
+        elif formula.op == op:
+            operands.update(parts(formula))
+        else:
+            operands.add(formula)
     if len(operands) < 2:
         return operands.pop() if operands else neutral
-    return node(op, tuple(sorted(operands, key=key_of)))
+    for operand in operands:
+        if operand.op == "not" and operand.args[0] in operands:
+            return not neutral
+    return node(op, tuple(sorted(operands, key=_KEY)))
 
 
 def all_of(formulas: Iterable[Bool]) -> Bool:
@@ -94,10 +102,12 @@ def any_of(formulas: Iterable[Bool]) -> Bool:
     return _connect("any", False, formulas)
 
 
+@recent
 def and_(*formulas: Bool) -> Bool:
     return all_of(formulas)
 
 
+@recent
 def or_(*formulas: Bool) -> Bool:
     return any_of(formulas)
 
@@ -106,6 +116,7 @@ def implies(premise: Bool, conclusion: Bool) -> Bool:
     return or_(not_(premise), conclusion)
 
 
+@recent
 def choose(condition: Bool, then: Bool, otherwise: Bool) -> Bool:
     """If-then-else over formulas."""
     if then is otherwise:

@@ -1,7 +1,9 @@
 """Walking, substituting into and evaluating terms, with no solver and no recursion."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from math import prod
+from operator import is_
 from typing import Any, overload
 
 from xeprove.smt import logic, terms
@@ -9,32 +11,40 @@ from xeprove.smt.logic import Bool
 from xeprove.smt.terms import Int, Polynomial, Term
 
 
-def subterms(*roots: Int) -> Iterator[Term]:
-    """Each term under the roots once, arguments first."""
+def subterms(*roots: Int, skipping: Container[Term] = ()) -> Iterator[Term]:
+    """Each term under the roots once, arguments first. A term that is skipped is not entered."""
     seen: set[Term] = set()
-    stack = [(root, False) for root in reversed(roots) if isinstance(root, Term)]
+    # The terms that have been entered, each with its arguments that are still to come.
+    stack: list[tuple[Term | None, Iterator[Int]]] = [(None, iter(roots))]
     while stack:
-        term, expanded = stack.pop()
-        if expanded:
-            yield term
-        elif term not in seen:
-            seen.add(term)
-            stack.append((term, True))
-            stack.extend((arg, False) for arg in reversed(term.args) if isinstance(arg, Term))
+        term, args = stack[-1]
+        for arg in args:
+            if isinstance(arg, Term) and arg not in seen and arg not in skipping:
+                seen.add(arg)
+                stack.append((arg, iter(arg.args)))
+                break
+        else:
+            stack.pop()
+            if term is not None:
+                yield term
 
 
 def variables(*roots: Int) -> list[Term]:
     """The unknowns under the roots, in order of first appearance."""
-    return list({each: None for root in roots if isinstance(root, Term) for each in _variables_of(root)})
+    return list(_variables(*roots))
 
 
 @terms.recent
-def _variables_of(root: Term) -> tuple[Term, ...]:
-    return tuple(term for term in subterms(root) if term.op == "var")
+def _variables(*roots: Int) -> tuple[Term, ...]:
+    if len(roots) == 1:
+        return tuple(term for term in subterms(*roots) if term.op == "var")
+    return tuple({each: None for root in roots if isinstance(root, Term) for each in _variables(root)})
 
 
 def _rebuild_polynomial(term: Term, args: list[Int]) -> Int:
     new = dict(zip(term.args, args))
+    if Term not in map(type, args):
+        return sum(prod(map(new.__getitem__, atoms), start=coefficient) for atoms, coefficient in term.data)
     result: Polynomial = {}
     for atoms, coefficient in term.data:
         part: Polynomial = {(): coefficient}
@@ -59,7 +69,7 @@ _BUILDERS: dict[str, Callable[..., Int]] = {
 
 def rebuild(term: Term, args: list[Int]) -> Int:
     """The same operation on other arguments, simplified."""
-    if all(new is old for new, old in zip(args, term.args)):
+    if all(map(is_, args, term.args)):
         return term
     if term.op == "poly":
         return _rebuild_polynomial(term, args)
@@ -84,20 +94,23 @@ def recombined(value: Int) -> Int:
     return candidate if len(terms.polynomial(candidate)) < len(value.data) else value
 
 
-def transform(roots: Iterable[Int], visit: Callable[[Term, list[Int]], Int]) -> list[Any]:
-    """Each root rewritten bottom-up. `visit` gets a term and its rewritten arguments."""
+def transform(
+    roots: Iterable[Int], visit: Callable[[Term, list[Int]], Int], done: dict[Term, Int] | None = None
+) -> list[Any]:
+    """Each root rewritten bottom-up. `visit` gets a term and its rewritten arguments.
+
+    `done` has the terms whose results are known already, and the new results are added to it.
+    """
     roots = list(roots)
-    done: dict[Term, Int] = {}
-    for term in subterms(*roots):
+    done = {} if done is None else done
+    for term in subterms(*roots, skipping=done):
         done[term] = visit(term, [done[arg] if isinstance(arg, Term) else arg for arg in term.args])
     return [done[root] if isinstance(root, Term) else root for root in roots]
 
 
 def substitute_all(roots: Iterable[Int], replacements: Mapping[Term, Int]) -> list[Any]:
     """Replace terms all at once. The result is exact while each variable stays in its range."""
-    return transform(
-        roots, lambda term, args: replacements[term] if term in replacements else rebuild(term, args)
-    )
+    return transform(roots, rebuild, dict(replacements))
 
 
 @overload
@@ -122,14 +135,14 @@ class Model:
 
     def __getitem__(self, root: Int) -> int:
         """The value of a term. A formula gives True or False."""
-        return self.evaluate([root])[0]
+        return self.evaluate([root])[0] if isinstance(root, Term) else root
 
     def evaluate(self, roots: Iterable[Int]) -> list[int]:
         return transform(roots, self._value)
 
     def _value(self, term: Term, args: list[Any]) -> Int:
         if term.op == "var":
-            return self.values.get(term, _nearest_zero(term))
+            return self.values[term] if term in self.values else _nearest_zero(term)
         if term.op == "apply":
             return self.tables.get((term.data, tuple(args)), _nearest_zero(term))
         return rebuild(term, args)

@@ -59,7 +59,8 @@ def ascending(length: int, bounds: Sequence[int] | None = None) -> Iterator[tupl
         if position == length:
             yield from [()] if total == 0 else []
             return
-        for first in range(min(total + 1, bounds[position]) if bounds else total + 1):
+        least = total if position == length - 1 else 0
+        for first in range(least, min(total + 1, bounds[position]) if bounds else total + 1):
             for rest in summing(total - first, position + 1):
                 yield first, *rest
 

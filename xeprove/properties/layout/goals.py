@@ -2,20 +2,34 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.starts import Starts, is_digit, of_sizes
 from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.machine import Loop
 from xeprove.rules.lang.rounds import Piece
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.logic import Bool, all_equal, all_of, and_, conjuncts, eq, iff, implies, le, lt, not_, or_
+from xeprove.smt.logic import (
+    Bool,
+    all_equal,
+    all_of,
+    and_,
+    conjuncts,
+    eq,
+    iff,
+    implies,
+    le,
+    lt,
+    not_,
+    or_,
+    within,
+)
 from xeprove.smt.nonlinear.digits import digit
 from xeprove.smt.nonlinear.normalise import Box
 from xeprove.smt.rewrite import substitute, substitute_all, variables
-from xeprove.smt.terms import Int, Term, div_mod, key_of, variable
+from xeprove.smt.terms import Int, Term, div_mod, key_of, recent, variable
 from xeprove.xegpu.layout import MAX_RANK, Sizes
 
 INDEX_LIMIT = 2**63
@@ -49,20 +63,21 @@ def primed(roots: list[Int], box: Box) -> tuple[list[Any], Box]:
 
 def by_rounds(starts: Starts, guarded: Iterable[tuple[Bool, T]]) -> list[tuple[Box, list[T]]]:
     """What matters only where its guard holds, grouped by the digits that the guard keeps in range."""
-    bounds = sorted(
-        {pair for loop in starts.evaluation.loops for pair in zip(*loop) if of_sizes(pair[1])},
-        key=lambda pair: (pair[0].key, key_of(pair[1])),
-    )
-
-    @cache
-    def digits(guard: Bool) -> tuple[tuple[Term, Int], ...]:
-        known = conjuncts(guard)
-        return tuple((k, n) for k, n in bounds if k.range[1] + 1 == n or lt(k, n) in known)
-
     groups: dict[tuple[tuple[Term, Int], ...], list[T]] = {}
     for guard, item in guarded:
-        groups.setdefault(digits(guard), []).append(item)
+        groups.setdefault(_counters_in_range(starts.evaluation.loops, guard), []).append(item)
     return [({**starts.ids, **dict(counters)}, items) for counters, items in groups.items()]
+
+
+@recent
+def _counters_in_range(loops: frozenset[Loop], guard: Bool) -> tuple[tuple[Term, Int], ...]:
+    """The counters that are below their counts wherever the guard holds, each with its count."""
+    bounds = sorted(
+        {pair for loop in loops for pair in zip(*loop) if of_sizes(pair[1])},
+        key=lambda pair: (pair[0].key, key_of(pair[1])),
+    )
+    known = conjuncts(guard)
+    return tuple((k, n) for k, n in bounds if k.range[1] + 1 == n or lt(k, n) in known)
 
 
 def in_every_round(starts: Starts, formula: Bool) -> list[Goal]:
@@ -85,8 +100,7 @@ def inverts_order(rules: RuleSet, level: DistributionLevel) -> Goal:
 
 def in_range(evaluation: Evaluation) -> Bool:
     # every intermediate lies in [0, 2^63)
-    results = {(each.guard, each.result): None for each in evaluation.operations}
-    return all_of(implies(guard, and_(le(0, result), lt(result, INDEX_LIMIT))) for guard, result in results)
+    return all_of(implies(guard, within(result, 0, INDEX_LIMIT)) for guard, result in evaluation.results)
 
 
 def in_bounds(starts: Starts) -> Iterator[Goal]:

@@ -18,7 +18,7 @@ from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool, and_, not_
 from xeprove.smt.nonlinear.bounds import stays_below
 from xeprove.smt.nonlinear.normalise import inside
-from xeprove.smt.nonlinear.tactic import always, refined
+from xeprove.smt.nonlinear.tactic import always
 from xeprove.smt.solver import GaveUp
 from xeprove.smt.terms import Int
 
@@ -57,10 +57,15 @@ class OneLevel:
 
     def proof_key(self, name: str) -> Hashable:
         """Equal for two levels on which a proof of this property would be the same proof."""
-        level, layout = self.level, self.level.layout
-        sizes = (name, layout.grid, level.tile, level.shape, layout.kept, self.hypothesis, self.exclusive)
+        layout = self.level.layout
         if name == names.ORDER:
             return name, layout.grid, layout.effective_order, self.hypothesis, self.rules.digest
+        return name, self._signature
+
+    @cached_property
+    def _signature(self) -> Hashable:
+        level, layout = self.level, self.level.layout
+        sizes = (layout.grid, level.tile, level.shape, layout.kept, self.hypothesis, self.exclusive)
         return sizes, self._is_a_level, self.dynamic.signature, self.static.signature
 
     def decide(self, name: str) -> Outcome:
@@ -93,13 +98,12 @@ class OneLevel:
 
     def _in_range(self, found: Starts) -> bool:
         prover, hypothesis = self.goal_prover.prover, and_(self.hypothesis, found.usable)
-        every = {(each.guard, each.result): None for each in found.evaluation.operations}
-        for box, steps in goals.by_rounds(found, ((step[0], step) for step in every)):
+        for box, steps in goals.by_rounds(found, ((step[0], step) for step in found.evaluation.results)):
             signs = (logic.implies(guard, logic.le(0, x)) for guard, x in steps if terms.range_of(x)[0] < 0)
             if not always(prover, logic.all_of(signs), box, hypothesis):
                 return False
-            digits, results = refined(prover, box, list({result: None for _, result in steps}))
-            if not stays_below(prover, results, INDEX_LIMIT, digits, hypothesis, self.small, SIZE_LIMIT - 1):
+            results = list({result: None for _, result in steps})
+            if not stays_below(prover, results, INDEX_LIMIT, box, hypothesis, self.small, SIZE_LIMIT - 1):
                 return False
         return True
 

@@ -4,7 +4,7 @@ For known sizes the answer is a proof or a violation. For unknown ones it is a p
 instances are then searched for by deciding them in turn.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.goal_prover import GoalProver
@@ -14,15 +14,16 @@ from xeprove.properties.layout.levels import DistributionLevel, as_written, comp
 from xeprove.properties.layout.one_level import OneLevel
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts, starts
+from xeprove.properties.layout.structures import unknown_sizes
 from xeprove.properties.obligation import Unsupported
 from xeprove.results.errors import InputError
 from xeprove.rules.lang.evaluation import Evaluation
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.logic import Bool, and_
 from xeprove.smt.nonlinear.case_split import project
-from xeprove.smt.rewrite import Model, substitute, variables
+from xeprove.smt.rewrite import Model, substitute_all, variables
 from xeprove.smt.solver import Prover
-from xeprove.smt.terms import Int, Term, variable
+from xeprove.smt.terms import Int, Term, range_of, variable
 from xeprove.xegpu.layout import Layout, Sizes
 
 
@@ -135,27 +136,28 @@ class LayoutProblem:
         if not self.unknowns:
             return OneLevel(self.goal_prover, self.rules, level, True, self.exclusive)
         layout = level.layout
-        roles = (
-            ("L", enumerate(layout.grid)),
-            ("D", enumerate(layout.tile)),
-            ("S", zip(layout.kept, level.shape)),
+        sizes = (layout.grid, layout.tile, level.shape, layout.kept, layout.sizes)
+        new, hypothesis = self.prover.remember(
+            ("apart", self.assumed, *sizes), partial(_under_standard_names, level, self.assumed)
         )
-        named = [(size, variable(f"{role}{dim}", 1)) for role, sizes in roles for dim, size in sizes]
-        own = variables(*(size for size, _ in named))
-        renames: dict[Term, Int] = {
-            size: new for size, new in named if size in own and size.range == new.range
-        }
-        if len(renames) < len(own) or not set(own).issuperset(variables(*layout.sizes)):
-            # Renaming some sizes and not others could give two of them one name.
-            renames = {}
-        assumed = self.assumed
-
-        def narrowed() -> Bool:
-            return substitute(project(assumed, own), renames)
-
-        hypothesis = self.prover.remember(("apart", assumed, tuple(own), tuple(renames.values())), narrowed)
-        shape = tuple(substitute(size, renames) for size in level.shape)
         renamed = DistributionLevel(
-            level.name, layout.map_sizes(lambda size: substitute(size, renames)), shape
+            level.name, layout.map_sizes(new.__getitem__), tuple(new[size] for size in level.shape)
         )
         return OneLevel(self.goal_prover, self.rules, renamed, hypothesis, self.exclusive)
+
+
+def _under_standard_names(level: DistributionLevel, assumed: Bool) -> tuple[dict[Int, Int], Bool]:
+    """Each size of the level after renaming, and what is assumed of its grid, tile and shape alone."""
+    layout, dims = level.layout, range(level.layout.rank)
+    own = (*layout.grid, *layout.tile, *level.shape)
+    standard = (*unknown_sizes("L", dims), *unknown_sizes("D", dims), *unknown_sizes("S", layout.kept))
+    every = (*own, *layout.sizes)
+    # Every unknown gets a new name, and no two get the same.
+    renames: dict[Term, Int] = {
+        each: variable(f"other{number}", *each.range) for number, each in enumerate(variables(*every))
+    }
+    for size, name in zip(own, standard):
+        if isinstance(size, Term) and size in renames and size.range == range_of(name):
+            renames[size] = name
+    hypothesis, *sizes = substitute_all([project(assumed, variables(*own)), *every], renames)
+    return dict(zip(every, sizes)), hypothesis

@@ -23,6 +23,7 @@ def is_digit(term: Term) -> bool:
     return term.range[0] == 0
 
 
+@terms.recent
 def of_sizes(term: Int) -> bool:
     return not any(map(is_digit, variables(term)))
 
@@ -44,7 +45,7 @@ class Starts:
     @cached_property
     def pieces(self) -> list[Piece]:
         return [
-            replace(piece, guard=logic.and_(when, piece.guard))
+            piece if when is True else replace(piece, guard=logic.and_(when, piece.guard))
             for when, each, _ in self._paths
             for piece in each
         ]
@@ -67,9 +68,11 @@ class Starts:
     @cached_property
     def signature(self) -> Hashable:
         """All that a proof can depend on, as an object that is quick to compare."""
-        steps = frozenset((each.guard, each.result) for each in self.evaluation.operations)
+        evaluation = self.evaluation
+        pieces = tuple(tuple(vars(piece).values()) for piece in self.pieces)
+        # A frozenset keeps its hash.
         return frozenset(
-            [(self.id, tuple(self.pieces), self.length, self.evaluation.safe, self.evaluation.loops, steps)]
+            [(self.id, pieces, self.length, evaluation.safe, evaluation.loops, evaluation.results)]
         )
 
     @property

@@ -28,6 +28,11 @@ SLICES = "every nesting of slices, with at most one that has no dims"
 
 
 def unknown_sizes(letter: str, dims: Sequence[int]) -> Sizes:
+    return _unknown_sizes(letter, tuple(dims))
+
+
+@cache
+def _unknown_sizes(letter: str, dims: tuple[int, ...]) -> Sizes:
     return tuple(variable(f"{letter}{dim}", 1) for dim in dims)
 
 

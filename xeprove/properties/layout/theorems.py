@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout import diff, names
@@ -46,13 +47,12 @@ class Forms:
     old: RuleSet | None = None
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
-        problems: dict[Layout, LayoutProblem] = {}
+        # Each of these is made when the first claim needs it, within that claim's time.
+        layouts = cache(lambda: list(self._layouts(rules, prover)))
+        problem_of = cache(partial(self._problem, rules, prover))
 
         def each_problem() -> Iterator[LayoutProblem]:
-            for layout in self._layouts(rules, prover):
-                if layout not in problems:
-                    problems[layout] = self._problem(rules, prover, layout)
-                yield problems[layout]
+            yield from map(problem_of, layouts())
 
         findings: list[Finding] = []
         for claim in diff.claims(self.old) if self.old else map(layout_claim, _PROVED):

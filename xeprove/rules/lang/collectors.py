@@ -29,6 +29,8 @@ def additions(function: ast.FunctionDef) -> dict[ast.AST, Addition]:
 
 def collected_by(loop: ast.For, known: dict[ast.AST, Addition]) -> list[str]:
     """The lists that the loop adds to, and does not mention otherwise."""
+    if not known:
+        return []
     names = dict.fromkeys(known[node].name for node in ast.walk(loop) if node in known)
     return [name for name in names if not any(_mentions(loop, name))]
 

@@ -1,13 +1,13 @@
 """Evaluates a function or an expression of the rule language for the layers above."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from xeprove.results.errors import InputError, suggestion
 from xeprove.rules.lang.interpreter import RuleInterpreter
 from xeprove.rules.lang.joins import as_int
-from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, ArithmeticStep, Hazard, Machine
+from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, ArithmeticStep, Hazard, Loop, Machine
 from xeprove.rules.lang.memo import Known
 from xeprove.rules.lang.operators import truth
 from xeprove.rules.lang.rounds import Piece, length, pieces
@@ -44,15 +44,23 @@ class Evaluation:
     operations: tuple[ArithmeticStep, ...]
     # The fields of records that were looked at. The others had no effect.
     reads: frozenset[str]
-    # The counters and counts of each loop over rounds that ran.
-    loops: frozenset[tuple[tuple[Term, ...], tuple[Int, ...]]]
+    # The loops over rounds that ran.
+    loops: frozenset[Loop]
     # Whether it compared two records as wholes, and so looked at fields that its text does not name.
     compares_records: bool
+    _starts: dict[int, list[tuple[Bool, list[Piece], Int | None]]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     @cached_property
     def safe(self) -> Bool:
         """No divisor is zero, every unit divides its extent and every assertion holds."""
         return all_of(hazard.safe for hazard in self.hazards)
+
+    @cached_property
+    def results(self) -> tuple[tuple[Bool, Int], ...]:
+        """The distinct results of its arithmetic, each after the guard under which it is computed."""
+        return tuple({(each.guard, each.result): None for each in self.operations})
 
     def wrong(self, expected: str) -> InputError:
         return InputError(f"{self.name} must return {expected}", *self.place)
@@ -77,6 +85,11 @@ class Evaluation:
 
     def starts(self, rank: int) -> list[tuple[Bool, list[Piece], Int | None]]:
         """A result that is a sequence of points: each path's condition, pieces and length."""
+        if rank not in self._starts:
+            self._starts[rank] = self._read_starts(rank)
+        return self._starts[rank]
+
+    def _read_starts(self, rank: int) -> list[tuple[Bool, list[Piece], Int | None]]:
         expected = f"tile starts, each a list of {rank} numbers"
         found = []
         for when, value in self.paths:

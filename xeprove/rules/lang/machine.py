@@ -49,6 +49,9 @@ class ArithmeticStep(NamedTuple):
 # Among the reads, these say that the guard had an effect, and that two whole records were compared.
 GUARD, WHOLE_RECORDS = "<guard>", "<records>"
 
+# The counters and the counts of a loop over rounds.
+Loop = tuple[tuple[Term, ...], tuple[Int, ...]]
+
 
 class Log(NamedTuple):
     """What an evaluation, or one call in it, has met."""
@@ -57,7 +60,7 @@ class Log(NamedTuple):
     operations: dict[ArithmeticStep, None]
     # The names of the fields of records that were looked at.
     reads: set[str]
-    loops: set[tuple[tuple[Term, ...], tuple[Int, ...]]]
+    loops: set[Loop]
 
     @staticmethod
     def empty() -> "Log":

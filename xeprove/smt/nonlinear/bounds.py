@@ -11,7 +11,7 @@ from typing import Any
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool
 from xeprove.smt.nonlinear.normalise import Box, Frame
-from xeprove.smt.nonlinear.tactic import in_every_case, restricted
+from xeprove.smt.nonlinear.tactic import in_every_case, refined, restricted
 from xeprove.smt.rewrite import variables
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int, Monomial, Term, from_polynomial, polynomial
@@ -41,19 +41,27 @@ def stays_below(
         highest = frame.ceiling(value)
         return highest is not None and _largest(highest, quantities, most) < limit
 
-    def below(value: Int, box: Box) -> bool:
-        sizes = set(variables(value, *box.values()))
-        usable = list({part: None for each in small if isinstance(part := _over(each, sizes), Term)})
+    def below(unrefined: Int) -> bool:
+        digits, (value,) = refined(prover, restricted(box, unrefined), [unrefined])
+        return terms.range_of(value)[1] < limit or refined_below(value, restricted(digits, value))
+
+    def refined_below(value: Int, box: Box) -> bool:
+        usable = _all_over(tuple(small), frozenset(variables(value, *box.values())))
         key = ("plainly below", value, limit, most, *box.items(), *usable)
         return prover.remember(key, lambda: plainly(Frame(prover, box), value, usable)) or (
             in_every_case(prover, ("below", limit, most), attempt, box, [value, *usable], hypothesis)
             is not None
         )
 
-    return all(terms.range_of(each)[1] < limit or below(each, restricted(box, each)) for each in values)
+    return all(map(below, values))
 
 
-def _over(quantity: Int, sizes: set[Term]) -> Int:
+@terms.recent
+def _all_over(quantities: tuple[Int, ...], sizes: frozenset[Term]) -> tuple[Term, ...]:
+    return tuple({part: None for each in quantities if isinstance(part := _over(each, sizes), Term)})
+
+
+def _over(quantity: Int, sizes: frozenset[Term]) -> Int:
     """A quantity no larger than this one that mentions only these sizes."""
     if sizes.issuperset(variables(quantity)):
         return quantity

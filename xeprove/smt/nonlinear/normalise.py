@@ -219,18 +219,15 @@ class Frame:
         return top + other
 
     def normal(self, roots: Iterable[Int]) -> list[Any]:
-        return transform(roots, self._visit)
+        return transform(roots, self._visit, self._normal)
 
     def _visit(self, term: Term, args: list[Int]) -> Int:
-        if term not in self._normal:
-            new = rebuild(term, args)
-            if isinstance(new, Term) and new is not term:
-                # Rebuilding may have made new divisions or comparisons.
-                (new,) = self.normal([new])
-            elif isinstance(new, Term):
-                new = self._simplify(new)
-            self._normal[term] = new
-        return self._normal[term]
+        new = rebuild(term, args)
+        if new is term:
+            return self._simplify(term)
+        # Rebuilding may have made new divisions or comparisons.
+        (new,) = self.normal([new])
+        return new
 
     def _simplify(self, term: Term) -> Int:
         match term.op, term.args:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from xeprove import time_limits
-from xeprove.smt.logic import Bool, all_of, conjuncts
+from xeprove.smt.logic import Bool, conjuncts
 from xeprove.smt.nonlinear.case_split import comparisons, linked, project, project_closely, split_cases
 from xeprove.smt.nonlinear.digits import is_concrete, refine
 from xeprove.smt.nonlinear.normalise import Box, Frame, inside
@@ -22,24 +22,46 @@ T = TypeVar("T")
 def refined(prover: Prover, box: Box, roots: Sequence[Int]) -> tuple[Box, list[Any]]:
     """The roots after the splits that need no hypothesis, such as an id into places."""
 
-    def split_up(box: Box, roots: Sequence[Int]) -> tuple[Box, list[Any]]:
-        frame, result = refine(Frame(prover, box), roots)
-        return frame.box, result
-
     def compute() -> tuple[Box, list[Any]]:
         new, result = dict(box), list(roots)
         for each, bound in box.items():
             # The divisions that involve one digit and its bound alone recur in many problems.
             atoms = _divisions(result, {each, *variables(bound)}, each)
             if atoms:
-                key = ("digit", each, bound, *atoms)
-                parts, values = prover.remember(key, partial(split_up, {each: bound}, [each, *atoms]))
+                split = partial(_split_digit, prover, each, bound, atoms)
+                parts, values = prover.remember(("digit", each, bound, *atoms), split)
                 del new[each]
                 new |= parts
-                result = substitute_all(result, dict(zip([each, *atoms], values)))
-        return split_up(new, result) if is_concrete(new, result) else (new, result)
+                result = substitute_all(result, values)
+        return _split_up(prover, new, result) if is_concrete(new, result) else (new, result)
 
-    return prover.remember(("refined", tuple(box.items()), tuple(roots)), compute)
+    # The types keep the formula True apart from the number 1.
+    return prover.remember(("refined", tuple(box.items()), *roots, *map(type, roots)), compute)
+
+
+def _split_up(prover: Prover, box: Box, roots: Sequence[Int]) -> tuple[Box, list[Any]]:
+    frame, result = refine(Frame(prover, box), roots)
+    return frame.box, result
+
+
+def _split_digit(
+    prover: Prover, digit: Term, bound: Int, divisions: Sequence[Term]
+) -> tuple[Box, dict[Term, Int]]:
+    """The parts of one digit, and the digit and its divisions in terms of those parts."""
+    # The sizes are renamed by how many divisions mention them, so every order of a grid is one problem.
+    sizes = sorted(variables(bound), key=lambda size: sum(size in variables(each) for each in divisions))
+    names = {size: variable(f"{digit.data[0]}.size{n}", *size.range) for n, size in enumerate(sizes)}
+    bound, *renamed = substitute_all([bound, digit, *divisions], names)
+    roots = sorted(renamed, key=key_of)
+    parts, values = prover.remember(
+        ("parts", digit, bound, *roots), lambda: _split_up(prover, {digit: bound}, roots)
+    )
+    value_of = dict(zip(roots, values))
+    back = {new: old for old, new in names.items()}
+    return (
+        dict(zip(parts, substitute_all(parts.values(), back))),
+        dict(zip([digit, *divisions], substitute_all([value_of[each] for each in renamed], back))),
+    )
 
 
 def _divisions(roots: Sequence[Int], allowed: set[Term], wanted: Term) -> list[Term]:
@@ -128,9 +150,12 @@ def in_every_case(
 def always(prover: Prover, goal: Bool, box: Box, hypothesis: Bool = True) -> bool:
     """Does the goal hold for every digit in the box, and all sizes that meet the hypothesis?"""
     known = set(conjuncts(hypothesis))
-    goal = all_of(part for part in conjuncts(goal) if part not in known)
-    if goal is True:
-        return True
+    # The conjuncts are refined one at a time, since each of them recurs in many goals.
+    parts = (part for part in conjuncts(goal) if part not in known)
+    return all(_conjunct_holds(prover, part, box, hypothesis) for part in parts)
+
+
+def _conjunct_holds(prover: Prover, goal: Bool, box: Box, hypothesis: Bool) -> bool:
     box, (goal,) = refined(prover, restricted(box, goal), [goal])
     return all(_part_holds(prover, part, restricted(box, part), hypothesis) for part in conjuncts(goal))
 
