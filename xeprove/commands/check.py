@@ -1,6 +1,6 @@
 """`check`: the checks in specs and kernels."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,16 +12,22 @@ from xeprove.runner.files import KERNELS, SPECS, STANDARD_INPUT, find_files
 from xeprove.runner.settings import Settings
 from xeprove.runner.workers import Workers
 
+# A path, or a spec that is given as a mapping.
+Input = str | Path | Mapping[str, object]
 
-def check(
-    paths: Iterable[str | Path | Mapping[str, object]], rules: str | None, settings: Settings
-) -> Report:
-    """A mapping in place of a path is a spec."""
+
+def check(paths: Iterable[Input], rules: str | None, settings: Settings) -> Report:
     if settings.target is not None:
         from xeprove.xegpu.uarch import target_named
 
         settings = replace(settings, target=target_named(settings.target).name)
-    given = list(paths)
+    with Workers(settings) as workers:
+        checks, reading = _read_all(list(paths), rules, settings)
+        return reading + decide_checks(checks, rules, workers)
+
+
+def _read_all(given: Sequence[Input], rules: str | None, settings: Settings) -> tuple[list[Check], Report]:
+    """The checks that can be used, and a report of all else that reading brought up."""
     files, errors = find_files([each for each in given if not isinstance(each, Mapping)], SPECS + KERNELS)
     checks: list[Check] = []
     for number, spec in enumerate((each for each in given if isinstance(each, Mapping)), 1):
@@ -32,7 +38,7 @@ def check(
         )
         checks += found
         errors += unusable
-    reading = Report()
+    reading = Report(errors=tuple(errors))
     for file in files:
         try:
             found, report = _read(file, rules, settings)
@@ -40,8 +46,7 @@ def check(
             found, report = [], Report(errors=(error,))
         checks += found
         reading += report
-    with Workers(settings) as workers:
-        return Report(errors=tuple(errors)) + reading + decide_checks(checks, rules, workers)
+    return checks, reading
 
 
 def _read(file: str, rules: str | None, settings: Settings) -> tuple[list[Check], Report]:

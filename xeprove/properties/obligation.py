@@ -51,7 +51,6 @@ class Unknown:
     suspects: tuple[Bool, ...] = ()
 
 
-@dataclass(frozen=True)
 class Unsupported(Unknown):
     """The obligation could not even be stated."""
 

@@ -24,11 +24,12 @@ def from_mapping(spec: Mapping[str, object], file: str) -> Node:
             raise InputError(f"this is nested deeper than the limit of {MAX_NESTING}", file, line)
         # The arrays and scalars of NumPy and PyTorch, which autotuners often hold.
         value = value.tolist() if hasattr(value, "tolist") else value
-        if isinstance(value, str | bytes) or not isinstance(value, Mapping | Sequence):
+        # The plain types are named first, since the test for an abstract one is slow.
+        if isinstance(value, (str, bytes)) or not isinstance(value, (list, dict, Mapping, Sequence)):
             return _scalar(value, file, line)
         if len(value) > MAX_ITEMS:
             raise InputError(f"this has more than the limit of {MAX_ITEMS:,} items", file, line)
-        if isinstance(value, Sequence):
+        if isinstance(value, (list, Sequence)):
             items = [convert(each, n if is_checks else line, depth + 1) for n, each in enumerate(value, 1)]
             return Node(file, line, [item.value for item in items], items=items)
         entries = {

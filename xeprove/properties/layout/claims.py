@@ -9,7 +9,6 @@ from xeprove import time_limits
 from xeprove.properties.layout import names
 from xeprove.properties.layout.explanation import Explanation, counterexample
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.one_level import SIZE_LIMIT
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.replay import replay
@@ -66,7 +65,7 @@ def layout_claim(name: str) -> LayoutClaim:
         }
     if name == names.DEFINED:
         extra |= {
-            "applies": lambda problem: all(logic.lt(size, SIZE_LIMIT) for size in problem.small_quantities),
+            "applies": lambda problem: problem.is_small,
             "assumptions": (SMALL_SIZES,),
         }
     return LayoutClaim(

@@ -1,6 +1,5 @@
 """Calls the layout hooks of a rule set."""
 
-import ast
 from functools import lru_cache
 
 from xeprove.rules.lang.evaluation import Evaluation
@@ -28,9 +27,7 @@ def _slices(layout: Layout) -> ReadOnly:
 @lru_cache(maxsize=1024)
 def _named_fields(rules: RuleSet, hook: str) -> frozenset[str]:
     """The names that the hook and its helpers use as a field or as a keyword."""
-    nodes = [node for each in rules.reachable(hook) for node in ast.walk(each.node)]
-    fields = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    return frozenset(fields | {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg})
+    return frozenset(name for each in rules.reachable(hook) for name in each.fields)
 
 
 def sees_written_order(rules: RuleSet, *hooks: str) -> bool:

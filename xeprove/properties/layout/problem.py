@@ -11,7 +11,7 @@ from xeprove.properties.layout.goal_prover import GoalProver
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import DistributionLevel, as_written, completed, levels
-from xeprove.properties.layout.one_level import OneLevel
+from xeprove.properties.layout.one_level import SIZE_LIMIT, OneLevel
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts, starts
 from xeprove.properties.layout.structures import unknown_sizes
@@ -71,8 +71,10 @@ class LayoutProblem:
         return and_(self.assumed, self.whole, *usable)
 
     @property
-    def small_quantities(self) -> list[Int]:
-        return [*self.layout.sizes, *self.shape, *(level.ids for level in self.levels)]
+    def is_small(self) -> bool:
+        """The sizes are known, and they and the number of ids are below the limit that `defined` assumes."""
+        quantities = [*self.layout.sizes, *self.shape, *(level.ids for level in self.levels)]
+        return all(isinstance(each, int) and each < SIZE_LIMIT for each in quantities)
 
     def decide(self, name: str) -> Outcome:
         if name == names.ACCEPTED:

@@ -10,7 +10,6 @@ from xeprove import time_limits
 from xeprove.properties.claims import Subject
 from xeprove.properties.layout import hooks, names
 from xeprove.properties.layout.levels import malformed
-from xeprove.properties.layout.one_level import SIZE_LIMIT
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.structures import Chain, orders, unknown_layout, unknown_sizes
 from xeprove.properties.layout.subject import LayoutSubject, scope_of
@@ -69,18 +68,25 @@ class Instance:
         if malformed(layout, shape) is None:
             problem = LayoutProblem(prover, rules, layout, shape)
             if _is_covered(problem):
-                seconds, scope = (perf_counter() - start) / len(names.CLAIMS), scope_of(problem)
-                return [established(claim, METHOD, scope, seconds) for claim in _CLAIMS]
+                return _findings(problem, round((perf_counter() - start) / len(_CLAIMS), 4))
         return self.subject.decide(rules, prover)
+
+
+def _findings(problem: LayoutProblem, seconds: float) -> list[Finding]:
+    """Thousands of checks have the same findings, so they are built once."""
+    scope = scope_of(problem)
+    findings = problem.prover.remember(
+        ("instance", repr(scope), seconds),
+        lambda: [established(claim, METHOD, scope, seconds) for claim in _CLAIMS],
+    )
+    return list(findings)
 
 
 def _is_covered(problem: LayoutProblem) -> bool:
     layout, prover, rules = problem.layout, problem.prover, problem.rules
     if not hooks.accepts_spelling(rules, problem.written):
         return False
-    if not problem.whole or any(
-        not isinstance(size, int) or size >= SIZE_LIMIT for size in problem.small_quantities
-    ):
+    if not (problem.is_small and problem.whole):
         return False
     order = layout.order if hooks.sees_written_order(rules, *hooks.LAYOUT_HOOKS) else layout.effective_order
     form = _Form(tuple(each.name for each in problem.levels), layout.rank, order, layout.slices)

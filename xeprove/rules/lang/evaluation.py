@@ -93,7 +93,7 @@ class Evaluation:
         expected = f"tile starts, each a list of {rank} numbers"
         found = []
         for when, value in self.paths:
-            if not isinstance(value, Rounds | tuple):
+            if not isinstance(value, (Rounds, tuple)):
                 raise self.wrong(expected)
             items = tuple((True, item) for item in (value.items if isinstance(value, Rounds) else value))
             each = [
@@ -109,8 +109,8 @@ class Evaluation:
 
 
 def _inward(machine: Machine, value: Value) -> Value:
-    if isinstance(value, list | tuple):
-        made = machine.new_list([x if isinstance(x, Term | int) else _inward(machine, x) for x in value])
+    if isinstance(value, (list, tuple)):
+        made = machine.new_list([x if isinstance(x, (Term, int)) else _inward(machine, x) for x in value])
         if isinstance(value, ReadOnly):
             made.born = NEVER_CHANGES
         return made
@@ -122,7 +122,7 @@ def _inward(machine: Machine, value: Value) -> Value:
 def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
     if isinstance(value, Datum):
         return int(value)
-    if not isinstance(value, list | tuple | Record | Rounds | Repetition):
+    if not isinstance(value, (list, tuple, Record, Rounds, Repetition)):
         return value
     machine.spend()
     if depth > _MAX_NESTING:

@@ -36,7 +36,7 @@ def generated(
 
 def refresh(value: Value) -> None:
     """Bring an iterator up to date with the lists that it runs over."""
-    if isinstance(value, List | Rounds) and value.current:
+    if isinstance(value, (List, Rounds)) and value.current:
         items = list(value.current())
         if isinstance(value, List):
             value[:] = items
@@ -46,7 +46,7 @@ def _contents(values: Iterable[Value]) -> list[Value]:
     """The values and all that is inside them. The end of each list is marked with None."""
     found, seen = list(values), set()
     for value in found:
-        if isinstance(value, List | tuple | Record) and not is_iterator(value) and id(value) not in seen:
+        if isinstance(value, (List, tuple, Record)) and not is_iterator(value) and id(value) not in seen:
             seen.add(id(value))
             found += [*(value.fields.values() if isinstance(value, Record) else value), None]
     return found

@@ -82,7 +82,7 @@ def known(value: Value, role: str) -> int:
 def sequence(value: Value) -> list[Value] | tuple[Value, ...]:
     if isinstance(value, Rounds):
         raise RefusedError("rounds are never unrolled; visit them with `for` or a comprehension")
-    if not isinstance(value, List | tuple):
+    if not isinstance(value, (List, tuple)):
         raise RuleError(f"expected a list, but this is {kind(value)}")
     return value
 

@@ -57,7 +57,7 @@ def renamed(machine: Machine, value: Value, counters: Mapping[Term, Int]) -> Val
     if isinstance(value, Term):
         result = substitute(value, counters) if counters else value
         return result if is_formula(result) else as_data(result)
-    if isinstance(value, List | tuple):
+    if isinstance(value, (List, tuple)):
         items = [renamed(machine, item, counters) for item in value]
         if isinstance(value, tuple):
             return tuple(items)

@@ -63,6 +63,12 @@ class Definition:
         return self._first_uses(is_call=False)
 
     @cached_property
+    def fields(self) -> set[str]:
+        """The names that it uses as a field or as a keyword."""
+        fields = {each.attr for each in self._nodes if isinstance(each, ast.Attribute)}
+        return fields | {each.arg for each in self._nodes if isinstance(each, ast.keyword) and each.arg}
+
+    @cached_property
     def _nodes(self) -> list[ast.AST]:
         return [each for root in _roots(self.node) for each in ast.walk(root)]
 

@@ -35,11 +35,11 @@ class Datum(int):
 
 
 def is_number(value: Value) -> bool:
-    return isinstance(value, int | Term)
+    return isinstance(value, (int, Term))
 
 
 def is_data(value: Value) -> bool:
-    return isinstance(value, Datum | Term)
+    return isinstance(value, (Datum, Term))
 
 
 def as_data(value: Int) -> Int:
@@ -73,7 +73,7 @@ def within(value: Value) -> Iterator[Value]:
     waiting, seen = [value], set()
     while waiting:
         yield (item := waiting.pop())
-        if isinstance(item, List | tuple) and id(item) not in seen:
+        if isinstance(item, (List, tuple)) and id(item) not in seen:
             seen.add(id(item))
             waiting += item
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from xeprove import time_limits
-from xeprove.smt.logic import Bool, conjuncts
+from xeprove.smt.logic import Bool, conjuncts, settled
 from xeprove.smt.nonlinear.case_split import comparisons, linked, project, project_closely, split_cases
 from xeprove.smt.nonlinear.digits import is_concrete, refine
 from xeprove.smt.nonlinear.normalise import Box, Frame, inside
@@ -151,7 +151,7 @@ def always(prover: Prover, goal: Bool, box: Box, hypothesis: Bool = True) -> boo
     """Does the goal hold for every digit in the box, and all sizes that meet the hypothesis?"""
     known = set(conjuncts(hypothesis))
     # The conjuncts are refined one at a time, since each of them recurs in many goals.
-    parts = (part for part in conjuncts(goal) if part not in known)
+    parts = (part for part in conjuncts(goal) if part not in known and settled(part) is not True)
     return all(_conjunct_holds(prover, part, box, hypothesis) for part in parts)
 
 
@@ -161,6 +161,8 @@ def _conjunct_holds(prover: Prover, goal: Bool, box: Box, hypothesis: Bool) -> b
 
 
 def _part_holds(prover: Prover, goal: Bool, box: Box, hypothesis: Bool) -> bool:
+    if settled(goal) is True:
+        return True
     if is_concrete(box, [goal]):
         box, (goal,) = canonical(box, [goal])
         return prover.proves(goal, inside(box))

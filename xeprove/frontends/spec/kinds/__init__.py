@@ -1,6 +1,7 @@
 """The kinds of check. Each is a module here that fits `Kind`."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
 
@@ -24,5 +25,6 @@ class Kind(Protocol):
         """The subject of a check that fits the schema. Its `str` names a check that has no name."""
 
 
+@cache
 def load_kind(name: str) -> Kind:
     return cast(Kind, import_module(f"{__name__}.{name}"))
