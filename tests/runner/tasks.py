@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-import z3
-
 from xeprove.results.errors import InputError
 from xeprove.rules.lang.ruleset import RuleSet
+from xeprove.smt.logic import eq
+from xeprove.smt.solver import Sat
+from xeprove.smt.terms import variable
 from xeprove.toolchain.opt import MlirOpt
 
 
@@ -70,11 +71,10 @@ class Fermat:
     number: int
 
     def __call__(self, prover):
-        x, y, z = z3.Ints("x y z")
-        solver = z3.SimpleSolver()
-        solver.add(x * x * x + y * y * y == z * z * z, x > 0, y > 0, z > 0)
+        x, y, z = (variable(name, 1) for name in "xyz")
+        assert isinstance(prover.solve(eq(x, y)), Sat)
         threading.Timer(0.3, os.kill, (os.getpid(), self.number)).start()
-        return solver.check()
+        return prover.solve(eq(x * x * x + y * y * y, z * z * z))
 
 
 class InterruptFinalizer:

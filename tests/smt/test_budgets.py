@@ -35,9 +35,9 @@ def test_a_part_gets_processor_time_and_a_property_gets_time_by_the_clock(work, 
 def test_a_small_query_is_decided_by_its_cost_and_not_by_the_load(work, monkeypatch, needed, answer):
     ask = Prover._ask
 
-    def slowed(prover, formula, query, z3, seconds):
+    def slowed(prover, formula, query, engine, seconds):
         work(min(needed, seconds / 4))
-        return ask(prover, formula, query, z3, 60) if needed <= seconds / 4 else GaveUp("timeout")
+        return ask(prover, formula, query, engine, 60) if needed <= seconds / 4 else GaveUp("timeout")
 
     monkeypatch.setattr(Prover, "_ask", slowed)
     assert isinstance(Prover(60).solve(eq(variable("x", 0), 5), limit=1), answer)

@@ -6,12 +6,19 @@ Python runs no signal handler until Z3 returns.
 
 import os
 import signal
+import sys
 from _thread import start_new_thread
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from threading import current_thread, main_thread
 
-import z3
+_INSIDE = ContextVar("interruptible", default=False)
+
+
+def is_interruptible() -> bool:
+    """Whether the caller is inside `interruptible`, where Z3 must leave SIGINT alone."""
+    return _INSIDE.get()
 
 
 @contextmanager
@@ -24,18 +31,20 @@ def interruptible() -> Iterator[None]:
     os.set_blocking(writer, False)
     # Not a Thread, whose presence keeps workers from being forked. This one holds no lock as it waits.
     start_new_thread(_cancel_on_signals, (reader,))
-    before = signal.set_wakeup_fd(writer), z3.get_param("ctrl_c")
-    z3.set_param("ctrl_c", False)
+    old_writer, was_inside = signal.set_wakeup_fd(writer), _INSIDE.get()
+    _INSIDE.set(True)
     try:
         yield
     finally:
-        signal.set_wakeup_fd(before[0])
-        z3.set_param("ctrl_c", before[1])
+        signal.set_wakeup_fd(old_writer)
+        _INSIDE.set(was_inside)
         os.close(writer)
 
 
 def _cancel_on_signals(reader: int) -> None:
     while number := os.read(reader, 1):
         if number[0] in (signal.SIGINT, signal.SIGTERM):
-            z3.main_ctx().interrupt()
+            # No query can be running before z3 has been imported in full.
+            with suppress(KeyError, AttributeError):
+                sys.modules["z3"].main_ctx().interrupt()
     os.close(reader)

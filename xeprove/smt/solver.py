@@ -1,18 +1,22 @@
-"""Asks Z3. Every query has a time limit, and every model is checked without the solver."""
+"""Asks Z3. Every query has a time limit, and every model is checked without the solver.
+
+z3 is imported when it is first needed, since that takes longer than a small check, which may ask it nothing.
+"""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
 from hashlib import sha256
 from math import inf
 from pathlib import Path
 from time import monotonic, thread_time
 from typing import Any, TypeVar
 
-import z3
-
 from xeprove import time_limits
 from xeprove.smt import smtlib
+from xeprove.smt.interrupts import is_interruptible
 from xeprove.smt.logic import Bool, all_of, eq, le, not_
 from xeprove.smt.rewrite import Model, rebuild, subterms, transform
 from xeprove.smt.terms import Int, Term, range_of
@@ -46,7 +50,18 @@ class OutOfTimeError(Exception):
     """The time for the current property has run out."""
 
 
+class _Engine(Enum):
+    """The solvers of Z3 that a query can be given to."""
+
+    BIT_VECTORS = auto()
+    # The SMT core alone, with no preprocessing.
+    SIMPLE = auto()
+    FULL = auto()
+
+
 def z3_version() -> str:
+    import z3
+
     return str(z3.get_version_string())
 
 
@@ -158,43 +173,47 @@ class Prover:
         )
         has_bits = any(term.op in smtlib.BIT_OPERATORS for term in inside)
         # Each attempt is an encoding, a solver and the most seconds to spend on it.
-        attempts: list[tuple[Callable[[Term], smtlib.Query], Callable[[], Any], float]] = []
+        attempts: list[tuple[Callable[[Term], smtlib.Query], _Engine, float]] = []
         if has_bits and (width := smtlib.bit_width(formula)):
-            attempts.append((lambda f: smtlib.over_bit_vectors(f, width), lambda: z3.SolverFor("QF_BV"), inf))
+            attempts.append((partial(smtlib.over_bit_vectors, width=width), _Engine.BIT_VECTORS, inf))
         if divides:
-            attempts.append((smtlib.over_congruence, z3.SimpleSolver, time_limits.CONGRUENCE_ATTEMPT))
+            attempts.append((smtlib.over_congruence, _Engine.SIMPLE, time_limits.CONGRUENCE_ATTEMPT))
         brief = time_limits.NONLINEAR_ATTEMPT if nonlinear else time_limits.LINEAR_ATTEMPT
-        attempts.append((smtlib.over_integers, z3.SimpleSolver, brief))
-        attempts.append((smtlib.over_integers, z3.Solver, inf))
+        attempts.append((smtlib.over_integers, _Engine.SIMPLE, brief))
+        attempts.append((smtlib.over_integers, _Engine.FULL, inf))
 
         answer: Answer = GaveUp("timeout")
-        for encode, solver, seconds in attempts:
+        for encode, engine, seconds in attempts:
             if self.time_left <= 0:
                 return GaveUp("timeout")
-            answer = self._attempt(formula, encode(formula), solver, min(seconds, self.time_left))
+            answer = self._attempt(formula, encode(formula), engine, min(seconds, self.time_left))
             if not isinstance(answer, GaveUp):
                 self.answers += 1
                 break
         return answer
 
-    def _attempt(
-        self, formula: Term, query: smtlib.Query, solver: Callable[[], Any], seconds: float
-    ) -> Answer:
+    def _attempt(self, formula: Term, query: smtlib.Query, engine: _Engine, seconds: float) -> Answer:
         """Z3's timeout goes by the clock, so a query that had too little of the processor is asked again.
 
         Its resource limit is no substitute, since the units that it counts in a second vary sixfold.
         """
         started = thread_time()
-        answer = self._ask(formula, query, solver(), seconds)
+        answer = self._ask(formula, query, engine, seconds)
         used = thread_time() - started
         if answer == GaveUp("timeout") and 0 < used < UNDISTURBED * seconds:
             stretched = min(seconds * seconds / used, self._deadline - monotonic())
             if stretched > seconds:
-                return self._ask(formula, query, solver(), stretched)
+                return self._ask(formula, query, engine, stretched)
         return answer
 
-    def _ask(self, formula: Term, query: smtlib.Query, solver: Any, seconds: float) -> Answer:
-        solver.set("timeout", max(1, int(min(seconds, 10**6) * 1000)))
+    def _ask(self, formula: Term, query: smtlib.Query, engine: _Engine, seconds: float) -> Answer:
+        import z3
+
+        if engine is _Engine.BIT_VECTORS:
+            solver = z3.SolverFor("QF_BV")
+        else:
+            solver = z3.SimpleSolver() if engine is _Engine.SIMPLE else z3.Solver()
+        solver.set(timeout=max(1, int(min(seconds, 10**6) * 1000)), ctrl_c=not is_interruptible())
         solver.from_string(query.text)
         status = solver.check()
         if self.emit is not None:
@@ -211,6 +230,8 @@ class Prover:
 
 
 def _read_model(formula: Term, query: smtlib.Query, found: Any) -> Model:
+    import z3
+
     declarations = {declaration.name(): declaration for declaration in found.decls()}
     model = Model()
 
