@@ -3,7 +3,6 @@
 import ast
 import os
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from xeprove.results.errors import InputError, read_text, suggestion
@@ -20,6 +19,7 @@ SHIPPED = {
 }
 MAX_LAYERS = 16
 
+_SETS = Path(__file__).absolute().with_name("sets")
 # A function of `reference` is a hook when its docstring starts with this word.
 _HOOK_MARK = "Hook."
 
@@ -27,8 +27,7 @@ _HOOK_MARK = "Hook."
 @cache
 def shipped_files(name: str) -> tuple[RuleFile, ...]:
     """The files of a shipped set, the one for layouts first."""
-    found = [entry for entry in (files(__package__) / "sets" / name).iterdir() if entry.name.endswith(".py")]
-    found.sort(key=lambda entry: (entry.name != "layout.py", entry.name))
+    found = sorted((_SETS / name).glob("*.py"), key=lambda entry: (entry.name != "layout.py", entry.name))
     parts = tuple(
         parse_rules(entry.read_text("utf-8"), f"{name}/{entry.name}", shipped=True) for entry in found
     )
@@ -39,7 +38,7 @@ def shipped_files(name: str) -> tuple[RuleFile, ...]:
 
 def is_shipped(file: str) -> bool:
     """Whether the path leads into the folder of the shipped sets."""
-    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(str(files(__package__) / "sets")))
+    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(_SETS))
 
 
 @cache

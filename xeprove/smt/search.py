@@ -6,10 +6,10 @@ whatever Z3 finds. Only the caller's own test decides that an instance fails.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.smt import logic, terms
@@ -36,8 +36,7 @@ class Effort(Enum):
     FULL = auto()
 
 
-@dataclass(frozen=True)
-class _Setting:
+class _Setting(NamedTuple):
     """Values for one group of sizes, and the case and free values that they came from."""
 
     values: tuple[int, ...]

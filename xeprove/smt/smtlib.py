@@ -1,8 +1,7 @@
 """Writes a formula as stand-alone SMT-LIB 2, over integers or over bit-vectors."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from xeprove.smt.rewrite import subterms
 from xeprove.smt.terms import Int, Term, range_of
@@ -14,8 +13,7 @@ _SPELT_BITS = 64
 _CONNECTIVES = {"not": "not", "all": "and", "any": "or", "ite": "ite"}
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     text: str
     # The symbol of each variable, and of each function by (name, low, high) and arity.
     symbols: dict[Any, str]

@@ -1,8 +1,7 @@
 """The claims that are plain formulas: each must hold for every id and round."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import DistributionLevel
@@ -40,8 +39,7 @@ _POSITION = variable("position")
 _VALUE = tuple(variable(f"value{dim}") for dim in range(MAX_RANK))
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(NamedTuple):
     formula: Bool
     box: Box
     # Where a counterexample lies: the id first. These are made as small as they can be, in turn.

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.properties.layout.goals import covers
@@ -93,8 +93,7 @@ def _owned_like(
         yield and_(in_range, substitute(holds, choice))
 
 
-@dataclass(frozen=True)
-class Heaviest:
+class Heaviest(NamedTuple):
     """The start of a tile that is held as often as any, or at least more than once."""
 
     start: tuple[int, ...]

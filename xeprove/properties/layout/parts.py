@@ -1,6 +1,6 @@
 """Splits a level's tiles into parts that do not depend on one another."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xeprove.properties.layout.starts import Starts
 from xeprove.rules.lang.rounds import Piece
@@ -13,8 +13,7 @@ from xeprove.smt.solver import Prover
 from xeprove.xegpu.layout import Sizes
 
 
-@dataclass(frozen=True)
-class TileFamily:
+class TileFamily(NamedTuple):
     """A tile start for each setting of the digits where `present` holds."""
 
     box: Box
@@ -22,8 +21,7 @@ class TileFamily:
     present: Bool = True
 
 
-@dataclass(frozen=True)
-class Projection:
+class Projection(NamedTuple):
     """The tiles of a level, seen along some of its dimensions, which may be none."""
 
     dims: tuple[int, ...]

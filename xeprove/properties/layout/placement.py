@@ -1,9 +1,9 @@
 """Who holds which tile, for known sizes, worked out with no solver. Counterexamples replay on this."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.goals import covers
@@ -26,8 +26,7 @@ _MAX_LISTED = 100_000
 Point = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Held:
+class Held(NamedTuple):
     id: int
     start: Point
     # The round, as values of the counters, for tracing.

@@ -5,10 +5,9 @@ setting of the sizes that meets the hypothesis falls in some case.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 from math import gcd
-from typing import Any
+from typing import Any, NamedTuple
 
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool, conjuncts, disjuncts, not_
@@ -25,8 +24,7 @@ _COMPARISONS = ("zero", "nonneg")
 Substitution = dict[Term, Int]
 
 
-@dataclass(frozen=True)
-class SizeCase:
+class SizeCase(NamedTuple):
     # The terms that were given, over the sizes of this case.
     terms: tuple[Any, ...]
     # What is known besides.

@@ -226,8 +226,8 @@ class Frame:
         if new is term:
             return self._simplify(term)
         # Rebuilding may have made new divisions or comparisons.
-        (new,) = self.normal([new])
-        return new
+        result: Int = self.normal([new])[0]
+        return result
 
     def _simplify(self, term: Term) -> Int:
         match term.op, term.args:
