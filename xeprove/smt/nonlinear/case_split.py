@@ -142,14 +142,20 @@ def split_cases(
 State = tuple[list[Any], list[Any]]
 
 
-def _step(
-    prover: Prover, pending: list[Bool], roots: list[Int], digits: Collection[Term]
-) -> SizeCase | list[State]:
+def _normal_facts(prover: Prover, pending: Sequence[Bool]) -> Sequence[Bool]:
+    """Conjuncts that say the same, in normal form. The inequalities among them simplify the others."""
     facts = conjuncts(logic.all_of(Frame(prover, {}).normal(pending)))
     inequalities = [fact for fact in facts if is_inequality(fact)]
     if inequalities:
         others = Frame(prover, {}, inequalities).normal(fact for fact in facts if not is_inequality(fact))
         facts = conjuncts(logic.all_of([*inequalities, *others]))
+    return facts
+
+
+def _step(
+    prover: Prover, pending: list[Bool], roots: list[Int], digits: Collection[Term]
+) -> SizeCase | list[State]:
+    facts = prover.remember(("normal facts", *pending), lambda: _normal_facts(prover, pending))
     if any(fact is False for fact in facts):
         return []
 
@@ -183,7 +189,7 @@ def _step(
     return SizeCase(tuple(roots), tuple(facts))
 
 
-def _substituted(change: Substitution, facts: list[Bool], roots: list[Int]) -> State:
+def _substituted(change: Substitution, facts: Sequence[Bool], roots: list[Int]) -> State:
     # The value that stands for a variable has to lie in that variable's range.
     ranges = [
         logic.settled(compare)

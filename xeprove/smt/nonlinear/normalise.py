@@ -144,16 +144,19 @@ class Frame:
     def _decide_nonneg(self, value: Term) -> bool:
         self.prover.tick()
         highest = self.ceiling(-value)
+        passes_test = highest is not None and _never_negative(-highest)
+        if not passes_test and not self._inequalities:
+            return False
         opposite = logic.and_(logic.lt(value, 0), inside(self.box, value))
-        if highest is not None and _never_negative(-highest):
+        if passes_test:
             # Z3 is asked to confirm. Only its disagreement stops the step.
-            return not self.prover.remember(
+            is_disputed = self.prover.remember(
                 ("disputed", opposite),
                 lambda: isinstance(self.prover.solve(opposite, limit=time_limits.CONFIRM_CONDITION), Sat),
-            ) or self.prover.proves(
-                logic.not_(opposite), *self._inequalities, limit=time_limits.DERIVE_CONDITION
             )
-        return bool(self._inequalities) and self.prover.proves(
+            if not is_disputed:
+                return True
+        return self.prover.proves(
             logic.not_(opposite), *self._inequalities, limit=time_limits.DERIVE_CONDITION
         )
 
