@@ -70,10 +70,9 @@ class Starts:
         """All that a proof can depend on, as an object that is quick to compare."""
         evaluation = self.evaluation
         pieces = tuple(tuple(vars(piece).values()) for piece in self.pieces)
+        results = frozenset(evaluation.results)
         # A frozenset keeps its hash.
-        return frozenset(
-            [(self.id, pieces, self.length, evaluation.safe, evaluation.loops, evaluation.results)]
-        )
+        return frozenset([(self.id, pieces, self.length, evaluation.safe, evaluation.loops, results)])
 
     @property
     def ids(self) -> Box:
