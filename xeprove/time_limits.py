@@ -43,7 +43,7 @@ QUICK_QUERY = 2.0
 # For one query of a search over sizes, and for one instance that it tries.
 SEARCH_QUERY = 3.0
 SEARCH_INSTANCE = 3.0
-# For a theorem that would settle many checks at once.
+# For a theorem that would decide many checks at once.
 SHARED_THEOREM = 5.0
 # For proving that a rule refuses nothing sound, or for finding what it does refuse.
 COMPLETENESS = 5.0

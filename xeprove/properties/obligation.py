@@ -18,6 +18,8 @@ from xeprove.smt.search import Effort
 from xeprove.smt.solver import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
 from xeprove.smt.terms import TooLargeError
 
+NO_PROOF = "the normaliser and Z3 found no proof"
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -56,7 +58,7 @@ class Unsupported(Unknown):
 
 
 def conclude(prover: Prover, claim: Claim, outcomes: Iterable[Proved | Refuted | Unknown]) -> Finding:
-    """The first refutation, or else the first doubt, or else a proof if that is not vacuous.
+    """The first refutation, or else the first unknown, or else a proof if that is not vacuous.
 
     The outcomes are drawn one at a time, within the time limit for one property.
     """
@@ -66,7 +68,7 @@ def conclude(prover: Prover, claim: Claim, outcomes: Iterable[Proved | Refuted |
 def _conclude(prover: Prover, claim: Claim, outcomes: Iterable[Proved | Refuted | Unknown]) -> Finding:
     before = prover.answers
     proofs: list[Proved] = []
-    doubts: list[Unknown] = []
+    undecided: list[Unknown] = []
     for outcome in outcomes:
         if isinstance(outcome, Refuted):
             return Finding(
@@ -75,10 +77,10 @@ def _conclude(prover: Prover, claim: Claim, outcomes: Iterable[Proved | Refuted 
         if isinstance(outcome, Proved):
             proofs.append(outcome)
         else:
-            doubts.append(outcome)
-    if doubts:
-        verdict = Verdict.UNSUPPORTED if isinstance(doubts[0], Unsupported) else Verdict.UNKNOWN
-        return Finding(claim.name, verdict, doubts[0].reason)
+            undecided.append(outcome)
+    if undecided:
+        verdict = Verdict.UNSUPPORTED if isinstance(undecided[0], Unsupported) else Verdict.UNKNOWN
+        return Finding(claim.name, verdict, undecided[0].reason)
     method = "normaliser, Z3" if prover.answers > before else "normaliser"
     match first_input(proof.find_input() if proof.find_input else Sat(Model()) for proof in proofs):
         case Unsat():
@@ -136,7 +138,7 @@ def discharge(
             if prove() or isinstance(find_input(), Unsat):
                 return Proved(find_input)
             prover.tick()
-            reason = "the normaliser and Z3 found no proof"
+            reason = NO_PROOF
             break
         if is_first and (refuted := refute(Effort.SMALLEST)):
             return refuted

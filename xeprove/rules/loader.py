@@ -12,8 +12,8 @@ from xeprove.rules.lang.syntax import MAX_RULE_BYTES, RuleFile, parse_rules
 DEFAULT = "reference"
 SHIPPED = {
     "reference": "Sound rules: what a layout or an access should mean.",
-    "llvm22": "LLVM 22.1, faults included. Checked against mlir-opt 22.1.8.",
-    "llvm23-dev": "LLVM main of mid-2026, faults included. Read, not run.",
+    "llvm22": "LLVM 22.1, bugs included. Checked against mlir-opt 22.1.8.",
+    "llvm23-dev": "LLVM main of mid-2026, bugs included. Read, not run.",
     "llvm23": "LLVM 23.1, bugs included. Tested against the functions of 23.1.4.",
     "llvm24-dev": "LLVM main at commit 7e3c57157096, bugs included. Tested against its functions.",
 }
@@ -68,10 +68,10 @@ def load_rules(name: str | Path = DEFAULT) -> RuleSet:
     """A shipped rule set by its name, or the one in a rule file."""
     if isinstance(name, str) and name in SHIPPED:
         return _load_shipped(name)
-    return RuleSet(_apart(str(name)), _layers(str(name), shipped=False), hooks())
+    return RuleSet(_unambiguous(str(name)), _layers(str(name), shipped=False), hooks())
 
 
-def _apart(file: str) -> str:
+def _unambiguous(file: str) -> str:
     """A spelling of the path that is not the name of a shipped file, such as "reference/layout.py"."""
     folder = file.partition("/")[0]
     is_taken = folder in SHIPPED and any(part.file == file for part in shipped_files(folder))
@@ -89,7 +89,11 @@ def _layers(name: str, shipped: bool, depth: int = 0) -> list[tuple[RuleFile, ..
     if not shipped and not Path(name).exists():
         hint = suggestion(Path(name).name, SHIPPED)
         raise InputError(f"'{name}' is neither a rule file nor a shipped rule set{hint}")
-    parts = shipped_files(name) if shipped else (parse_rules(read_text(name, MAX_RULE_BYTES), _apart(name)),)
+    parts = (
+        shipped_files(name)
+        if shipped
+        else (parse_rules(read_text(name, MAX_RULE_BYTES), _unambiguous(name)),)
+    )
     parent, line = next((part.extends for part in parts if part.extends), (DEFAULT, 1))
     if depth >= MAX_LAYERS:
         raise InputError(f"`extends` goes in a circle, or more than {MAX_LAYERS} files deep", name, line)

@@ -29,22 +29,22 @@ def compiled(roots: Sequence[Int], unknowns: Sequence[Term]) -> Function:
     names = {each: f"x{n}" for n, each in enumerate(unknowns)}
     lines = [f"def function({', '.join(names.values())}):"]
 
-    def spelt(value: Int) -> str:
+    def text(value: Int) -> str:
         return names[value] if isinstance(value, Term) else f"({value!r})"
 
     for term in subterms(*roots):
         if term in names:
             continue
         if term.op == "poly":
-            products = [" * ".join(map(spelt, (coefficient, *atoms))) for atoms, coefficient in term.data]
+            products = [" * ".join(map(text, (coefficient, *atoms))) for atoms, coefficient in term.data]
             expression = " + ".join(products) if len(products) < 100 else f"sum(({', '.join(products)}))"
         elif term.op in _CONNECTIVES:
-            expression = _CONNECTIVES[term.op].join(map(spelt, term.args))
+            expression = _CONNECTIVES[term.op].join(map(text, term.args))
         else:
-            expression = _TEMPLATES[term.op].format(*map(spelt, term.args))
+            expression = _TEMPLATES[term.op].format(*map(text, term.args))
         names[term] = f"x{len(names)}"
         lines.append(f" {names[term]} = {expression}")
-    lines.append(f" return ({''.join(f'{spelt(root)}, ' for root in roots)})")
+    lines.append(f" return ({''.join(f'{text(root)}, ' for root in roots)})")
     scope: dict[str, Function] = {}
     exec("\n".join(lines), {"__builtins__": {"sum": sum}}, scope)
     return scope["function"]

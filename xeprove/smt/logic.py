@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
+from typing import cast
 
 from xeprove.smt.terms import Int, Term, key_of, node, range_of, recent
 
@@ -28,7 +29,7 @@ def nonneg(value: Int) -> Bool:
         return not_(zero(rest))
     if isinstance(rest := -value, Term) and rest.op == "mod" and rest.range[0] == 0:
         return zero(rest)
-    # One spelling for a comparison and its opposite, so that `all_of` sees them cancel.
+    # One form for a comparison and its opposite, so that `all_of` sees them cancel.
     return not_(node("nonneg", (-value - 1,))) if _leads_negative(value) else node("nonneg", (value,))
 
 
@@ -60,6 +61,14 @@ def within(value: Int, low: Int, high: Int) -> Bool:
     return and_(le(low, value), lt(value, high))
 
 
+def in_range_of(variable: Term, value: Int) -> Bool:
+    """The value lies in the variable's range, and so may stand for it."""
+    low, high = variable.range
+    above = not isinstance(low, int) or settled(le(low, value))
+    below = not isinstance(high, int) or settled(le(value, high))
+    return and_(above, below)
+
+
 def all_equal(left: Sequence[Int], right: Sequence[Int]) -> Bool:
     return len(left) == len(right) and all_of(map(eq, left, right))
 
@@ -73,7 +82,7 @@ def not_(formula: Bool) -> Bool:
 
 def parts(formula: Term) -> tuple[Term, ...]:
     """The operands of a connective, none of which is a constant."""
-    return formula.args  # type: ignore[return-value]
+    return cast("tuple[Term, ...]", formula.args)
 
 
 def _connect(op: str, neutral: bool, formulas: Iterable[Bool]) -> Bool:

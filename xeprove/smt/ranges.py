@@ -40,8 +40,8 @@ def total(parts: Iterable[Range]) -> Range:
 def product(a: Range, b: Range) -> Range:
     if a[0] >= 0 and b[0] >= 0 and a[1] and b[1]:
         return _widened(a[0] * b[0], a[1] * b[1])
-    corners = [x * y if x and y else 0 for x in a for y in b]
-    return _widened(min(corners), max(corners))
+    ends = [x * y if x and y else 0 for x in a for y in b]
+    return _widened(min(ends), max(ends))
 
 
 def _floor(a: End, b: End) -> End:

@@ -84,13 +84,13 @@ def recombined(value: Int) -> Int:
     """Puts digits back together with a % b = a - b * (a / b), where that shortens a sum."""
     if not isinstance(value, Term) or value.op != "poly":
         return value
-    spelt = [
+    expanded = [
         atom.args[0] - atom.args[1] * terms.div(*atom.args)
         if isinstance(atom, Term) and atom.op == "mod"
         else atom
         for atom in value.args
     ]
-    candidate = rebuild(value, spelt)
+    candidate = rebuild(value, expanded)
     return candidate if len(terms.polynomial(candidate)) < len(value.data) else value
 
 

@@ -1,22 +1,23 @@
 """Writes a formula as stand-alone SMT-LIB 2, over integers or over bit-vectors."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import NamedTuple
 
 from xeprove.smt.rewrite import subterms
 from xeprove.smt.terms import Int, Term, range_of
 
 BIT_OPERATORS = frozenset({"bitand", "bitor", "bitxor"})
 
-# A bit operator is spelt out over integers when one operand has at most this many bits.
-_SPELT_BITS = 64
+# A bit operator is expanded bit by bit over integers when one operand has at most this many bits.
+_EXPANDED_BITS = 64
 _CONNECTIVES = {"not": "not", "all": "and", "any": "or", "ite": "ite"}
 
 
 class Query(NamedTuple):
     text: str
     # The symbol of each variable, and of each function by (name, low, high) and arity.
-    symbols: dict[Any, str]
+    symbols: dict[Hashable, str]
 
 
 class _Integers:
@@ -40,7 +41,7 @@ class _Integers:
         return f"(ite (> {b} 0) (mod {a} {b}) (ite (= {b} 0) {a} (- (mod (- {a}) (- {b})))))"
 
     def bits(self, term: Term, a: str, b: str) -> str:
-        highs = [high for low, high in map(range_of, term.args) if low >= 0 and high < 2**_SPELT_BITS]
+        highs = [high for low, high in map(range_of, term.args) if low >= 0 and high < 2**_EXPANDED_BITS]
         if highs:
             places = [2**bit for bit in range(int(min(highs)).bit_length())]
             both = "(+ 0 0 {})".format(
@@ -116,7 +117,7 @@ def over_bit_vectors(formula: Term, width: int) -> Query:
 
 
 def _write(formula: Term, theory: _Integers) -> Query:
-    symbols: dict[Any, str] = {}
+    symbols: dict[Hashable, str] = {}
     names: dict[Term, str] = {}
     bindings: list[str] = []
 

@@ -66,7 +66,7 @@ def z3_version() -> str:
 
 
 class Prover:
-    """A solver with a time budget and a memory of what it has settled.
+    """A solver with a time budget and a memory of its results.
 
     With `emit`, each query is also written there: the unsatisfiable ones, on which proofs rest, at
     the top, and the others under `unproved/`.

@@ -164,6 +164,11 @@ def variable(name: str, low: End = -inf, high: End = inf) -> Term:
     return node("var", (), (name, low, high))
 
 
+def primed_copy(unknown: Term) -> Term:
+    """Another unknown with the same range: x' for x."""
+    return variable(f"{unknown.data[0]}'", *unknown.range)
+
+
 def below(name: str, bound: int) -> Int:
     """An unknown in [0, bound), or 0 when that is the only choice."""
     return 0 if bound == 1 else variable(name, 0, bound - 1)

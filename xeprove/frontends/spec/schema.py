@@ -1,4 +1,4 @@
-"""The JSON Schema of specs, and its complaints in the user's terms."""
+"""The JSON Schema of specs, and its errors in the user's terms."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -87,7 +87,7 @@ def _validator(kind: str | None, top_level: bool, explains: bool) -> Callable[[o
 
 
 def validate(node: Node, kind: str | None, top_level: bool = False) -> None:
-    """Raise the first complaint about a check of this kind, or with None about a file's own keys."""
+    """Raise the first error in a check of this kind, or with None in a file's own keys."""
     # A validator that explains is slow to compile, so it is made only for a spec that needs it.
     with suppress(fastjsonschema.JsonSchemaValueException):
         _validator(kind, top_level, explains=False)(node.value)

@@ -114,8 +114,11 @@ class Values:
         if not isinstance(node.value, dict):
             return _pasted(node, rank).layout
         if "slice" not in node and "dims" not in node:
-            sizes = [self.sizes(node[name]) if name in node else None for name in SIZE_FIELDS]
-            return Layout(*sizes, integers(node["order"]) if "order" in node else None)  # type: ignore[arg-type,call-arg]
+            sg_layout, sg_data, inst_data, lane_layout, lane_data = (
+                self.sizes(node[name]) if name in node else None for name in SIZE_FIELDS
+            )
+            order = integers(node["order"]) if "order" in node else None
+            return Layout(sg_layout, sg_data, inst_data, lane_layout, lane_data, order)
         if node.entries.keys() != {"slice", "dims"}:
             raise node.error("a slice has exactly the keys 'slice' and 'dims': {slice: {...}, dims: [0]}")
         parent = self.layout(node["slice"])

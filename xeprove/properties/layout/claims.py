@@ -56,25 +56,24 @@ class LayoutClaim(Claim):
 
 
 def layout_claim(name: str) -> LayoutClaim:
-    extra: dict[str, Any] = {"hooks": HOOKS[name]} if name in HOOKS else {}
-    if name in names.OF_TILES:
-        extra |= {
-            "applies": LayoutProblem.is_defined,
-            "premise": lambda problem: problem.where_defined,
-            "assumptions": (WHERE_DEFINED,),
-        }
-    if name == names.DEFINED:
-        extra |= {
-            "applies": lambda problem: problem.is_small,
-            "assumptions": (SMALL_SIZES,),
-        }
-    return LayoutClaim(
+    claim = LayoutClaim(
         name,
         names.CLAIMS[name],
         lambda problem: problem.decide(name),
         lambda problem, violation: replay(problem, name, violation),
-        **extra,
     )
+    if name in HOOKS:
+        claim = replace(claim, hooks=HOOKS[name])
+    if name in names.OF_TILES:
+        return replace(
+            claim,
+            applies=LayoutProblem.is_defined,
+            premise=lambda problem: problem.where_defined,
+            assumptions=(WHERE_DEFINED,),
+        )
+    if name == names.DEFINED:
+        return replace(claim, applies=lambda problem: problem.is_small, assumptions=(SMALL_SIZES,))
+    return claim
 
 
 def decide_claim(problem: LayoutProblem, claim: LayoutClaim, parameters: Parameters) -> Finding:

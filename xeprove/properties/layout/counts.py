@@ -1,10 +1,11 @@
 """Shows coverage, and bounds the copies of a tile, for any sizes. Failure here refutes nothing."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any, TypeVar
 
 from xeprove.properties.layout.goals import covers, primed
-from xeprove.properties.layout.parts import Projection
+from xeprove.properties.layout.projections import Projection
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_equal, all_of, conjuncts, eq, implies, le, lt
 from xeprove.smt.nonlinear.digits import (
@@ -24,6 +25,13 @@ from xeprove.smt.terms import Int, Term, ceil_div, variable
 
 T = TypeVar("T")
 Terms = list[Any]
+
+
+class _Copies(Enum):
+    """How often each tile is held."""
+
+    ONE = auto()
+    WITHIN_ALLOWANCE = auto()
 
 
 def _cases(
@@ -56,7 +64,7 @@ def copies(prover: Prover, projection: Projection, hypothesis: Bool, allowance: 
     found = _cases(prover, projection, hypothesis, _copies, allowance)
     if found is None:
         return None
-    return 1 if all(each is True for each in found) else allowance
+    return 1 if all(each is _Copies.ONE for each in found) else allowance
 
 
 def _injective(frame: Frame, start: Terms, tile: Terms) -> bool:
@@ -74,22 +82,24 @@ def _injective(frame: Frame, start: Terms, tile: Terms) -> bool:
     if not digits:
         return True
     rest = {each: box[each] for each in digits}
-    copy: dict[Term, Any] = dict(zip(digits, primed([], rest)[1]))
+    copy = dict(zip(digits, primed([], rest)[1]))
     same = implies(all_equal(start, substitute_all(start, copy)), all_equal(digits, list(copy.values())))
     return Frame(frame.prover, {**box, **{copy[each]: box[each] for each in digits}}, frame.facts).proves(
         same
     )
 
 
-def _copies(frame: Frame, start: Terms, tile: Terms, shape: Terms, extra: Terms) -> bool | None:
-    """True when each tile is held once, False when within the allowance."""
+def _copies(frame: Frame, start: Terms, tile: Terms, shape: Terms, extra: Terms) -> _Copies | None:
+    """None if neither bound is shown."""
     (allowance,) = extra
     for _ in range(len(frame.box) + 1):
         if _injective(frame, start, tile):
             # The copies of a tile then differ only in the digits that it does not mention.
             count = terms.product(bound for each, bound in frame.box.items() if each not in variables(*start))
-            return count == 1 if frame.proves(le(count, allowance)) else None
-        # Round a digit's range up to whole periods. That only adds holders.
+            if not frame.proves(le(count, allowance)):
+                return None
+            return _Copies.ONE if count == 1 else _Copies.WITHIN_ALLOWANCE
+        # Round a digit's range up to whole periods. That only adds copies.
         for old, period in periods(frame, start):
             frame, start = split(frame, start, old, period, ceil_div(frame.box[old], period))
             start = straighten(frame, start)
@@ -120,7 +130,7 @@ def _by_witness(frame: Frame, start: Terms, tile: Terms, shape: Terms) -> bool:
     for dim, x in enumerate(start):
         strides = [pair for pair in linear_part(frame, without_remainders(x)).items() if guess[pair[0]] == 0]
         steps = [c for _, c in strides]
-        strides.sort(key=lambda pair: sum(exact_quotient(pair[1], c) is not None for c in steps))
+        strides.sort(key=lambda pair: sum(1 for c in steps if exact_quotient(pair[1], c) is not None))
         # element = rest + sum of stride * digit, where only the last digit is unbounded
         parts: list[Int] = []
         unit: Int = 1

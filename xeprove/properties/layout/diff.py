@@ -6,10 +6,10 @@ from xeprove.properties.layout.claims import LayoutClaim
 from xeprove.properties.layout.explanation import Explanation, checked
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
 from xeprove.properties.layout.levels import DistributionLevel, as_written
+from xeprove.properties.layout.list_difference import lists_differ
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.placement import Placement
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.two_lists import lists_differ
 from xeprove.properties.obligation import Unknown
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.rules.lang.trace import trace

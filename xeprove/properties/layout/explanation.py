@@ -13,13 +13,13 @@ from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.results.counterexample import Counterexample, OwnershipMap, Trace
 from xeprove.results.errors import InternalError
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.rules.lang.trace import spell, spell_hazard, trace
+from xeprove.rules.lang.trace import describe_step, spell_hazard, trace
 from xeprove.smt.enumeration import solutions
 from xeprove.smt.logic import all_equal, and_, not_
 from xeprove.smt.rewrite import variables
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
 
-# How many items of a list are spelt out.
+# How many items of a list are shown.
 SHOWN = 6
 
 
@@ -52,6 +52,7 @@ def counterexample(
 def checked(
     explanation: Explanation | None, problem: LayoutProblem, name: str, violation: Violation
 ) -> Explanation | None:
+    """The explanation, with its level noted. A violation that is certain must have replayed."""
     if explanation is None and violation.is_certain:
         subject = f"{problem.written} on {shape_text(problem.shape)}"
         raise InternalError(f"the counterexample to {name} for {subject} does not replay")
@@ -65,7 +66,7 @@ def checked(
     return explanation
 
 
-def point(values: Sequence[Any]) -> str:
+def point(values: Sequence[object]) -> str:
     return str(values[0]) if len(values) == 1 else f"({', '.join(map(str, values))})"
 
 
@@ -74,7 +75,7 @@ def extent(start: Point, tile: Sizes) -> str:
 
 
 def listing(items: Sequence[str]) -> str:
-    return (", ".join(items[:SHOWN]) or "nothing") + ", ..." * (len(items) > SHOWN)
+    return ", ".join([*items[:SHOWN], "..."] if len(items) > SHOWN else items) or "nothing"
 
 
 def traced(placement: Placement, held: Held, title: str) -> Trace:
@@ -96,7 +97,7 @@ def undefined(placement: Placement, id: int, overflow: bool = True) -> tuple[str
         return None
     causes = [spell_hazard(each, model) for each in evaluation.hazards if not model[each.safe]]
     causes += [
-        f"{spell(each, model)} is outside [0, 2^63)"
+        f"{describe_step(each, model)} is outside [0, 2^63)"
         for each in evaluation.operations
         if model[each.guard] and not 0 <= model[each.result] < goals.INDEX_LIMIT
     ]

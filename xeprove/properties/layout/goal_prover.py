@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from xeprove.properties.layout import goals
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.levels import DistributionLevel
-from xeprove.properties.layout.outcomes import PROVED, STUCK, Outcome, Violation, first_failure
+from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts
-from xeprove.properties.obligation import Unknown
+from xeprove.properties.obligation import NO_PROOF, Unknown
 from xeprove.smt.logic import Bool, all_of, and_, conjuncts, not_
 from xeprove.smt.nonlinear.normalise import inside
 from xeprove.smt.nonlinear.tactic import always
@@ -39,7 +39,7 @@ class GoalProver:
             return PROVED
         violated = and_(not_(goal.formula), inside(goal.box), goal.given, hypothesis)
         if self.symbolic:
-            return Unknown(STUCK, (violated,))
+            return Unknown(NO_PROOF, (violated,))
         answer = self.prover.smallest(violated, goal.where)
         if isinstance(answer, Sat):
             return Violation(level, tuple(answer.model.evaluate(goal.where)), path)

@@ -28,7 +28,7 @@ from xeprove.smt.logic import (
 from xeprove.smt.nonlinear.digits import digit
 from xeprove.smt.nonlinear.normalise import Box
 from xeprove.smt.rewrite import substitute, substitute_all, variables
-from xeprove.smt.terms import Int, Term, div_mod, key_of, recent, variable
+from xeprove.smt.terms import Int, Term, div_mod, key_of, primed_copy, recent, variable
 from xeprove.xegpu.layout import MAX_RANK, Sizes
 
 INDEX_LIMIT = 2**63
@@ -55,7 +55,7 @@ def covers(start: Sizes, tile: Sizes, element: Sizes) -> Bool:
 def primed(roots: list[Int], box: Box) -> tuple[list[Any], Box]:
     """The same terms over a second copy of the digits."""
     digits = {each: None for each in (*box, *variables(*roots)) if is_digit(each)}
-    copies = {each: variable(f"{each.data[0]}'", *each.range) for each in digits}
+    copies = {each: primed_copy(each) for each in digits}
     return substitute_all(roots, copies), {copies[each]: bound for each, bound in box.items()}
 
 
@@ -184,5 +184,5 @@ def _agrees(p: Piece, q: Piece) -> Bool:
     assert p.position is not None and q.position is not None
     present = and_(q.guard, all_of(map(lt, q.counters, q.counts)))
     claim = implies(and_(present, eq(q.position, _POSITION)), all_equal(q.value, _VALUE[: len(q.value)]))
-    own: dict[Term, Int] = {each: variable(f"{each.data[0]}'", *each.range) for each in q.counters}
+    own: dict[Term, Int] = {each: primed_copy(each) for each in q.counters}
     return substitute(claim, {**own, _POSITION: p.position, **dict(zip(_VALUE, p.value))})

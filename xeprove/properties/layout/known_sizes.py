@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.properties.layout.goals import covers
-from xeprove.properties.layout.parts import Projection, TileFamily
+from xeprove.properties.layout.projections import Projection, TileFamily
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_equal, all_of, and_, ite, lt, not_, within
 from xeprove.smt.nonlinear.normalise import inside
 from xeprove.smt.rewrite import Model, substitute, substitute_all, variables
 from xeprove.smt.solver import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
-from xeprove.smt.terms import Int, Term, variable
+from xeprove.smt.terms import Int, Term, primed_copy, variable
 
 # The most settings of digits that are written out in one query.
 _MAX_EXPANSION = 4096
@@ -93,7 +93,7 @@ def _owned_like(
         yield and_(in_range, substitute(holds, choice))
 
 
-class Heaviest(NamedTuple):
+class MostCopied(NamedTuple):
     """The start of a tile that is held as often as any, or at least more than once."""
 
     start: tuple[int, ...]
@@ -103,15 +103,15 @@ class Heaviest(NamedTuple):
 
 def _collision(prover: Prover, family: TileFamily, free: list[Term]) -> Answer:
     """Two settings that differ only in the free digits and give one start."""
-    copy: dict[Term, Int] = {each: variable(f"{each.data[0]}'", *each.range) for each in free}
+    copy: dict[Term, Int] = {each: primed_copy(each) for each in free}
     also, *other = substitute_all([_present(family), *family.start], copy)
     differ = not_(all_equal(free, list(copy.values())))
     return prover.solve(_present(family), also, all_equal(family.start, other), differ)
 
 
-def heaviest(prover: Prover, projection: Projection) -> Heaviest:
+def most_copied(prover: Prover, projection: Projection) -> MostCopied:
     target = _point(projection, "start", bounded=False)
-    holders: list[Int] = []
+    owners: list[Int] = []
     clash = None
     for n, family in enumerate(projection.families):
         free = list({**family.box, **dict.fromkeys(variables(family.present, *family.start))})
@@ -121,20 +121,20 @@ def heaviest(prover: Prover, projection: Projection) -> Heaviest:
         while not isinstance(answer := _collision(prover, family, free), Unsat):
             clash = tuple(answer.model.evaluate(family.start)) if isinstance(answer, Sat) else clash
             fixed.append(free.pop(0))
-            if len(holders) + prod(each.range[1] + 1 for each in fixed) > _MAX_EXPANSION:
-                return Heaviest(clash or tuple(Model().evaluate(family.start)), None)
+            if len(owners) + prod(each.range[1] + 1 for each in fixed) > _MAX_EXPANSION:
+                return MostCopied(clash or tuple(Model().evaluate(family.start)), None)
         holds = and_(_present(family), all_equal(family.start, target))
         for i, values in enumerate(product(*(range(int(each.range[1]) + 1) for each in fixed))):
             own: dict[Term, Int] = {each: variable(f"{each.data[0]}.{n}.{i}", *each.range) for each in free}
-            holders.append(ite(substitute(holds, {**own, **dict(zip(fixed, values))}), 1, 0))
+            owners.append(ite(substitute(holds, {**own, **dict(zip(fixed, values))}), 1, 0))
 
-    count = terms.total(holders)
+    count = terms.total(owners)
     most = 0
     while isinstance(answer := prover.solve(lt(most, count), limit=prover.time_left / 4), Sat):
         most, best = answer.model[count], answer
     if most == 0:
-        return Heaviest(clash or (0,) * len(target), 0 if isinstance(answer, Unsat) else None)
+        return MostCopied(clash or (0,) * len(target), 0 if isinstance(answer, Unsat) else None)
     with prover.budget(time_limits.SHRINK_WITNESS):
         first = prover.smallest(lt(most - 1, count), target)
     model = (first if isinstance(first, Sat) else best).model
-    return Heaviest(tuple(model.evaluate(target)), most if isinstance(answer, Unsat) else None)
+    return MostCopied(tuple(model.evaluate(target)), most if isinstance(answer, Unsat) else None)

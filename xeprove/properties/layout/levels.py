@@ -13,12 +13,17 @@ _PAIRS = (("sg_layout", "sg_data"), ("lane_layout", "lane_data"))
 
 @dataclass(frozen=True)
 class DistributionLevel:
-    """One step of distribution: what the hooks are given, and who the workers are."""
+    """One step of distribution: what the hooks are given, and the ids that own its tiles."""
 
     # "subgroup", "instruction" or "lane".
     name: str
     layout: Layout
     shape: Sizes
+
+    @cached_property
+    def grid(self) -> Sizes:
+        """The grid along the dimensions of the shape."""
+        return self.layout.keep(self.layout.grid)
 
     @cached_property
     def tile(self) -> Sizes:
@@ -41,12 +46,13 @@ class DistributionLevel:
         """
         if as_written(self.layout, self.shape) is None:
             return True
-        sides = zip(self.shape, self.layout.keep(self.layout.grid), self.tile)
+        sides = zip(self.shape, self.grid, self.tile)
         return logic.all_of(
             logic.eq(size % logic.minimum(size, grid * tile), 0) for size, grid, tile in sides
         )
 
     def who(self, id: int) -> str:
+        """The owner with this id, as a message names it."""
         return "the instruction split" if self.name == "instruction" else f"{self.name} {id}"
 
 
@@ -89,11 +95,13 @@ def completed(layout: Layout, shape: Sizes) -> tuple[Layout, Bool]:
         grid = getattr(layout, grid_name)
         if grid and getattr(layout, tile_name) is None:
             extents = dict(zip(layout.kept, shape))
-            tile = [
+            tile = tuple(
                 logic.maximum(extents[d] // size, 1) if d in extents else 1 for d, size in enumerate(grid)
-            ]
+            )
             whole += [logic.eq(extent % grid[dim], 0) for dim, extent in extents.items()]
-            layout = replace(layout, **{tile_name: tuple(tile)})  # type: ignore[arg-type]
+            layout = (
+                replace(layout, sg_data=tile) if tile_name == "sg_data" else replace(layout, lane_data=tile)
+            )
         if left := layout.inst_data or layout.sg_data:
             shape = layout.keep(left)
     return layout, logic.all_of(whole)
@@ -106,7 +114,7 @@ def levels(layout: Layout, shape: Sizes) -> list[DistributionLevel]:
     if layout.sg_layout:
         found.append(DistributionLevel("subgroup", layout, shape))
     if layout.inst_data:
-        # One worker takes every instruction tile in turn.
+        # A single lane takes every instruction tile in turn.
         single = replace(bare, lane_layout=(1,) * layout.rank, lane_data=layout.inst_data)
         found.append(DistributionLevel("instruction", single, found[-1].tile if found else shape))
     if layout.lane_layout:

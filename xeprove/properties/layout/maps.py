@@ -1,12 +1,12 @@
-"""Draws who holds what, as data."""
+"""Builds the maps that show the owners of each element."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 from math import gcd
-from typing import Any
 
-from xeprove.properties.layout.placement import Held, Placement, Point
+from xeprove.properties.layout.levels import DistributionLevel
+from xeprove.properties.layout.placement import Held, Placement, Point, as_point
 from xeprove.results.counterexample import Cell, OwnershipMap
 from xeprove.smt.logic import Bool, all_of, and_, lt
 from xeprove.smt.terms import TooLargeError
@@ -39,8 +39,8 @@ def ownership_maps(
     placements: Mapping[str, Placement], marked: Sequence[Box], size: Span
 ) -> list[OwnershipMap]:
     """One window on one shape, around the first marked box, for each placement by its title."""
-    levels: list[Any] = [each.level for each in placements.values()]
-    shape: Point = levels[0].shape
+    levels = [each.level for each in placements.values()]
+    shape = as_point(levels[0].shape)
     if not shape:
         return []
     focus = marked[0][0] if marked else (0,) * len(shape)
@@ -52,7 +52,7 @@ def ownership_maps(
             edges = [*(x.start[dim] for each in held for x in each), *(box[0][dim] for box in marked)]
             reach = max((box[0][dim] + box[1][dim] for box in marked), default=0)
             small = max(shape[dim], reach) <= min(_BY_ELEMENT, cells)
-            cell = 1 if small else gcd(shape[dim], *(level.tile[dim] for level in levels), *edges)
+            cell = 1 if small else gcd(shape[dim], *(as_point(level.tile)[dim] for level in levels), *edges)
             spans[dim] = _window(shape[dim], cell, cells, focus[dim], reach)
         return spans
 
@@ -74,9 +74,9 @@ def _meets(spans: list[list[Span]], tile: Sizes, start: Sizes) -> Bool:
 
 
 def _drawn(
-    title: str, level: Any, held: list[Held], spans: list[list[Span]], marked: Sequence[Box]
+    title: str, level: DistributionLevel, held: list[Held], spans: list[list[Span]], marked: Sequence[Box]
 ) -> OwnershipMap:
-    shape: Point = level.shape
+    shape, tile = as_point(level.shape), as_point(level.tile)
     plane = [each[0][0] for each in spans[:-2]]
     rows = spans[-2] if len(shape) > 1 else [(0, 1)]
     owners: dict[Point, set[int]] = {}
@@ -84,17 +84,17 @@ def _drawn(
         owners.setdefault(each.start, set()).add(each.id)
 
     def cell(row: Span, column: Span) -> Cell:
-        corner = (*plane, row[0], column[0])[-len(shape) :]
+        first = (*plane, row[0], column[0])[-len(shape) :]
 
         def holds(start: Point, sizes: Point) -> bool:
-            return all(s <= x < s + n for s, x, n in zip(start, corner, sizes))
+            return all(s <= x < s + n for s, x, n in zip(start, first, sizes))
 
-        ids = sorted({id for start, each in owners.items() if holds(start, level.tile) for id in each})
+        ids = sorted({id for start, each in owners.items() if holds(start, tile) for id in each})
         return Cell(tuple(ids), any(holds(*box) for box in marked), not holds((0,) * len(shape), shape))
 
     notes = [f"at index {plane} of the leading dimensions"] if plane else []
     if any(each[0][0] > 0 or each[-1][1] < extent for each, extent in zip(spans[-2:], shape[-2:])):
         notes.append("only part of the shape is shown")
     cells = tuple(tuple(cell(row, column) for column in spans[-1]) for row in rows)
-    worker = "subgroup" if level.name == "subgroup" else "lane"
-    return OwnershipMap(title, worker, shape, tuple(rows), tuple(spans[-1]), cells, "; ".join(notes))
+    owner = "subgroup" if level.name == "subgroup" else "lane"
+    return OwnershipMap(title, owner, shape, tuple(rows), tuple(spans[-1]), cells, "; ".join(notes))

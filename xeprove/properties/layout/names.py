@@ -23,5 +23,7 @@ CLAIMS = {
 }
 PROPERTIES = tuple(CLAIMS)
 
+# These are claimed of every layout that is well-formed and accepted.
+OF_ACCEPTED = PROPERTIES[2:]
 # These are claimed only where `defined` holds.
 OF_TILES = (COVERAGE, IN_BOUNDS, NON_OVERLAP, SAME_PATHS)

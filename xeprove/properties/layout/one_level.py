@@ -9,10 +9,10 @@ from xeprove.properties.layout.goal_prover import GoalProver
 from xeprove.properties.layout.goals import INDEX_LIMIT
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.levels import DistributionLevel, as_written
-from xeprove.properties.layout.outcomes import PROVED, STUCK, Outcome, Violation, first_failure
-from xeprove.properties.layout.parts import projections
+from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
+from xeprove.properties.layout.projections import projections
 from xeprove.properties.layout.starts import Starts, starts
-from xeprove.properties.obligation import Unknown
+from xeprove.properties.obligation import NO_PROOF, Unknown
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool, and_, not_
@@ -94,7 +94,9 @@ class OneLevel:
         if not self.goal_prover.symbolic:
             return self.goal_prover.decide(in_range, True, self.level, found.path)
         small = logic.all_of(logic.lt(size, SIZE_LIMIT) for size in self.small)
-        return Unknown(STUCK, tuple(and_(not_(goal.formula), inside(goal.box), small) for goal in in_range))
+        return Unknown(
+            NO_PROOF, tuple(and_(not_(goal.formula), inside(goal.box), small) for goal in in_range)
+        )
 
     def _in_range(self, found: Starts) -> bool:
         prover, hypothesis = self.goal_prover.prover, and_(self.hypothesis, found.usable)
@@ -120,7 +122,7 @@ class OneLevel:
                 if covered(projection):
                     continue
                 if self.goal_prover.symbolic:
-                    return Unknown(STUCK, tuple(self._suspects()))
+                    return Unknown(NO_PROOF, tuple(self._suspects()))
                 missed = known_sizes.uncovered(prover, projection)
                 if isinstance(missed, GaveUp):
                     return Unknown(f"Z3 gave up: {missed.reason}")
@@ -140,38 +142,39 @@ class OneLevel:
         if isinstance(outcome, Violation):
             return outcome
         if isinstance(outcome, Unknown) and self.goal_prover.symbolic:
-            return Unknown(STUCK, (*outcome.suspects, *self._suspects()))
+            return Unknown(NO_PROOF, (*outcome.suspects, *self._suspects()))
         return first_failure([self._copies(), outcome])
 
     def _copies(self) -> Outcome:
         # copies <= (sliced grid) * product of ceil(grid * tile / extent), or 1 if exclusive
         prover, level = self.goal_prover.prover, self.level
-        sides = zip(level.layout.keep(level.layout.grid), level.tile, level.shape)
+        sides = zip(level.grid, level.tile, level.shape)
         wraps = [1 if self.exclusive else terms.ceil_div(grid * tile, extent) for grid, tile, extent in sides]
         allowed = terms.product(wraps) * (1 if self.exclusive else level.sliced_grid)
         for when, pieces in self.dynamic.alternatives:
             hypothesis = and_(self._where_defined, when)
-            # Leaving out the condition on a `yield` only adds holders.
+            # Leaving out the condition on a `yield` only adds copies.
             parts = projections(prover, self.dynamic, [replace(piece, guard=True) for piece in pieces])
             allowances = [terms.product(wraps[dim] for dim in part.dims) for part in parts]
             bounds = [counts.copies(prover, part, hypothesis, n) for part, n in zip(parts, allowances)]
             if self._within(bounds, allowances, allowed, hypothesis):
                 continue
             if self.goal_prover.symbolic:
-                return Unknown(STUCK, tuple(self._suspects()))
+                return Unknown(NO_PROOF, tuple(self._suspects()))
             if any(piece.guard is not True for piece in pieces):
                 parts = projections(prover, self.dynamic, pieces)
-            heaviest = [
-                known_sizes.heaviest(prover, part) if part.dims or not part.plain else None for part in parts
+            worst = [
+                known_sizes.most_copied(prover, part) if part.dims or not part.plain else None
+                for part in parts
             ]
             most = [
                 each.most if each else counts.copies(prover, part, True, 1)
-                for each, part in zip(heaviest, parts, strict=True)
+                for each, part in zip(worst, parts, strict=True)
             ]
             if not self._within(most, [1] * len(most), allowed, True):
                 start = {
                     dim: x
-                    for part, each in zip(parts, heaviest)
+                    for part, each in zip(parts, worst)
                     if each
                     for dim, x in zip(part.dims, each.start)
                 }
@@ -192,9 +195,9 @@ class OneLevel:
         return always(self.goal_prover.prover, logic.le(terms.product(known), allowed), {}, hypothesis)
 
     def _suspects(self) -> Iterator[Bool]:
-        """Signs of a gap or of too many copies: a tile astray, absent, or held twice with no wrap."""
+        """Signs of a gap or of too many copies: a tile misplaced, absent, or held twice with no wrap."""
         found, level = self.dynamic, self.level
-        sides = zip(level.layout.keep(level.layout.grid), level.tile, level.shape)
+        sides = zip(level.grid, level.tile, level.shape)
         single = and_(
             logic.eq(level.sliced_grid, 1), *(logic.le(grid * tile, size) for grid, tile, size in sides)
         )

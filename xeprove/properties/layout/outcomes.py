@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xeprove.properties.layout.levels import DistributionLevel
-from xeprove.properties.obligation import Proved, Unknown
+from xeprove.properties.obligation import NO_PROOF, Proved, Unknown
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Violation:
     level: DistributionLevel | None = None
     # The id and perhaps a position in its list, or else an element.
     where: tuple[int, ...] = ()
-    # The hook at fault, where there are two.
+    # The hook that fails, where there are two.
     path: str = ""
     # For non-overlap: a tile is held more often than this, rather than overlapping another.
     allowed: int | None = None
@@ -25,7 +25,7 @@ class Violation:
 Outcome = Proved | Violation | Unknown
 
 PROVED = Proved()
-STUCK = "the normaliser and Z3 found no proof"
+STUCK = NO_PROOF
 
 
 def first_failure(outcomes: Iterable[Outcome]) -> Outcome:

@@ -48,8 +48,10 @@ def draw(layout: Layout, shape: tuple[int, ...], rules: RuleSet, prover: Prover)
 
 def _formula(found: Starts) -> Iterator[str]:
     level = found.level
-    who = "instruction tiles" if level.name == "instruction" else f"{level.name} id < {level.ids} holds tiles"
-    yield f"{who} of {shape_text(level.tile)} in {shape_text(level.shape)}, at"
+    owners = (
+        "instruction tiles" if level.name == "instruction" else f"{level.name} id < {level.ids} holds tiles"
+    )
+    yield f"{owners} of {shape_text(level.tile)} in {shape_text(level.shape)}, at"
     for piece in found.pieces:
         short = {counter: f"k{n}" for n, counter in enumerate(piece.counters)}
         for dim, start in enumerate(piece.value):

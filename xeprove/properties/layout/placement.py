@@ -1,4 +1,4 @@
-"""Who holds which tile, for known sizes, worked out with no solver. Counterexamples replay on this."""
+"""The owners of each tile, for known sizes, worked out with no solver. Counterexamples replay on this."""
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -26,7 +26,16 @@ _MAX_LISTED = 100_000
 Point = tuple[int, ...]
 
 
+def as_point(sizes: Sizes) -> Point:
+    """Sizes that the caller knows to be plain integers."""
+    numbers = tuple(size for size in sizes if isinstance(size, int))
+    assert len(numbers) == len(sizes), "a counterexample is replayed on known sizes"
+    return numbers
+
+
 class Held(NamedTuple):
+    """A tile, and an id that owns it."""
+
     id: int
     start: Point
     # The round, as values of the counters, for tracing.
@@ -74,7 +83,7 @@ class Placement:
         return [Held(id, start, Model()) for id in ids for start in self._unrolled(id)]
 
     def tiles(self, wanted: Callable[[Sizes], Bool], id: int | None = None) -> Iterator[Held]:
-        """Each holding of a tile whose start is wanted, by one id or by any."""
+        """Each tile whose start is wanted, once for each time that this id, or any id, owns it."""
         if self._is_small and id is None:
             yield from (each for each in self._everything if wanted(each.start))
         else:
@@ -82,7 +91,7 @@ class Placement:
             for piece in found.pieces:
                 yield from _held(found, piece, wanted(piece.value))
 
-    def holders(self, element: Point, most: int) -> list[Held]:
+    def owners(self, element: Point, most: int) -> list[Held]:
         found = islice(self.tiles(lambda start: covers(start, self.level.tile, element)), most)
         return sorted(found, key=lambda each: (each.id, each.start))
 

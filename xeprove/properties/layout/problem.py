@@ -61,14 +61,18 @@ class LayoutProblem:
         return hooks.shared(self.prover, rules or self.rules, "accepts", self.layout, self.shape)
 
     def accepted(self, rules: RuleSet | None = None) -> Bool:
-        is_spelt_well = hooks.accepts_spelling(rules or self.rules, self.written)
-        return and_(self.whole, is_spelt_well, self.acceptance(rules).holds())
+        has_its_data = hooks.accepts_spelling(rules or self.rules, self.written)
+        return and_(self.whole, has_its_data, self.acceptance(rules).holds())
 
     @cached_property
     def where_defined(self) -> Bool:
-        """The assumptions, and what `defined` asks of the sizes."""
-        usable = (self.starts(path, level).usable for level in self.levels for path in (DYNAMIC, STATIC))
-        return and_(self.assumed, self.whole, *usable)
+        return and_(self.assumed, self.usable)
+
+    @cached_property
+    def usable(self) -> Bool:
+        """What `defined` asks of the sizes alone."""
+        paths = (self.starts(path, level) for level in self.levels for path in (DYNAMIC, STATIC))
+        return and_(self.whole, *(each.usable for each in paths))
 
     @property
     def is_small(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import islice
-from typing import Any
 
 from xeprove.properties.layout import goals, hooks, names
 from xeprove.properties.layout.explanation import (
@@ -17,17 +16,19 @@ from xeprove.properties.layout.explanation import (
 )
 from xeprove.properties.layout.hooks import DYNAMIC, PATH_NAMES, STATIC
 from xeprove.properties.layout.levels import DistributionLevel
+from xeprove.properties.layout.list_difference import lists_differ
 from xeprove.properties.layout.maps import ownership_map
 from xeprove.properties.layout.outcomes import Violation
-from xeprove.properties.layout.placement import Placement, Point
+from xeprove.properties.layout.placement import Placement, as_point
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.two_lists import lists_differ
 from xeprove.rules.lang.trace import trace
-from xeprove.smt.logic import all_equal, and_, any_of, lt, not_
+from xeprove.smt.logic import Bool, all_equal, and_, any_of, lt, not_
 from xeprove.smt.terms import TooLargeError
 from xeprove.xegpu.layout import Sizes, shape_text
 
 _MAX_COPIES = 20_000
+# How many copies past those allowed are counted.
+_MORE_COPIES = 64
 
 
 def replay(problem: LayoutProblem, name: str, violation: Violation) -> Explanation | None:
@@ -65,7 +66,7 @@ def _left_out(problem: LayoutProblem) -> Explanation | None:
     for level, data in (
         (each, "sg_data" if each.name == "subgroup" else "lane_data") for each in problem.levels
     ):
-        for size, grid in zip(level.shape, level.layout.keep(level.layout.grid)):
+        for size, grid in zip(level.shape, level.grid):
             if getattr(problem.written, data) is None and size % grid != 0:
                 return Explanation(
                     f"{data} is left out, but the grid's {grid} does not divide the extent {size}"
@@ -87,7 +88,7 @@ def _flattening(problem: LayoutProblem, violation: Violation) -> Explanation | N
 
 def _order(problem: LayoutProblem, violation: Violation) -> Explanation | None:
     level, (id,) = _level(violation), violation.where
-    grid: Point = level.layout.grid  # type: ignore[assignment]
+    grid = as_point(level.layout.grid)
     place, rest = [0] * len(grid), id
     for dim in level.layout.effective_order:
         rest, place[dim] = divmod(rest, grid[dim])
@@ -117,14 +118,13 @@ def _defined(problem: LayoutProblem, violation: Violation) -> Explanation | None
 def _in_bounds(problem: LayoutProblem, violation: Violation) -> Explanation | None:
     placement, level, (id,) = _dynamic(problem, violation), _level(violation), violation.where
 
-    def astray(start: Sizes) -> Any:
+    def out_of_bounds(start: Sizes) -> Bool:
         return any_of(c for s, t, e in zip(start, level.tile, level.shape) for c in (lt(s, 0), lt(e, s + t)))
 
-    held = next(placement.tiles(astray, id), None)
+    held = next(placement.tiles(out_of_bounds, id), None)
     if held is None:
         return None
-    shape: Point = level.shape  # type: ignore[assignment]
-    tile: Point = level.tile  # type: ignore[assignment]
+    shape, tile = as_point(level.shape), as_point(level.tile)
     dim = next(d for d, s in enumerate(held.start) if s < 0 or s + tile[d] > shape[d])
     element = tuple(max(s, shape[d]) if d == dim and s >= 0 else s for d, s in enumerate(held.start))
     outside = tuple(s + t - x for s, t, x in zip(held.start, tile, element))
@@ -140,13 +140,13 @@ def _in_bounds(problem: LayoutProblem, violation: Violation) -> Explanation | No
 
 def _coverage(problem: LayoutProblem, violation: Violation) -> Explanation | None:
     placement, level, element = _dynamic(problem, violation), _level(violation), violation.where
-    if placement.holders(element, 1):
+    if placement.owners(element, 1):
         return None
     # The id that the layout's own arithmetic would pick is the one worth following.
     id, stride = 0, 1
-    places = dict(zip(level.layout.kept, (x // t for x, t in zip(element, level.tile))))
+    places = dict(zip(level.layout.kept, (x // t for x, t in zip(element, as_point(level.tile)))))
     for dim in level.layout.effective_order:
-        size: Any = level.layout.grid[dim]
+        size = as_point(level.layout.grid)[dim]
         id, stride = id + places.get(dim, 0) % size * stride, stride * size
     first = list(islice(placement.tiles(lambda start: True, id), SHOWN + 1))
     return Explanation(
@@ -160,9 +160,9 @@ def _coverage(problem: LayoutProblem, violation: Violation) -> Explanation | Non
 
 def _non_overlap(problem: LayoutProblem, violation: Violation) -> Explanation | None:
     placement, level, element = _dynamic(problem, violation), _level(violation), violation.where
-    tile: Point = level.tile  # type: ignore[assignment]
+    tile = as_point(level.tile)
     if violation.allowed is None:
-        pair = placement.holders(element, 1)
+        pair = placement.owners(element, 1)
         others = placement.tiles(
             lambda start: and_(
                 goals.covers(start, tile, element), *(not_(all_equal(start, a.start)) for a in pair)
@@ -176,12 +176,17 @@ def _non_overlap(problem: LayoutProblem, violation: Violation) -> Explanation | 
     else:
         if violation.allowed > _MAX_COPIES:
             raise TooLargeError("the counterexample has too many copies to replay")
-        held = list(islice(placement.tiles(lambda start: all_equal(start, element)), violation.allowed + 65))
+        held = list(
+            islice(
+                placement.tiles(lambda start: all_equal(start, element)), violation.allowed + _MORE_COPIES + 1
+            )
+        )
         if len(held) <= violation.allowed:
             return None
         held.sort(key=lambda each: each.id)
         ids = listing([str(each.id) for each in held])
-        times = f"{'at least ' * (len(held) > violation.allowed + 64)}{len(held)} times"
+        is_cut_short = len(held) > violation.allowed + _MORE_COPIES
+        times = f"at least {len(held)} times" if is_cut_short else f"{len(held)} times"
         limit = "the check is exclusive" if problem.exclusive else f"the layout allows {violation.allowed}"
         message = f"the tile {extent(element, tile)} is held {times} (ids {ids}), but {limit}"
         pair, marked = held[:2], tile

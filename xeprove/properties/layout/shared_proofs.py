@@ -45,7 +45,7 @@ _PRECONDITIONS: dict[tuple[str, _Form], Function] = {}
 
 
 def sharing_theorems(subjects: Sequence[Subject]) -> dict[Subject, Subject]:
-    """Stand-ins for the subjects that are worth deciding through a theorem."""
+    """For each subject that is worth deciding through a theorem, a subject that does so."""
     forms: dict[LayoutSubject, Hashable] = {
         each: (each.layout.effective_order, each.layout.slices)
         for each in subjects
@@ -60,6 +60,8 @@ def sharing_theorems(subjects: Sequence[Subject]) -> dict[Subject, Subject]:
 
 @dataclass(frozen=True)
 class Instance:
+    """A check that is an instance of the theorem for its form. If it is not, it is decided by itself."""
+
     subject: LayoutSubject
 
     def decide(self, rules: RuleSet, prover: Prover) -> list[Finding]:
@@ -67,7 +69,7 @@ class Instance:
         layout, shape = self.subject.layout, self.subject.shape
         if malformed(layout, shape) is None:
             problem = LayoutProblem(prover, rules, layout, shape)
-            if _is_covered(problem):
+            if _follows_from_theorem(problem):
                 return _findings(problem, round((perf_counter() - start) / len(_CLAIMS), 4))
         return self.subject.decide(rules, prover)
 
@@ -82,7 +84,7 @@ def _findings(problem: LayoutProblem, seconds: float) -> list[Finding]:
     return list(findings)
 
 
-def _is_covered(problem: LayoutProblem) -> bool:
+def _follows_from_theorem(problem: LayoutProblem) -> bool:
     layout, prover, rules = problem.layout, problem.prover, problem.rules
     if not hooks.accepts_spelling(rules, problem.written):
         return False
@@ -111,7 +113,7 @@ def _theorem(prover: Prover, rules: RuleSet, form: _Form) -> Function | None:
         with prover.budget(min(time_limits.SHARED_THEOREM, prover.timeout)):
             problem = LayoutProblem(prover, rules, layout, shape)
             problem.assumed = problem.accepted()
-            if not all(map(problem.proves, names.PROPERTIES[2:])):
+            if not all(map(problem.proves, names.OF_ACCEPTED)):
                 return None
     except (OutOfTimeError, TooLargeError, InputError):
         return None

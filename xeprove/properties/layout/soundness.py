@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.properties.layout import goals, names
-from xeprove.properties.layout.hooks import DYNAMIC, STATIC
+from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.structures import LEVELS, distinct_layouts, unknown_sizes
 from xeprove.results.errors import InputError
@@ -45,7 +45,7 @@ class Placed(NamedTuple):
 def is_sound(prover: Prover, rules: RuleSet, placed: Placed) -> bool:
     """True only if that is proved."""
     with suppress(OutOfTimeError, TooLargeError, InputError), prover.budget(time_limits.SEARCH_INSTANCE):
-        return all(map(LayoutProblem(prover, rules, *placed).proves, names.PROPERTIES[2:]))
+        return all(map(LayoutProblem(prover, rules, *placed).proves, names.OF_ACCEPTED))
     return False
 
 
@@ -55,9 +55,8 @@ def tiles_fit(problem: LayoutProblem) -> Bool:
     Tiles that are in bounds, cover the shape and are identical or disjoint cut each line through it
     into equal parts. So a tile divides its extent.
     """
-    usable = (problem.starts(path, level).usable for level in problem.levels for path in (DYNAMIC, STATIC))
     sides = (side for level in problem.levels for side in zip(level.shape, level.tile))
-    return and_(problem.whole, *usable, *(eq(extent % tile, 0) for extent, tile in sides))
+    return and_(problem.usable, *(eq(extent % tile, 0) for extent, tile in sides))
 
 
 def _last_tile_is_in_bounds(problem: LayoutProblem) -> Bool:

@@ -95,9 +95,9 @@ def starts(
     """For the given id, or for any."""
 
     def compute() -> Starts:
-        who = (0 if level.ids == 1 else digit("id", level.ids)) if id is None else id
+        owner = (0 if level.ids == 1 else digit("id", level.ids)) if id is None else id
         return Starts(
-            rules, path, level, who, hooks.shared(prover, rules, path, level.layout, level.shape, who)
+            rules, path, level, owner, hooks.shared(prover, rules, path, level.layout, level.shape, owner)
         )
 
     return prover.remember(("starts", rules.name, rules.digest, path, level, id), compute)

@@ -23,9 +23,7 @@ from xeprove.smt.search import Effort
 from xeprove.smt.solver import Prover
 from xeprove.xegpu.layout import Layout
 
-# Being well-formed and accepted are the premises of these.
-_PROVED = names.PROPERTIES[2:]
-# After this many forms in one share stay open, the rest are not tried.
+# After this many forms of one theorem stay unknown, the rest are not tried.
 _MAX_OPEN = 4
 _VACUOUS = "no layout is accepted on which this is claimed"
 
@@ -55,7 +53,7 @@ class Forms:
             yield from map(problem_of, layouts())
 
         findings: list[Finding] = []
-        for claim in diff.claims(self.old) if self.old else map(layout_claim, _PROVED):
+        for claim in diff.claims(self.old) if self.old else map(layout_claim, names.OF_ACCEPTED):
             if claim.name in settled:
                 continue
             is_undefined = names.DEFINED in settled or any(

@@ -1,5 +1,6 @@
 """Evaluates a function or an expression of the rule language for the layers above."""
 
+import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from xeprove.results.errors import InputError, suggestion
 from xeprove.rules.lang.interpreter import RuleInterpreter
 from xeprove.rules.lang.joins import as_int
 from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, ArithmeticStep, Hazard, Loop, Machine
-from xeprove.rules.lang.memo import Known
+from xeprove.rules.lang.memo import KnownCalls
 from xeprove.rules.lang.operators import truth
 from xeprove.rules.lang.rounds import Piece, length, pieces
 from xeprove.rules.lang.syntax import Definition, parse_expression
@@ -109,6 +110,7 @@ class Evaluation:
 
 
 def _inward(machine: Machine, value: Value) -> Value:
+    """An argument as the rule sees it: each sequence becomes a new list."""
     if isinstance(value, (list, tuple)):
         made = machine.new_list([x if isinstance(x, (Term, int)) else _inward(machine, x) for x in value])
         if isinstance(value, ReadOnly):
@@ -120,6 +122,7 @@ def _inward(machine: Machine, value: Value) -> Value:
 
 
 def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
+    """A result as the caller sees it: each list becomes a tuple."""
     if isinstance(value, Datum):
         return int(value)
     if not isinstance(value, (list, tuple, Record, Rounds, Repetition)):
@@ -160,7 +163,7 @@ def evaluate_call(
     name: str,
     arguments: tuple[Value, ...],
     unroll: bool,
-    lasting: Known,
+    lasting: KnownCalls,
 ) -> Evaluation:
     machine = Machine(unroll)
     interpreter = RuleInterpreter(machine, definitions, lasting)
@@ -180,6 +183,7 @@ def evaluate_expression(text: str, names: Mapping[str, Int]) -> Evaluation:
     def body() -> Value:
         scope = machine.new_scope()
         scope.update(names)
-        return RuleInterpreter(machine, {}, Known()).value(definition.node, scope)  # type: ignore[arg-type]
+        assert isinstance(definition.node, ast.expr)
+        return RuleInterpreter(machine, {}, KnownCalls()).value(definition.node, scope)
 
     return _evaluate(definition, machine, body)

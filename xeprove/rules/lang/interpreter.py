@@ -10,7 +10,7 @@ from xeprove.rules.lang.expressions import Expressions
 from xeprove.rules.lang.functions import changing
 from xeprove.rules.lang.iterators import generated, refresh
 from xeprove.rules.lang.machine import Machine
-from xeprove.rules.lang.memo import Known, Memo
+from xeprove.rules.lang.memo import KnownCalls, Memo
 from xeprove.rules.lang.operators import SYMBOLS, binary, sequence, truth
 from xeprove.rules.lang.syntax import Definition, assigned_names
 from xeprove.rules.lang.values import (
@@ -41,7 +41,7 @@ _STEPS_PER_CALL = 25
 
 
 class RuleInterpreter(Expressions):
-    def __init__(self, machine: Machine, definitions: Mapping[str, Definition], lasting: Known) -> None:
+    def __init__(self, machine: Machine, definitions: Mapping[str, Definition], lasting: KnownCalls) -> None:
         super().__init__(machine)
         self.definitions = definitions
         # Those of the function that is running.

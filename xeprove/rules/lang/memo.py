@@ -6,7 +6,7 @@ count, and the guard counts only if the call looked at it.
 
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from xeprove.rules.lang.joins import PathState
 from xeprove.rules.lang.machine import GUARD, Log, Machine, Paths
@@ -18,7 +18,7 @@ _SCALARS = frozenset({int, bool, Datum, Term, str, type(None)})
 
 
 class _NoKeyError(Exception):
-    pass
+    """The value is too large to be a key, or holds an iterator or rounds."""
 
 
 class _Freezer:
@@ -30,8 +30,8 @@ class _Freezer:
         self._numbers = {id(each): number for number, each in enumerate(self.lists)}
         self._room = _MAX_ITEMS
 
-    def frozen(self, value: Value) -> Any:
-        kind = type(value)
+    def frozen(self, value: Value) -> Hashable:
+        kind: type = type(value)
         if kind in _SCALARS:
             return kind, value
         if isinstance(value, Record):
@@ -62,7 +62,7 @@ class _Call(NamedTuple):
     log: Log
 
 
-class Known:
+class KnownCalls:
     """Calls by function and plain arguments, then by the names of what else they read, then by its values."""
 
     def __init__(self) -> None:
@@ -79,10 +79,10 @@ class Known:
 class Memo:
     """`lasting` keeps calls from one evaluation to the next, except those that ask for rounds."""
 
-    def __init__(self, machine: Machine, lasting: Known) -> None:
+    def __init__(self, machine: Machine, lasting: KnownCalls) -> None:
         self.machine = machine
         self._lasting = lasting
-        self._with_rounds = Known()
+        self._with_rounds = KnownCalls()
 
     def paths(self, name: str, arguments: dict[str, Value], body: Callable[[], Value]) -> Paths:
         machine, freezer = self.machine, _Freezer()
@@ -97,7 +97,8 @@ class Memo:
                 for names, calls in known.calls.get(key, {}).items():
                     values, given = self._read(names, records, freezer)
                     if (call := calls.get(values)) is not None:
-                        machine.tilings += known is self._with_rounds
+                        if known is self._with_rounds:
+                            machine.tilings += 1
                         machine.log.extend(call.log)
                         return self._copied(call.paths, call.given, given)
         except _NoKeyError:

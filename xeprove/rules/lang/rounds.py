@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
-from math import inf, prod
+from math import inf
 
 from xeprove.rules.lang.machine import GUARD, Machine
-from xeprove.rules.lang.operators import number, sequence
+from xeprove.rules.lang.operators import known, number, sequence
 from xeprove.rules.lang.values import (
     NEVER_CHANGES,
     Datum,
@@ -40,8 +40,8 @@ def tile_offsets(machine: Machine, shape: Value, unit: Value) -> Value:
         machine.require(divides, "the unit {} does not divide the extent {}", size, extent)
     counts = tuple(map(terms.div, extents, sizes))
     if machine.unroll:
-        steps = [range(0, extent, size) for extent, size in zip(extents, sizes)]  # type: ignore[arg-type]
-        machine.make_room(prod(counts))  # type: ignore[arg-type]
+        steps = [range(0, known(x, "this extent"), known(n, "this unit")) for x, n in zip(extents, sizes)]
+        machine.make_room(known(terms.product(counts), "the number of rounds"))
         return machine.new_list(machine.new_list(map(Datum, origin)) for origin in product(*steps))
     machine.log.reads.add(GUARD)
     counters = tuple(_counter(len(machine.counters) + i, count) for i, count in enumerate(counts))
@@ -73,7 +73,7 @@ def renamed(machine: Machine, value: Value, counters: Mapping[Term, Int]) -> Val
 def visit(
     machine: Machine, item: Value, body: Callable[[Value], list[Value]], names: Mapping[Term, Int]
 ) -> list[Value]:
-    """What `body` yields for each value in an item. A Loop's body runs once, for unknown counters."""
+    """What `body` yields for each value in an item. For a repetition it runs once, for unknown counters."""
     if not isinstance(item, Repetition):
         return body(renamed(machine, item, names))
     counts = tuple(substitute(count, names) for count in item.counts)

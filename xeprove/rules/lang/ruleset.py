@@ -12,7 +12,7 @@ from typing import Any
 from xeprove.results.errors import InputError, suggestion
 from xeprove.rules.lang.evaluation import Evaluation, evaluate_call
 from xeprove.rules.lang.functions import FUNCTIONS
-from xeprove.rules.lang.memo import Known
+from xeprove.rules.lang.memo import KnownCalls
 from xeprove.rules.lang.syntax import Definition, RuleFile, free_names, parse_rules
 from xeprove.rules.lang.values import Place, Value, as_data
 from xeprove.smt.terms import Int
@@ -33,10 +33,10 @@ class RuleSet:
         hooks: Mapping[str, Sequence[str]],
         shipped: bool = False,
     ) -> None:
-        """A shipped set is known to be sound in form, and start-up is spared the checks."""
+        """A shipped set is known to be well-formed, and start-up is spared the checks."""
         self.name = name
         self.layers = layers
-        self._calls = Known()
+        self._calls = KnownCalls()
         self._comparing: set[str] = set()
         self._hooks = tuple((hook, tuple(parameters)) for hook, parameters in hooks.items())
         self.definitions: dict[str, Definition] = {}

@@ -1,4 +1,4 @@
-"""Tells an evaluation step by step."""
+"""Writes out the arithmetic of an evaluation, line by line, for a counterexample."""
 
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from xeprove.smt.rewrite import Model
 _MAX_STEPS = 60
 
 
-def spell(operation: ArithmeticStep, model: Model) -> str:
+def describe_step(operation: ArithmeticStep, model: Model) -> str:
     *operands, result = model.evaluate([*operation.operands, operation.result])
     return f"{operation.template.format(*operands)} = {result}"
 
@@ -29,7 +29,7 @@ def trace(rules: RuleSet, title: str, evaluation: Evaluation, model: Model | Non
             place.file,
             place.line,
             rules.source(place),
-            ", ".join({spell(each, model): None for each in operations}),
+            ", ".join({describe_step(each, model): None for each in operations}),
         )
         for place, operations in groupby(taken, key=lambda operation: operation.place)
     ][:_MAX_STEPS]

@@ -122,7 +122,7 @@ class Repetition:
 
 @dataclass(frozen=True)
 class Rounds:
-    """A sequence that is never unrolled: values and Loops, in order."""
+    """A sequence that is never unrolled: values and repetitions, in order."""
 
     items: tuple[Value, ...]
     # Python has an iterator here, and not a list.

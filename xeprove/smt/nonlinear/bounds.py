@@ -32,12 +32,12 @@ def stays_below(
         value, *quantities = roots
         assumed = logic.all_of(logic.le(each, most) for each in quantities)
         return (
-            plainly(frame, value, quantities)
+            by_ceiling(frame, value, quantities)
             or frame.proves(logic.implies(assumed, logic.lt(value, limit)))
             or None
         )
 
-    def plainly(frame: Frame, value: Int, quantities: Sequence[Int]) -> bool:
+    def by_ceiling(frame: Frame, value: Int, quantities: Sequence[Int]) -> bool:
         highest = frame.ceiling(value)
         return highest is not None and _largest(highest, quantities, most) < limit
 
@@ -47,8 +47,8 @@ def stays_below(
 
     def refined_below(value: Int, box: Box) -> bool:
         usable = _all_over(tuple(small), frozenset(variables(value, *box.values())))
-        key = ("plainly below", value, limit, most, *box.items(), *usable)
-        return prover.remember(key, lambda: plainly(Frame(prover, box), value, usable)) or (
+        key = ("below by ceiling", value, limit, most, *box.items(), *usable)
+        return prover.remember(key, lambda: by_ceiling(Frame(prover, box), value, usable)) or (
             in_every_case(prover, ("below", limit, most), attempt, box, [value, *usable], hypothesis)
             is not None
         )
@@ -72,6 +72,7 @@ def _over(quantity: Int, sizes: frozenset[Term]) -> Int:
 
 
 def _largest(value: Int, small: Sequence[Int], most: int) -> float:
+    """An upper bound on a value that mentions no digit, if each small quantity is at most `most`."""
     # A monomial of a sum with no negative part is no larger than the sum.
     covers = [
         (atoms, most // c)
@@ -84,11 +85,11 @@ def _largest(value: Int, small: Sequence[Int], most: int) -> float:
         if not atoms:
             return 1
         first = atoms[0]
-        options = [(_without(atoms, factors), top) for factors, top in covers if first in factors]
-        options.append((atoms[1:], _atom_top(first)))  # type: ignore[arg-type]
+        options: list[tuple[Monomial, float]] = [(atoms[1:], largest_of(first))]
+        options += [(_without(atoms, factors), top) for factors, top in covers if first in factors]
         return min((top * cover(rest) for rest, top in options if top < inf), default=inf)
 
-    def _atom_top(atom: Term) -> float:
+    def largest_of(atom: Term) -> float:
         if atom.op == "div" and terms.range_of(atom.args[0])[0] >= 0 and terms.range_of(atom.args[1])[0] >= 0:
             return _largest(atom.args[0], small, most)
         return max(atom.range[1], 1)

@@ -7,15 +7,17 @@ setting of the sizes that meets the hypothesis falls in some case.
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from math import gcd
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool, conjuncts, disjuncts, not_
-from xeprove.smt.nonlinear.normalise import Frame, is_inequality, is_plain
+from xeprove.smt.nonlinear.normalise import Frame, is_inequality, is_plain, slack
 from xeprove.smt.nonlinear.powers import powers_of_two
 from xeprove.smt.rewrite import substitute, substitute_all, subterms, variables
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import Int, Monomial, Term, TooLargeError, from_polynomial, polynomial, variable
+
+T = TypeVar("T")
 
 MAX_STEPS = 2_000
 _MAX_ELIMINATIONS = 300
@@ -98,9 +100,9 @@ def _of_both_signs(formula: Bool) -> Iterator[Term]:
                 yield term
 
 
-def linked(groups: Iterable[Iterable[Any]]) -> list[list[Any]]:
+def linked(groups: Iterable[Iterable[T]]) -> list[list[T]]:
     """The classes that arise when the members of each group belong together."""
-    classes: list[dict[Any, None]] = []
+    classes: list[dict[T, None]] = []
     for group in groups:
         merged = dict.fromkeys(group)
         touching = [each for each in classes if not each.keys().isdisjoint(merged)]
@@ -139,7 +141,8 @@ def split_cases(
     raise TooLargeError("the conditions on the sizes make too many cases")
 
 
-State = tuple[list[Any], list[Any]]
+# A case that is still being split: its facts, and the roots over its sizes.
+_OpenCase = tuple[list[Bool], list[Int]]
 
 
 def _normal_facts(prover: Prover, pending: Sequence[Bool]) -> Sequence[Bool]:
@@ -154,7 +157,7 @@ def _normal_facts(prover: Prover, pending: Sequence[Bool]) -> Sequence[Bool]:
 
 def _step(
     prover: Prover, pending: list[Bool], roots: list[Int], digits: Collection[Term]
-) -> SizeCase | list[State]:
+) -> SizeCase | list[_OpenCase]:
     facts = prover.remember(("normal facts", *pending), lambda: _normal_facts(prover, pending))
     if any(fact is False for fact in facts):
         return []
@@ -179,8 +182,8 @@ def _step(
 
     roots = Frame(prover, {}, facts).normal(roots)
     for term in subterms(*facts, *roots):
-        if term.op == "ite":
-            for test in comparisons(term.args[0]):  # type: ignore[arg-type]
+        if term.op == "ite" and isinstance(condition := term.args[0], Term):
+            for test in comparisons(condition):
                 if not any(each in digits for each in variables(test)):
                     sides = ((test, {test: True}), (not_(test), {test: False}))
                     return [
@@ -189,24 +192,15 @@ def _step(
     return SizeCase(tuple(roots), tuple(facts))
 
 
-def _substituted(change: Substitution, facts: Sequence[Bool], roots: list[Int]) -> State:
-    # The value that stands for a variable has to lie in that variable's range.
-    ranges = [
-        logic.settled(compare)
-        for old, new in change.items()
-        for compare in (
-            not isinstance(old.range[0], int) or logic.le(old.range[0], new),
-            not isinstance(old.range[1], int) or logic.le(new, old.range[1]),
-        )
-    ]
+def _substituted(change: Substitution, facts: Sequence[Bool], roots: list[Int]) -> _OpenCase:
+    ranges = [logic.in_range_of(old, new) for old, new in change.items()]
     return [*substitute_all(facts, change), *ranges], substitute_all(roots, change)
 
 
 def _solve(fact: Term, names: Iterator[str]) -> Substitution | None:
     """A substitution that reaches every solution of the fact."""
     if is_inequality(fact):
-        value = -logic.parts(fact)[0].args[0] - 1 if fact.op == "not" else fact.args[0]
-        return _narrow(value, names)
+        return _narrow(slack(fact), names)
     if fact.op != "zero":
         return None
     value = fact.args[0]

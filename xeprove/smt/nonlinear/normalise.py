@@ -39,6 +39,11 @@ def is_inequality(fact: Bool) -> bool:
     return isinstance(atom, Term) and atom.op == "nonneg" and is_plain(atom.args[0])
 
 
+def slack(inequality: Term) -> Int:
+    """The value that an inequality says is not negative."""
+    return -logic.parts(inequality)[0].args[0] - 1 if inequality.op == "not" else inequality.args[0]
+
+
 def exact_quotient(a: Int, b: Int) -> Int | None:
     """q with a = q*b as polynomials, if there is one."""
     whole, rest = _long_division(a, b)
@@ -58,6 +63,7 @@ def common_factor(a: Int, b: Int) -> Int:
 def _long_division(a: Int, b: Int) -> tuple[Int, Int]:
     if len(polynomial(b)) < 2 or a == b or not isinstance(a, Term):
         return terms.split_multiples(a, b)
+    # sympy is slow to import, and few rules divide by a sum.
     from xeprove.smt.nonlinear import algebra
 
     whole = algebra.quotient(a, b)
@@ -112,11 +118,11 @@ class Frame:
         if rest is True:
             return True
         known = logic.and_(inside(self.box, rest), *self.facts)
-        return not self._plainly_false(rest, known) and self.prover.proves(
+        return not self._fails_on_a_sample(rest, known) and self.prover.proves(
             rest, known, limit=time_limits.CLOSE_GOAL
         )
 
-    def _plainly_false(self, goal: Bool, known: Bool) -> bool:
+    def _fails_on_a_sample(self, goal: Bool, known: Bool) -> bool:
         """It fails at one of a few small points, which Z3 can be slow to find."""
         unknowns = variables(goal, known)
         sizes = [each for each in unknowns if each not in self.box]
@@ -235,7 +241,8 @@ class Frame:
     def _simplify(self, term: Term) -> Int:
         match term.op, term.args:
             case "div" | "mod", (a, b) if self.nonneg(b - 1):
-                return self._divide(a, b)[term.op == "mod"]
+                quotient, remainder = self._divide(a, b)
+                return remainder if term.op == "mod" else quotient
             case "bitand" | "bitor" | "bitxor", (a, b):
                 return self._bitwise(term, a, b)
             case "nonneg", (value,):

@@ -1,7 +1,7 @@
 """Decides `premise and query` over unknown sizes, by first using the premise to simplify the query.
 
 Z3 seldom gets far with division by an unknown. So the premise's equations and divisibilities become
-substitutions, and then each quotient, remainder and choice that Z3 can settle alone is taken out.
+substitutions, and then each quotient, remainder and choice that Z3 can decide alone is taken out.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,15 +18,14 @@ from xeprove.smt.logic import (
     conjuncts,
     disjuncts,
     eq,
+    in_range_of,
     ite,
     le,
     not_,
     or_,
-    parts,
-    settled,
     within,
 )
-from xeprove.smt.nonlinear.normalise import is_inequality
+from xeprove.smt.nonlinear.normalise import is_inequality, slack
 from xeprove.smt.nonlinear.tactic import always
 from xeprove.smt.rewrite import (
     Model,
@@ -120,9 +119,8 @@ def _digits(premise: Bool) -> tuple[dict[Term, Int], Bool]:
     box: dict[Term, Int] = {}
     for fact in filter(is_inequality, conjuncts(premise)):
         assert isinstance(fact, Term)
-        slack = -parts(fact)[0].args[0] - 1 if fact.op == "not" else fact.args[0]
-        for digit in (each for each in variables(slack) if each.range == (0, inf)):
-            if only_sizes(bound := slack + digit + 1) and range_of(bound)[0] >= 1:
+        for digit in (each for each in variables(slack(fact)) if each.range == (0, inf)):
+            if only_sizes(bound := slack(fact) + digit + 1) and range_of(bound)[0] >= 1:
                 box.setdefault(digit, bound)
     return box, all_of(filter(only_sizes, conjuncts(premise)))
 
@@ -149,12 +147,7 @@ def _branches(premise: Bool, solved: dict[Term, Int], splits: int) -> Iterator[_
     while found := list(filter(None, map(_solution, conjuncts(premise)))):
         # Once x is written as 2*k, it is too late to make use of x % y = 0.
         unknown, value = max(found, key=lambda each: len(variables(each[1])))
-        low, high = unknown.range
-        bounds = [
-            le(low, value) if isinstance(low, int) else True,
-            le(value, high) if isinstance(high, int) else True,
-        ]
-        premise = and_(substitute(premise, {unknown: value}), *map(settled, bounds))
+        premise = and_(substitute(premise, {unknown: value}), in_range_of(unknown, value))
         solved = {**dict(zip(solved, substitute_all(solved.values(), {unknown: value}))), unknown: value}
     choices = [each for each in conjuncts(premise) if len(disjuncts(each)) > 1 and _divides(each)]
     if choices and splits < _MAX_SPLITS:

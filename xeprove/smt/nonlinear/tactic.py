@@ -1,4 +1,7 @@
-"""Proves goals over digits and unknown sizes: split, project, rename, case by case.
+"""Proves goals over digits and unknown sizes.
+
+Each conjunct of a goal has its digits split, and keeps only what the hypothesis says of its own sizes.
+It is then renamed, so that equal problems are solved once, and is proved in each case of that hypothesis.
 
 A False from here means only "not shown". Refutation is a separate job.
 """
@@ -49,7 +52,7 @@ def _split_digit(
 ) -> tuple[Box, dict[Term, Int]]:
     """The parts of one digit, and the digit and its divisions in terms of those parts."""
     # The sizes are renamed by how many divisions mention them, so every order of a grid is one problem.
-    sizes = sorted(variables(bound), key=lambda size: sum(size in variables(each) for each in divisions))
+    sizes = sorted(variables(bound), key=lambda size: sum(1 for each in divisions if size in variables(each)))
     names = {size: variable(f"{digit.data[0]}.size{n}", *size.range) for n, size in enumerate(sizes)}
     bound, *renamed = substitute_all([bound, digit, *divisions], names)
     roots = sorted(renamed, key=key_of)
@@ -74,11 +77,13 @@ def _divisions(roots: Sequence[Int], allowed: set[Term], wanted: Term) -> list[T
             foreign.add(term)
         elif not moving.isdisjoint(term.args):
             moving.add(term)
-            found += [term] if term.op in ("div", "mod") else []
+            if term.op in ("div", "mod"):
+                found.append(term)
     return sorted(found, key=key_of)
 
 
 def restricted(box: Box, *roots: Int) -> Box:
+    """The digits that the roots mention."""
     used = set(variables(*roots))
     return {each: bound for each, bound in box.items() if each in used}
 
@@ -139,8 +144,8 @@ def in_every_case(
         key = (name, tuple(plain_box.items()), tuple(plain), plain_known)
         return prover.remember(key, lambda: by_cases(plain_box, plain, plain_known))
 
-    sizes = frozenset(variables(*roots, *box.values())) - box.keys()
-    for known in _hypotheses(prover, hypothesis, frozenset(sizes)):
+    sizes = frozenset(variables(*roots, *box.values())).difference(box)
+    for known in _hypotheses(prover, hypothesis, sizes):
         key = (name, tuple(box.items()), tuple(roots), known)
         if (results := prover.remember(key, partial(shared, known))) is not None:
             return results

@@ -10,6 +10,7 @@ from xeprove.smt.nonlinear.normalise import Box
 from xeprove.smt.nonlinear.tactic import refined
 from xeprove.smt.rewrite import variables
 from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Term
 from xeprove.xegpu.layout import Sizes
 
 
@@ -50,11 +51,13 @@ def projections(prover: Prover, starts: Starts, pieces: list[Piece]) -> list[Pro
     if (family := whole.plain) is None:
         return [whole]
 
-    ties = [
+    # Each dimension is tied to the digits of its coordinate.
+    ties: list[list[int | Term]] = [
         [dim, *(each for each in variables(x) if each in family.box)] for dim, x in enumerate(family.start)
     ]
+    ties += [[each] for each in family.box]
     parts = []
-    for members in linked([*ties, *([each] for each in family.box)]):
+    for members in linked(ties):
         dims = tuple(sorted(each for each in members if isinstance(each, int)))
         starts_at, tile, shape = (
             tuple(each[dim] for dim in dims) for each in (family.start, level.tile, level.shape)

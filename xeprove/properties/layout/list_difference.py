@@ -6,7 +6,7 @@ from itertools import zip_longest
 from xeprove.properties.layout.explanation import SHOWN, Explanation, listing, point, traced, undefined
 from xeprove.properties.layout.maps import ownership_maps
 from xeprove.properties.layout.outcomes import Violation
-from xeprove.properties.layout.placement import Held, Placement, Point
+from xeprove.properties.layout.placement import Held, Placement, as_point
 
 
 def lists_differ(
@@ -37,7 +37,7 @@ def _difference(
     sides: dict[str, Placement], keys: Sequence[str], id: int, index: int, pair: Sequence[Held | None]
 ) -> Explanation:
     level = next(iter(sides.values())).level
-    tile: Point = level.tile  # type: ignore[assignment]
+    tile = as_point(level.tile)
     places = [
         f"{'at ' + point(held.start) if held else 'nowhere'} by {title}" for title, held in zip(sides, pair)
     ]
