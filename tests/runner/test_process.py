@@ -41,6 +41,8 @@ def spec(tmp_path):
 
 @pytest.mark.parametrize("module", ["signal", "argparse", "xeprove.results.verdict", "z3"])
 def test_an_interrupt_during_start_up(spec, module):
+    # Unknown sizes make the check ask Z3, which is imported only then.
+    spec.write_text("params: n\nassume: n % 16 == 0\nshape: n\nlayout: {sg_layout: 2, sg_data: 8}\n")
     done = run(sys.executable, "-c", INTERRUPTED_START, module, "check", spec)
     assert (done.returncode, done.stdout) == (130, "")
 

@@ -1,7 +1,7 @@
 """The trusted steps, each against evaluation on small sizes."""
 
 from collections import Counter
-from itertools import islice, product
+from itertools import islice, permutations, product
 from random import Random
 
 from xeprove.smt import logic, terms
@@ -9,7 +9,7 @@ from xeprove.smt.nonlinear.bounds import stays_below
 from xeprove.smt.nonlinear.case_split import project, project_closely, split_cases
 from xeprove.smt.nonlinear.digits import refine, straighten
 from xeprove.smt.nonlinear.normalise import Frame
-from xeprove.smt.nonlinear.tactic import always
+from xeprove.smt.nonlinear.tactic import always, refined
 from xeprove.smt.rewrite import Model, variables
 from xeprove.smt.solver import Prover
 
@@ -54,6 +54,21 @@ def test_changes_of_variables_keep_the_values_and_how_often_they_occur():
         new = straighten(frame, new)
         for sizes in (some_sizes(random), some_sizes(random)):
             assert Counter(values(box, roots, sizes)) == Counter(values(frame.box, new, sizes)), roots
+
+
+def test_the_orders_of_a_grid_share_a_split_and_each_keeps_its_values():
+    prover, box, sizes = Prover(), {P: A * B * C}, {A: 2, B: 3, C: 4}
+    for fast, middle, slow in permutations((A, B, C)):
+        places = [P % fast, P // fast % middle, P // (fast * middle) % slow]
+        for roots in ([P, *places], [P, places[1]], [P, places[0], places[2]]):
+            digits, new = refined(prover, box, roots)
+            assert all(each in digits for each in new[1:])
+            assert Counter(values(box, roots, sizes)) == Counter(values(digits, new, sizes)), roots
+
+
+def test_refining_keeps_the_formula_true_apart_from_the_number_one():
+    prover = Prover()
+    assert [type(refined(prover, {}, [root])[1][0]) for root in (1, True)] == [int, bool]
 
 
 def test_a_ceiling_is_an_upper_bound():
