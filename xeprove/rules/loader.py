@@ -3,7 +3,6 @@
 import ast
 import os
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from xeprove.results.errors import InputError, read_text, suggestion
@@ -20,6 +19,7 @@ SHIPPED = {
 }
 MAX_LAYERS = 16
 
+_SETS = Path(__file__).absolute().with_name("sets")
 # A function of `reference` is a hook when its docstring starts with this word.
 _HOOK_MARK = "Hook."
 
@@ -27,8 +27,7 @@ _HOOK_MARK = "Hook."
 @cache
 def shipped_files(name: str) -> tuple[RuleFile, ...]:
     """The files of a shipped set, the one for layouts first."""
-    found = [entry for entry in (files(__package__) / "sets" / name).iterdir() if entry.name.endswith(".py")]
-    found.sort(key=lambda entry: (entry.name != "layout.py", entry.name))
+    found = sorted((_SETS / name).glob("*.py"), key=lambda entry: (entry.name != "layout.py", entry.name))
     parts = tuple(
         parse_rules(entry.read_text("utf-8"), f"{name}/{entry.name}", shipped=True) for entry in found
     )
@@ -39,7 +38,7 @@ def shipped_files(name: str) -> tuple[RuleFile, ...]:
 
 def is_shipped(file: str) -> bool:
     """Whether the path leads into the folder of the shipped sets."""
-    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(str(files(__package__) / "sets")))
+    return Path(os.path.realpath(file)).is_relative_to(os.path.realpath(_SETS))
 
 
 @cache
@@ -69,10 +68,10 @@ def load_rules(name: str | Path = DEFAULT) -> RuleSet:
     """A shipped rule set by its name, or the one in a rule file."""
     if isinstance(name, str) and name in SHIPPED:
         return _load_shipped(name)
-    return RuleSet(_apart(str(name)), _layers(str(name), shipped=False), hooks())
+    return RuleSet(_unambiguous(str(name)), _layers(str(name), shipped=False), hooks())
 
 
-def _apart(file: str) -> str:
+def _unambiguous(file: str) -> str:
     """A spelling of the path that is not the name of a shipped file, such as "reference/layout.py"."""
     folder = file.partition("/")[0]
     is_taken = folder in SHIPPED and any(part.file == file for part in shipped_files(folder))
@@ -90,7 +89,11 @@ def _layers(name: str, shipped: bool, depth: int = 0) -> list[tuple[RuleFile, ..
     if not shipped and not Path(name).exists():
         hint = suggestion(Path(name).name, SHIPPED)
         raise InputError(f"'{name}' is neither a rule file nor a shipped rule set{hint}")
-    parts = shipped_files(name) if shipped else (parse_rules(read_text(name, MAX_RULE_BYTES), _apart(name)),)
+    parts = (
+        shipped_files(name)
+        if shipped
+        else (parse_rules(read_text(name, MAX_RULE_BYTES), _unambiguous(name)),)
+    )
     parent, line = next((part.extends for part in parts if part.extends), (DEFAULT, 1))
     if depth >= MAX_LAYERS:
         raise InputError(f"`extends` goes in a circle, or more than {MAX_LAYERS} files deep", name, line)

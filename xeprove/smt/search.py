@@ -6,10 +6,10 @@ whatever Z3 finds. Only the caller's own test decides that an instance fails.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import chain, islice
 from random import Random
+from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.smt import logic, terms
@@ -36,8 +36,7 @@ class Effort(Enum):
     FULL = auto()
 
 
-@dataclass(frozen=True)
-class _Setting:
+class _Setting(NamedTuple):
     """Values for one group of sizes, and the case and free values that they came from."""
 
     values: tuple[int, ...]
@@ -59,7 +58,8 @@ def ascending(length: int, bounds: Sequence[int] | None = None) -> Iterator[tupl
         if position == length:
             yield from [()] if total == 0 else []
             return
-        for first in range(min(total + 1, bounds[position]) if bounds else total + 1):
+        least = total if position == length - 1 else 0
+        for first in range(least, min(total + 1, bounds[position]) if bounds else total + 1):
             for rest in summing(total - first, position + 1):
                 yield first, *rest
 

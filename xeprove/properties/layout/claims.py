@@ -9,7 +9,6 @@ from xeprove import time_limits
 from xeprove.properties.layout import names
 from xeprove.properties.layout.explanation import Explanation, counterexample
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
-from xeprove.properties.layout.one_level import SIZE_LIMIT
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.replay import replay
@@ -57,25 +56,24 @@ class LayoutClaim(Claim):
 
 
 def layout_claim(name: str) -> LayoutClaim:
-    extra: dict[str, Any] = {"hooks": HOOKS[name]} if name in HOOKS else {}
-    if name in names.OF_TILES:
-        extra |= {
-            "applies": LayoutProblem.is_defined,
-            "premise": lambda problem: problem.where_defined,
-            "assumptions": (WHERE_DEFINED,),
-        }
-    if name == names.DEFINED:
-        extra |= {
-            "applies": lambda problem: all(logic.lt(size, SIZE_LIMIT) for size in problem.small_quantities),
-            "assumptions": (SMALL_SIZES,),
-        }
-    return LayoutClaim(
+    claim = LayoutClaim(
         name,
         names.CLAIMS[name],
         lambda problem: problem.decide(name),
         lambda problem, violation: replay(problem, name, violation),
-        **extra,
     )
+    if name in HOOKS:
+        claim = replace(claim, hooks=HOOKS[name])
+    if name in names.OF_TILES:
+        return replace(
+            claim,
+            applies=LayoutProblem.is_defined,
+            premise=lambda problem: problem.where_defined,
+            assumptions=(WHERE_DEFINED,),
+        )
+    if name == names.DEFINED:
+        return replace(claim, applies=lambda problem: problem.is_small, assumptions=(SMALL_SIZES,))
+    return claim
 
 
 def decide_claim(problem: LayoutProblem, claim: LayoutClaim, parameters: Parameters) -> Finding:

@@ -1,21 +1,34 @@
 """The claims that are plain formulas: each must hold for every id and round."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from xeprove.properties.layout import hooks
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.starts import Starts, is_digit, of_sizes
 from xeprove.rules.lang.evaluation import Evaluation
+from xeprove.rules.lang.machine import Loop
 from xeprove.rules.lang.rounds import Piece
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.smt.logic import Bool, all_equal, all_of, and_, conjuncts, eq, iff, implies, le, lt, not_, or_
+from xeprove.smt.logic import (
+    Bool,
+    all_equal,
+    all_of,
+    and_,
+    conjuncts,
+    eq,
+    iff,
+    implies,
+    le,
+    lt,
+    not_,
+    or_,
+    within,
+)
 from xeprove.smt.nonlinear.digits import digit
 from xeprove.smt.nonlinear.normalise import Box
 from xeprove.smt.rewrite import substitute, substitute_all, variables
-from xeprove.smt.terms import Int, Term, div_mod, key_of, variable
+from xeprove.smt.terms import Int, Term, div_mod, key_of, primed_copy, recent, variable
 from xeprove.xegpu.layout import MAX_RANK, Sizes
 
 INDEX_LIMIT = 2**63
@@ -26,8 +39,7 @@ _POSITION = variable("position")
 _VALUE = tuple(variable(f"value{dim}") for dim in range(MAX_RANK))
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(NamedTuple):
     formula: Bool
     box: Box
     # Where a counterexample lies: the id first. These are made as small as they can be, in turn.
@@ -43,26 +55,27 @@ def covers(start: Sizes, tile: Sizes, element: Sizes) -> Bool:
 def primed(roots: list[Int], box: Box) -> tuple[list[Any], Box]:
     """The same terms over a second copy of the digits."""
     digits = {each: None for each in (*box, *variables(*roots)) if is_digit(each)}
-    copies = {each: variable(f"{each.data[0]}'", *each.range) for each in digits}
+    copies = {each: primed_copy(each) for each in digits}
     return substitute_all(roots, copies), {copies[each]: bound for each, bound in box.items()}
 
 
 def by_rounds(starts: Starts, guarded: Iterable[tuple[Bool, T]]) -> list[tuple[Box, list[T]]]:
     """What matters only where its guard holds, grouped by the digits that the guard keeps in range."""
-    bounds = sorted(
-        {pair for loop in starts.evaluation.loops for pair in zip(*loop) if of_sizes(pair[1])},
-        key=lambda pair: (pair[0].key, key_of(pair[1])),
-    )
-
-    @cache
-    def digits(guard: Bool) -> tuple[tuple[Term, Int], ...]:
-        known = conjuncts(guard)
-        return tuple((k, n) for k, n in bounds if k.range[1] + 1 == n or lt(k, n) in known)
-
     groups: dict[tuple[tuple[Term, Int], ...], list[T]] = {}
     for guard, item in guarded:
-        groups.setdefault(digits(guard), []).append(item)
+        groups.setdefault(_counters_in_range(starts.evaluation.loops, guard), []).append(item)
     return [({**starts.ids, **dict(counters)}, items) for counters, items in groups.items()]
+
+
+@recent
+def _counters_in_range(loops: frozenset[Loop], guard: Bool) -> tuple[tuple[Term, Int], ...]:
+    """The counters that are below their counts wherever the guard holds, each with its count."""
+    bounds = sorted(
+        {pair for loop in loops for pair in zip(*loop) if of_sizes(pair[1])},
+        key=lambda pair: (pair[0].key, key_of(pair[1])),
+    )
+    known = conjuncts(guard)
+    return tuple((k, n) for k, n in bounds if k.range[1] + 1 == n or lt(k, n) in known)
 
 
 def in_every_round(starts: Starts, formula: Bool) -> list[Goal]:
@@ -85,8 +98,7 @@ def inverts_order(rules: RuleSet, level: DistributionLevel) -> Goal:
 
 def in_range(evaluation: Evaluation) -> Bool:
     # every intermediate lies in [0, 2^63)
-    results = {(each.guard, each.result): None for each in evaluation.operations}
-    return all_of(implies(guard, and_(le(0, result), lt(result, INDEX_LIMIT))) for guard, result in results)
+    return all_of(implies(guard, within(result, 0, INDEX_LIMIT)) for guard, result in evaluation.results)
 
 
 def in_bounds(starts: Starts) -> Iterator[Goal]:
@@ -172,5 +184,5 @@ def _agrees(p: Piece, q: Piece) -> Bool:
     assert p.position is not None and q.position is not None
     present = and_(q.guard, all_of(map(lt, q.counters, q.counts)))
     claim = implies(and_(present, eq(q.position, _POSITION)), all_equal(q.value, _VALUE[: len(q.value)]))
-    own: dict[Term, Int] = {each: variable(f"{each.data[0]}'", *each.range) for each in q.counters}
+    own: dict[Term, Int] = {each: primed_copy(each) for each in q.counters}
     return substitute(claim, {**own, _POSITION: p.position, **dict(zip(_VALUE, p.value))})

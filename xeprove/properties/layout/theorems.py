@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout import diff, names
@@ -22,9 +23,7 @@ from xeprove.smt.search import Effort
 from xeprove.smt.solver import Prover
 from xeprove.xegpu.layout import Layout
 
-# Being well-formed and accepted are the premises of these.
-_PROVED = names.PROPERTIES[2:]
-# After this many forms in one share stay open, the rest are not tried.
+# After this many forms of one theorem stay unknown, the rest are not tried.
 _MAX_OPEN = 4
 _VACUOUS = "no layout is accepted on which this is claimed"
 
@@ -46,16 +45,15 @@ class Forms:
     old: RuleSet | None = None
 
     def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
-        problems: dict[Layout, LayoutProblem] = {}
+        # Each of these is made when the first claim needs it, within that claim's time.
+        layouts = cache(lambda: list(self._layouts(rules, prover)))
+        problem_of = cache(partial(self._problem, rules, prover))
 
         def each_problem() -> Iterator[LayoutProblem]:
-            for layout in self._layouts(rules, prover):
-                if layout not in problems:
-                    problems[layout] = self._problem(rules, prover, layout)
-                yield problems[layout]
+            yield from map(problem_of, layouts())
 
         findings: list[Finding] = []
-        for claim in diff.claims(self.old) if self.old else map(layout_claim, _PROVED):
+        for claim in diff.claims(self.old) if self.old else map(layout_claim, names.OF_ACCEPTED):
             if claim.name in settled:
                 continue
             is_undefined = names.DEFINED in settled or any(

@@ -1,14 +1,15 @@
 """Evaluates a function or an expression of the rule language for the layers above."""
 
+import ast
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from xeprove.results.errors import InputError, suggestion
 from xeprove.rules.lang.interpreter import RuleInterpreter
 from xeprove.rules.lang.joins import as_int
-from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, ArithmeticStep, Hazard, Machine
-from xeprove.rules.lang.memo import Known
+from xeprove.rules.lang.machine import GUARD, WHOLE_RECORDS, ArithmeticStep, Hazard, Loop, Machine
+from xeprove.rules.lang.memo import KnownCalls
 from xeprove.rules.lang.operators import truth
 from xeprove.rules.lang.rounds import Piece, length, pieces
 from xeprove.rules.lang.syntax import Definition, parse_expression
@@ -44,15 +45,23 @@ class Evaluation:
     operations: tuple[ArithmeticStep, ...]
     # The fields of records that were looked at. The others had no effect.
     reads: frozenset[str]
-    # The counters and counts of each loop over rounds that ran.
-    loops: frozenset[tuple[tuple[Term, ...], tuple[Int, ...]]]
+    # The loops over rounds that ran.
+    loops: frozenset[Loop]
     # Whether it compared two records as wholes, and so looked at fields that its text does not name.
     compares_records: bool
+    _starts: dict[int, list[tuple[Bool, list[Piece], Int | None]]] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
 
     @cached_property
     def safe(self) -> Bool:
         """No divisor is zero, every unit divides its extent and every assertion holds."""
         return all_of(hazard.safe for hazard in self.hazards)
+
+    @cached_property
+    def results(self) -> tuple[tuple[Bool, Int], ...]:
+        """The distinct results of its arithmetic, each after the guard under which it is computed."""
+        return tuple({(each.guard, each.result): None for each in self.operations})
 
     def wrong(self, expected: str) -> InputError:
         return InputError(f"{self.name} must return {expected}", *self.place)
@@ -77,10 +86,15 @@ class Evaluation:
 
     def starts(self, rank: int) -> list[tuple[Bool, list[Piece], Int | None]]:
         """A result that is a sequence of points: each path's condition, pieces and length."""
+        if rank not in self._starts:
+            self._starts[rank] = self._read_starts(rank)
+        return self._starts[rank]
+
+    def _read_starts(self, rank: int) -> list[tuple[Bool, list[Piece], Int | None]]:
         expected = f"tile starts, each a list of {rank} numbers"
         found = []
         for when, value in self.paths:
-            if not isinstance(value, Rounds | tuple):
+            if not isinstance(value, (Rounds, tuple)):
                 raise self.wrong(expected)
             items = tuple((True, item) for item in (value.items if isinstance(value, Rounds) else value))
             each = [
@@ -96,8 +110,9 @@ class Evaluation:
 
 
 def _inward(machine: Machine, value: Value) -> Value:
-    if isinstance(value, list | tuple):
-        made = machine.new_list([x if isinstance(x, Term | int) else _inward(machine, x) for x in value])
+    """An argument as the rule sees it: each sequence becomes a new list."""
+    if isinstance(value, (list, tuple)):
+        made = machine.new_list([x if isinstance(x, (Term, int)) else _inward(machine, x) for x in value])
         if isinstance(value, ReadOnly):
             made.born = NEVER_CHANGES
         return made
@@ -107,9 +122,10 @@ def _inward(machine: Machine, value: Value) -> Value:
 
 
 def _outward(machine: Machine, value: Value, depth: int = 0) -> Value:
+    """A result as the caller sees it: each list becomes a tuple."""
     if isinstance(value, Datum):
         return int(value)
-    if not isinstance(value, list | tuple | Record | Rounds | Repetition):
+    if not isinstance(value, (list, tuple, Record, Rounds, Repetition)):
         return value
     machine.spend()
     if depth > _MAX_NESTING:
@@ -147,7 +163,7 @@ def evaluate_call(
     name: str,
     arguments: tuple[Value, ...],
     unroll: bool,
-    lasting: Known,
+    lasting: KnownCalls,
 ) -> Evaluation:
     machine = Machine(unroll)
     interpreter = RuleInterpreter(machine, definitions, lasting)
@@ -167,6 +183,7 @@ def evaluate_expression(text: str, names: Mapping[str, Int]) -> Evaluation:
     def body() -> Value:
         scope = machine.new_scope()
         scope.update(names)
-        return RuleInterpreter(machine, {}, Known()).value(definition.node, scope)  # type: ignore[arg-type]
+        assert isinstance(definition.node, ast.expr)
+        return RuleInterpreter(machine, {}, KnownCalls()).value(definition.node, scope)
 
     return _evaluate(definition, machine, body)

@@ -1,6 +1,6 @@
 """Splits a level's tiles into parts that do not depend on one another."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from xeprove.properties.layout.starts import Starts
 from xeprove.rules.lang.rounds import Piece
@@ -10,11 +10,11 @@ from xeprove.smt.nonlinear.normalise import Box
 from xeprove.smt.nonlinear.tactic import refined
 from xeprove.smt.rewrite import variables
 from xeprove.smt.solver import Prover
+from xeprove.smt.terms import Term
 from xeprove.xegpu.layout import Sizes
 
 
-@dataclass(frozen=True)
-class TileFamily:
+class TileFamily(NamedTuple):
     """A tile start for each setting of the digits where `present` holds."""
 
     box: Box
@@ -22,8 +22,7 @@ class TileFamily:
     present: Bool = True
 
 
-@dataclass(frozen=True)
-class Projection:
+class Projection(NamedTuple):
     """The tiles of a level, seen along some of its dimensions, which may be none."""
 
     dims: tuple[int, ...]
@@ -52,11 +51,13 @@ def projections(prover: Prover, starts: Starts, pieces: list[Piece]) -> list[Pro
     if (family := whole.plain) is None:
         return [whole]
 
-    ties = [
+    # Each dimension is tied to the digits of its coordinate.
+    ties: list[list[int | Term]] = [
         [dim, *(each for each in variables(x) if each in family.box)] for dim, x in enumerate(family.start)
     ]
+    ties += [[each] for each in family.box]
     parts = []
-    for members in linked([*ties, *([each] for each in family.box)]):
+    for members in linked(ties):
         dims = tuple(sorted(each for each in members if isinstance(each, int)))
         starts_at, tile, shape = (
             tuple(each[dim] for dim in dims) for each in (family.start, level.tile, level.shape)
