@@ -162,23 +162,22 @@ def _step(
     if any(fact is False for fact in facts):
         return []
 
-    taken = {each.data[0] for each in variables(*facts, *roots)}
-    names = (name for n in count() if (name := f"m#{n}") not in taken)
+    names = unused_names(*facts, *roots)
     options = [(option, fact) for fact in facts if isinstance(fact, Term) and (option := _solve(fact, names))]
     simplest = min(options, key=lambda pair: len(pair[0]), default=None)
     if simplest and len(simplest[0]) == 1:
-        return [_substituted(simplest[0], facts, roots)]
+        return [substituted(simplest[0], facts, roots)]
     for power in sorted(powers_of_two(facts), key=terms.key_of):
         if power.op == "var" and power.range[0] > 1:
             # A power of two is a multiple of each smaller one.
             least = 1 << (int(power.range[0]) - 1).bit_length()
-            return [_substituted({power: least * variable(next(names), 1)}, facts, roots)]
+            return [substituted({power: least * variable(next(names), 1)}, facts, roots)]
     for fact in facts:
         if len(choices := disjuncts(fact)) > 1:
             rest = [each for each in facts if each is not fact]
             return [([*rest, choice], roots) for choice in choices]
     if simplest:
-        return [_substituted(simplest[0], facts, roots)]
+        return [substituted(simplest[0], facts, roots)]
 
     roots = Frame(prover, {}, facts).normal(roots)
     for term in subterms(*facts, *roots):
@@ -192,16 +191,24 @@ def _step(
     return SizeCase(tuple(roots), tuple(facts))
 
 
-def _substituted(change: Substitution, facts: Sequence[Bool], roots: list[Int]) -> _OpenCase:
+def unused_names(*roots: Int) -> Iterator[str]:
+    taken = {each.data[0] for each in variables(*roots)}
+    return (name for n in count() if (name := f"m#{n}") not in taken)
+
+
+def substituted(change: Substitution, facts: Sequence[Bool], roots: list[Int]) -> _OpenCase:
     ranges = [logic.in_range_of(old, new) for old, new in change.items()]
     return [*substitute_all(facts, change), *ranges], substitute_all(roots, change)
 
 
 def _solve(fact: Term, names: Iterator[str]) -> Substitution | None:
     """A substitution that reaches every solution of the fact."""
-    if is_inequality(fact):
-        return _narrow(slack(fact), names)
-    if fact.op != "zero":
+    return _narrow(slack(fact), names) if is_inequality(fact) else solve_equation(fact, names)
+
+
+def solve_equation(fact: Bool, names: Iterator[str]) -> Substitution | None:
+    """The same for `x = e`, for equal products, and for `x % b = 0`, which makes x a multiple of b."""
+    if not isinstance(fact, Term) or fact.op != "zero":
         return None
     value = fact.args[0]
     if is_plain(value):

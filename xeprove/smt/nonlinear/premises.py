@@ -18,13 +18,13 @@ from xeprove.smt.logic import (
     conjuncts,
     disjuncts,
     eq,
-    in_range_of,
     ite,
     le,
     not_,
     or_,
     within,
 )
+from xeprove.smt.nonlinear.case_split import solve_equation, substituted, unused_names
 from xeprove.smt.nonlinear.normalise import is_inequality, slack
 from xeprove.smt.nonlinear.tactic import always
 from xeprove.smt.rewrite import (
@@ -38,9 +38,9 @@ from xeprove.smt.rewrite import (
     variables,
 )
 from xeprove.smt.solver import Answer, GaveUp, OutOfTimeError, Prover, Sat, Unsat
-from xeprove.smt.terms import Int, Term, polynomial, range_of, variable
+from xeprove.smt.terms import Int, Term, range_of
 
-_MAX_SPLITS = 4
+_MAX_SPLITS, _MAX_EQUATIONS = 4, 100
 # Witnesses are looked for with every unknown this small, in turn.
 _BOXES = (2, 4, 16, 256)
 
@@ -144,11 +144,14 @@ def _shrunk(prover: Prover, formula: Bool, measures: Sequence[Int]) -> Answer:
 
 
 def _branches(premise: Bool, solved: dict[Term, Int], splits: int) -> Iterator[_Branch]:
-    while found := list(filter(None, map(_solution, conjuncts(premise)))):
+    names = unused_names(premise, *solved, *solved.values())
+    for _ in range(_MAX_EQUATIONS):
+        if not (found := [each for fact in conjuncts(premise) if (each := solve_equation(fact, names))]):
+            break
         # Once x is written as 2*k, it is too late to make use of x % y = 0.
-        unknown, value = max(found, key=lambda each: len(variables(each[1])))
-        premise = and_(substitute(premise, {unknown: value}), in_range_of(unknown, value))
-        solved = {**dict(zip(solved, substitute_all(solved.values(), {unknown: value}))), unknown: value}
+        change = max(found, key=lambda each: len(variables(*each.values())))
+        facts, values = substituted(change, [premise], list(solved.values()))
+        premise, solved = all_of(facts), dict(zip(solved, values)) | change
     choices = [each for each in conjuncts(premise) if len(disjuncts(each)) > 1 and _divides(each)]
     if choices and splits < _MAX_SPLITS:
         rest = all_of(each for each in conjuncts(premise) if each is not choices[0])
@@ -156,27 +159,6 @@ def _branches(premise: Bool, solved: dict[Term, Int], splits: int) -> Iterator[_
             yield from _branches(and_(rest, option), solved, splits + 1)
     elif premise is not False:
         yield _Branch(premise, solved)
-
-
-def _solution(fact: Bool) -> tuple[Term, Int] | None:
-    """An unknown and its value, from `x = e` or from `x % b = 0`, which makes x a multiple of b."""
-    if not isinstance(fact, Term) or fact.op != "zero":
-        return None
-    terms = polynomial(fact.args[0])
-    for atoms, coefficient in terms.items():
-        if len(atoms) != 1:
-            continue
-        (atom,) = atoms
-        if atom.op == "var" and abs(coefficient) == 1:
-            value = atom - coefficient * fact.args[0]
-            if atom not in variables(value):
-                return atom, value
-        if atom.op == "mod" and len(terms) == 1:
-            x, b = atom.args
-            if isinstance(x, Term) and x.op == "var" and range_of(b)[0] >= 1 and x not in variables(b):
-                low = min(x.range[0], 1) if x.range[0] >= 0 else -inf
-                return x, b * variable(f"{x.data[0]}'", low)
-    return None
 
 
 def _by_unknown(term: Term) -> bool:
