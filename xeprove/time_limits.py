@@ -40,6 +40,11 @@ SIDE_QUERY = 1.0
 FIRST_PROOF = 1.0
 # For a query that is tried before a slower method, or whose answer only improves a report.
 QUICK_QUERY = 2.0
+# For whether a memory claim holds of one case, and for whether any input meets its assumptions.
+MEMORY_CASE = 8.0
+MEMORY_INPUT = 10.0
+# The part of --timeout that one long query of `validate` may take.
+LONG_QUERY_SHARE = 0.25
 # For one query of a search over sizes, and for one instance that it tries.
 SEARCH_QUERY = 3.0
 SEARCH_INSTANCE = 3.0

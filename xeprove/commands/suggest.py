@@ -11,7 +11,13 @@ from xeprove.properties.guards.conditions import LANES_AS_WRITTEN, Condition
 from xeprove.properties.guards.examples import Examples
 from xeprove.properties.guards.learner import learn
 from xeprove.properties.layout import names
-from xeprove.properties.layout.soundness import Admission, Placed, forms_of_rank, refused_sound_layout
+from xeprove.properties.layout.soundness import (
+    CompletenessClaim,
+    LayoutOnShape,
+    NoneRefused,
+    forms_of_rank,
+    refused_sound_layout,
+)
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Report, Result, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
@@ -52,14 +58,14 @@ def prove_and_suggest(
     return report + Report(notes=(note,))
 
 
-def _refuted(report: Report) -> dict[Placed, list[Result]]:
-    found: dict[Placed, list[Result]] = {}
+def _refuted(report: Report) -> dict[LayoutOnShape, list[Result]]:
+    found: dict[LayoutOnShape, list[Result]] = {}
     for result in report.results:
         if result.check == _GROUP and result.counterexample:
             values = result.counterexample.values
-            found.setdefault(Placed(parse_layout(values["layout"]), tuple(values["shape"])), []).append(
-                result
-            )
+            found.setdefault(
+                LayoutOnShape(parse_layout(values["layout"]), tuple(values["shape"])), []
+            ).append(result)
     return found
 
 
@@ -68,15 +74,15 @@ class _Synthesis:
         self.rules, self.max_rank, self.file, self.settings = rules, max_rank, file, settings
         self.prover = Prover(settings.timeout)
         # For each property that fails although the tiles fit, the first layout on which it does.
-        self.wrong_formulas: dict[str, Placed] = {}
+        self.wrong_formulas: dict[str, LayoutOnShape] = {}
 
-    def note(self, refuted: dict[Placed, list[Result]]) -> str:
+    def note(self, refuted: dict[LayoutOnShape, list[Result]]) -> str:
         if not refuted:
             return self._declined("no layout property is refuted, so there is no check to suggest")
         if any(each.property == names.FLATTENING for results in refuted.values() for each in results):
             return self._declined("no useful guard exists: the bug is in the formula of flatten")
         examples = Examples(self.prover, self.rules, self.max_rank)
-        proved: tuple[list[Condition], Placed | bool] | None = None
+        proved: tuple[list[Condition], LayoutOnShape | NoneRefused] | None = None
         for _ in range(_MAX_ROUNDS):
             self._learn_from(refuted, examples)
             guard = learn(examples.sound, examples.unsound, examples.constants)
@@ -90,9 +96,9 @@ class _Synthesis:
                 return self._undecided(guard, report)
             if report.exit_code:
                 break
-            refused = refused_sound_layout(self.prover, self._admissions(guarded))
+            refused = refused_sound_layout(self.prover, self._completeness_claims(guarded))
             proved = guard, refused
-            if isinstance(refused, bool) or refused in examples.sound:
+            if isinstance(refused, NoneRefused) or refused in examples.sound:
                 break
             examples.sound[refused] = None
         if proved is None:
@@ -100,7 +106,7 @@ class _Synthesis:
         write_whole(self.file, self._text(proved[0]))
         return "\n".join(self._suggestion(*proved, examples))
 
-    def _learn_from(self, refuted: dict[Placed, list[Result]], examples: Examples) -> None:
+    def _learn_from(self, refuted: dict[LayoutOnShape, list[Result]], examples: Examples) -> None:
         for placed, results in refuted.items():
             examples.add_unsound(placed)
             for result in results if examples.fails_by_formula(placed) else ():
@@ -126,10 +132,10 @@ class _Synthesis:
                 break
         return report
 
-    def _admissions(self, guarded: RuleSet) -> Iterator[Iterator[Admission]]:
+    def _completeness_claims(self, guarded: RuleSet) -> Iterator[Iterator[CompletenessClaim]]:
         for rank in range(1, self.max_rank + 1):
             problems = forms_of_rank(self.prover, self.rules, rank)
-            yield (Admission(each, each.accepted(guarded), each.accepted()) for each in problems)
+            yield (CompletenessClaim(each, each.accepted(guarded), each.accepted()) for each in problems)
 
     def _declined(self, reason: str) -> str:
         return f"{reason}; {self.file} was not written"
@@ -149,7 +155,7 @@ class _Synthesis:
         return "\n  ".join([self._declined(reason), *text.formula(guard)])
 
     def _suggestion(
-        self, guard: Sequence[Condition], refused: Placed | bool, examples: Examples
+        self, guard: Sequence[Condition], refused: LayoutOnShape | NoneRefused, examples: Examples
     ) -> Iterator[str]:
         name = self.rules.name
         yield f"suggested guard: {self.file} extends {name} with this check of each dimension i of the shape"
@@ -157,10 +163,10 @@ class _Synthesis:
         yield "  In C++, once sg_data and lane_data are filled in:"
         yield from (f"    {line}" for line in text.cpp(guard))
         yield f"  With it, every layout property is proved for all sizes through rank {self.max_rank}."
-        if refused is True:
+        if refused is NoneRefused.PROVED:
             yield f"  It is proved to be the weakest: every layout of {name} that it refuses is unsound."
             yield f"  Above rank {self.max_rank}, it may refuse sound layouts."
-        elif refused is False:
+        elif refused is NoneRefused.NOT_FOUND:
             yield "  It is not proved to be the weakest, although no sound layout that it refuses was found."
         else:
             yield f"  It is not the weakest: it refuses {refused}, which is sound."

@@ -14,7 +14,7 @@ from xeprove.results.counterexample import Counterexample, Trace
 from xeprove.results.errors import InternalError
 from xeprove.results.verdict import Finding, Verdict
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.rules.lang.trace import spell_hazard, trace
+from xeprove.rules.lang.trace import describe_hazard, trace
 from xeprove.smt.logic import and_, eq
 from xeprove.smt.rewrite import Model
 from xeprove.smt.solver import GaveUp, Prover, Unsat
@@ -87,7 +87,7 @@ class CoordinateComparison:
 
     def _refuted(self, id: int) -> Finding:
         hardware, path = id + self._ids.start, f"the {PATH_NAMES[self.path]} of {self.rules.name}"
-        name, owner = property_name(self.level.name), self.level.who(hardware)
+        name, owner = property_name(self.level.name), self.level.owner_name(hardware)
         tiles = self._emitted(hardware)
         emitted = [tile.start for tile in tiles]
         if not all(isinstance(x, int) for start in emitted for x in start):
@@ -97,7 +97,9 @@ class CoordinateComparison:
         notes = [f"the compiler's starts: {_spelt(emitted)}"]
         position = next((n for n, (a, b) in enumerate(zip_longest(emitted, expected or ())) if a != b), None)
         if expected is None:
-            hazard = next(spell_hazard(each, Model()) for each in evaluation.hazards if each.safe is not True)
+            hazard = next(
+                describe_hazard(each, Model()) for each in evaluation.hazards if each.safe is not True
+            )
             message = f"the compiler gives {owner} tiles, but {path} is undefined: {hazard}"
         elif odd := next((tile for tile in tiles if tile.shape != self._tile), None):
             message = (

@@ -10,7 +10,7 @@ from xeprove.xegpu.indices import known
 
 def known_dims(level: DistributionLevel) -> list[tuple[int, int, int]]:
     """The extent, the grid and the tile along each dimension of the level's shape."""
-    return list(zip(known(level.shape), known(level.layout.keep(level.layout.grid)), known(level.tile)))
+    return list(zip(known(level.shape), known(level.grid), known(level.tile)))
 
 
 class UnevenRound(NamedTuple):

@@ -44,10 +44,10 @@ class EmittedTile:
         ]
 
 
-def _prune(function: Op, watched: str) -> None:
-    """Remove the ops that no watched op depends on, such as the anchor that gave it its layout."""
+def _prune(function: Op, observed: str) -> None:
+    """Remove the ops that no observed op depends on, such as the anchor that gave it its layout."""
     ops = list(function.walk())
-    needed = {op for op in ops if op.name == watched or not op.results or op.regions}
+    needed = {op for op in ops if op.name == observed or not op.results or op.regions}
     for op in reversed(ops):
         if op in needed:
             needed.update(operand.op for operand in op.operands if operand.op)
@@ -65,29 +65,29 @@ def _subview(access: Op) -> Op | None:
 
 
 class Recorder(Interpreter):
-    """Runs a module's one function. Ops mean what they do to `validate`; watched ones are only noted."""
+    """Runs a module's one function. Ops mean what they do to `validate`; observed ones are only noted."""
 
-    def __init__(self, module: Op, watched: str, ids: int, tick: Callable[[], None]) -> None:
+    def __init__(self, module: Op, observed: str, ids: int, tick: Callable[[], None]) -> None:
         if len(found := functions(module)) != 1:
             raise NotLoweredError(f"the output has {len(found)} functions, where the probe has one")
         (function,) = found.values()
-        _prune(function, watched)
+        _prune(function, observed)
         casts = [op for op in function.walk() if op.name == "builtin.unrealized_conversion_cast"]
         if any(len(op.operands) != len(op.results) for op in casts):
-            raise NotLoweredError(f"the pass left a cast between tiles, so {watched} has no known operand")
+            raise NotLoweredError(f"the pass left a cast between tiles, so {observed} has no known operand")
         names = tuple(f"argument{value.index}" for value in function.body.arguments)
         program = Program(
             function=function, names=names, launch=Launch(ids, ids), per_subgroup=True, per_lane=True
         )
         super().__init__(Symbolic(tick, summarises=True), program)
-        self._watched = watched
-        # Each watched op, with the condition under which it runs.
+        self._observed = observed
+        # Each observed op, with the condition under which it runs.
         self.uses: list[tuple[Op, Control]] = []
         self.run()
         if self.proof_blockers:
             raise self.proof_blockers[0]
         if not self.uses:
-            raise UnsupportedError(function, f"has no {watched}")
+            raise UnsupportedError(function, f"has no {observed}")
 
     def read(self, access: Access, thread: Thread, address: Int) -> Scalar:
         raise UnsupportedError(access.op, "reads memory, which a probe does not")
@@ -98,7 +98,7 @@ class Recorder(Interpreter):
         raise UnsupportedError(op, "is a loop, which a probe does not have")
 
     def execute(self, op: Op, operands: list[Operand]) -> None:
-        if op.name == self._watched:
+        if op.name == self._observed:
             self.uses.append((op, self.control))
         elif is_opaque(op):
             raise UnsupportedError(op)
@@ -113,7 +113,7 @@ class Recorder(Interpreter):
         return self.vector_of(value.op or self.program.function, value).at(thread, index).bits
 
     def first_operands(self) -> list[Int]:
-        """The scalar operands of the first watched op, as the first id has them."""
+        """The scalar operands of the first observed op, as the first id has them."""
         return [self.bits(operand, Thread(0, 0)) for operand in self.uses[0][0].operands]
 
 

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.soundness import Admission, Placed, forms_of_rank, refused_sound_layout
+from xeprove.properties.layout.soundness import (
+    CompletenessClaim,
+    LayoutOnShape,
+    NoneRefused,
+    forms_of_rank,
+    refused_sound_layout,
+)
 from xeprove.properties.relations import instances
 from xeprove.properties.relations.answers import BY_ELEMENTS, answers, ask
 from xeprove.properties.relations.equivalent import EquivalentSubject
@@ -49,13 +55,13 @@ def note(group: str, rules: RuleSet, max_rank: int, prover: Prover) -> Completen
 
 def _of_accepts(rules: RuleSet, max_rank: int, prover: Prover) -> CompletenessNote:
     ranks = (
-        (Admission(each, each.accepted()) for each in forms_of_rank(prover, rules, rank))
+        (CompletenessClaim(each, each.accepted()) for each in forms_of_rank(prover, rules, rank))
         for rank in range(1, max_rank + 1)
     )
     refused = refused_sound_layout(prover, ranks)
-    if refused is True:
+    if refused is NoneRefused.PROVED:
         return CompletenessNote(f"accepts is proved to refuse no sound layout through rank {max_rank}")
-    if refused is False:
+    if refused is NoneRefused.NOT_FOUND:
         text = "no sound layout was found that accepts refuses, although there is no proof that none exists"
         return CompletenessNote(text, is_final=False)
     return CompletenessNote(f"the smallest sound layout found that accepts refuses is {refused}")
@@ -83,7 +89,7 @@ def _of_compatible(rules: RuleSet, max_rank: int, prover: Prover) -> Completenes
     return CompletenessNote(text, is_final)
 
 
-def _is_passed_by(hook: str, rules: RuleSet, prover: Prover, a: Placed, b: Placed) -> bool:
+def _is_passed_by(hook: str, rules: RuleSet, prover: Prover, a: LayoutOnShape, b: LayoutOnShape) -> bool:
     (general,) = questions_about(hook, a.layout, b.layout)
     extents = dict(zip(general.shape, a.shape))
     question = general.map_sizes(lambda size: extents.get(size, size))
@@ -91,25 +97,29 @@ def _is_passed_by(hook: str, rules: RuleSet, prover: Prover, a: Placed, b: Place
     return any(instances.same_starts(problems, question, x) for x in answers(question, ask(rules, question)))
 
 
-def _pairs_with_same_owners(rules: RuleSet, max_rank: int, prover: Prover) -> Iterator[tuple[Placed, Placed]]:
+def _pairs_with_same_owners(
+    rules: RuleSet, max_rank: int, prover: Prover
+) -> Iterator[tuple[LayoutOnShape, LayoutOnShape]]:
     """Pairs of accepted layouts under which each id owns the same elements, the smallest first."""
-    alike: dict[object, list[Placed]] = {}
+    alike: dict[object, list[LayoutOnShape]] = {}
     for rank in range(1, max_rank + 1):
         for placed in sorted(_small_layouts(rules, rank, prover), key=lambda each: each.size):
             prover.tick()
             problem = LayoutProblem(prover, rules, *placed)
             if problem.accepted() and (owned := instances.owned_elements(problem)):
-                earlier = alike.setdefault((placed.layout.worker, placed.shape, owned), [])
+                earlier = alike.setdefault((placed.layout.level_name, placed.shape, owned), [])
                 for other in earlier:
                     yield from permutations((other, placed))
                 earlier.append(placed)
 
 
-def _small_layouts(rules: RuleSet, rank: int, prover: Prover) -> Iterator[Placed]:
+def _small_layouts(rules: RuleSet, rank: int, prover: Prover) -> Iterator[LayoutOnShape]:
     problems = [
         x for x in forms_of_rank(prover, rules, rank) if len(x.levels) == 1 and x.layout.grid and x.shape
     ]
     for problem in problems:
         for steps in islice(ascending(len(problem.unknowns)), _OF_EACH_FORM):
             model = Model({size: 1 + step for size, step in zip(problem.unknowns, steps)})
-            yield Placed(problem.layout.map_sizes(model.__getitem__), tuple(model.evaluate(problem.shape)))
+            yield LayoutOnShape(
+                problem.layout.map_sizes(model.__getitem__), tuple(model.evaluate(problem.shape))
+            )

@@ -82,7 +82,8 @@ class _Decision:
         self.mode = Mode(ignores_barriers=pair.is_single or (pair.splits and not _has_other_effects(pair)))
 
     def findings(self) -> Iterator[Finding | None]:
-        pair, refute, long_limit = self.pair, self.refuter.refute, self.prover.timeout / 4
+        pair, refute = self.pair, self.refuter.refute
+        long_limit = self.prover.timeout * time_limits.LONG_QUERY_SHARE
         first, *others = _details(pair)
         yield self._in_lockstep(first, time_limits.FIRST_PROOF)
         yield refute(islice(usual_attempts(pair), 1), _SHORT_RUN)

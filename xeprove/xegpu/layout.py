@@ -57,7 +57,7 @@ class Layout:
         return (self.sg_data if self.sg_layout else self.lane_data) or ()
 
     @property
-    def worker(self) -> str:
+    def level_name(self) -> str:
         return "subgroup" if self.sg_layout else "lane"
 
     @property

@@ -189,7 +189,7 @@ def _transposition(attempt: ConfirmationAttempt, result: Layout, source: Layout)
 
 def _conversion(attempt: ConfirmationAttempt, source: Layout, target: Layout) -> Confirmation:
     """A pass removes a `convert_layout` between layouts that it takes to be compatible."""
-    if source.worker != target.worker or not (source.grid and target.grid):
+    if source.level_name != target.level_name or not (source.grid and target.grid):
         raise not_run("no pass converts between layouts of different levels")
     ir = attempt.builder()
     _store(ir, ir.convert_layout(_load(ir, _types(attempt)[1], source), source, target), target)

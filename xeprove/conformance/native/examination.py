@@ -182,7 +182,7 @@ def _of_layout(found: Examination, most_tiles: int) -> Dialogue[None]:
         elif is_usable and call.hook == "delinearize":
             found.record(
                 names.ORDER,
-                tiles.misordered(DistributionLevel(layout.worker, layout, shape), id, _listed(answer)),
+                tiles.misordered(DistributionLevel(layout.level_name, layout, shape), id, _listed(answer)),
             )
     found.is_accepted = found.answers[asked[0]] is True
     if not found.is_accepted:
@@ -284,7 +284,7 @@ def _of_transformed(found: Examination, call: LibraryCall, answer: Layout, most_
 
 def _compared_elements(layout: Layout, shape: Sizes) -> int:
     """A bound on what isCompatibleWith lists."""
-    level = DistributionLevel(layout.worker, layout, shape)
+    level = DistributionLevel(layout.level_name, layout, shape)
     return count_ids(level) * count_rounds(level) * (1 if layout.sg_layout else prod(known(level.tile)))
 
 

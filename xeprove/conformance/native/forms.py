@@ -6,7 +6,7 @@ from itertools import combinations, product
 from math import prod
 from random import Random
 
-from xeprove.properties.layout.structures import LEVELS, Chain, orders, unknown_layout, unknown_sizes
+from xeprove.properties.layout.forms import LEVELS, Chain, orders, unknown_layout, unknown_sizes
 from xeprove.properties.relations.questions import TRANSFORMS, Link, Question, questions_about
 from xeprove.smt import terms
 from xeprove.xegpu.indices import known

@@ -29,7 +29,7 @@ def out_of_bounds(level: DistributionLevel, starts: Starts) -> Explanation | Non
             if len(start) != len(shape) or any(
                 not 0 <= at <= end - size for at, size, end in zip(start, tile, shape)
             ):
-                message = f"{level.who(id)} holds {extent(start, tile)}, which leaves the shape"
+                message = f"{level.owner_name(id)} holds {extent(start, tile)}, which leaves the shape"
                 return Explanation(message, {"id": id, "start": list(start)})
     return None
 
@@ -78,7 +78,7 @@ def unequal_paths(level: DistributionLevel, dynamic: Starts, static: Starts) -> 
         if listed != static[id]:
             emitted, computed = (listing(list(map(point, each))) for each in (listed, static[id]))
             message = (
-                f"{level.who(id)} starts at {emitted} on the dynamic path, "
+                f"{level.owner_name(id)} starts at {emitted} on the dynamic path, "
                 f"but at {computed} on the static path"
             )
             return Explanation(
@@ -94,4 +94,6 @@ def misordered(level: DistributionLevel, id: int, place: Point) -> Explanation |
             linear = linear * grid[dim] + place[dim]
         if linear == id % prod(grid):
             return None
-    return Explanation(f"{level.who(id)} is put at {point(place)} of the grid, against the order", {"id": id})
+    return Explanation(
+        f"{level.owner_name(id)} is put at {point(place)} of the grid, against the order", {"id": id}
+    )

@@ -123,7 +123,7 @@ def _id_counts(stated: Sequence[Site], mismatches: Sequence[Mismatch]) -> Iterat
         changes = [
             GridChange(each.subject, id_count(each.has, level), id_count(each.required, level))
             for each in mismatches
-            if each.has.worker == level and id_count(each.has, level) != id_count(each.required, level)
+            if each.has.level_name == level and id_count(each.has, level) != id_count(each.required, level)
         ]
         line = changes[0].owners.consumer_line if changes else found[0].op.line
         yield f"{level}s", line, IdCounts(level, tuple(counts), tuple(changes))

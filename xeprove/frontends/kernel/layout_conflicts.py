@@ -93,11 +93,7 @@ def usable(layout: Layout, shape: Sequence[int | None] | None) -> Layout | None:
     if not extents or malformed(layout, extents):
         return None
     filled, is_whole = completed(layout, extents)
-    for level in levels(filled, extents):
-        sizes = zip(known(level.shape), known(level.layout.keep(level.layout.grid)), known(level.tile))
-        if any(extent % min(extent, grid * tile) for extent, grid, tile in sizes):
-            return None
-    return filled if is_whole else None
+    return filled if is_whole and all(level.has_whole_rounds for level in levels(filled, extents)) else None
 
 
 class LayoutFlow:

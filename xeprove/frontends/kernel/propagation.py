@@ -101,7 +101,7 @@ def _leads_to(conflict: Mismatch, original: Mismatch, kernel: Kernel) -> bool:
 
     A pass gives the consumer's layout to the ops that feed it, so it moves a conflict towards the producer.
     """
-    if conflict.has.worker != original.has.worker:
+    if conflict.has.level_name != original.has.level_name:
         return False
     waiting = [op for op in kernel.ops if _signature(op) == _signature(original.consumer.op)]
     seen = set(waiting)

@@ -7,7 +7,7 @@ from xeprove.properties.claims import Theorem
 from xeprove.properties.descriptor.case import GUARD, POINTER, SURFACE, DescriptorCase
 from xeprove.properties.descriptor.conditions import ADDRESS, FITS, NOTHING_LOST, PADDING
 from xeprove.properties.descriptor.subject import BlockDescriptor
-from xeprove.properties.layout.structures import unknown_sizes
+from xeprove.properties.layout.forms import unknown_sizes
 from xeprove.properties.memory.claims import Context, decide_claim
 from xeprove.properties.memory.diff import SameBehaviour
 from xeprove.results.verdict import Finding

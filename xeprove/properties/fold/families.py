@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, pairwise, product
 
 from xeprove.properties.fold.case import FoldCase
-from xeprove.properties.layout.structures import unknown_sizes
+from xeprove.properties.layout.forms import unknown_sizes
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt import terms
 from xeprove.smt.logic import eq

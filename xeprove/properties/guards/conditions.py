@@ -6,7 +6,7 @@ from itertools import combinations, permutations
 from math import prod
 from typing import NamedTuple
 
-from xeprove.properties.layout.soundness import Placed
+from xeprove.properties.layout.soundness import LayoutOnShape
 from xeprove.smt.rewrite import Model
 from xeprove.xegpu.layout import SIZE_FIELDS
 
@@ -27,7 +27,7 @@ class Scope(NamedTuple):
     def names(self) -> tuple[str, ...]:
         return (EXTENT if self.above else "shape", *self.needs)
 
-    def rows(self, placed: Placed) -> list[tuple[int, ...]]:
+    def rows(self, placed: LayoutOnShape) -> list[tuple[int, ...]]:
         """The values of the names along each dimension that the slices keep."""
         layout = placed.layout
         fields = {name: layout.keep(sizes) for name in SIZE_FIELDS if (sizes := getattr(layout, name))}
@@ -94,7 +94,7 @@ class Condition(NamedTuple):
     def length(self) -> int:
         return sum(each.length for each in self.choices)
 
-    def admits(self, placed: Placed) -> bool:
+    def admits(self, placed: LayoutOnShape) -> bool:
         rows = (dict(zip(self.scope.names, row)) for row in self.scope.rows(placed))
         return all(any(each.holds(row) for each in self.choices) for row in rows)
 

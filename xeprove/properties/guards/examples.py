@@ -8,10 +8,10 @@ from random import Random
 from typing import Any
 
 from xeprove.properties.guards.conditions import LANES, SUBGROUPS, Condition, Scope
+from xeprove.properties.layout.forms import LEVELS
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.soundness import Placed, forms, is_sound, tiles_fit
-from xeprove.properties.layout.structures import LEVELS
+from xeprove.properties.layout.soundness import LayoutOnShape, forms, is_sound, tiles_fit
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.compiled import compiled
 from xeprove.smt.solver import Prover
@@ -30,8 +30,8 @@ class Examples:
     def __init__(self, prover: Prover, rules: RuleSet, max_rank: int) -> None:
         self._prover, self._rules = prover, rules
         self.constants = _constants(rules)
-        self.sound: dict[Placed, None] = {}
-        self.unsound: dict[Placed, None] = {}
+        self.sound: dict[LayoutOnShape, None] = {}
+        self.unsound: dict[LayoutOnShape, None] = {}
         self._trusts_formulas = True
         random = Random(0)
         for rank, levels in product(range(1, min(max_rank, _MAX_RANK) + 1), LEVELS):
@@ -51,11 +51,11 @@ class Examples:
             if kept == _KEPT and not is_simplest:
                 break
 
-    def fails_by_formula(self, placed: Placed) -> bool:
+    def fails_by_formula(self, placed: LayoutOnShape) -> bool:
         """Whether the tiles of this unsound layout fit, so that other formulas could place them well."""
         return bool(tiles_fit(LayoutProblem(self._prover, self._rules, *placed)))
 
-    def add_unsound(self, placed: Placed) -> None:
+    def add_unsound(self, placed: LayoutOnShape) -> None:
         self.sound.pop(placed, None)
         self.unsound[placed] = None
         if self._trusts_formulas and self.fails_by_formula(placed):
@@ -65,10 +65,10 @@ class Examples:
                 if number % (1 if _is_tiny(each) else _THINNING) == 0:
                     (self.sound if is_sound(self._prover, self._rules, each) else self.unsound)[each] = None
 
-    def ordinary_layout_lost(self, guard: Sequence[Condition], scope: Scope) -> Placed | None:
+    def ordinary_layout_lost(self, guard: Sequence[Condition], scope: Scope) -> LayoutOnShape | None:
         """An accepted layout with a grid and a tile both above 1, if the guard refuses every such layout."""
 
-        def is_ordinary(placed: Placed) -> bool:
+        def is_ordinary(placed: LayoutOnShape) -> bool:
             rows = scope.rows(placed)
             return bool(rows) and all(row[-2] > 1 and 1 < row[-1] < row[0] for row in rows)
 
@@ -89,16 +89,16 @@ def _constants(rules: RuleSet) -> list[int]:
     return sorted((number for number in numbers if number > 2), reverse=True)[:_MAX_CONSTANTS]
 
 
-def _is_tiny(placed: Placed) -> bool:
+def _is_tiny(placed: LayoutOnShape) -> bool:
     return placed.size <= (1, 14) and len(placed.layout.sizes) <= 2
 
 
-def _all_small(form: Layout) -> Iterator[Placed]:
+def _all_small(form: Layout) -> Iterator[LayoutOnShape]:
     for *sizes, extent in product(*[range(1, 7)] * len(form.sizes), range(1, 25)):
-        yield Placed(form.map_sizes(dict(zip(form.sizes, sizes)).__getitem__), (extent,))
+        yield LayoutOnShape(form.map_sizes(dict(zip(form.sizes, sizes)).__getitem__), (extent,))
 
 
-def _drawn(form: Layout, random: Random) -> Iterator[Placed]:
+def _drawn(form: Layout, random: Random) -> Iterator[LayoutOnShape]:
     """From the innermost level outwards, each extent is mostly one that the level splits well."""
 
     def extent(grid: int, tile: int) -> int:
@@ -116,4 +116,4 @@ def _drawn(form: Layout, random: Random) -> Iterator[Placed]:
                 )
                 layout = replace(layout, **fields)
                 tiles = tuple(map(extent, grids, tiles))
-        yield Placed(layout, layout.keep(tiles))
+        yield LayoutOnShape(layout, layout.keep(tiles))

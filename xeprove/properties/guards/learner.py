@@ -7,7 +7,7 @@ from operator import or_
 from typing import NamedTuple
 
 from xeprove.properties.guards.conditions import SCOPES, Comparison, Condition, Scope, comparisons
-from xeprove.properties.layout.soundness import Placed
+from xeprove.properties.layout.soundness import LayoutOnShape
 
 _MAX_CHOICES, _MAX_CONDITIONS = 3, 6
 
@@ -20,7 +20,7 @@ class _Candidate(NamedTuple):
 
 
 def learn(
-    sound: Collection[Placed], unsound: Collection[Placed], constants: Sequence[int]
+    sound: Collection[LayoutOnShape], unsound: Collection[LayoutOnShape], constants: Sequence[int]
 ) -> list[Condition]:
     """The list is empty if no few conditions refuse all the unsound examples."""
     candidates = [each for scope in SCOPES for each in _candidates(scope, sound, unsound, constants)]
@@ -58,7 +58,10 @@ def _cover(candidates: Sequence[_Candidate], everything: int, per_length: bool) 
 
 
 def _candidates(
-    scope: Scope, sound: Collection[Placed], unsound: Collection[Placed], constants: Sequence[int]
+    scope: Scope,
+    sound: Collection[LayoutOnShape],
+    unsound: Collection[LayoutOnShape],
+    constants: Sequence[int],
 ) -> Iterator[_Candidate]:
     # For each distinct row of values, the unsound and the sound examples that have it.
     with_row: dict[tuple[int, ...], list[int]] = {}

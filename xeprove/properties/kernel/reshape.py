@@ -38,7 +38,7 @@ class ReshapeSubject:
 
     def _decide(self, rules: RuleSet, prover: Prover) -> Finding:
         # for all id, n:  owns(layout, id, element n of shape) = owns(other, id, element n of other_shape)
-        name = self.layout.worker
+        name = self.layout.level_name
         levels = {
             "layout": DistributionLevel(name, self.layout, self.shape),
             "other": DistributionLevel(name, self.other, self.other_shape),
@@ -81,11 +81,11 @@ class ReshapeSubject:
         if _owns(rules, prover, levels[lacks], id, elements[lacks]):
             return Finding(SAME_OWNERS, Verdict.UNKNOWN, _UNSURE)
         message = (
-            f"{self.layout.worker} {id} holds element {list(elements[has])} under `{has}`, "
+            f"{self.layout.level_name} {id} holds element {list(elements[has])} under `{has}`, "
             f"but not the same element, {list(elements[lacks])}, under `{lacks}`"
         )
         values = {"layout": str(self.layout), "shape": list(self.shape), "other": str(self.other)}
-        where = {"id": id, "element": list(elements["layout"]), "level": self.layout.worker}
+        where = {"id": id, "element": list(elements["layout"]), "level": self.layout.level_name}
         example = Counterexample(
             f"{self.layout} on {shape_text(self.shape)}",
             {**values, "other_shape": list(self.other_shape), **where},

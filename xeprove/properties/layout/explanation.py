@@ -8,12 +8,12 @@ from typing import Any
 from xeprove.properties.layout import goals
 from xeprove.properties.layout.hooks import PATH_NAMES
 from xeprove.properties.layout.outcomes import Violation
-from xeprove.properties.layout.placement import Held, Placement, Point
+from xeprove.properties.layout.placement import OwnedTile, Placement, Point
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.results.counterexample import Counterexample, OwnershipMap, Trace
 from xeprove.results.errors import InternalError
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.rules.lang.trace import describe_step, spell_hazard, trace
+from xeprove.rules.lang.trace import describe_hazard, describe_step, trace
 from xeprove.smt.enumeration import solutions
 from xeprove.smt.logic import all_equal, and_, not_
 from xeprove.smt.rewrite import variables
@@ -78,7 +78,7 @@ def listing(items: Sequence[str]) -> str:
     return ", ".join([*items[:SHOWN], "..."] if len(items) > SHOWN else items) or "nothing"
 
 
-def traced(placement: Placement, held: Held, title: str) -> Trace:
+def traced(placement: Placement, held: OwnedTile, title: str) -> Trace:
     """The arithmetic that gives an id one of its tiles."""
     again = next(placement.tiles(lambda start: all_equal(start, held.start), held.id), None)
     if again is None:
@@ -95,11 +95,11 @@ def undefined(placement: Placement, id: int, overflow: bool = True) -> tuple[str
     model = next(solutions(broken, counts), None)
     if model is None:
         return None
-    causes = [spell_hazard(each, model) for each in evaluation.hazards if not model[each.safe]]
+    causes = [describe_hazard(each, model) for each in evaluation.hazards if not model[each.safe]]
     causes += [
         f"{describe_step(each, model)} is outside [0, 2^63)"
         for each in evaluation.operations
         if model[each.guard] and not 0 <= model[each.result] < goals.INDEX_LIMIT
     ]
-    title = f"{PATH_NAMES[placement.path]}, {placement.level.who(id)}"
+    title = f"{PATH_NAMES[placement.path]}, {placement.level.owner_name(id)}"
     return causes[0], trace(placement.rules, title, evaluation, model)

@@ -44,14 +44,16 @@ class DistributionLevel:
         That is so of every level. But the lanes of an attribute as written are put on a shape that
         `accepts` never tested them against, and mean nothing if a round of them leaves a remainder.
         """
-        if as_written(self.layout, self.shape) is None:
-            return True
+        return as_written(self.layout, self.shape) is None or self.has_whole_rounds
+
+    @cached_property
+    def has_whole_rounds(self) -> Bool:
         sides = zip(self.shape, self.grid, self.tile)
         return logic.all_of(
             logic.eq(size % logic.minimum(size, grid * tile), 0) for size, grid, tile in sides
         )
 
-    def who(self, id: int) -> str:
+    def owner_name(self, id: int) -> str:
         """The owner with this id, as a message names it."""
         return "the instruction split" if self.name == "instruction" else f"{self.name} {id}"
 

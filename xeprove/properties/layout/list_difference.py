@@ -6,7 +6,7 @@ from itertools import zip_longest
 from xeprove.properties.layout.explanation import SHOWN, Explanation, listing, point, traced, undefined
 from xeprove.properties.layout.maps import ownership_maps
 from xeprove.properties.layout.outcomes import Violation
-from xeprove.properties.layout.placement import Held, Placement, as_point
+from xeprove.properties.layout.placement import OwnedTile, Placement, as_point
 
 
 def lists_differ(
@@ -18,7 +18,7 @@ def lists_differ(
     reasons = {title: undefined(each, id, overflow=False) for title, each in sides.items()}
     if broken := [(title, reason) for title, reason in reasons.items() if reason]:
         title, (cause, steps) = broken[0]
-        message = f"only {title} is undefined for {level.who(id)}: {cause}"
+        message = f"only {title} is undefined for {level.owner_name(id)}: {cause}"
         return Explanation(message, {"id": id}, traces=[steps]) if len(broken) == 1 else None
 
     lengths = [each.of(id).length for each in sides.values()]
@@ -34,7 +34,7 @@ def lists_differ(
 
 
 def _difference(
-    sides: dict[str, Placement], keys: Sequence[str], id: int, index: int, pair: Sequence[Held | None]
+    sides: dict[str, Placement], keys: Sequence[str], id: int, index: int, pair: Sequence[OwnedTile | None]
 ) -> Explanation:
     level = next(iter(sides.values())).level
     tile = as_point(level.tile)
@@ -45,7 +45,7 @@ def _difference(
     element = next(held.start for held in pair if held)
     marked = [(held.start, tile) for held in pair if held]
     return Explanation(
-        f"tile {index} of {level.who(id)} starts {places[0]}, but {places[1]}",
+        f"tile {index} of {level.owner_name(id)} starts {places[0]}, but {places[1]}",
         {
             "id": id,
             "round": index,

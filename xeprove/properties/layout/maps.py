@@ -6,7 +6,7 @@ from itertools import islice
 from math import gcd
 
 from xeprove.properties.layout.levels import DistributionLevel
-from xeprove.properties.layout.placement import Held, Placement, Point, as_point
+from xeprove.properties.layout.placement import OwnedTile, Placement, Point, as_point
 from xeprove.results.counterexample import Cell, OwnershipMap
 from xeprove.smt.logic import Bool, all_of, and_, lt
 from xeprove.smt.terms import TooLargeError
@@ -44,7 +44,7 @@ def ownership_maps(
     if not shape:
         return []
     focus = marked[0][0] if marked else (0,) * len(shape)
-    held: list[list[Held]] = [[] for _ in levels]
+    held: list[list[OwnedTile]] = [[] for _ in levels]
 
     def axes() -> list[list[Span]]:
         spans = [[(x, x + 1)] for x in focus]
@@ -74,7 +74,11 @@ def _meets(spans: list[list[Span]], tile: Sizes, start: Sizes) -> Bool:
 
 
 def _drawn(
-    title: str, level: DistributionLevel, held: list[Held], spans: list[list[Span]], marked: Sequence[Box]
+    title: str,
+    level: DistributionLevel,
+    held: list[OwnedTile],
+    spans: list[list[Span]],
+    marked: Sequence[Box],
 ) -> OwnershipMap:
     shape, tile = as_point(level.shape), as_point(level.tile)
     plane = [each[0][0] for each in spans[:-2]]

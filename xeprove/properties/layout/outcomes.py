@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xeprove.properties.layout.levels import DistributionLevel
-from xeprove.properties.obligation import NO_PROOF, Proved, Unknown
+from xeprove.properties.obligation import Proved, Unknown
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,6 @@ class Violation:
 Outcome = Proved | Violation | Unknown
 
 PROVED = Proved()
-STUCK = NO_PROOF
 
 
 def first_failure(outcomes: Iterable[Outcome]) -> Outcome:

@@ -33,7 +33,7 @@ def as_point(sizes: Sizes) -> Point:
     return numbers
 
 
-class Held(NamedTuple):
+class OwnedTile(NamedTuple):
     """A tile, and an id that owns it."""
 
     id: int
@@ -49,11 +49,11 @@ def _counts(found: Starts, piece: Piece) -> dict[Term, int]:
     return {each: int(range_of(top)[1]) for each, top in tops.items()}
 
 
-def _held(found: Starts, piece: Piece, wanted: Bool) -> Iterator[Held]:
+def _held(found: Starts, piece: Piece, wanted: Bool) -> Iterator[OwnedTile]:
     present = and_(piece.guard, all_of(map(lt, piece.counters, piece.counts)), wanted)
     for model in solutions(present, _counts(found, piece)):
         id, *start = model.evaluate([found.id, *piece.value])
-        yield Held(id, tuple(start), model)
+        yield OwnedTile(id, tuple(start), model)
 
 
 class Placement:
@@ -78,11 +78,11 @@ class Placement:
         return [piece.value for _, pieces, _ in found.starts(len(self.level.shape)) for piece in pieces]
 
     @cached_property
-    def _everything(self) -> list[Held]:
+    def _everything(self) -> list[OwnedTile]:
         ids = range(int(range_of(self.level.ids)[1]))
-        return [Held(id, start, Model()) for id in ids for start in self._unrolled(id)]
+        return [OwnedTile(id, start, Model()) for id in ids for start in self._unrolled(id)]
 
-    def tiles(self, wanted: Callable[[Sizes], Bool], id: int | None = None) -> Iterator[Held]:
+    def tiles(self, wanted: Callable[[Sizes], Bool], id: int | None = None) -> Iterator[OwnedTile]:
         """Each tile whose start is wanted, once for each time that this id, or any id, owns it."""
         if self._is_small and id is None:
             yield from (each for each in self._everything if wanted(each.start))
@@ -91,11 +91,11 @@ class Placement:
             for piece in found.pieces:
                 yield from _held(found, piece, wanted(piece.value))
 
-    def owners(self, element: Point, most: int) -> list[Held]:
+    def owners(self, element: Point, most: int) -> list[OwnedTile]:
         found = islice(self.tiles(lambda start: covers(start, self.level.tile, element)), most)
         return sorted(found, key=lambda each: (each.id, each.start))
 
-    def listed(self, id: int, first: int, count: int) -> list[Held]:
+    def listed(self, id: int, first: int, count: int) -> list[OwnedTile]:
         """Some of an id's tiles, by their position in its list."""
         found = self.of(id)
         if found.length is not None:

@@ -7,6 +7,7 @@ instances are then searched for by deciding them in turn.
 from functools import cached_property, partial
 
 from xeprove.properties.layout import hooks, names
+from xeprove.properties.layout.forms import unknown_sizes
 from xeprove.properties.layout.goal_prover import GoalProver
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC, STATIC
@@ -14,7 +15,6 @@ from xeprove.properties.layout.levels import DistributionLevel, as_written, comp
 from xeprove.properties.layout.one_level import SIZE_LIMIT, OneLevel
 from xeprove.properties.layout.outcomes import PROVED, Outcome, Violation, first_failure
 from xeprove.properties.layout.starts import Starts, starts
-from xeprove.properties.layout.structures import unknown_sizes
 from xeprove.properties.obligation import Unsupported
 from xeprove.results.errors import InputError
 from xeprove.rules.lang.evaluation import Evaluation

@@ -111,7 +111,7 @@ def _defined(problem: LayoutProblem, violation: Violation) -> Explanation | None
     found = undefined(Placement(problem.prover, problem.rules, violation.path, violation.level), id)
     if found is None:
         return None
-    message = f"{found[0]}, on the {PATH_NAMES[violation.path]} of {violation.level.who(id)}"
+    message = f"{found[0]}, on the {PATH_NAMES[violation.path]} of {violation.level.owner_name(id)}"
     return Explanation(message, {"id": id, "path": violation.path}, traces=[found[1]])
 
 
@@ -129,11 +129,11 @@ def _in_bounds(problem: LayoutProblem, violation: Violation) -> Explanation | No
     element = tuple(max(s, shape[d]) if d == dim and s >= 0 else s for d, s in enumerate(held.start))
     outside = tuple(s + t - x for s, t, x in zip(held.start, tile, element))
     where = f"past the extent {shape[dim]}" if held.start[dim] >= 0 else "which starts below 0"
-    message = f"{level.who(id)} holds {extent(held.start, tile)}, {where}"
+    message = f"{level.owner_name(id)} holds {extent(held.start, tile)}, {where}"
     return Explanation(
         message + (f" of dimension {dim}" if len(shape) > 1 and held.start[dim] >= 0 else ""),
         {"id": id, "element": list(element), "start": list(held.start)},
-        traces=[traced(placement, held, f"dynamic path, {level.who(id)}")],
+        traces=[traced(placement, held, f"dynamic path, {level.owner_name(id)}")],
         maps=lambda: [ownership_map(placement, "owners", [(element, outside)])],
     )
 
@@ -152,8 +152,8 @@ def _coverage(problem: LayoutProblem, violation: Violation) -> Explanation | Non
     return Explanation(
         f"element {point(element)} is in no tile",
         {"element": list(element)},
-        [f"{level.who(id)} holds {listing([extent(each.start, level.tile) for each in first])}"],
-        [traced(placement, each, f"dynamic path, {level.who(id)}") for each in first[:1]],
+        [f"{level.owner_name(id)} holds {listing([extent(each.start, level.tile) for each in first])}"],
+        [traced(placement, each, f"dynamic path, {level.owner_name(id)}") for each in first[:1]],
         lambda: [ownership_map(placement, "owners", [(element, (1,) * len(element))])],
     )
 
@@ -171,7 +171,7 @@ def _non_overlap(problem: LayoutProblem, violation: Violation) -> Explanation | 
         pair += islice(others, 1)
         if len(pair) < 2:
             return None
-        both = " and ".join(f"{level.who(each.id)} holds {extent(each.start, tile)}" for each in pair)
+        both = " and ".join(f"{level.owner_name(each.id)} holds {extent(each.start, tile)}" for each in pair)
         message, marked = f"{both}, which overlap at element {point(element)}", (1,) * len(element)
     else:
         if violation.allowed > _MAX_COPIES:
@@ -193,7 +193,7 @@ def _non_overlap(problem: LayoutProblem, violation: Violation) -> Explanation | 
     return Explanation(
         message,
         {"id": pair[0].id, "other_id": pair[1].id, "element": list(element)},
-        traces=[traced(placement, each, f"dynamic path, {level.who(each.id)}") for each in pair],
+        traces=[traced(placement, each, f"dynamic path, {level.owner_name(each.id)}") for each in pair],
         maps=lambda: [ownership_map(placement, "owners", [(element, marked)])],
     )
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from xeprove import time_limits
 from xeprove.properties.claims import Subject
 from xeprove.properties.layout import hooks, names
+from xeprove.properties.layout.forms import Chain, orders, unknown_layout, unknown_sizes
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.structures import Chain, orders, unknown_layout, unknown_sizes
 from xeprove.properties.layout.subject import LayoutSubject, scope_of
 from xeprove.properties.obligation import Claim, established
 from xeprove.results.errors import InputError

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.properties.layout import goals, names
+from xeprove.properties.layout.forms import LEVELS, distinct_layouts, unknown_sizes
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.structures import LEVELS, distinct_layouts, unknown_sizes
 from xeprove.results.errors import InputError
 from xeprove.rules.lang.ruleset import RuleSet
 from xeprove.smt.compiled import Function, compiled
@@ -27,7 +28,7 @@ from xeprove.xegpu.layout import Layout, Sizes, shape_text
 _LISTED, _DECIDED = 400, 40
 
 
-class Placed(NamedTuple):
+class LayoutOnShape(NamedTuple):
     """A layout on a shape, with known sizes."""
 
     layout: Layout
@@ -42,7 +43,7 @@ class Placed(NamedTuple):
         return self.layout.rank, sum(Model().evaluate([*self.layout.sizes, *self.shape]))
 
 
-def is_sound(prover: Prover, rules: RuleSet, placed: Placed) -> bool:
+def is_sound(prover: Prover, rules: RuleSet, placed: LayoutOnShape) -> bool:
     """True only if that is proved."""
     with suppress(OutOfTimeError, TooLargeError, InputError), prover.budget(time_limits.SEARCH_INSTANCE):
         return all(map(LayoutProblem(prover, rules, *placed).proves, names.OF_ACCEPTED))
@@ -72,7 +73,7 @@ def _last_tile_is_in_bounds(problem: LayoutProblem) -> Bool:
 
 
 @dataclass(frozen=True)
-class Admission:
+class CompletenessClaim:
     """One form of layout, and a condition on its sizes that ought to hold of each sound instance.
 
     Only the instances that meet `given` are of interest.
@@ -90,11 +91,13 @@ class Admission:
     def _is_suspect(self) -> Function:
         return compiled([self._suspect], self.problem.unknowns)
 
-    def _placed(self, model: Model) -> Placed:
+    def _placed(self, model: Model) -> LayoutOnShape:
         problem = self.problem
-        return Placed(problem.written.map_sizes(model.__getitem__), tuple(model.evaluate(problem.shape)))
+        return LayoutOnShape(
+            problem.written.map_sizes(model.__getitem__), tuple(model.evaluate(problem.shape))
+        )
 
-    def smallest_suspects(self) -> Iterator[Placed]:
+    def smallest_suspects(self) -> Iterator[LayoutOnShape]:
         unknowns = self.problem.unknowns
         settings = ([1 + n for n in steps] for steps in islice(ascending(len(unknowns)), _LISTED))
         suspects = (each for each in settings if self._is_suspect(*each)[0])
@@ -107,7 +110,7 @@ class Admission:
             prover, self.admitted, {}, and_(known, _last_tile_is_in_bounds(self.problem))
         )
 
-    def searched(self) -> Placed | None:
+    def searched(self) -> LayoutOnShape | None:
         """A sound instance that is not admitted."""
         prover, rules = self.problem.prover, self.problem.rules
         search = Search(prover, self.problem.unknowns, self._suspect, [self._suspect])
@@ -124,21 +127,30 @@ def forms_of_rank(prover: Prover, rules: RuleSet, rank: int) -> Iterator[LayoutP
     return (problem for levels in LEVELS for problem in forms(prover, rules, rank, levels))
 
 
-def refused_sound_layout(prover: Prover, ranks: Iterable[Iterable[Admission]]) -> Placed | bool:
-    """The smallest sound layout found that is not admitted. Otherwise, whether it is proved that none is."""
+class NoneRefused(Enum):
+    """No sound layout is known to be refused."""
+
+    PROVED = auto()
+    NOT_FOUND = auto()
+
+
+def refused_sound_layout(
+    prover: Prover, ranks: Iterable[Iterable[CompletenessClaim]]
+) -> LayoutOnShape | NoneRefused:
+    """The smallest sound layout found that is not admitted."""
     is_proved = True
     for rank in ranks:
-        admissions = list(rank)
-        suspects = [(placed, each) for each in admissions for placed in each.smallest_suspects()]
-        for placed, admission in sorted(suspects, key=lambda pair: pair[0].size)[:_DECIDED]:
-            if is_sound(prover, admission.problem.rules, placed):
+        claims = list(rank)
+        suspects = [(placed, each) for each in claims for placed in each.smallest_suspects()]
+        for placed, claim in sorted(suspects, key=lambda pair: pair[0].size)[:_DECIDED]:
+            if is_sound(prover, claim.problem.rules, placed):
                 return placed
-        for admission in admissions if is_proved else ():
+        for claim in claims if is_proved else ():
             is_proved = False
             with suppress(OutOfTimeError, TooLargeError), prover.budget(time_limits.COMPLETENESS):
-                is_proved = admission.is_complete()
+                is_proved = claim.is_complete()
             if not is_proved:
                 with suppress(OutOfTimeError, TooLargeError), prover.budget(time_limits.COMPLETENESS):
-                    return admission.searched() or False
+                    return claim.searched() or NoneRefused.NOT_FOUND
                 break
-    return is_proved
+    return NoneRefused.PROVED if is_proved else NoneRefused.NOT_FOUND

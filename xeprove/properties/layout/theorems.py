@@ -7,14 +7,14 @@ from functools import cache, partial
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout import diff, names
 from xeprove.properties.layout.claims import LayoutClaim, layout_claim, outcome_of
-from xeprove.properties.layout.hooks import accepts_spelling
-from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.structures import (
+from xeprove.properties.layout.forms import (
     LEVELS,
     SLICES,
     distinct_layouts,
     unknown_sizes,
 )
+from xeprove.properties.layout.hooks import accepts_spelling
+from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.obligation import Proved, Refuted, Unknown, conclude, established
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Finding
@@ -44,7 +44,7 @@ class Forms:
     levels: tuple[str, ...]
     old: RuleSet | None = None
 
-    def decide(self, rules: RuleSet, prover: Prover, settled: frozenset[str]) -> list[Finding]:
+    def decide(self, rules: RuleSet, prover: Prover, unprovable: frozenset[str]) -> list[Finding]:
         # Each of these is made when the first claim needs it, within that claim's time.
         layouts = cache(lambda: list(self._layouts(rules, prover)))
         problem_of = cache(partial(self._problem, rules, prover))
@@ -54,9 +54,9 @@ class Forms:
 
         findings: list[Finding] = []
         for claim in diff.claims(self.old) if self.old else map(layout_claim, names.OF_ACCEPTED):
-            if claim.name in settled:
+            if claim.name in unprovable:
                 continue
-            is_undefined = names.DEFINED in settled or any(
+            is_undefined = names.DEFINED in unprovable or any(
                 x.property == names.DEFINED and x.counterexample for x in findings
             )
             if self.old and self.old.fingerprint(*claim.hooks) == rules.fingerprint(*claim.hooks):

@@ -78,14 +78,14 @@ def holds_of(prover: Prover, claim: AccessClaim[C], case: C) -> bool:
     errors = (state(case) for state in claim.errors)
     return all(
         isinstance(
-            satisfy(prover, and_(case.given, error.where), error.occurs, 4 * time_limits.QUICK_QUERY), Unsat
+            satisfy(prover, and_(case.given, error.where), error.occurs, time_limits.MEMORY_CASE), Unsat
         )
         for error in errors
     )
 
 
 def _find_input(prover: Prover, cases: Iterable[AccessCase]) -> Answer:
-    return first_input(satisfy(prover, case.given, True, 5 * time_limits.QUICK_QUERY) for case in cases)
+    return first_input(satisfy(prover, case.given, True, time_limits.MEMORY_INPUT) for case in cases)
 
 
 def admits(prover: Prover, cases: Iterable[AccessCase]) -> bool:

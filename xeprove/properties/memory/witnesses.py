@@ -11,7 +11,7 @@ from xeprove import time_limits
 from xeprove.properties.memory.cases import AccessCase, ErrorCondition, grounded, terms_in, unknowns
 from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InternalError
-from xeprove.rules.lang.trace import spell_hazard, trace
+from xeprove.rules.lang.trace import describe_hazard, trace
 from xeprove.smt.logic import Bool, and_
 from xeprove.smt.nonlinear.premises import least, satisfy
 from xeprove.smt.rewrite import Model
@@ -33,7 +33,7 @@ class Witness(Generic[C]):
         for call in self.error.calls:
             for hazard in call.evaluation.hazards:
                 if not hazard.safe:
-                    return [f"{call.evaluation.name} is undefined here: {spell_hazard(hazard, Model())}"]
+                    return [f"{call.evaluation.name} is undefined here: {describe_hazard(hazard, Model())}"]
         return self.error.explain()
 
     def counterexample(self, parameters: Parameters) -> Counterexample:

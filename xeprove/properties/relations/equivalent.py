@@ -10,11 +10,11 @@ from xeprove.properties.layout.goals import covers
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.maps import ownership_maps
-from xeprove.properties.layout.outcomes import STUCK, Outcome, Violation, first_failure
-from xeprove.properties.layout.placement import Held, Placement, Point
+from xeprove.properties.layout.outcomes import Outcome, Violation, first_failure
+from xeprove.properties.layout.placement import OwnedTile, Placement, Point
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.subject import LayoutSubject, admits_nothing, well_formed
-from xeprove.properties.obligation import Unknown
+from xeprove.properties.obligation import NO_PROOF, Unknown
 from xeprove.properties.relations.ownership import Ownership, element_not_included, proves_included
 from xeprove.results.deadline import within_budget
 from xeprove.results.errors import InternalError
@@ -122,12 +122,12 @@ def _compare(pair: LayoutPair, level_name: str) -> Iterator[Outcome]:
         for name in pair.common_levels[: pair.common_levels.index(level_name) + 1]
         if name != "instruction"
     }
-    who = {name: digit(name, count) for name, count in counts.items()}
-    ids = dict(zip(who.values(), counts.values()))
+    digits = {name: digit(name, count) for name, count in counts.items()}
+    ids = dict(zip(digits.values(), counts.values()))
     owned = [
         Ownership(
             tuple(pair.starts(DYNAMIC, each) for each in levels),
-            tuple(who.get(each.name, 0) for each in levels),
+            tuple(digits.get(each.name, 0) for each in levels),
         )
         for levels in sides
     ]
@@ -138,7 +138,7 @@ def _compare(pair: LayoutPair, level_name: str) -> Iterator[Outcome]:
             continue
         found = None if pair.unknowns else element_not_included(pair.prover, a, b, ids, pair.shape)
         if pair.unknowns or isinstance(found, GaveUp):
-            yield Unknown(STUCK)
+            yield Unknown(NO_PROOF)
         elif found is not None:
             yield Violation(a.levels[-1].level, found, side)
 
@@ -153,7 +153,7 @@ def _alike(a: Ownership, b: Ownership) -> bool:
 
 def _tile_with(
     pair: LayoutPair, levels: list[DistributionLevel], ids: dict[str, int], element: Point
-) -> Held | None:
+) -> OwnedTile | None:
     """The outermost tile through which these ids own an element."""
     level, *inner = levels
     id = ids.get(level.name, 0) % level.ids
@@ -174,14 +174,14 @@ def _explain(pair: LayoutProblem, violation: Violation) -> Explanation:
     held = _tile_with(pair, sides[has], ids, element)
     if held is None or _tile_with(pair, sides[lacks], ids, element):
         raise InternalError(f"the counterexample to {SAME_OWNERS} for {pair.written} does not replay")
-    who = " of ".join(f"{name} {id}" for name, id in reversed(ids.items()) if name != "instruction")
+    owner = " of ".join(f"{name} {id}" for name, id in reversed(ids.items()) if name != "instruction")
     written = {"layout": pair.written, "other": pair.second.written}
     outermost = {
         side: Placement(pair.prover, pair.rules, DYNAMIC, levels[0]) for side, levels in sides.items()
     }
     flat = all(len(levels) == 1 for levels in sides.values())
     return Explanation(
-        f"{who} holds element {point(element)} under `{has}`, but not under `{lacks}`",
+        f"{owner} holds element {point(element)} under `{has}`, but not under `{lacks}`",
         {
             "other": str(written["other"]),
             "id": ids[violation.level.name],
@@ -189,7 +189,7 @@ def _explain(pair: LayoutProblem, violation: Violation) -> Explanation:
             "level": violation.level.name,
         },
         [f"`other` is {written['other']}"],
-        [traced(outermost[has], held, f"`{has}`, {sides[has][0].who(held.id)}")],
+        [traced(outermost[has], held, f"`{has}`, {sides[has][0].owner_name(held.id)}")],
         lambda: ownership_maps(outermost, [(element, (1,) * len(element))], (8, 8)) if flat else [],
     )
 

@@ -110,7 +110,7 @@ def misplaced(here: Holdings, there: Holdings) -> Disagreement | None:
             if missing := held[has.index] - held[lacks.index]:
                 element = has.element(id, min(missing))
                 message = (
-                    f"{has.level.who(id)} holds element {point(element)} under {SIDES[has.index]}, "
+                    f"{has.level.owner_name(id)} holds element {point(element)} under {SIDES[has.index]}, "
                     f"but not that data under {SIDES[lacks.index]}"
                 )
                 return Disagreement(message, id, has.index, element)
@@ -128,7 +128,8 @@ def out_of_order(result: Holdings, source: Holdings, cyclic: bool) -> Disagreeme
                 cause = f"tile {used} of its source does not hold that data"
             else:
                 continue
-            message = f"tile {n} of {result.level.who(id)} is {extent(start, result.level.tile)}, but {cause}"
+            tile = extent(start, result.level.tile)
+            message = f"tile {n} of {result.level.owner_name(id)} is {tile}, but {cause}"
             return Disagreement(message, id, 0, start)
     return None
 
@@ -136,7 +137,7 @@ def out_of_order(result: Holdings, source: Holdings, cyclic: bool) -> Disagreeme
 def counted_twice(source: Holdings) -> tuple[int, str] | None:
     """A reduced dimension that wraps partly, and a sentence about it."""
     level = source.level
-    grids, tiles, sizes = map(known, (level.layout.keep(level.layout.grid), level.tile, level.shape))
+    grids, tiles, sizes = map(known, (level.grid, level.tile, level.shape))
     for dim in source.question.reduced:
         grid, tile, size = grids[dim], tiles[dim], sizes[dim]
         if tile > size:

@@ -17,7 +17,7 @@ from xeprove.properties.relations.holdings import Disagreement, Listing
 from xeprove.properties.relations.questions import Question
 from xeprove.results.counterexample import OwnershipMap, Trace
 from xeprove.rules.lang.ruleset import RuleSet
-from xeprove.rules.lang.trace import spell_hazard, trace
+from xeprove.rules.lang.trace import describe_hazard, trace
 from xeprove.smt.rewrite import Model
 from xeprove.smt.solver import Prover
 from xeprove.smt.terms import TooLargeError
@@ -33,14 +33,14 @@ def _starts(
     problem: LayoutProblem, level: DistributionLevel, id: int, path: str = DYNAMIC
 ) -> list[Point] | None:
     """None where the path is undefined."""
-    rules, who = problem.rules, id % level.ids
+    rules, own_id = problem.rules, id % level.ids
 
     def listed() -> list[Point] | None:
-        found = hooks.coords(rules, path, level.layout, level.shape, who, unroll=True)
+        found = hooks.coords(rules, path, level.layout, level.shape, own_id, unroll=True)
         paths = found.starts(len(level.shape))
         return [piece.value for _, pieces, _ in paths for piece in pieces] if found.safe else None
 
-    return problem.prover.remember(("listed", rules.digest, path, level, who), listed)
+    return problem.prover.remember(("listed", rules.digest, path, level, own_id), listed)
 
 
 def _listings(problem: LayoutProblem) -> list[Listing] | None:
@@ -83,7 +83,7 @@ def invalid(prover: Prover, rules: RuleSet, question: Question) -> Explanation |
     values, steps = _call(rules, question)
     call = f"{question.hook} with {arguments_text(question)}"
     for hazard in evaluation.hazards:
-        return Explanation(f"{call} is undefined: {spell_hazard(hazard, Model())}", values, traces=[steps])
+        return Explanation(f"{call} is undefined: {describe_hazard(hazard, Model())}", values, traces=[steps])
     for answer in answers(question, evaluation):
         cause = malformed(answer.other, question.other_shape)
         if cause or not (

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from xeprove import time_limits
 from xeprove.properties.layout import names
+from xeprove.properties.layout.forms import unknown_sizes
 from xeprove.properties.layout.goals import Goal
 from xeprove.properties.layout.hooks import DYNAMIC
 from xeprove.properties.layout.levels import DistributionLevel, malformed
 from xeprove.properties.layout.problem import LayoutProblem
 from xeprove.properties.layout.starts import Starts, starts
-from xeprove.properties.layout.structures import unknown_sizes
 from xeprove.properties.relations.answers import Answer, repeats_source_tiles
 from xeprove.properties.relations.questions import Link, Question
 from xeprove.rules.lang.ruleset import RuleSet
@@ -350,7 +350,7 @@ def _goals(step: _Step, a: Starts, b: Starts) -> Iterator[Goal | None]:
         counters = {side.pieces[0].counters[dim] for dim in unlinked}
         if not counters.isdisjoint(variables(*(side.pieces[0].value[dim] for dim in linked))):
             yield None
-    grid = b.level.layout.keep(b.level.layout.grid)
+    grid = b.level.grid
     for dim in step.reduced:
         yield Goal(
             or_(eq(tiles[1][dim], shapes[1][dim]), le(grid[dim] * tiles[1][dim], shapes[1][dim])), {}, ()

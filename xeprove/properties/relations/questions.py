@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations, product
 from typing import Any
 
-from xeprove.properties.layout.structures import Chain, orders, spellings, unknown_layout, unknown_sizes
+from xeprove.properties.layout.forms import Chain, orders, spellings, unknown_layout, unknown_sizes
 from xeprove.smt import terms
 from xeprove.smt.logic import Bool, all_of, le
 from xeprove.smt.terms import Int, variable

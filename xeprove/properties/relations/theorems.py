@@ -9,10 +9,10 @@ from xeprove import time_limits
 from xeprove.properties.claims import Theorem
 from xeprove.properties.layout.claims import SEARCHED
 from xeprove.properties.layout.explanation import Explanation, counterexample
+from xeprove.properties.layout.forms import Chain, chains, distinct_chains
 from xeprove.properties.layout.hooks import LAYOUT_HOOKS, sees_written_order
 from xeprove.properties.layout.levels import malformed
 from xeprove.properties.layout.problem import LayoutProblem
-from xeprove.properties.layout.structures import Chain, chains, distinct_chains
 from xeprove.properties.obligation import (
     Claim,
     Proved,
@@ -173,7 +173,9 @@ class HookTheorem:
         ranks = range(1, self.rank + 1)
         every = tuple(_leaving_a_dimension(rank, chains(rank)) for rank in ranks)
         # Which chains are alike depends on the text of the hooks, unless they compare whole layouts.
-        classes = (distinct_chains(prover, n, LAYOUT_HOOKS, *rule_sets, watched=self.hooks) for n in ranks)
+        classes = (
+            distinct_chains(prover, n, LAYOUT_HOOKS, *rule_sets, relation_hooks=self.hooks) for n in ranks
+        )
         few = tuple(map(_leaving_a_dimension, ranks, classes))
         for levels in _SEVERAL_LEVELS if self.several_levels else _ONE_LEVEL:
             if "subgroup" in levels or not claim.needs_subgroups:

@@ -40,18 +40,18 @@ def _about_access(case: ScatterCase, wrong: Callable[[Bool, Int, Bool, Int], Boo
     offset, plus, bit = case.used.numbers
     active, address = eq(case.mask_at(meant), 1), case.offset_at(meant) + step
     accesses, reached = eq(case.mask_at(bit), 1), case.offset_at(offset) + plus + case.step
-    who, count = f"{case.level.name} {case.id}", product(case.level.offsets.extents)
+    owner, count = f"{case.level.name} {case.id}", product(case.level.offsets.extents)
     offsets = _shown(case.offset_at, count, (meant, offset))
     mask = _shown(case.mask_at, count, (meant, bit))
 
     def explain() -> list[str]:
         element = f"value{case.written(case.filled.numbers)}"
         if not accesses:
-            message = f"{who} skips {element}, at address {address}, although mask[{meant}] is set"
+            message = f"{owner} skips {element}, at address {address}, although mask[{meant}] is set"
         elif not active:
-            message = f"{who} accesses address {reached} for {element}, although mask[{meant}] is clear"
+            message = f"{owner} accesses address {reached} for {element}, although mask[{meant}] is clear"
         else:
-            message = f"{who} accesses address {reached} for {element}, which is at {address}"
+            message = f"{owner} accesses address {reached} for {element}, which is at {address}"
         more = "" if count == len(offsets) else f" (the first {_MAX_SHOWN})"
         return [
             message,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from xeprove.properties.claims import Theorem
-from xeprove.properties.layout.structures import orders, unknown_sizes
+from xeprove.properties.layout.forms import orders, unknown_sizes
 from xeprove.properties.memory.cases import ErrorCondition
 from xeprove.properties.memory.claims import (
     AccessClaim,

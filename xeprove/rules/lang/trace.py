@@ -16,7 +16,7 @@ def describe_step(operation: ArithmeticStep, model: Model) -> str:
     return f"{operation.template.format(*operands)} = {result}"
 
 
-def spell_hazard(hazard: Hazard, model: Model) -> str:
+def describe_hazard(hazard: Hazard, model: Model) -> str:
     return hazard.what.format(*model.evaluate(hazard.values))
 
 
@@ -35,6 +35,6 @@ def trace(rules: RuleSet, title: str, evaluation: Evaluation, model: Model | Non
     ][:_MAX_STEPS]
     for hazard in evaluation.hazards:
         if not model[hazard.safe]:
-            steps.append(Step(*hazard.place, rules.source(hazard.place), spell_hazard(hazard, model)))
+            steps.append(Step(*hazard.place, rules.source(hazard.place), describe_hazard(hazard, model)))
             break
     return Trace(title, tuple(steps))

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import chain, product
 from typing import NamedTuple
 
+from xeprove import time_limits
 from xeprove.ir.core import Op
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.effects import Access, Precondition
@@ -170,7 +171,8 @@ class ObligationChecker:
     def is_possible(self, formula: Bool) -> bool:
         """Whether a run satisfies the formula. The facts that were used must not rule that out."""
         formula = self.domain.for_solver(settled(formula))
-        if not isinstance(self.prover.solve(formula, limit=self.prover.timeout / 4), Sat):
+        limit = self.prover.timeout * time_limits.LONG_QUERY_SHARE
+        if not isinstance(self.prover.solve(formula, limit=limit), Sat):
             return False
         facts = self.domain.for_solver(all_of(fact.formula for fact in self.used))
         return not isinstance(self.prover.solve(formula, facts, limit=self.limit), Unsat)

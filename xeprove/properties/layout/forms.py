@@ -84,18 +84,25 @@ def chains(rank: int) -> list[Chain]:
 
 
 def distinct_chains(
-    prover: Prover, rank: int, hook_names: Sequence[str], *rule_sets: RuleSet, watched: Sequence[str] = ()
+    prover: Prover,
+    rank: int,
+    hook_names: Sequence[str],
+    *rule_sets: RuleSet,
+    relation_hooks: Sequence[str] = (),
 ) -> list[Chain]:
     """One chain from each class that these hooks cannot tell apart.
 
-    That goes for the `watched` hooks too, as long as the caller sees none of them compare whole records.
+    That goes for the `relation_hooks` too, as long as the caller sees none of them compare whole records.
     """
 
     def compute() -> list[Chain]:
         uses = {
             use
             for rules in rule_sets
-            for use in (*_uses_of_slices(rules, hook_names, False), *_uses_of_slices(rules, watched, True))
+            for use in (
+                *_uses_of_slices(rules, hook_names, False),
+                *_uses_of_slices(rules, relation_hooks, True),
+            )
         }
         if "other" in uses:
             return chains(rank)
@@ -106,7 +113,7 @@ def distinct_chains(
             classes.setdefault((layout.kept, repr(flattened), "test" in uses and bool(chain)), chain)
         return list(classes.values())
 
-    key = ("chains", rank, tuple(hook_names), tuple(watched), *(each.digest for each in rule_sets))
+    key = ("chains", rank, tuple(hook_names), tuple(relation_hooks), *(each.digest for each in rule_sets))
     return prover.remember(key, compute)
 
 
