@@ -1,7 +1,7 @@
 """A module at each stage of a sequence of passes: its functions, their ids, and the level of each stage."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -17,9 +17,8 @@ from xeprove.validation.pair import Options, count_ids
 from xeprove.validation.proof.structural import is_kernel
 from xeprove.xegpu.level import Level
 
-Parse = Callable[[PrintedModule], Op]
 # The output of one step is the input of the next.
-parse_recent: Parse = lru_cache(maxsize=4)(PrintedModule.parse)
+parse_recent = lru_cache(maxsize=4)(PrintedModule.parse)
 
 
 @dataclass(frozen=True)
@@ -51,16 +50,16 @@ class FunctionFacts:
     lanes: int | None
 
 
-def survey(history: History, parse: Parse = parse_recent) -> tuple[FunctionFacts, ...]:
+def survey(history: History) -> tuple[FunctionFacts, ...]:
     """The functions of the input. Raises InputError if that cannot be read."""
-    module = parse(history.stages[0])
+    module = parse_recent(history.stages[0])
     inputs = functions(module)
     counts = {name: count_ids(function) for name, function in inputs.items()}
     steps = history.plan.steps
     # The input of a distributing pass has all the layouts that it acts on, inferred ones too.
     for stage in (stage for step, stage in zip(steps[1:], history.stages[1:]) if step.role in LEVELS):
         with suppress(InputError):
-            later = functions(parse(stage))
+            later = functions(parse_recent(stage))
             for name in counts.keys() & later.keys():
                 subgroups, lanes = count_ids(later[name])
                 counts[name] = counts[name][0] or subgroups, max(counts[name][1] or 0, lanes or 0) or None

@@ -5,20 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from xeprove.ir.core import Op, functions
-from xeprove.ir.source import Chunk
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import Finding, PassResult, Report, Verdict
 from xeprove.smt.solver import Prover
-from xeprove.toolchain.opt import MlirOpt, Outcome, Status
-from xeprove.toolchain.passes import PassPlan, PassStep, steps_of
-from xeprove.toolchain.reader import PrintedModule, Reading, read_outcome
+from xeprove.toolchain.passes import PassPlan, PassStep
+from xeprove.toolchain.reader import PrintedModule
 from xeprove.toolchain.release import LEVELS, Role
 from xeprove.toolchain.run_line import NO_IDS, Ids
-from xeprove.toolchain.stages import Lowering, lower
+from xeprove.toolchain.stages import Lowering
 from xeprove.validation.blame import WHOLE_MODULE, blamed, compiler_failure, compiler_finding, unread
 from xeprove.validation.decision import NOTHING_LEFT
 from xeprove.validation.driver import LEFT_ALONE, PROPERTY, UNCHANGED, validate_modules
-from xeprove.validation.history import FunctionFacts, History, Parse, parse_recent, step_options, survey
+from xeprove.validation.history import FunctionFacts, History, parse_recent, step_options, survey
 from xeprove.validation.leftovers import broken_cast, leftovers
 from xeprove.validation.pair import Options
 from xeprove.validation.proof.structural import are_alike
@@ -54,10 +52,10 @@ class StepProof:
     others: tuple[str, ...]
     options: Options
 
-    def __call__(self, prover: Prover, parse: Parse = parse_recent) -> dict[str, StepResult]:
+    def __call__(self, prover: Prover) -> dict[str, StepResult]:
         """The function's result, if it has one, and any on the module as a whole."""
         try:
-            source, target = parse(self.source), parse(self.target)
+            source, target = parse_recent(self.source), parse_recent(self.target)
         except InputError as error:
             message = f"the IR at this step cannot be read: {error.cause}"
             return {self.name: StepResult(Finding(PROPERTY, Verdict.UNSUPPORTED, message), True)}
@@ -209,17 +207,18 @@ def _stopped(finding: Finding, plan: PassPlan) -> Finding:
     return replace(finding, message=f"{finding.message} ({extent})")
 
 
-def validate_history(
-    history: History, prover: Prover, options: Options, parse: Parse = parse_recent
-) -> Report:
+def validate_lowering(lowering: Lowering, prover: Prover, options: Options) -> Report:
     """All steps in this process. A function's steps end at the first that is refuted."""
+    if lowering.failure and not lowering.stages:
+        return unread(lowering.chunk, lowering.failure, options)
+    history = History.of(lowering)
     try:
-        proof = SequenceProof(history, survey(history, parse), options)
+        proof = SequenceProof(history, survey(history), options)
     except InputError as error:
         return Report(errors=(error,))
     for position, step in proof.steps():
         if not proof.is_refuted(step.name):
-            proof.record(position, step(prover, parse))
+            proof.record(position, step(prover))
     report = proof.report()
     return replace(
         report, results=tuple(replace(r, passes=_up_to_refutation(r.passes)) for r in report.results)
@@ -229,46 +228,3 @@ def validate_history(
 def _up_to_refutation(passes: Sequence[PassResult]) -> tuple[PassResult, ...]:
     verdicts = [step.verdict for step in passes]
     return tuple(passes[: verdicts.index(Verdict.REFUTED) + 1] if Verdict.REFUTED in verdicts else passes)
-
-
-def validate_lowering(lowering: Lowering, prover: Prover, options: Options) -> Report:
-    if lowering.failure and not lowering.stages:
-        return unread(lowering.chunk, lowering.failure, options)
-    return validate_history(History.of(lowering), prover, options)
-
-
-@dataclass(frozen=True)
-class Compilation:
-    """A module, and what it became after each pass, parsed. The stages end at the first that failed."""
-
-    input: Reading
-    stages: tuple[Reading, ...]
-
-
-def compile_chunks(chunks: Sequence[Chunk], tool: MlirOpt, passes: Sequence[str]) -> list[Compilation]:
-    compilations = []
-    for lowering in lower(chunks, tool, passes):
-        outcomes = [
-            *(Outcome(Status.OK, text) for text in lowering.stages),
-            *filter(None, [lowering.failure]),
-        ]
-        first, *stages = (read_outcome(outcome, lowering.chunk) for outcome in outcomes)
-        compilations.append(Compilation(first, tuple(stages)))
-    return compilations
-
-
-def results_of(compilation: Compilation, prover: Prover, options: Options) -> Report:
-    """As `validate_history`, for stages that are parsed already. `options.passes` has the pass of each."""
-    modules, stages, failure = {}, [], None
-    for reading in (compilation.input, *compilation.stages):
-        if reading.module:
-            stages.append(PrintedModule(reading.chunk, reading.outcome.output if reading.outcome else None))
-            modules[stages[-1]] = reading.module
-        elif reading.outcome is None or reading.outcome.ok:
-            return Report(errors=tuple(filter(None, [reading.error])))
-        else:
-            failure = reading.outcome
-    if failure and not stages:
-        return unread(compilation.input.chunk, failure, options)
-    history = History(tuple(stages), steps_of(options.passes), failure)
-    return validate_history(history, prover, options, modules.__getitem__)

@@ -1,11 +1,11 @@
 """How one level of a layout distributes a value to its subgroups or lanes, round by round."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
 
-from xeprove.smt.terms import Int
-from xeprove.xegpu.indices import Index, Shape, dot
-from xeprove.xegpu.layout import Layout
+from xeprove.smt.terms import Int, product
+from xeprove.xegpu.indices import Index, Shape, dot, known
+from xeprove.xegpu.layout import Layout, Sizes
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,11 @@ class Grid:
         return id, tuple(x // (count * size) * size + x % size for x, size, count in along)
 
 
+def id_strides(grid: Sizes, order: Sequence[int]) -> Sizes:
+    """What one step along each dimension of a grid adds to an id. `order` lists them fastest first."""
+    return tuple(product(grid[faster] for faster in order[: order.index(dim)]) for dim in range(len(grid)))
+
+
 def field_of(layout: Layout, field: str, rank: int) -> Shape | None:
     """A field's entries for a value of this rank. None if it is not written, or does not fit."""
     sizes = getattr(layout, field)
@@ -59,7 +64,7 @@ def grid_of(layout: Layout, level: str, shape: Shape) -> Grid | None:
     if counts is None or sorted(order) != list(range(layout.rank)):
         return None
     root = getattr(layout, f"{level}_layout")
-    strides = tuple(prod(root[faster] for faster in order[: order.index(dim)]) for dim in layout.kept)
+    strides = known(layout.keep(id_strides(root, order)))
     tile = field_of(layout, f"{level}_data", len(shape)) or tuple(
         max(n // c, 1) for n, c in zip(shape, counts)
     )

@@ -14,8 +14,9 @@ from xeprove.smt.solver import Prover
 from xeprove.toolchain.opt import MlirOpt, Status
 from xeprove.toolchain.reader import read_chunks
 from xeprove.toolchain.release import Role
+from xeprove.toolchain.stages import lower
 from xeprove.validation.pair import Options
-from xeprove.validation.pipeline import compile_chunks, results_of
+from xeprove.validation.pipeline import validate_lowering
 
 
 class ConfirmationStatus(StrEnum):
@@ -89,8 +90,8 @@ class ConfirmationAttempt:
     def miscompiled(self, kernel: str, name: str) -> Confirmation:
         """Confirmed if `validate` refutes what the pass makes of the kernel."""
         self.compiled(kernel)
-        (compilation,) = compile_chunks([Chunk("the probe", 1, kernel)], self.tool, [name])
-        report = results_of(compilation, self.prover, Options(passes=(name,)))
+        (lowering,) = lower([Chunk("the probe", 1, kernel)], self.tool, [name])
+        report = validate_lowering(lowering, self.prover, Options(passes=(name,)))
         worst = max(report.results, key=lambda each: each.verdict is Verdict.REFUTED, default=None)
         if worst is None:
             return not_confirmed(f"the output of --{name} cannot be read", kernel)

@@ -9,7 +9,8 @@ from xeprove.conformance.known_levels import known_dims, uneven_round
 from xeprove.properties.layout.explanation import Explanation, extent, listing, point
 from xeprove.properties.layout.levels import DistributionLevel
 from xeprove.properties.layout.placement import Point
-from xeprove.xegpu.indices import known
+from xeprove.xegpu.distribution import id_strides
+from xeprove.xegpu.indices import dot, inside, known
 
 # For each id, its starts.
 Starts = dict[int, Sequence[Point]]
@@ -88,12 +89,10 @@ def unequal_paths(level: DistributionLevel, dynamic: Starts, static: Starts) -> 
 
 
 def misordered(level: DistributionLevel, id: int, place: Point) -> Explanation | None:
-    grid, linear = known(level.layout.grid), 0
-    if len(place) == len(grid) and all(0 <= at < size for at, size in zip(place, grid)):
-        for dim in reversed(level.layout.effective_order):
-            linear = linear * grid[dim] + place[dim]
-        if linear == id % prod(grid):
-            return None
+    grid = known(level.layout.grid)
+    is_inside = len(place) == len(grid) and inside(place, grid)
+    if is_inside and dot(place, id_strides(grid, level.layout.effective_order)) == id % prod(grid):
+        return None
     return Explanation(
         f"{level.owner_name(id)} is put at {point(place)} of the grid, against the order", {"id": id}
     )

@@ -29,6 +29,8 @@ from xeprove.smt.nonlinear.digits import digit
 from xeprove.smt.nonlinear.normalise import Box
 from xeprove.smt.rewrite import substitute, substitute_all, variables
 from xeprove.smt.terms import Int, Term, div_mod, key_of, primed_copy, recent, variable
+from xeprove.xegpu.distribution import id_strides
+from xeprove.xegpu.indices import dot
 from xeprove.xegpu.layout import MAX_RANK, Sizes
 
 INDEX_LIMIT = 2**63
@@ -89,9 +91,7 @@ def inverts_order(rules: RuleSet, level: DistributionLevel) -> Goal:
     grid = level.layout.grid
     box = {digit(f"place{dim}", size): size for dim, size in enumerate(grid)}
     place = tuple(box)
-    id: Int = 0
-    for dim in reversed(level.layout.effective_order):
-        id = id * grid[dim] + place[dim]
+    id = dot(place, id_strides(grid, level.layout.effective_order))
     found = hooks.delinearize(rules, level.layout, id)
     return Goal(and_(found.safe, all_equal(found.numbers(len(grid)), place)), box, (id,))
 

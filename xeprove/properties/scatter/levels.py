@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from xeprove.properties.scatter.subject import ScatteredOp
 from xeprove.smt.logic import Bool, all_of, eq
-from xeprove.smt.terms import Int, div_mod, product, total
+from xeprove.smt.terms import Int, div_mod
+from xeprove.xegpu.distribution import id_strides
+from xeprove.xegpu.indices import dot
 from xeprove.xegpu.layout import Layout, Sizes, shape_text
 from xeprove.xegpu.memref import required
 
@@ -37,8 +39,8 @@ class Split:
 
     def id_at(self, place: Sequence[Int], dims: Sequence[int]) -> Int:
         """The first id with this place in these dimensions of the root."""
-        before = {dim: self.order[: self.order.index(dim)] for dim in dims}
-        return total(at * product(self.root[each] for each in before[dim]) for at, dim in zip(place, dims))
+        strides = id_strides(self.root, self.order)
+        return dot(place, [strides[dim] for dim in dims])
 
     def without_chunk(self) -> "Split":
         return replace(self, extents=self.extents[:-1], tile=self.tile[:-1], kept=self.kept[:-1])
