@@ -33,6 +33,10 @@ class Axis:
     def rounds(self) -> int:
         return self.extent // self.unit
 
+    def has_rounds(self, has_lanes: bool) -> bool:
+        """Along an axis that lanes do not split, rounds mean nothing."""
+        return self.rounds > 1 and (self.grid > 1 or not has_lanes)
+
     @property
     def wraps(self) -> bool:
         return self.extent < self.grid * self.tile
@@ -127,8 +131,8 @@ class Tiling:
         return Tiling(tuple(axis if axis.hidden else next(moved) for axis in self.axes))
 
     def features(self, has_lanes: bool) -> Iterator[str]:
-        """What is hard about it. Along an axis that lanes do not split, rounds mean nothing."""
-        rounds = sum(axis.rounds > 1 and (axis.grid > 1 or not has_lanes) for axis in self.shown)
+        """What is hard about it."""
+        rounds = sum(axis.has_rounds(has_lanes) for axis in self.shown)
         found = {
             "rounds": rounds > 0,
             "rounds in two dims": rounds > 1,

@@ -32,7 +32,7 @@ def _note_reduced(b: KernelBuilder, reduced: Sequence[Axis], kept: Sequence[Axis
         "reduction across ids": is_shared,
         "reduction over shared rounds": has_rounds and is_shared,
         "reduction over own rounds": has_rounds and not is_shared,
-        "reduction with rounds in its result": any(axis.rounds > 1 for axis in kept),
+        "reduction with rounds in its result": any(axis.has_rounds(b.scenario.has_lanes) for axis in kept),
         "reduction over copies": any(axis.wraps for axis in reduced),
         "reduction over several dims": len(reduced) > 1,
     }
