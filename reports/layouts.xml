@@ -26,7 +26,7 @@ owners (subgroup ids)
  8-15 :   3    3,5   4,5   (4)
 16-23 :   6    6,8   7,8   (7)
 24-31 :   9    9,11 10,11  (10)
-*n* marks the fault; (n) is past the end of the shape
+*n* marks the violation; (n) is past the end of the shape
 
 scope: rules = llvm22; rank = 2; ids = (subgroup: 12)
 method: Z3, then replayed on plain integers</failure></testcase><testcase name="overrun: non-overlap" classname="reports/inputs/layouts.yaml" time="0.0"><failure message="subgroup 0 holds [0, 8) x [0, 24) and subgroup 2 holds [0, 8) x [12, 36), which overlap at element (0, 12)" type="refuted">reports/inputs/layouts.yaml:9: non-overlap is refuted for 'overrun'
@@ -59,7 +59,7 @@ owners (subgroup ids)
  8-15 :   3    3,5   4,5
 16-23 :   6    6,8   7,8
 24-31 :   9    9,11 10,11
-*n* marks the fault
+*n* marks the violation
 
 scope: rules = llvm22; rank = 2; ids = (subgroup: 12)
 method: Z3, then replayed on plain integers</failure></testcase><testcase name="overrun: static-equals-dynamic" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: well-formed" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: accepted" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: defined" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: order" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: slice-flattening" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: coverage" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: in-bounds" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: non-overlap" classname="reports/inputs/layouts.yaml" time="0.0" /><testcase name="inst-data: static-equals-dynamic" classname="reports/inputs/layouts.yaml" time="0.0"><failure message="tile 1 of lane 0 starts at (0, 8) by the dynamic path, but nowhere by the static path" type="refuted">reports/inputs/layouts.yaml:16: static-equals-dynamic is refuted for 'inst-data'
@@ -91,7 +91,7 @@ the dynamic path (lane ids)                          |  the static path (lane id
 1 :   4     5     6     7     4     5     6     7    |  1 :   .     .     .     .     .     .     .     .
 2 :   0     1     2     3     0     1     2     3    |  2 :   .     .     .     .     .     .     .     .
 3 :   4     5     6     7     4     5     6     7    |  3 :   .     .     .     .     .     .     .     .
-*n* marks the fault; . has no owner
+*n* marks the violation; . has no owner
 
 scope: rules = llvm23-dev; rank = 2; ids = (lane: 8)
 method: Z3, then replayed on plain integers</failure></testcase></testsuite></testsuites>
