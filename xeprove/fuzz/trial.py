@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 from time import time
 
 from xeprove import time_limits
@@ -17,7 +18,7 @@ from xeprove.results.counterexample import Counterexample
 from xeprove.results.errors import InputError
 from xeprove.results.verdict import SEVERITY, Finding, Result, Verdict
 from xeprove.smt.solver import Prover
-from xeprove.toolchain.opt import MlirOpt, Status
+from xeprove.toolchain.opt import MlirOpt, Outcome, Status
 from xeprove.toolchain.release import Role
 from xeprove.toolchain.stages import Lowering, lower
 from xeprove.validation.driver import PROPERTY
@@ -126,7 +127,15 @@ class KernelHarness:
             return
         self.tool.check_time()
         chunks = [Chunk("kernel", 1, kernel.text) for kernel in kernels]
-        for kernel, lowering in zip(kernels, lower(chunks, self.tool, kernels[0].recipe.passes)):
+        passes = kernels[0].recipe.passes
+        lowerings = lower(chunks, self.tool, passes)
+
+        @cache
+        def custom_forms() -> dict[str, Outcome]:
+            texts = [each.chunk.text for each in lowerings if not each.failure]
+            return dict(zip(texts, self.tool.run_many(texts, passes, generic=False)))
+
+        for kernel, lowering in zip(kernels, lowerings):
             self.tool.check_time()
             ending = lowering.failure.status if lowering.failure else Status.OK
             emitted = frozenset(_OP_NAME.findall("".join(lowering.stages[-1:])))
@@ -134,26 +143,11 @@ class KernelHarness:
             if like is None or trial.ending is like.ending:
                 with prover.budget(self.tool.deadline - time()):
                     trial = replace(trial, result=_result(kernel, lowering, prover))
-                if like is None or like.bug_class is BugClass.CRASH:
-                    trial = self._as_printed(trial)
+                if (like is None or like.bug_class is BugClass.CRASH) and _may_not_print(trial):
+                    trial = _as_printed(trial, custom_forms()[kernel.text])
                 trial = self._with_previous(trial, prover)
             self.tool.check_time()
             yield trial
-
-    def _as_printed(self, trial: KernelTrial) -> KernelTrial:
-        """Broken output may print only in generic form. To whoever runs the pass, that is a crash."""
-        result, passes = trial.result, trial.kernel.recipe.passes
-        if result is None or trial.ending is not Status.OK or result.verdict is Verdict.PROVED:
-            return trial
-        if trial.kernel.recipe.scenario.is_pipeline:
-            return trial
-        printing = self.tool.run(trial.kernel.text, passes, generic=False)
-        if printing.status is not Status.CRASHED:
-            return trial
-        message = f"{printing.cause} while printing the output in custom form"
-        example = Counterexample("the kernel", {"pass": passes[-1], "cause": message, "line": result.line})
-        crashed = replace(result, verdict=Verdict.COMPILER_CRASHED, message=message, counterexample=example)
-        return replace(trial, result=crashed)
 
     def rewritten(self, kernel: GeneratedKernel) -> GeneratedKernel | None:
         """A kernel of another compiler as it is written for this one, if it can be."""
@@ -171,6 +165,23 @@ class KernelHarness:
         (before,) = self.older.run([same], prover)
         previous = before.result.verdict if before.result else Verdict.COMPILER_REFUSED
         return replace(trial, result=replace(trial.result, previous=previous))
+
+
+def _may_not_print(trial: KernelTrial) -> bool:
+    """Whether a single pass succeeded, and its output is not proved."""
+    is_suspect = trial.result is not None and trial.result.verdict is not Verdict.PROVED
+    return is_suspect and trial.ending is Status.OK and not trial.kernel.recipe.scenario.is_pipeline
+
+
+def _as_printed(trial: KernelTrial, printing: Outcome) -> KernelTrial:
+    """Broken output may print only in generic form. To whoever runs the pass, that is a crash."""
+    if not (trial.result and printing.status is Status.CRASHED):
+        return trial
+    message = f"{printing.cause} while printing the output in custom form"
+    values = {"pass": trial.kernel.recipe.passes[-1], "cause": message, "line": trial.result.line}
+    example = Counterexample("the kernel", values)
+    crashed = replace(trial.result, verdict=Verdict.COMPILER_CRASHED, message=message, counterexample=example)
+    return replace(trial, result=crashed)
 
 
 def _result(kernel: GeneratedKernel, lowering: Lowering, prover: Prover) -> Result | None:

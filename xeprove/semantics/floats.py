@@ -104,17 +104,24 @@ def _rounded(value: Number, kind: Type) -> float:
     return math.copysign(math.ldexp(units, step), -1 if value < 0 else 1)
 
 
+@cache
+def _narrow_codes(name: str, bits: int) -> dict[str, int]:
+    """The first encoding of each value, by its text, which tells the two zeros apart and makes NaNs equal."""
+    return {repr(value): code for code, value in reversed(list(enumerate(_narrow_values(name, bits))))}
+
+
 def _narrow_code(value: Number, kind: Type) -> int:
-    values = _narrow_values(kind.text, kind.bits)
-    if (code := next((n for n, x in enumerate(values) if repr(x) == repr(float(value))), None)) is not None:
+    if (code := _narrow_codes(kind.text, kind.bits).get(repr(float(value)))) is not None:
         return code
     # Implementations differ on whether an overflow saturates, and on how a bare exponent is rounded.
     if not -largest(kind) <= value <= largest(kind) or kind.text == "f8E8M0FNU":
         raise InexactError
     is_negative = math.copysign(1, value) < 0
-    finite = [n for n, x in enumerate(values) if math.isfinite(x)]
+    values = _narrow_values(kind.text, kind.bits)
+    below = max(x for x in values if x <= value)
+    above = min(x for x in values if x >= value)
     return min(
-        finite,
+        (n for n, x in enumerate(values) if x in (below, above)),
         key=lambda n: (
             abs(Fraction(values[n]) - Fraction(value)),
             n % 2,

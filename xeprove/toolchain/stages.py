@@ -67,6 +67,8 @@ def _lower(chunks: Sequence[Chunk], tool: MlirOpt, planned: PassPlan) -> list[Lo
             outcomes = tool.run_many([texts[n] for n in group], command_line(tool, _with_dumps(steps)))
             for n, outcome in zip(group, outcomes):
                 done[n] = Lowering(chunks[n], planned, *_stages(tool, texts[n], steps, outcome))
+            stopped = {n: done[n] for n, outcome in zip(group, outcomes) if not outcome.ok}
+            done |= _failing_the_verifier(tool, texts, steps, stopped)
     return [done[n] for n in range(len(chunks))]
 
 
@@ -119,8 +121,6 @@ def _stages(
     if stages and _LABEL in final.cause:
         # With no error to go by, the cause is the first line printed, which is that of a dump.
         final = replace(final, cause=dumps[-1][1].strip().partition("\n")[0][:500] or NO_MESSAGE)
-    if stages and _is_the_verifiers(tool, text, steps[: len(stages)], final):
-        final = replace(final, cause=f"{FAILS_VERIFIER}: {final.cause}")
     return stages, replace(final, diagnostics="")
 
 
@@ -138,9 +138,21 @@ def _by_prefixes(
     return dumps, outcome
 
 
-def _is_the_verifiers(tool: MlirOpt, text: str, steps: Sequence[PassStep], failure: Outcome) -> bool:
-    """Whether the last pass itself succeeds, so that the error comes from verifying its output."""
-    if failure.status is not Status.REFUSED or "failed to legalize" in failure.cause:
-        return False
-    unverified = tool.run(text, [*command_line(tool, steps), "verify-each=false"])
-    return unverified.ok and not first_error(unverified.diagnostics)
+def _failing_the_verifier(
+    tool: MlirOpt, texts: dict[int, str], steps: Sequence[PassStep], lowerings: dict[int, Lowering]
+) -> dict[int, Lowering]:
+    """Those whose last pass itself succeeds, so that the error comes from verifying its output."""
+    refused: dict[int, dict[int, Outcome]] = {}
+    for n, each in lowerings.items():
+        failure = each.failure
+        if failure and failure.status is Status.REFUSED and "failed to legalize" not in failure.cause:
+            refused.setdefault(len(each.stages), {})[n] = failure
+    found = {}
+    for count in refused.keys() - {0}:
+        arguments = [*command_line(tool, steps[:count]), "verify-each=false"]
+        outcomes = tool.run_many([texts[n] for n in refused[count]], arguments)
+        for (n, failure), unverified in zip(refused[count].items(), outcomes):
+            if unverified.ok and not first_error(unverified.diagnostics):
+                blamed = replace(failure, cause=f"{FAILS_VERIFIER}: {failure.cause}")
+                found[n] = replace(lowerings[n], failure=blamed)
+    return found
