@@ -95,6 +95,7 @@ def _options(rules: str | None, release: Release | None, target: str | None) -> 
         reads_temporary_layouts=passes is None or not passes.forms.has_anchor_layouts_only,
         target=target,
         stacks_planes=passes is not None and passes.stacks_planes,
+        drops_by_position=passes is None or passes.drops_by_position,
     )
 
 

@@ -53,6 +53,8 @@ class Release:
     has_static_path: bool
     # Whether a block access of rank 3 or more is lowered to one surface that has the rows of all planes.
     stacks_planes: bool = False
+    # Whether a rank-reducing subview with no static outer stride keeps its first unit dimensions.
+    drops_by_position: bool = False
 
     def role_of(self, name: str) -> Role | None:
         """The role of a pass that is given as `name` or `name=options`."""
@@ -114,6 +116,7 @@ LLVM_23 = replace(
     rules="llvm23",
     conform_rules="llvm23",
     has_static_path=True,
+    drops_by_position=True,
     passes={
         **_COMMON_PASSES,
         Role.PEEPHOLE: "xegpu-optimize-peephole",

@@ -130,3 +130,56 @@ def test_a_fold_is_a_fault_only_where_the_rule_set_makes_it(check, view, access,
     run = check(text, "--rules", "llvm22")
     assert results(run, "same-addresses")
     assert failures(run) == [(3, fault) for fault in faults]
+
+
+def load_through(source, sizes, result, access, steps=None):
+    view = (
+        f"%v = memref.subview %m{[0] * len(sizes)} {sizes} {steps or [1] * len(sizes)} : {source} to {result}"
+    )
+    return function(f"%m: {source}, %n: index", view, f"%r = {access.format(result)}")
+
+
+# Dimensions 1 and 2 both have size 1 and stride 8. MLIR drops the first, and then folds.
+EQUAL_STRIDES = load_through(
+    "memref<4x4x1x8xf32>",
+    [2, 1, 1, 8],
+    "memref<2x1x8xf32, strided<[32, 8, 1]>>",
+    "vector.load %v[%n, %n, %n] : {}, vector<2x1x8xf32>",
+)
+# Only dimension 2 can go, but where MLIR compares strides it drops dimension 0.
+DYNAMIC_STRIDES = load_through(
+    "memref<?x?x?x?xf32>",
+    [1, 4, 1, 2],
+    "memref<1x4x2xf32, strided<[?, ?, 1]>>",
+    "memref.load %v[%n, %n, %n] : {}",
+)
+ONE_STATIC_STRIDE = load_through(
+    "memref<?x?x?x?x8xf32>",
+    [1, 4, 1, 2, 8],
+    "memref<1x4x2x8xf32, strided<[?, ?, 8, 1]>>",
+    "memref.load %v[%n, %n, %n, %n] : {}",
+)
+# The step hides the stride of dimension 1, so MLIR keeps dimension 0, against the type.
+STEPPED_UNIT = load_through(
+    "memref<4x4x8xf32>",
+    [1, 1, 8],
+    "memref<1x8xf32, strided<[16, 1]>>",
+    "vector.load %v[%n, %n] : {}, vector<2x8xf32>",
+    steps=[1, 2, 1],
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "release", "verdict"),
+    [
+        (EQUAL_STRIDES, 23, "refuted"),
+        (DYNAMIC_STRIDES, 22, "unsupported"),
+        (DYNAMIC_STRIDES, 23, "proved"),
+        (ONE_STATIC_STRIDE, 23, "unsupported"),
+        (STEPPED_UNIT, 23, "unsupported"),
+    ],
+    ids=["equal-strides", "dynamic-in-22", "dynamic-in-23", "one-static-stride", "stepped"],
+)
+def test_a_subview_drops_the_unit_dimensions_that_the_release_picks(check, text, release, verdict):
+    run = check(text, "--rules", f"llvm{release}", release=release)
+    assert run.json["results"][0]["verdict"] == verdict

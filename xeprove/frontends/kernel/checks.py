@@ -44,6 +44,8 @@ class KernelOptions:
     target: str | None = None
     # See `Release.stacks_planes`.
     stacks_planes: bool = False
+    # See `Release.drops_by_position`.
+    drops_by_position: bool = True
 
 
 def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
@@ -58,7 +60,7 @@ def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
         *_layouts(stated, options.verifies_anchors),
         *_mismatches(direct, is_converted=False),
         *_mismatches(converted, is_converted=True),
-        *_memory(kernel, flow),
+        *_memory(kernel, flow, options.drops_by_position),
     ]
     if not kernel.is_host:
         found += [*_id_counts(read, direct), *_id_ranges(read)]
@@ -140,7 +142,7 @@ def _id_ranges(stated: Sequence[Site]) -> Iterator[Found]:
         yield f"subgroups {sg_range[0]} to {sg_range[1] - 1}", blamed.op.line, subject
 
 
-def _memory(kernel: Kernel, flow: LayoutFlow) -> Iterator[Found]:
+def _memory(kernel: Kernel, flow: LayoutFlow, drops_by_position: bool) -> Iterator[Found]:
     arithmetic = Arithmetic(kernel)
     accesses: dict[Op | None, list[BlockAccess | None]] = {}
     for block in (BlockAccess.of(op) for op in kernel.ops if op.name in BLOCK_ACCESSES):
@@ -157,7 +159,7 @@ def _memory(kernel: Kernel, flow: LayoutFlow) -> Iterator[Found]:
                 yield from _attempt(name, op, partial(memory.descriptor, made, access, arithmetic))
         elif view := folds.viewed(op):
             name = f"{op.name} through {view.name.removeprefix('memref.')} of {view.operands[0].type}"
-            yield from _attempt(name, op, partial(folds.fold, op, view))
+            yield from _attempt(name, op, partial(folds.fold, op, view, drops_by_position))
 
 
 def _attempt(name: str, op: Op, build: Callable[[], Subject | None]) -> Iterator[Found]:
