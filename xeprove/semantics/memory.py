@@ -162,13 +162,14 @@ class Footprint:
 
 
 def space_of(op: Op, kind: Type) -> Space | None:
-    """The address space that a memref, descriptor or pointer type names. None if it names none."""
+    """The address space of a memref, descriptor or pointer type. None if it may be any."""
     if kind.kind == "mem_desc":
         return Space.SHARED
     written = kind.parameters.get("space", kind.parameters.get("memory_space"))
     name = written.word if isinstance(written, Opaque) else written
     if name in (None, 0):
-        return None
+        # MLIR does not print a descriptor's default, which is global memory.
+        return Space.GLOBAL if kind.kind == "tensor_desc" else None
     if name not in (1, "global", 3, "workgroup", "slm"):
         raise UnsupportedError(op, f"uses {kind}, whose address space has no model")
     return Space.GLOBAL if name in (1, "global") else Space.SHARED

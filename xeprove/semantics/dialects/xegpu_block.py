@@ -11,7 +11,7 @@ from xeprove.semantics.definitions import Operand, defines, never
 from xeprove.semantics.effects import HardwareBound, Limits
 from xeprove.semantics.integers import wrap
 from xeprove.semantics.interpreter import Interpreter, Numbers
-from xeprove.semantics.memory import Footprint, Ref, Space, View, space_of
+from xeprove.semantics.memory import Footprint, Ref, View, space_of
 from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import Arrangement, padded, plain, pointer, reference, window
 from xeprove.smt.logic import and_, ne, or_
@@ -34,7 +34,7 @@ def create_descriptor(run: Interpreter, op: Op, source: Operand, *_: Vector) -> 
     if isinstance(source, Vector):
         if not made.shape:
             raise UnsupportedError(op, "takes a pointer with no shape and strides")
-        source = pointer(run, op, made.source, space_of(op, made.type) or Space.GLOBAL)
+        source = pointer(run, op, made.source, space_of(op, made.type))
     elif made.source.type.scalar.bits != made.type.scalar.bits:
         raise UnsupportedError(op, f"takes a memref of {made.source.type.scalar} as {made.type.scalar}")
     memory = source
