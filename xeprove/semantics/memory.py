@@ -175,6 +175,18 @@ def space_of(op: Op, kind: Type) -> Space | None:
     return Space.GLOBAL if name in (1, "global") else Space.SHARED
 
 
+def is_padded(bits: int) -> bool:
+    """Whether an element of this width takes more room in memory than it has bits."""
+    return bits == 1 or bits.bit_count() > 1
+
+
+def check_unpadded(op: Op, *elements: Type) -> None:
+    """Addresses count no padding, so those of padded elements cannot be compared with bytes."""
+    for kind in elements:
+        if is_padded(kind.bits):
+            raise UnsupportedError(op, f"needs the encoding of {kind} in memory, which has no model")
+
+
 def declared_view(domain: Domain, op: Op, name: str, kind: Type) -> View:
     """The view that a type declares. Each `?` is a parameter, and a stride may be negative."""
     if "map" in kind.parameters:

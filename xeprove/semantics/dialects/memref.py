@@ -18,6 +18,7 @@ from xeprove.semantics.memory import (
     Space,
     View,
     address_of,
+    check_unpadded,
     declared_view,
     space_of,
 )
@@ -206,6 +207,7 @@ def view_bytes(run: Interpreter, op: Op, source: Ref, shift: Vector, *dynamic: V
     kind = _result_type(op)
     if dynamic:
         raise UnsupportedError(op, "has a dynamic size")
+    check_unpadded(op, kind.scalar)
 
     def view(thread: Thread) -> View:
         outer, moved = source.at(thread), shift.at(thread)

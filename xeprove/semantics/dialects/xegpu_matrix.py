@@ -7,7 +7,7 @@ from xeprove.ir.xegpu import MatrixAccess
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import Footprint, MemoryCell, Ref, View
+from xeprove.semantics.memory import Footprint, MemoryCell, Ref, View, check_unpadded
 from xeprove.semantics.values import ZERO, Thread, UnsupportedError, Vector
 from xeprove.semantics.windows import reference, window
 from xeprove.smt.terms import Int
@@ -19,6 +19,8 @@ def create_matrix(run: Interpreter, op: Op, source: Ref) -> Ref:
     memory, matrix = op.operands[0].type, op.results[0].type
     if matrix.kind != "mem_desc":
         raise MalformedOpError(op, "gives no mem_desc")
+    if memory.scalar.bits != matrix.scalar.bits:
+        check_unpadded(op, memory.scalar, matrix.scalar)
 
     def view(thread: Thread) -> View:
         outer = source.at(thread)

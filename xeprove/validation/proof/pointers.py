@@ -7,7 +7,7 @@ from math import gcd
 from xeprove.ir.core import Op
 from xeprove.semantics.definitions import Operand
 from xeprove.semantics.effects import Access, HardwareBound, Sync
-from xeprove.semantics.memory import Buffer, Origin, Ref, Space
+from xeprove.semantics.memory import Buffer, Origin, Ref, Space, check_unpadded, is_padded
 from xeprove.semantics.program import Program
 from xeprove.semantics.symbolic import Symbolic, unknown
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
@@ -84,7 +84,7 @@ class _MemoryAnalysis(Induction):
             joined = {self.groups[name] for name in members}
             declared = [min(joined, key=lambda buffer: buffer.number)]
             self.groups.update({name: declared[0] for name, old in self.groups.items() if old in joined})
-        if _is_padded(bits := declared[0].bits) and declared[0].view:
+        if is_padded(bits := declared[0].bits) and declared[0].view:
             raise UnsupportedError(
                 op, f"points at {bits}-bit elements of a memref, whose encoding has no model"
             )
@@ -142,11 +142,6 @@ def _names(value: Int) -> set[str]:
 
 def _is_opaque_result(term: Term) -> bool:
     return term.op == "var" and "#" in term.data[0]
-
-
-def _is_padded(bits: int) -> bool:
-    """Whether an element of this width takes more room in a memref than it has bits."""
-    return bits == 1 or bits.bit_count() > 1
 
 
 def _addends(value: Int, bits: int) -> Iterator[str]:
@@ -229,11 +224,9 @@ def analyse_memory(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Ind
                     raise UnsupportedError(
                         access.op, "needs the encoding of i1 in memory, which has no model"
                     )
-                is_memory = buffer.origin is not Origin.OBSERVED
-                if is_retyped and is_memory and footprint.kind.bits.bit_count() > 1:
-                    raise UnsupportedError(
-                        access.op, f"needs the encoding of {footprint.kind} in memory, which has no model"
-                    )
+                # LLVM's loads and stores pack the elements of a vector.
+                if buffer in pointees and access.op.name not in ("llvm.load", "llvm.store"):
+                    check_unpadded(access.op, footprint.kind)
                 widths[buffer] = gcd(widths.get(buffer, 0), footprint.kind.bits)
                 if is_retyped or buffer in pointees or buffer.origin is Origin.OBSERVED:
                     address = footprint.cell(run.thread, any_index("j", footprint.shape)).address
