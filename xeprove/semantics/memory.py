@@ -22,6 +22,8 @@ MAX_BYTES = 2**57
 _PAGE = 4096
 # What a concrete run takes a `?` to be.
 _USUAL_EXTENT = 64
+# These leave no padding between the elements of a vector, whatever their width.
+PACKED_ACCESSES = ("llvm.load", "llvm.store")
 
 
 class Space(Enum):

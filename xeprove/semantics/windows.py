@@ -7,7 +7,17 @@ from xeprove.ir.core import MalformedOpError, Op, Type, Value
 from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.integers import truth, unsigned, wrap
 from xeprove.semantics.interpreter import Interpreter, Numbers
-from xeprove.semantics.memory import Footprint, MemoryCell, Ref, Space, View, address_of, space_of
+from xeprove.semantics.memory import (
+    PACKED_ACCESSES,
+    Footprint,
+    MemoryCell,
+    Ref,
+    Space,
+    View,
+    address_of,
+    check_unpadded,
+    space_of,
+)
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError
 from xeprove.smt.logic import Bool, and_, eq, implies, or_, settled
 from xeprove.smt.terms import Int
@@ -142,6 +152,8 @@ def require_alignment(run: Interpreter, op: Op, footprint: Footprint, shape: Sha
     """`alignment` is a promise about the first address of an access, or about each one of a `shape`."""
     if (alignment := op.attribute("alignment", int, 1)) <= 1:
         return
+    if op.name not in PACKED_ACCESSES:
+        check_unpadded(op, footprint.kind)
 
     def is_aligned(thread: Thread, index: Index) -> Bool:
         cell = footprint.cell(thread, index or (0,) * len(footprint.shape))

@@ -7,7 +7,7 @@ from math import gcd
 from xeprove.ir.core import Op
 from xeprove.semantics.definitions import Operand
 from xeprove.semantics.effects import Access, HardwareBound, Sync
-from xeprove.semantics.memory import Buffer, Origin, Ref, Space, check_unpadded, is_padded
+from xeprove.semantics.memory import PACKED_ACCESSES, Buffer, Origin, Ref, Space, check_unpadded, is_padded
 from xeprove.semantics.program import Program
 from xeprove.semantics.symbolic import Symbolic, unknown
 from xeprove.semantics.values import Scalar, Thread, UnsupportedError, Vector
@@ -224,8 +224,7 @@ def analyse_memory(pair: Pair, tick: Callable[[], None]) -> tuple[Induction, Ind
                     raise UnsupportedError(
                         access.op, "needs the encoding of i1 in memory, which has no model"
                     )
-                # LLVM's loads and stores pack the elements of a vector.
-                if buffer in pointees and access.op.name not in ("llvm.load", "llvm.store"):
+                if buffer in pointees and access.op.name not in PACKED_ACCESSES:
                     check_unpadded(access.op, footprint.kind)
                 widths[buffer] = gcd(widths.get(buffer, 0), footprint.kind.bits)
                 if is_retyped or buffer in pointees or buffer.origin is Origin.OBSERVED:

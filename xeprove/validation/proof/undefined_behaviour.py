@@ -7,7 +7,7 @@ from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.dialects.gpu import subgroup_count
 from xeprove.semantics.effects import Access, Precondition
 from xeprove.semantics.interpreter import Interpreter
-from xeprove.semantics.memory import address_of
+from xeprove.semantics.memory import address_of, is_padded
 from xeprove.semantics.values import Thread
 from xeprove.smt.logic import and_, eq, implies, lt
 from xeprove.smt.rewrite import substitute_all
@@ -32,7 +32,7 @@ _MAX_INSTANCES = 64
 def launch_facts(run: Interpreter, thread: Thread) -> Iterator[Fact]:
     yield Fact(lt(thread.subgroup, subgroup_count(run)), "")
     for buffer in run.buffers.values():
-        if buffer.bits > 8:
+        if buffer.bits > 8 and not is_padded(buffer.bits):
             yield Fact(eq(address_of(run.domain, buffer) * 8 % buffer.bits, 0), Assumption.ALIGNED_BUFFERS)
 
 
