@@ -80,6 +80,8 @@ class Lockstep:
         self._last_read: dict[Buffer, int] = {}
         self._reread: set[Buffer] = set()
         self._effects: list[Bool] = []
+        # Whether the target may choose what an unspecified element of the source holds.
+        self._may_choose = False
         self._has_warp_regions = not pair.source.per_lane and pair.has("gpu.warp_execute_on_lane_0")
         # The buffers that the source writes while other subgroups run, and those of them that the target
         # reads where the source is not known to.
@@ -93,6 +95,7 @@ class Lockstep:
         target.run()
         self.checker.find_facts = lambda: source_facts(source, self.thread)
         self.checker.find_bounds = lambda: source_bounds(source, source.thread)
+        self._may_choose = not _gets_values_back(source)
         self._sort_accesses()
         self._scope(source.effects, target.effects, {})
         end = self.pair.source.function.body.ops[-1]
@@ -131,7 +134,9 @@ class Lockstep:
                 self._groups.update(dict.fromkeys(accesses, 0))
 
     def _same(self, whole: Operand, part: Operand, control: Control, op: Op, claim: str) -> None:
-        refinement = Refinement(whole, part, identity(part.shape), _reached(control))
+        refinement = Refinement(
+            whole, part, identity(part.shape), _reached(control), may_choose=self._may_choose
+        )
         if whole.shape != part.shape or (failure := self.equality.failure(refinement)) is not False:
             raise UnprovedError(op, claim, whole.shape == part.shape and failure)
 
@@ -358,7 +363,12 @@ class Lockstep:
             if (whole, place := placement.place(self.thread, index)) not in tried:
                 tried.add((whole, place))
                 refinement = Refinement(
-                    whole.value, store.value, placement, lambda t, j: store.touch(t, j)[0], forbids_poison
+                    whole.value,
+                    store.value,
+                    placement,
+                    lambda t, j: store.touch(t, j)[0],
+                    forbids_poison,
+                    self._may_choose,
                 )
                 if (failure := self.equality.failure(refinement)) is False:
                     check_access(
@@ -369,6 +379,17 @@ class Lockstep:
                 if len(candidates) == 1 and store.footprint.find:
                     break
         raise error
+
+
+def _gets_values_back(run: Induction) -> bool:
+    """Whether a value may come back from memory or around a loop.
+
+    It is then an unknown of its own, which hides that it may be an unspecified value that is used elsewhere.
+    """
+    effects, stored = list(all_effects(run.effects)), written(run.effects)
+    is_reread = any(isinstance(each, Access) and not each.value and each.buffer in stored for each in effects)
+    carried = (value for each in effects if isinstance(each, Loop) for value in each.carried)
+    return is_reread or not all(value.is_exact for value in carried)
 
 
 def _by_buffer(effects: Sequence[Effect]) -> dict[Buffer, list[Access]]:

@@ -1,0 +1,14 @@
+// EXPECT: proved
+// WITH: LLVM 23 --source-level subgroup --target-level subgroup --subgroups 1
+// Nothing reads the undefined value back, so the target may choose it.
+gpu.module @m {
+  gpu.func @k(%b: memref<4xi32>, %n: index) kernel {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %u = llvm.mlir.undef : i32
+    scf.for %i = %c0 to %n step %c1 {
+      memref.store %u, %b[%i] : memref<4xi32>
+    }
+    gpu.return
+  }
+}
