@@ -84,13 +84,17 @@ def allocate(run: Interpreter, op: Op, *sizes: Vector) -> Ref:
 
 @defines("memref.cast", "memref.memory_space_cast")
 def cast(run: Interpreter, op: Op, source: Ref) -> Ref:
-    """What the new type fixes must be true of the source."""
+    """What the new type fixes must be true of the source. No address survives a cast to a wrong space."""
     kind = _result_type(op)
+    is_in_space = space_of(op, kind) in (None, source.buffer.space)
+    if not is_in_space and run.program.is_source:
+        # A memref that names no space may lie in either. So the source may be defined.
+        run.proof_blockers.append(UnsupportedError(op, "casts to a space in which its buffer may not lie"))
 
     def view(thread: Thread, _: Index) -> View:
         old = source.at(thread)
         new = _as_declared(old, kind)
-        same = [eq(old.offset, new.offset), *map(eq, old.sizes, new.sizes)]
+        same = [is_in_space, eq(old.offset, new.offset), *map(eq, old.sizes, new.sizes)]
         same += [or_(eq(a, b), le(size, 1)) for a, b, size in zip(old.strides, new.strides, old.sizes)]
         return _as_declared(old, kind, all_of(map(settled, same)))
 
