@@ -382,14 +382,15 @@ class Lockstep:
 
 
 def _gets_values_back(run: Induction) -> bool:
-    """Whether a value may come back from memory or around a loop.
+    """Whether a value may come back from memory, around a loop or from an opaque op.
 
     It is then an unknown of its own, which hides that it may be an unspecified value that is used elsewhere.
     """
     effects, stored = list(all_effects(run.effects)), written(run.effects)
     is_reread = any(isinstance(each, Access) and not each.value and each.buffer in stored for each in effects)
     carried = (value for each in effects if isinstance(each, Loop) for value in each.carried)
-    return is_reread or not all(value.is_exact for value in carried)
+    has_opaque_op = any(isinstance(each, Sync) and each.is_opaque for each in effects)
+    return is_reread or has_opaque_op or not all(value.is_exact for value in carried)
 
 
 def _by_buffer(effects: Sequence[Effect]) -> dict[Buffer, list[Access]]:

@@ -1,0 +1,16 @@
+// EXPECT: not-proved
+// WITH: LLVM 23 --source-level subgroup --target-level subgroup --subgroups 1
+// If the unknown op gives its operand back, the source stores at most 10. The target may store 999.
+gpu.module @m {
+  gpu.func @k(%b: memref<4xi32>) kernel {
+    %c0 = arith.constant 0 : index
+    %u = llvm.mlir.undef : i32
+    %ten = arith.constant 10 : i32
+    %large = arith.constant 999 : i32
+    %y = "other.copy"(%u) : (i32) -> i32
+    %low = arith.cmpi slt, %y, %ten : i32
+    %d = arith.select %low, %u, %ten : i32
+    memref.store %d, %b[%c0] : memref<4xi32>
+    gpu.return
+  }
+}
