@@ -1,37 +1,67 @@
 """What the types of a memref op say about it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from math import prod
 
 from xeprove.ir.core import DYNAMIC, MalformedOpError, Op, Type
 
+Dims = tuple[int, ...]
 
-def dropped_dims(subview: Op) -> tuple[int, ...] | None:
-    """The dimensions of size 1 that a subview drops, or None if no choice gives its result type.
 
-    The strides of the result type tell such dimensions apart. Where they do not, the first ones stay, as
-    they do from LLVM 23.
+def dropped_dims(subview: Op, by_position: bool = True) -> Dims | None:
+    """The dimensions of size 1 that a subview drops, or None if no choice gives its result's shape.
+
+    The strides of the result type tell such dimensions apart. Where they do not, MLIR's choice stands.
     """
-    source, result = subview.operands[0].type, subview.results[0].type
-    offsets, sizes, steps = (
-        [None if each == DYNAMIC else each for each in subview.attribute(f"static_{name}", tuple)]
-        for name in ("offsets", "sizes", "strides")
-    )
-    if not len(offsets) == len(sizes) == len(steps) == len(source.shape):
-        raise MalformedOpError(subview, "does not have one offset, size and stride for each dimension")
-    dims = range(len(sizes))
-    choices = [
-        kept
-        for kept in combinations(dims, len(result.shape))
-        if [sizes[dim] for dim in kept] == list(result.shape)
-        and all(sizes[dim] == 1 for dim in dims if dim not in kept)
-    ]
-    if not choices:
+    steps = zip(_static_strides(subview.operands[0].type), _static(subview, "strides"))
+    strides, stated = list(map(_static_product, steps)), _static_strides(subview.results[0].type)
+    picked = dropped_by_compiler(subview, by_position)
+
+    def faults(drop: Dims) -> tuple[int, bool]:
+        kept = (stride for dim, stride in enumerate(strides) if dim not in drop)
+        return sum(each not in (None, stride) for each, stride in zip(stated, kept)), drop != picked
+
+    return min(_choices(subview), key=faults, default=None)
+
+
+def dropped_by_compiler(subview: Op, by_position: bool) -> Dims | None:
+    """The answer of SubViewOp::getDroppedDims, which may contradict the result type.
+
+    Each unit dimension goes, from the first, while the source has its stride more often than the result.
+    All dynamic strides count as equal. `Release.drops_by_position` has the exception.
+    """
+    if not (choices := _choices(subview)):
         return None
-    strides, wanted = list(map(_static_product, zip(_static_strides(source), steps))), _static_strides(result)
-    best = max(choices, key=lambda kept: sum(strides[dim] == stride for dim, stride in zip(kept, wanted)))
-    return tuple(dim for dim in dims if dim not in best)
+    before, after = (_static_strides(value.type) for value in (subview.operands[0], subview.results[0]))
+    if by_position and all(stride is None for stride in (*before[:-1], *after[:-1])):
+        return choices[0]
+    spare = Counter(before)
+    spare.subtract(after)
+    drop = []
+    for dim in (dim for dim, size in enumerate(_static(subview, "sizes")) if size == 1):
+        if spare[before[dim]] < 0:
+            return choices[0]
+        if spare[before[dim]] > 0:
+            spare[before[dim]] -= 1
+            drop.append(dim)
+    return tuple(drop) if len(drop) == len(choices[0]) else choices[0]
+
+
+def _choices(subview: Op) -> list[Dims]:
+    """What could be dropped to give the result's shape. Those that keep the first dimensions come first."""
+    sizes, shape = _static(subview, "sizes"), subview.results[0].type.shape
+    dims = range(len(subview.operands[0].type.shape))
+    if any(len(_static(subview, name)) != len(dims) for name in ("offsets", "sizes", "strides")):
+        raise MalformedOpError(subview, "does not have one offset, size and stride for each dimension")
+    fitting = (kept for kept in combinations(dims, len(shape)) if tuple(sizes[dim] for dim in kept) == shape)
+    drops = (tuple(dim for dim in dims if dim not in kept) for kept in fitting)
+    return [drop for drop in drops if all(sizes[dim] == 1 for dim in drop)]
+
+
+def _static(subview: Op, name: str) -> list[int | None]:
+    return [None if each == DYNAMIC else each for each in subview.attribute(f"static_{name}", tuple)]
 
 
 def _static_strides(kind: Type) -> Sequence[int | None]:

@@ -1,12 +1,9 @@
 """The accesses through views in a kernel, as subjects."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations
-
 from xeprove.frontends.kernel.numbers import Unknowns, constant
 from xeprove.frontends.kernel.verifier import VIEWS
-from xeprove.ir.core import DYNAMIC, AffineMap, Op, Type, Value
+from xeprove.ir.core import AffineMap, Op, Value
+from xeprove.ir.memref import dropped_by_compiler, dropped_dims
 from xeprove.ir.xegpu import mixed
 from xeprove.properties.fold.claims import FoldSubject
 from xeprove.properties.kernel.op_errors import NoModelError
@@ -41,68 +38,18 @@ def view_of(op: Op, numbers: Unknowns, drops_by_position: bool = True) -> View:
         mixed(op, f"static_{name}", values)
         for name, values in zip(("offsets", "sizes", "strides"), op.segments[1:])
     )
+    if (drop := dropped_by_compiler(op, drops_by_position)) is None:
+        raise NoModelError("it is not clear which dimensions the subview drops")
+    if drop != dropped_dims(op, drops_by_position):
+        raise NoModelError(
+            f"MLIR takes the subview to drop dimensions {list(drop)}, which gives another type"
+        )
     return Subview(
         numbers.numbers(offsets, "offset", 0),
         numbers.numbers(sizes, "extent"),
         numbers.numbers(steps, "step"),
-        _dropped_by_compiler(op, drops_by_position),
+        drop,
     )
-
-
-def _dropped_by_compiler(subview: Op, by_position: bool) -> tuple[int, ...]:
-    """The answer of SubViewOp::getDroppedDims, which decides a fold where several choices fit the shape."""
-    sizes = [None if size == DYNAMIC else size for size in subview.integers("static_sizes")]
-    source, result = subview.operands[0].type, subview.results[0].type
-    units = [dim for dim, size in enumerate(sizes) if size == 1]
-    # Those that keep the first unit dimensions come first.
-    choices = [
-        tuple(dim for dim in range(len(sizes)) if dim not in kept)
-        for kept in combinations(range(len(sizes)), len(result.shape))
-        if tuple(sizes[dim] for dim in kept) == result.shape
-    ]
-    choices = [drop for drop in choices if set(drop) <= set(units)]
-    if not choices:
-        raise NoModelError("it is not clear which dimensions the subview drops")
-    if len(choices[0]) in (0, len(units)):
-        return choices[0]
-    before, after = _static_strides(source), _static_strides(result)
-    uses_strides = not by_position or any(stride is not None for stride in (*before[:-1], *after[:-1]))
-    drop = _dropped_by_strides(units, before, after) if uses_strides else None
-    if drop is None or len(drop) != len(choices[0]):
-        drop = choices[0]
-    strides = [
-        None if stride is None or step == DYNAMIC else stride * step
-        for dim, (stride, step) in enumerate(zip(before, subview.integers("static_strides")))
-        if dim not in drop
-    ]
-    if drop not in choices or any(stated not in (None, stride) for stated, stride in zip(after, strides)):
-        raise NoModelError(
-            f"MLIR takes the subview to drop dimensions {list(drop)}, which gives another type"
-        )
-    return drop
-
-
-def _static_strides(kind: Type) -> list[int | None]:
-    return [stride if isinstance(stride, int) else None for stride in Unknowns().memory(kind).strides]
-
-
-def _dropped_by_strides(
-    units: Sequence[int], before: Sequence[int | None], after: Sequence[int | None]
-) -> tuple[int, ...] | None:
-    """Each unit dimension goes, from the first, while the source has its stride more often than the result.
-
-    All dynamic strides count as equal. None if the result has such a stride more often than the source.
-    """
-    spare = Counter(before)
-    spare.subtract(after)
-    drop = []
-    for dim in units:
-        if spare[before[dim]] < 0:
-            return None
-        if spare[before[dim]] > 0:
-            spare[before[dim]] -= 1
-            drop.append(dim)
-    return tuple(drop)
 
 
 def _access(op: Op, view: Value) -> BoxAccess:
