@@ -1,11 +1,13 @@
 """Shrinking and grouping, on bugs of mlir-opt 22."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from xeprove.fuzz import trial
 from xeprove.fuzz.generator.layouts import UNEVEN
+from xeprove.fuzz.reproducers import written_up
 from xeprove.fuzz.tasks import ReduceTask
 from xeprove.fuzz.triage import BugBuckets, BugProfile
 from xeprove.fuzz.trial import BugClass
@@ -114,6 +116,26 @@ def test_races_of_different_ops_are_different_bugs(attempt):
     buckets = BugBuckets()
     assert [buckets.record(each, each) for each in (in_place, exchanged)] == [True, True]
     assert len(buckets.bugs) == 2
+
+
+def test_a_folded_constant_is_one_bug_whichever_op_uses_it(attempt, harness_of):
+    folded, newer = {"src.kind": "splat", "tiling.rank": 2, "tiling.axis 1.grid": 2}, harness_of(LLVM_23)
+    converted = attempt(
+        {"step 0": "relayout", "step 1": "unary", "relayout.change": "grid", **folded}, on=newer
+    )
+    staged = attempt({"step 0": "staged", "step 1": "unary", **folded}, on=newer)
+    assert {converted.bug_class, staged.bug_class} == {BugClass.MISCOMPILE}
+    assert converted.fact("op") != staged.fact("op")
+    buckets = BugBuckets()
+    assert [buckets.record(each, each) for each in (converted, staged)] == [True, False]
+    remarks = written_up(staged, newer.tool).text
+    assert re.search(r"EXPECTED: (.*) is not written\n// ACTUAL: \1 is written", remarks)
+
+
+def test_a_bug_that_needs_propagation_does_not_hide_one_of_the_pass_itself(attempt):
+    direct = BugProfile.of(attempt(TRANSPOSE))
+    propagated = replace(direct, is_propagated=True)
+    assert direct.explains(propagated) and not propagated.explains(direct)
 
 
 def test_a_smaller_reproducer_takes_the_place_of_another(attempt):

@@ -164,6 +164,9 @@ def _expected_and_actual(failure: KernelTrial) -> tuple[str, str]:
     cell = f"{values['buffer']}{values['cell']}"
     if values.get("symptom") == "stray-read":
         return f"{cell} is not read", f"{cell} is read"
+    if values["expected"] is None and values["actual"] is None:
+        # The cell is outside its buffer, so it has no value.
+        return f"{cell} is not written", f"{cell} is written"
     return (
         f"{cell} is left alone" if values["expected"] is None else f"{cell} = {values['expected']}",
         f"{cell} is never written" if values["actual"] is None else f"{cell} = {values['actual']}",

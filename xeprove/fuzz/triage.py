@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xeprove.fuzz.generator.builder import GeneratedKernel
+from xeprove.fuzz.generator.builder import FOLDABLE, GeneratedKernel
 from xeprove.fuzz.trial import BugClass, KernelTrial
 from xeprove.toolchain.stages import FAILS_VERIFIER
 
@@ -63,6 +63,8 @@ class BugProfile:
     steps: frozenset[str]
     # Whether the guilty pass got its layouts from propagation, so that the features do not describe them.
     is_indirect: bool
+    # Whether propagation ran, and so may be the cause although a later pass shows the bug.
+    is_propagated: bool
 
     @classmethod
     def of(cls, trial: KernelTrial) -> "BugProfile":
@@ -79,7 +81,13 @@ class BugProfile:
             ops,
             kernel.steps,
             is_indirect,
+            recipe.scenario.is_propagated,
         )
+
+    @property
+    def _is_of_a_fold(self) -> bool:
+        """A folded op is gone from the output, so whichever op uses its result is the first to diverge."""
+        return FOLDABLE in self.features and self.signature.op != "arith.constant"
 
     def is_likely_in(self, kernel: GeneratedKernel) -> bool:
         """Whether a kernel has all that this failure, which is shrunk, needed."""
@@ -115,7 +123,9 @@ class BugProfile:
         if old.symptom == new.symptom == "race":
             # A race has no wrong op, and comes with any layout that gives it two sides.
             return self.steps <= other.steps
-        if self.is_indirect > other.is_indirect:
+        if self._is_of_a_fold and other._is_of_a_fold:
+            return True
+        if self.is_indirect > other.is_indirect or self.is_propagated > other.is_propagated:
             return False
         if old.op != new.op:
             # A case belongs to its op, even where the wrong value is first seen at a user.

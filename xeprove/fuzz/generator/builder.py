@@ -15,6 +15,8 @@ from xeprove.xegpu.layout import Layout
 
 # The names of the choices that add an op between the loads and the store start with this.
 STEP = "step "
+# The feature of a kernel with an op that a pass may fold away.
+FOLDABLE = "op on constants"
 
 _WITHOUT_TARGET = (Scenario.WORKGROUP, Scenario.BLOCKING, Scenario.VIEW_FOLD, Scenario.DESCRIPTOR_FOLD)
 _TERMINATORS = {"scf.yield", "scf.condition"}
@@ -153,6 +155,8 @@ class KernelBuilder(IRBuilder):
         self, name: str, operands: Sequence[Value], tiling: Tiling, element: str, **attributes: object
     ) -> Value:
         """The result of an op that is no anchor."""
+        if operands and all(each.op and each.op.name == "arith.constant" for each in operands):
+            self.features.add(FOLDABLE)
         layout = self.produced(tiling)
         return self.value(name, operands, vector(tiling, element), layout_result_0=layout, **attributes)
 

@@ -146,7 +146,10 @@ def _draw_tiling(b: KernelBuilder, steps: Sequence[str]) -> Tiling:
     # A broadcast hides an axis of its operand, which a reduction before it can then fill.
     is_reduced = "reduction" in steps and "broadcast" not in steps[: steps.index("reduction")]
     odds = 0.3 if "relayout" in steps else 0.06
-    hidden = int(is_reduced or (may_slice and b.flip(f"{TILING}sliced", odds)))
+    if is_sliced := not is_reduced and may_slice and b.flip(f"{TILING}sliced", odds):
+        # Even a slice that hides no ids changes how dimensions are numbered.
+        b.layout_features.add("slice")
+    hidden = int(is_reduced or is_sliced)
     if "dpas" in steps and b.forms.has_batch_dims and not hidden and b.flip(f"{TILING}batched", 0.25):
         rank = 3
     elif {"dpas", "staged"}.intersection(steps):

@@ -139,6 +139,7 @@ def _matrix(b: KernelBuilder, lane: Value, element: str, is_stored: bool) -> tup
         shape[-2 if is_along_rows else -1] = 2
         if not is_along_rows and b.layout_feature("2-D access", 0.2):
             shape[-2] = 2
+            b.layout_features.add("across the fast dim")
         column = lane if is_along_rows else _scaled(b, lane, 2)
     at = [*[b.index(row // 2)] * (len(sizes) - 2), b.index(row), column]
     type, own = types.vector(shape, element), {"subgroup_block_io": is_collective or None}

@@ -59,15 +59,15 @@ def _subview(b: KernelBuilder, source: Value, view: _Geometry, scope: str) -> _V
     sizes = [-((first - size) // step) for size, first, step in zip(view.sizes, starts, steps)]
     if b.feature("short view", 0.4, scope):
         sizes = [max(2, size - 1) if size > 1 else 1 for size in sizes]
-    sizes = [1 if dim == dropped else size for dim, size in enumerate(sizes)]
+    kept = b.pick(f"{scope}.kept unit", (None, *(dim for dim in range(rank) if dim != dropped)), 0.2)
+    sizes = [1 if dim in (dropped, kept) else size for dim, size in enumerate(sizes)]
     drop = () if dropped is None else (dropped,)
     part = replace(view.through(Subview(tuple(starts), tuple(sizes), tuple(steps), drop)), is_strided=True)
     at: list[int | Value] = [*starts]
     if starts[0] and b.feature("run-time offsets", 0.2, scope):
         at[0], part = scalars.below(b, 2, scope), replace(part, offset=None)
-    b.features.update(
-        name for name, dim in (("dropped dim", dropped), ("strided view", stepped)) if dim is not None
-    )
+    special = {"dropped dim": dropped, "strided view": stepped, "unit dim in a view": kept}
+    b.features.update(name for name, dim in special.items() if dim is not None)
     return b.strided_view("memref.subview", source, part.type, at, sizes, steps), part
 
 
