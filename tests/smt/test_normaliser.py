@@ -7,7 +7,7 @@ from random import Random
 from xeprove.smt import logic, terms
 from xeprove.smt.nonlinear.bounds import stays_below
 from xeprove.smt.nonlinear.case_split import project, project_closely, split_cases
-from xeprove.smt.nonlinear.digits import refine, straighten
+from xeprove.smt.nonlinear.digits import joined, refine, straighten
 from xeprove.smt.nonlinear.normalise import Frame
 from xeprove.smt.nonlinear.tactic import always, refined
 from xeprove.smt.rewrite import Model, variables
@@ -174,6 +174,29 @@ def test_bit_operators_are_rewritten_and_bounded_rightly_where_only_some_sizes_a
             assert taken == Counter(values(frame.box, new, sizes)), (fact, box, roots)
             assert top is None or max(taken)[0] <= Model(sizes)[top], (fact, box, roots)
     assert simplified > 20
+
+
+def field(random, x):
+    value = random.choice([x, x, P, Q])
+    for _ in range(random.randrange(3)):
+        divisor = random.choice([2, 2, 4, 3, A, B])
+        value = random.choice([value // divisor, value // divisor, value % divisor])
+    return value * random.choice([1, 1, 1, 2, 4, 3, B])
+
+
+def test_a_value_xored_with_fields_of_its_own_bits_keeps_the_values_that_it_takes():
+    random, prover = Random(5), Prover()
+    fact, undone = logic.eq(terms.bitwise("bitand", A * B, A * B - 1), 0), 0
+    for _ in range(300):
+        x, box = random.choice([(P, {P: A * B, Q: 2}), (P * 2 + Q, {P: A, Q: 2}), (P * B + Q, {P: A, Q: B})])
+        swizzled = terms.bitwise("bitxor", x, sum(field(random, x) for _ in range(random.choice([1, 1, 2]))))
+        roots = [random.choice([swizzled, swizzled, swizzled % A, swizzled // 2, swizzled % C])]
+        frame, new = refine(Frame(prover, box, [fact]), roots)
+        frame, new = joined(frame, straighten(frame, new))
+        undone += "bit" in repr(roots) and "bit" not in repr(new)
+        for sizes in ({A: a, B: b, C: 3} for a, b in ((1, 1), (2, 4), (8, 1), (8, 2))):
+            assert Counter(values(box, roots, sizes)) == Counter(values(frame.box, new, sizes)), (box, roots)
+    assert undone > 20
 
 
 def test_a_power_of_two_is_a_multiple_of_the_smaller_ones_alone():

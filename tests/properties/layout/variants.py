@@ -58,6 +58,10 @@ SOUND["xor-with-row"] = (
     )
     + _POWERS
 )
+SOUND["xor-then-wrapped"] = placing("(b + (p ^ b // u) % g * t) % s") + _POWERS
+SOUND["xor-with-a-constant"] = placing("(b + (p ^ 1) % g * t) % s") + _POWERS
+SOUND["xor-with-higher-bits"] = placing("(b + (p ^ (p >> 2 & 3)) * t) % s") + _POWERS
+SOUND["gray-code"] = placing("(b + (p ^ p >> 1) * t) % s") + _POWERS
 
 # Other ways to write the static path alone.
 _STATIC = """
@@ -100,6 +104,8 @@ BROKEN = {
     "slices-by-root-dim": (edited("if position not in dims", "if dim not in dims"), "slice-flattening"),
     "any-tile": (edited("(s % t == 0 and (g * t) % s == 0)", "(g * t) % s == 0"), "in-bounds"),
     "xor-past-the-grid": (placing("(b + (p ^ (b // u)) * t) % s") + _POWERS, "coverage"),
+    "xor-with-its-own-bit": (placing("(b + (p ^ (p & 4)) * t) % s") + _POWERS, "coverage"),
+    "xor-both-ways": (placing("(b + (p ^ (p // 2 % 2 + p % 2 * 2) % g) * t) % s") + _POWERS, "coverage"),
     "rounds-counted-too-few": (
         SOUND["counted-rounds"].replace("s // u for", "max(1, s // u - 1) for"),
         "static-equals-dynamic",

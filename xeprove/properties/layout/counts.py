@@ -11,6 +11,7 @@ from xeprove.smt.logic import Bool, all_equal, all_of, conjuncts, eq, implies, l
 from xeprove.smt.nonlinear.digits import (
     digit,
     is_concrete,
+    joined,
     linear_part,
     periods,
     split,
@@ -92,6 +93,10 @@ def _injective(frame: Frame, start: Terms, tile: Terms) -> bool:
 def _copies(frame: Frame, start: Terms, tile: Terms, shape: Terms, extra: Terms) -> _Copies | None:
     """None if neither bound is shown."""
     (allowance,) = extra
+    return _counted(frame, start, tile, allowance) or _counted(*joined(frame, start), tile, allowance)
+
+
+def _counted(frame: Frame, start: Terms, tile: Terms, allowance: Int) -> _Copies | None:
     for _ in range(len(frame.box) + 1):
         if _injective(frame, start, tile):
             # The copies of a tile then differ only in the digits that it does not mention.

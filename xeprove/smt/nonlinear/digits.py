@@ -1,6 +1,7 @@
 """Changes of variables that turn the divisions in a term into digits."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
 from math import inf
 from typing import Any
 
@@ -83,6 +84,18 @@ def refine(frame: Frame, roots: Sequence[Int]) -> tuple[Frame, list[Any]]:
     return frame, result
 
 
+def joined(frame: Frame, roots: Sequence[Int]) -> tuple[Frame, list[Any]]:
+    """Undo each split of which the roots see only the whole, high*bound(low) + low."""
+    for high, low in permutations((each for each in variables(*roots) if each in frame.box), 2):
+        bound = frame.box[high] * frame.box[low]
+        whole = digit(f"{low.data[0]}.whole", bound)
+        result = substitute_all(roots, {low: whole - high * frame.box[low]})
+        if high not in variables(*result):
+            box = {each: size for each, size in frame.box.items() if each not in (high, low)}
+            return joined(Frame(frame.prover, box | {whole: bound}, frame.facts), result)
+    return frame, list(roots)
+
+
 def straighten(frame: Frame, roots: Sequence[Int]) -> list[Any]:
     """Undo mirrors, rotations and xor swizzles. The values taken, and how often, stay the same."""
     result = list(roots)
@@ -112,8 +125,38 @@ def _permutations(frame: Frame, term: Term) -> Iterator[tuple[Int, Int]]:
         # x -> x ^ e permutes [0, n), if n is a power of two and e is in that range.
         for x, e in (term.args, term.args[::-1]):
             n = _span(frame, x)
-            if n is not None and frame.is_power_of_two(n) and frame.nonneg(e) and frame.nonneg(n - 1 - e):
-                yield x, e
+            if n is not None and frame.has_only_bits_below(e, n):
+                yield x, 0 if _moves_bits_one_way(frame, x, e) else e
+
+
+def _moves_bits_one_way(frame: Frame, x: Int, e: Int) -> bool:
+    """Whether e is made of fields of x's own bits, which do not overlap and all move down or all move up.
+
+    Then x ^ e determines x: of the bits in which two values differ, the highest (or lowest) still differs.
+    """
+    fields = []
+    for atoms, c in polynomial(e).items():
+        moving = [atom for atom in atoms if frame.varies(atom)]
+        target = from_polynomial({tuple(atom for atom in atoms if atom not in moving): c})
+        source = _lowest_bit(frame, x, moving[0]) if len(moving) == 1 else None
+        if source is None or not frame.is_power_of_two(target):
+            return False
+        fields.append((source - target, target, moving[0] * target))
+    are_apart = all(
+        frame.nonneg(other_target - 1 - value) or frame.nonneg(target - 1 - other_value)
+        for (_, target, value), (_, other_target, other_value) in combinations(fields, 2)
+    )
+    return are_apart and any(all(frame.nonneg(sign * move - 1) for move, _, _ in fields) for sign in (1, -1))
+
+
+def _lowest_bit(frame: Frame, x: Int, field: Int) -> Int | None:
+    """The weight in x of a field's lowest bit. All the digits of x have powers of two as their bounds."""
+    if field == x:
+        return 1
+    if isinstance(field, Term) and field.op in ("div", "mod") and frame.is_power_of_two(field.args[1]):
+        below = _lowest_bit(frame, x, field.args[0])
+        return below * field.args[1] if below is not None and field.op == "div" else below
+    return linear_part(frame, x).get(field) if isinstance(field, Term) else None
 
 
 def _span(frame: Frame, value: Int) -> Int | None:

@@ -15,6 +15,7 @@ from xeprove.smt import logic, terms
 from xeprove.smt.logic import Bool
 from xeprove.smt.nonlinear.powers import is_power_of_two, powers_of_two
 from xeprove.smt.rewrite import Model, rebuild, transform, variables
+from xeprove.smt.smtlib import BIT_OPERATORS
 from xeprove.smt.solver import Prover, Sat
 from xeprove.smt.terms import Int, Monomial, Polynomial, Term, from_polynomial, polynomial, range_of
 
@@ -111,6 +112,15 @@ class Frame:
 
     def is_power_of_two(self, value: Int) -> bool:
         return is_power_of_two(value, self._powers)
+
+    def has_only_bits_below(self, value: Int, power: Int) -> bool:
+        """Whether 0 <= value < power, and that is a power of two."""
+        if not (self.is_power_of_two(power) and self.nonneg(value)):
+            return False
+        # The test on coefficients cannot tell that a shifted size is no larger than the size.
+        return self.nonneg(power - 1 - value) or self.prover.proves(
+            logic.lt(value, power), inside(self.box, value), limit=time_limits.DERIVE_CONDITION
+        )
 
     def proves(self, goal: Bool) -> bool:
         """Normalise the goal, and give Z3 whatever is left."""
@@ -223,7 +233,7 @@ class Frame:
                     return high if atom.op == "ite" else low
         if atom.op in ("bitor", "bitxor"):
             for high, low in ((top, other), (other, top)):
-                if self.is_power_of_two(high + 1) and self.nonneg(high - low):
+                if self.has_only_bits_below(low, high + 1):
                     return high
         return top + other
 
@@ -301,7 +311,12 @@ class Frame:
             if smaller is not None and (turns := self._wraps(fine, factor)) is not None:
                 quotient, remainder = self._divide(coarse + turns, smaller)
                 return whole + quotient, remainder * factor + fine - turns * factor
-        quotient, remainder = terms.div_mod(rest, b)
+        if isinstance(rest, Term) and rest.op in BIT_OPERATORS and self.is_power_of_two(b):
+            # A bit operator treats the high bits and the low bits apart.
+            halves = zip(*(terms.div_mod(operand, b) for operand in rest.args))
+            quotient, remainder = self.normal(terms.bitwise(rest.op, *half) for half in halves)
+        else:
+            quotient, remainder = terms.div_mod(rest, b)
         return whole + quotient, remainder
 
     def _factors(self, a: Int, b: Int) -> Iterator[Int]:

@@ -1,9 +1,13 @@
 """Recognises the facts which say that a size is a power of two."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from xeprove.smt.logic import Bool
-from xeprove.smt.terms import Int, Term, polynomial
+from xeprove.smt.logic import Bool, all_of, conjuncts, eq, le, or_
+from xeprove.smt.rewrite import subterms
+from xeprove.smt.terms import Int, Term, key_of, polynomial
+
+# Each bit below this makes a case.
+_LARGEST_FIELD_END = 256
 
 
 def powers_of_two(facts: Iterable[Bool]) -> set[Term]:
@@ -23,6 +27,25 @@ def is_power_of_two(value: Int, known: Collection[Term] = ()) -> bool:
         case [(atoms, c)]:
             return c > 0 and c & (c - 1) == 0 and all(atom in known for atom in atoms)
     return False
+
+
+def small_or_divisible(hypothesis: Bool, roots: Sequence[Int]) -> Bool:
+    """What follows from the hypothesis: each power of two is one of a few, or has all the fields of bits.
+
+    The fields are those that the roots take by dividing by constants. A digit then splits along them.
+    """
+    powers = sorted(powers_of_two(conjuncts(hypothesis)), key=key_of)
+    top = max(map(_field_end, subterms(*roots)), default=1) if powers else 1
+    small = [1 << bit for bit in range(top.bit_length() - 1)] if top <= _LARGEST_FIELD_END else []
+    return all_of(or_(*(eq(power, n) for n in small), le(top, power)) for power in powers if small)
+
+
+def _field_end(value: Int) -> int:
+    """The product of the powers of two in a chain of divisions by constants."""
+    match value:
+        case Term(op="div" | "mod", args=(inner, int() as divisor)) if is_power_of_two(divisor):
+            return divisor * _field_end(inner)
+    return 1
 
 
 def _stated(zero: Int) -> Iterator[Int]:

@@ -11,10 +11,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from xeprove import time_limits
-from xeprove.smt.logic import Bool, conjuncts, settled
+from xeprove.smt.logic import Bool, and_, conjuncts, settled
 from xeprove.smt.nonlinear.case_split import comparisons, linked, project, project_closely, split_cases
 from xeprove.smt.nonlinear.digits import is_concrete, refine
 from xeprove.smt.nonlinear.normalise import Box, Frame, inside
+from xeprove.smt.nonlinear.powers import small_or_divisible
 from xeprove.smt.rewrite import substitute_all, subterms, variables
 from xeprove.smt.solver import Prover, Unsat
 from xeprove.smt.terms import Int, Term, TooLargeError, key_of, variable
@@ -139,10 +140,16 @@ def in_every_case(
             return None
         return results
 
+    def by_fields(box: Box, roots: list[Any], known: Bool) -> list[T] | None:
+        results = by_cases(box, roots, known)
+        if results is None and (more := small_or_divisible(known, roots)) is not True:
+            return by_cases(box, roots, and_(known, more))
+        return results
+
     def shared(known: Bool) -> list[T] | None:
         plain_box, (plain_known, *plain) = canonical(box, [known, *roots])
         key = (name, tuple(plain_box.items()), tuple(plain), plain_known)
-        return prover.remember(key, lambda: by_cases(plain_box, plain, plain_known))
+        return prover.remember(key, lambda: by_fields(plain_box, plain, plain_known))
 
     sizes = frozenset(variables(*roots, *box.values())).difference(box)
     for known in _hypotheses(prover, hypothesis, sizes):
