@@ -12,6 +12,8 @@ class Assumption(StrEnum):
         "each access of the input has a defined address, within its buffer and any bounds that it promises"
     )
     ALIGNED_BUFFERS = "each memref starts at a multiple of the size of its elements"
+    ANY_VIEW_START = "a memref.view may start at any byte, however wide its elements are"
+    DEFAULT_SPACE = "a memref argument that names no address space lies in global memory"
     RAW_POINTERS = "an address that has no memref's address in it is an offset from an argument added into it"
     MEMREF_POINTERS = "each access of the input through the address of a memref stays within that memref"
     DISTINCT_CELLS = "distinct indices of a memref or descriptor with dynamic strides name distinct cells"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from xeprove.ir.core import MalformedOpError, Op, Type
 from xeprove.ir.memref import dropped_dims
 from xeprove.ir.xegpu import mixed
+from xeprove.semantics.assumptions import Assumption
 from xeprove.semantics.definitions import defines, never
 from xeprove.semantics.dialects.arith import constants_of
 from xeprove.semantics.effects import Allocation
@@ -90,6 +91,8 @@ def cast(run: Interpreter, op: Op, source: Ref) -> Ref:
     if not is_in_space and run.program.is_source:
         # A memref that names no space may lie in either. So the source may be defined.
         run.proof_blockers.append(UnsupportedError(op, "casts to a space in which its buffer may not lie"))
+    if space_of(op, op.operands[0].type) is None and space_of(op, kind) is Space.GLOBAL:
+        run.assume(Assumption.DEFAULT_SPACE)
 
     def view(thread: Thread, _: Index) -> View:
         old = source.at(thread)
@@ -212,6 +215,8 @@ def view_bytes(run: Interpreter, op: Op, source: Ref, shift: Vector, *dynamic: V
     if dynamic:
         raise UnsupportedError(op, "has a dynamic size")
     check_unpadded(op, kind.scalar)
+    if kind.scalar.bits > 8:
+        run.assume(Assumption.ANY_VIEW_START)
 
     def view(thread: Thread) -> View:
         outer, moved = source.at(thread), shift.at(thread)
@@ -264,6 +269,8 @@ def dimension(run: Interpreter, op: Op, source: Ref, which: Vector) -> Vector:
 def aligned_pointer(run: Interpreter, op: Op, source: Ref) -> Vector:
     if (space_of(op, op.operands[0].type) or Space.GLOBAL) is not source.buffer.space:
         raise UnsupportedError(op, "takes the address of a memref that was cast to another address space")
+    if space_of(op, op.operands[0].type) is None:
+        run.assume(Assumption.DEFAULT_SPACE)
 
     def address(thread: Thread) -> Scalar:
         view = source.at(thread)
