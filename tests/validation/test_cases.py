@@ -65,6 +65,32 @@ def test_the_first_diverging_op_is_named(name, op, symptom, who, turn, cli, reco
     assert (example["op"], example["symptom"], example["id"], example["round"]) == (op, symptom, who, turn)
 
 
+COLUMN_SUMS = """
+// RUN: mlir-opt %s --convert-xegpu-to-xevm
+// IDS: subgroups=1 lanes=16 level=lane
+gpu.module @m [#xevm.target<chip = "pvc">] {
+  gpu.func @k(%mem: memref<128xi8, 3>, %dst: memref<16xi32>) kernel {
+    %lane = gpu.lane_id
+    %c0 = arith.constant 0 : index
+    %matrix = xegpu.create_mem_desc %mem : memref<128xi8, 3> -> !xegpu.mem_desc<2x16xi32>
+    %column = xegpu.load_matrix %matrix[%c0, %lane]
+      : !xegpu.mem_desc<2x16xi32>, index, index -> vector<2x1xi32>
+    %flat = vector.shape_cast %column : vector<2x1xi32> to vector<2xi32>
+    %sum = vector.reduction <add>, %flat : vector<2xi32> into i32
+    %one = vector.broadcast %sum : i32 to vector<1xi32>
+    vector.store %one, %dst[%lane] : memref<16xi32>, vector<1xi32>
+    gpu.return
+  }
+}
+"""
+
+
+def test_the_first_diverging_op_is_found_behind_a_scalar(cli, compiler, tmp_path):
+    (path := tmp_path / "sums.mlir").write_text(COLUMN_SUMS)
+    run = cli("validate", path, "--format", "json", "--mlir-opt", compiler(23))
+    assert run.json["results"][0]["counterexample"]["op"] == "xegpu.load_matrix"
+
+
 def test_a_refutation_says_where_the_value_came_from(cli, recorded):
     out = " ".join(cli("validate", DATA / "miscompiled" / "transpose-round-robin.mlir").out.split())
     assert "should have come from %src[2, 0]; it came from %src[0, 2]" in out

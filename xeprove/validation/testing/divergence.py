@@ -42,10 +42,11 @@ def first_diverging(run: RunComparison, last: Op) -> Op:
     end = evaluator.work + _WORK
     while pending:
         value = pending.pop()
-        if value in seen or value.type.kind != "vector":
+        if value in seen or value.type.is_reference:
             continue
         seen.add(value)
-        if value.op and value in run.source.first and evaluator.work < end:
+        # A scalar is looked past, since it may have been taken from a wrong vector.
+        if value.op and value.type.kind == "vector" and value in run.source.first and evaluator.work < end:
             near = made.get((value.op.line, value.op.column)) if pair.options.is_located else None
             # A value that costs too much, such as the result of a long loop, is looked past.
             evaluator.limit, tiles = evaluator.work + _WORK // 8, _Tiles.NOT_COMPARED
