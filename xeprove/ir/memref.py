@@ -11,19 +11,20 @@ Dims = tuple[int, ...]
 
 
 def dropped_dims(subview: Op, by_position: bool = True) -> Dims | None:
-    """The dimensions of size 1 that a subview drops, or None if no choice gives its result's shape.
+    """The dimensions of size 1 that a subview drops, or None if its types do not show which.
 
     The strides of the result type tell such dimensions apart. Where they do not, MLIR's choice stands.
     """
+    if (picked := dropped_by_compiler(subview, by_position)) is None:
+        return None
     steps = zip(_static_strides(subview.operands[0].type), _static(subview, "strides"))
     strides, stated = list(map(_static_product, steps)), _static_strides(subview.results[0].type)
-    picked = dropped_by_compiler(subview, by_position)
 
     def faults(drop: Dims) -> tuple[int, bool]:
         kept = (stride for dim, stride in enumerate(strides) if dim not in drop)
         return sum(each not in (None, stride) for each, stride in zip(stated, kept)), drop != picked
 
-    return min(_choices(subview), key=faults, default=None)
+    return min(_choices(subview), key=faults)
 
 
 def dropped_by_compiler(subview: Op, by_position: bool) -> Dims | None:
@@ -34,13 +35,20 @@ def dropped_by_compiler(subview: Op, by_position: bool) -> Dims | None:
     """
     if not (choices := _choices(subview)):
         return None
-    before, after = (_static_strides(value.type) for value in (subview.operands[0], subview.results[0]))
+    units = [dim for dim, size in enumerate(_static(subview, "sizes")) if size == 1]
+    if len(choices[0]) in (0, len(units)):
+        return choices[0]
+    kinds = subview.operands[0].type, subview.results[0].type
+    if any("map" in kind.parameters for kind in kinds):
+        # MLIR goes by the strides that it finds in an affine map, and those have no model.
+        return None
+    before, after = map(_static_strides, kinds)
     if by_position and all(stride is None for stride in (*before[:-1], *after[:-1])):
         return choices[0]
     spare = Counter(before)
     spare.subtract(after)
     drop = []
-    for dim in (dim for dim, size in enumerate(_static(subview, "sizes")) if size == 1):
+    for dim in units:
         if spare[before[dim]] < 0:
             return choices[0]
         if spare[before[dim]] > 0:

@@ -167,6 +167,14 @@ STEPPED_UNIT = load_through(
     "vector.load %v[%n, %n] : {}, vector<2x8xf32>",
     steps=[1, 2, 1],
 )
+# MLIR finds the strides in the map, drops dimension 1, and then reads the second row from the wrong place.
+STRIDES_IN_A_MAP = load_through(
+    "memref<4x4x8xf32>",
+    [1, 1, 8],
+    "memref<1x8xf32, affine_map<(d0, d1) -> (d0 * 32 + d1)>>",
+    "vector.load %v[%n, %n] : {}, vector<2x8xf32>",
+)
+NO_CHOICE_WITH_A_MAP = STRIDES_IN_A_MAP.replace("[1, 1, 8]", "[2, 1, 8]").replace("<1x8", "<2x8")
 
 
 @pytest.mark.parametrize(
@@ -177,8 +185,10 @@ STEPPED_UNIT = load_through(
         (DYNAMIC_STRIDES, 23, "proved"),
         (ONE_STATIC_STRIDE, 23, "unsupported"),
         (STEPPED_UNIT, 23, "unsupported"),
+        (STRIDES_IN_A_MAP, 23, "unsupported"),
+        (NO_CHOICE_WITH_A_MAP, 23, "refuted"),
     ],
-    ids=["equal-strides", "dynamic-in-22", "dynamic-in-23", "one-static-stride", "stepped"],
+    ids=["equal-strides", "dynamic-in-22", "dynamic-in-23", "one-static-stride", "stepped", "map", "one-way"],
 )
 def test_a_subview_drops_the_unit_dimensions_that_the_release_picks(check, text, release, verdict):
     run = check(text, "--rules", f"llvm{release}", release=release)
