@@ -67,12 +67,17 @@ def _within_limits(module: Op, function: Op, chip: str, prover: Prover, release:
     """A function answers for those that it calls."""
     uses: dict[HardwareSubject, Op] = {}
     stacks_planes = release is not None and release.stacks_planes
+    drops_by_position = release is None or release.drops_by_position
     scope = scope_of(module, function)
     whole = inlined(function, scope)
     for kernel in (each for op in (whole, *references(whole, scope).values()) for each in kernels_of(op)):
         verify(kernel)
         for _, op, subject in hardware_subjects(
-            LayoutFlow(kernel, sites(kernel)), chip, is_blocked_later=True, stacks_planes=stacks_planes
+            LayoutFlow(kernel, sites(kernel)),
+            chip,
+            is_blocked_later=True,
+            stacks_planes=stacks_planes,
+            drops_by_position=drops_by_position,
         ):
             uses.setdefault(subject, op)
     return _merged([(op, subject.finding(prover)) for subject, op in uses.items()], chip)

@@ -194,6 +194,23 @@ def test_main_stacks_the_planes_of_a_block_access_as_rows(check, memory, release
     assert message in result["message"]
 
 
+@pytest.mark.parametrize(("release", "verdict"), [(22, "refuted"), (23, "proved")])
+def test_the_pitch_of_a_single_row_is_the_stride_that_the_release_keeps(check, compiler, release, verdict):
+    row = "memref<1x32xf32, strided<[?, 1]>>"
+    text = function(
+        "%m: memref<2x4x33xf32>",
+        "%c = memref.cast %m : memref<2x4x33xf32> to memref<?x?x?xf32>",
+        f"%v = memref.subview %c[0, 0, 0] [1, 1, 32] [1, 1, 1] : memref<?x?x?xf32> to {row}",
+        f"%t = xegpu.create_nd_tdesc %v : {row} -> {descriptor((1, 16))}",
+        f"%a = xegpu.load_nd %t[0, 0] : {descriptor((1, 16))} -> {vector((1, 16))}",
+    )
+    (result,) = results(check(text, "--target=pvc", release=release), "hardware-limits")
+    tool = MlirOpt(compiler(release))
+    (reading,) = read_chunks([Chunk("k.mlir", 1, text)], tool)
+    staged = hardware_limits(reading.module, "pvc", Prover(20), tool.release)["k"]
+    assert (result["verdict"], staged.verdict) == (verdict, verdict)
+
+
 BLOCK = {"kind": "descriptor", "element": "f16", "sizes": [64, 64], "tile": [8, 16], "target": "pvc"}
 
 

@@ -45,10 +45,11 @@ _IDS = ("gpu.block_id", "gpu.thread_id", "gpu.subgroup_id", "gpu.lane_id")
 class Arithmetic(Unknowns):
     """One value of the kernel is one term wherever it is used."""
 
-    def __init__(self, kernel: Kernel, alignment: int = 1) -> None:
+    def __init__(self, kernel: Kernel, drops_by_position: bool, alignment: int = 1) -> None:
         """Each buffer is taken to start at a multiple of `alignment` bytes."""
         super().__init__()
         self._kernel, self._alignment, self._depth, self._count = kernel, alignment, 0, 0
+        self._drops_by_position = drops_by_position
         self._terms: dict[Value, Int] = {}
         self._memories: dict[Value, Memory] = {}
         self._buffers: set[Term] = set()
@@ -104,7 +105,7 @@ class Arithmetic(Unknowns):
             return None
         if op.name not in VIEWS:
             return source
-        view = view_of(op, self)
+        view = view_of(op, self, self._drops_by_position)
         try:
             required(view.requirements(source))
         except InputError:

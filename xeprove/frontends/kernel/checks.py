@@ -66,7 +66,11 @@ def kernel_checks(kernel: Kernel, options: KernelOptions) -> list[Check]:
         found += [*_id_counts(read, direct), *_id_ranges(read)]
     if options.target:
         limited = hardware_subjects(
-            flow, options.target, is_blocked_later=False, stacks_planes=options.stacks_planes
+            flow,
+            options.target,
+            is_blocked_later=False,
+            stacks_planes=options.stacks_planes,
+            drops_by_position=options.drops_by_position,
         )
         found += [(name, op.line, subject) for name, op, subject in limited]
     first: dict[object, Found] = {}
@@ -143,7 +147,7 @@ def _id_ranges(stated: Sequence[Site]) -> Iterator[Found]:
 
 
 def _memory(kernel: Kernel, flow: LayoutFlow, drops_by_position: bool) -> Iterator[Found]:
-    arithmetic = Arithmetic(kernel)
+    arithmetic = Arithmetic(kernel, drops_by_position)
     accesses: dict[Op | None, list[BlockAccess | None]] = {}
     for block in (BlockAccess.of(op) for op in kernel.ops if op.name in BLOCK_ACCESSES):
         accesses.setdefault(block.descriptor.op, []).append(block)

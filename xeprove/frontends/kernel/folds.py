@@ -27,7 +27,7 @@ def fold(op: Op, made: Op, drops_by_position: bool) -> FoldSubject:
     return FoldSubject(source, view, access, guarded=True, parameters=Parameters(numbers.unknowns))
 
 
-def view_of(op: Op, numbers: Unknowns, drops_by_position: bool = True) -> View:
+def view_of(op: Op, numbers: Unknowns, drops_by_position: bool) -> View:
     """The view that a subview, expand_shape or collapse_shape takes of its source."""
     if op.name == "memref.collapse_shape":
         return Collapse(op.attributes["reassociation"])

@@ -50,7 +50,7 @@ _SHARED_SPACES = (3, "workgroup", "slm")
 
 
 def hardware_subjects(
-    flow: LayoutFlow, target: str, is_blocked_later: bool, stacks_planes: bool = False
+    flow: LayoutFlow, target: str, is_blocked_later: bool, stacks_planes: bool, drops_by_position: bool
 ) -> Iterator[tuple[str, Op, HardwareSubject]]:
     """The name of each check, with its op and its subject.
 
@@ -63,6 +63,7 @@ def hardware_subjects(
         target,
         InstructionTiling.CUT_LATER if is_blocked_later else InstructionTiling.UNSTATED,
         stacks_planes,
+        drops_by_position,
     )
     for op in flow.kernel.ops:
         try:
@@ -82,12 +83,17 @@ def hardware_subjects(
 
 class _HardwareUses:
     def __init__(
-        self, flow: LayoutFlow, target: str, unstated: InstructionTiling, stacks_planes: bool
+        self,
+        flow: LayoutFlow,
+        target: str,
+        unstated: InstructionTiling,
+        stacks_planes: bool,
+        drops_by_position: bool,
     ) -> None:
         self.stacks_planes = stacks_planes
         self.flow, self.target, self.unstated = flow, target, unstated
         self.facts = target_named(target)
-        self.numbers = Arithmetic(flow.kernel, self.facts.limits.surface.base_alignment)
+        self.numbers = Arithmetic(flow.kernel, drops_by_position, self.facts.limits.surface.base_alignment)
         regions = [op for op in flow.kernel.ops if op.regions and op is not flow.kernel.root]
         # An op in a branch may not run in every iteration, or in every workgroup.
         self.guarded = {inner for op in regions if op.name != "scf.for" for inner in op.walk()}
