@@ -187,7 +187,10 @@ def _as_printed(trial: KernelTrial, printing: Outcome) -> KernelTrial:
 def _result(kernel: GeneratedKernel, lowering: Lowering, prover: Prover) -> Result | None:
     """Each pass is validated at the levels that its role has in the release."""
     options = Options(
-        subgroups=kernel.subgroups, lanes=kernel.lanes, source_level=kernel.recipe.scenario.level
+        subgroups=kernel.subgroups,
+        lanes=kernel.lanes,
+        source_level=kernel.recipe.scenario.level,
+        drops_by_position=kernel.recipe.compiler.release.drops_by_position,
     )
     try:
         report = validate_lowering(lowering, prover, options)

@@ -10,7 +10,7 @@ from xeprove.ir.core import DYNAMIC, MalformedOpError, Op, Type
 Dims = tuple[int, ...]
 
 
-def dropped_dims(subview: Op, by_position: bool = True) -> Dims | None:
+def dropped_dims(subview: Op, by_position: bool) -> Dims | None:
     """The dimensions of size 1 that a subview drops, or None if its types do not show which.
 
     The strides of the result type tell such dimensions apart. Where they do not, MLIR's choice stands.

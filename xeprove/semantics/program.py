@@ -75,6 +75,8 @@ class Program:
     matrix_strides: Mapping[Op, Shape] = field(default_factory=dict)
     # Whether a warp region distributes a value in row-major blocks, whatever its layout says.
     distributes_blocks: bool = False
+    # Whether a rank-reducing subview with no static outer stride keeps its first unit dimensions.
+    drops_by_position: bool = True
 
     def thread(self, thread: Thread) -> Thread:
         """The thread that stands for the given one."""

@@ -49,6 +49,8 @@ class Options:
     passes: tuple[str, ...] = ()
     # Whether a counterexample gets the ops that feed the wrong cell, and a map of its neighbours.
     is_illustrated: bool = False
+    # See `Release.drops_by_position`.
+    drops_by_position: bool = True
 
 
 @dataclass(frozen=True)
@@ -186,6 +188,7 @@ def make_pair(source: Op, target: Op, levels: Levels, options: Options) -> Pair:
         per_lane=is_per_lane,
         memory=memory,
         allocations=names,
+        drops_by_position=options.drops_by_position,
         other_op_names=frozenset(op.name for op in target.walk()),
         lane_arguments=frozenset(
             op.operands[0].index

@@ -49,7 +49,8 @@ def run_jobs(jobs: Sequence[SequenceJob], tool: opt.MlirOpt, workers: Workers) -
             elif lowering.failure and not lowering.stages:
                 parts[-1].append(unread(lowering.chunk, lowering.failure, job.options))
             else:
-                parts[-1].append(_Module(History.of(lowering), job.options, job.fallback, used.version))
+                options = replace(job.options, drops_by_position=used.release.drops_by_position)
+                parts[-1].append(_Module(History.of(lowering), options, job.fallback, used.version))
     return _reports(parts, workers)
 
 
@@ -73,6 +74,8 @@ def run_pair(path: str, after: str | Path, request: Request, workers: Workers) -
     level = request.options.source_level
     keeps_level = level is not None and level is request.options.target_level
     options = replace(request.options, is_located=False, keeps_level=keeps_level)
+    if tool:
+        options = replace(options, drops_by_position=tool.release.drops_by_position)
     parts: list[_Module | Report] = [opt.report_on(tool)]
     for sides in zip(readings, readings[len(sources) :]):
         if (failed := next((side for side in sides if side.error), None)) is None:

@@ -131,9 +131,9 @@ def _slice_lists(run: Interpreter, op: Op) -> list[Callable[[Thread], Numbers]]:
 
 @defines("memref.subview", attributes="static_offsets static_sizes static_strides")
 def subview(run: Interpreter, op: Op, source: Ref, *_: Vector) -> Ref:
-    lists, kind, drop = _slice_lists(run, op), _result_type(op), dropped_dims(op)
-    if drop is None:
-        raise UnsupportedError(op, "has a result type that does not follow from its sizes")
+    lists, kind = _slice_lists(run, op), _result_type(op)
+    if (drop := dropped_dims(op, run.program.drops_by_position)) is None:
+        raise UnsupportedError(op, "has types that do not show which dimensions it drops")
 
     def view(thread: Thread, _: Index) -> View:
         outer, numbers = source.at(thread), [each(thread) for each in lists]
