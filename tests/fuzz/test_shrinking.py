@@ -132,6 +132,15 @@ def test_a_folded_constant_is_one_bug_whichever_op_uses_it(attempt, harness_of):
     assert re.search(r"EXPECTED: (.*) is not written\n// ACTUAL: \1 is written", remarks)
 
 
+def test_an_op_that_the_pass_leaves_whole_is_one_bug_whichever_op_diverges(attempt, harness_of):
+    steps = {"any step": True, "step 0": "staged", "step 1": "extract_slice", "step 2": "loop"}
+    grid = {"tiling.axis 1.grid": 2, "dst.kind": "matrix"}
+    found = BugProfile.of(attempt({**steps, **grid}, on=harness_of(LLVM_23)))
+    elsewhere = replace(found, signature=found.signature._replace(op="scf.for"))
+    assert found.explains(elsewhere)
+    assert not found.explains(replace(elsewhere, features=found.features - {"op for subgroups"}))
+
+
 def test_a_bug_that_needs_propagation_does_not_hide_one_of_the_pass_itself(attempt):
     direct = BugProfile.of(attempt(TRANSPOSE))
     propagated = replace(direct, is_propagated=True)

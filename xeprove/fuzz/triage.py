@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xeprove.fuzz.generator.builder import FOLDABLE, GeneratedKernel
+from xeprove.fuzz.generator.builder import BELOW_WORKGROUPS, FOLDABLE, GeneratedKernel
 from xeprove.fuzz.trial import BugClass, KernelTrial
 from xeprove.toolchain.stages import FAILS_VERIFIER
 
@@ -85,9 +85,11 @@ class BugProfile:
         )
 
     @property
-    def _is_of_a_fold(self) -> bool:
-        """A folded op is gone from the output, so whichever op uses its result is the first to diverge."""
-        return FOLDABLE in self.features and self.signature.op != "arith.constant"
+    def _seen_elsewhere(self) -> frozenset[str]:
+        """An op that is folded or left whole has no tiles to compare, so any op near it may diverge first."""
+        return self.features & (
+            {BELOW_WORKGROUPS, FOLDABLE} if self.signature.op != "arith.constant" else set()
+        )
 
     def is_likely_in(self, kernel: GeneratedKernel) -> bool:
         """Whether a kernel has all that this failure, which is shrunk, needed."""
@@ -123,7 +125,7 @@ class BugProfile:
         if old.symptom == new.symptom == "race":
             # A race has no wrong op, and comes with any layout that gives it two sides.
             return self.steps <= other.steps
-        if self._is_of_a_fold and other._is_of_a_fold:
+        if self._seen_elsewhere & other._seen_elsewhere:
             return True
         if self.is_indirect > other.is_indirect or self.is_propagated > other.is_propagated:
             return False

@@ -15,8 +15,8 @@ from xeprove.xegpu.layout import Layout
 
 # The names of the choices that add an op between the loads and the store start with this.
 STEP = "step "
-# The feature of a kernel with an op that a pass may fold away.
-FOLDABLE = "op on constants"
+# The features of a kernel with an op that a pass may fold away, and with one that it may leave whole.
+FOLDABLE, BELOW_WORKGROUPS = "op on constants", "op for subgroups"
 
 _WITHOUT_TARGET = (Scenario.WORKGROUP, Scenario.BLOCKING, Scenario.VIEW_FOLD, Scenario.DESCRIPTOR_FOLD)
 _TERMINATORS = {"scf.yield", "scf.condition"}

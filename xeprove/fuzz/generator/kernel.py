@@ -16,7 +16,15 @@ from xeprove.fuzz.generator import (
     views,
 )
 from xeprove.fuzz.generator.axes import Tiling
-from xeprove.fuzz.generator.builder import STEP, Annotated, GeneratedKernel, KernelBuilder, Operand, bits
+from xeprove.fuzz.generator.builder import (
+    BELOW_WORKGROUPS,
+    STEP,
+    Annotated,
+    GeneratedKernel,
+    KernelBuilder,
+    Operand,
+    bits,
+)
 from xeprove.fuzz.generator.choices import Chooser, CompilerFacts, Recipe, Scenario
 from xeprove.fuzz.generator.layouts import TILING, draw_tiling, sometimes_uneven
 from xeprove.ir.core import Value
@@ -175,6 +183,8 @@ def _value(b: KernelBuilder, steps: Sequence[str], tiling: Tiling, element: str)
     if (value := _STEPS[steps[0]](b, tiling, element, operand)) is None:
         return operand(tiling, element)
     b.steps.add(steps[0])
+    if b.role is Role.WORKGROUP and _STEPS[steps[0]] in _BELOW_WORKGROUPS:
+        b.features.add(BELOW_WORKGROUPS)
     return value
 
 
