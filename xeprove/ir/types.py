@@ -35,7 +35,7 @@ def vector(shape: Extents, element: str) -> Type:
 
 
 def memref(
-    shape: Extents, element: str, strides: Extents | None = None, offset: int | None = 0, space: int = 0
+    shape: Extents, element: str, strides: Extents | None = None, offset: int | None = 0, space: int | str = 0
 ) -> Type:
     """Without `strides`, the memref has the identity layout. None is a number that only a run gives."""
     if strides is None:

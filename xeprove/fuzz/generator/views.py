@@ -29,7 +29,7 @@ class _Geometry:
     sizes: Shape
     strides: Shape
     element: str
-    space: int
+    space: int | str
     # None if it is known only at run time.
     offset: int | None = 0
     # Whether the type spells out its strides.
@@ -124,7 +124,9 @@ def write(b: KernelBuilder) -> None:
     if is_converted and b.feature("hardware's tile", 0.45):
         sizes = (*sizes[:-2], *(8 * size for size in sizes[-2:]))
     element = b.pick("element", ("i32", "f32", "f32", "f16", "i8"), 0.6 if is_converted else 0.1)
-    space = types.SHARED if is_converted and b.feature("shared memory", 0.25) else 0
+    space: int | str = 0
+    if is_converted and b.feature("shared memory", 0.25):
+        space = "#gpu.address_space<workgroup>" if b.feature("named space", 0.4) else types.SHARED
     view = _Geometry(sizes, row_major(sizes), element, space)
     source = b.argument("mem", view.type)
     inner: tuple[str, ...] = ("subview",) if is_block else ("subview", "expand", "collapse")
