@@ -93,6 +93,42 @@
   files:
   - findings/copies-update-in-place.mlir
   - findings/update-in-place.mlir
+- pass: workgroup
+  class: miscompile
+  bug: A reduction by `and` starts from 1, and not from all ones.
+  files:
+  - findings/reduction-by-and.mlir
+- pass: workgroup
+  class: miscompile
+  bug: In a loop, a `convert_layout` has one barrier, so the next iteration overwrites shared memory that another subgroup still reads. Assumes that subgroups are unordered.
+  files:
+  - findings/conversion-in-loop.mlir
+- pass: workgroup
+  class: miscompile
+  bug: In a loop, a reduction across subgroups overwrites partial results that another subgroup still reads. Assumes that subgroups are unordered.
+  files:
+  - findings/reduction-in-loop.mlir
+- pass: workgroup
+  class: miscompile
+  bug: An op that the pass has no pattern for, such as `vector.extract`, is left whole, and is given one subgroup's tiles in place of the whole value.
+  files:
+  - findings/op-left-whole.mlir
+- pass: propagation, workgroup
+  class: miscompile
+  bug: A transpose under a sliced layout permutes the dimensions of the slice's parent, and not those that the slice keeps.
+  files:
+  - findings/transpose-under-slice.mlir
+- pass: propagation, workgroup
+  class: miscompile
+  bug: A `shape_cast` that drops a unit dimension gets a source layout under which other subgroups hold the elements, if the last dimension wraps around.
+  files:
+  - findings/shape-cast-drops-copies.mlir
+- pass: workgroup
+  class: miscompile
+  bug: In a loop with one barrier, a subgroup overwrites shared memory that another still reads. Assumes that subgroups are unordered.
+  files:
+  - findings/exchange-in-loop.mlir
+  - ../tests/validation/data/miscompiled/exchange-with-one-barrier.mlir
 - pass: blocking
   class: miscompile
   bug: The tiles of a transposed load are put back in their untransposed places.
@@ -115,9 +151,44 @@
   bug: A row reduction that is stored to shared memory gives its block load lanes along the rows, which the load does not follow.
   files:
   - findings/lane-row-reduction.mlir
-- pass: linearization
+- pass: lanes
   class: miscompile
-  bug: An `insert_strided_slice` of rank 2 at a column offset is lost.
+  bug: A reduction of rank 3 along a unit dimension computes only the first of a lane's results.
+  files:
+  - findings/lane-reduction-unit-dim.mlir
+- pass: lanes
+  class: miscompile
+  bug: With lanes in two dimensions, a reduction shuffles among neighbouring lanes, whichever dimension it reduces.
+  files:
+  - findings/lane-reduction-two-dims.mlir
+- pass: lanes
+  class: miscompile
+  bug: A reduction across lanes whose result a `shape_cast` gives a unit dimension gets no shuffles.
+  files:
+  - findings/lane-reduction-before-cast.mlir
+- pass: lanes
+  class: miscompile
+  bug: A `convert_layout` between slices whose parents differ in `order` is dropped.
+  files:
+  - findings/lane-conversion-between-slices.mlir
+- pass: propagation, lanes
+  class: miscompile
+  bug: A conversion between layouts of 8 lanes becomes a `lane_shuffle`, which moves data among all 16.
+  files:
+  - findings/lane-conversion-few-lanes.mlir
+- pass: lanes
+  class: miscompile
+  bug: A transposed load whose result has lanes along its rows gives each lane a row of the source, and not a column.
+  files:
+  - findings/lane-transposed-load.mlir
+- pass: canonicalize
+  class: miscompile
+  bug: A `from_elements` of extracts at run-time positions is folded as if they were fixed, so every lane gets the same part of a constant.
+  files:
+  - findings/fold-dynamic-extracts.mlir
+- pass: linearization, blocking
+  class: miscompile
+  bug: An `extract_strided_slice` that starts before an inserted slice and overlaps it is folded to an earlier insertion, so the slice is lost.
   files:
   - findings/linearize-inserted-slice.mlir
 - pass: memref fold
@@ -131,6 +202,11 @@
   bug: A `transfer_read` down a column loses the row step of a subview.
   files:
   - findings/fold-permuted-step.mlir
+- pass: memref fold
+  class: miscompile
+  bug: With dynamic strides, a subview is taken to drop the wrong unit dimension, so an index moves to another dimension.
+  files:
+  - ../tests/validation/data/fold-wrong-unit-dim.mlir
 - pass: from vector
   class: miscompile
   bug: A gather from shared memory becomes a load from global memory.
@@ -146,6 +222,16 @@
   bug: A `transfer_write` to shared memory loses its permutation.
   files:
   - findings/write-loses-permutation.mlir
+- pass: from vector
+  class: miscompile
+  bug: A `transfer_read` that pads with -0.0 becomes a block load, which pads with +0.0.
+  files:
+  - findings/padding-negative-zero.mlir
+- pass: from vector
+  class: miscompile
+  bug: A `vector.load` from a memref in `#gpu.address_space<workgroup>` gets a descriptor of global memory.
+  files:
+  - findings/load-from-shared-memory.mlir
 - pass: to XeVM
   class: miscompile
   bug: A gather with several offsets in a lane uses only the first, and reads on from there.
@@ -186,6 +272,11 @@
   bug: A 1-D block load loses its boundary check.
   files:
   - findings/xevm-row-bounds.mlir
+- pass: to XeVM
+  class: miscompile
+  bug: A block offset of 2^32 is truncated to 0, so the load reads data in place of padding.
+  files:
+  - findings/xevm-offset-past-32-bits.mlir
 - pass: to XeVM
   class: accepted
   bug: A block access has a last stride other than 1, which is ignored.
@@ -242,11 +333,6 @@
   bug: A block op with no offsets anywhere gets none for its subgroup. Assumes that absent offsets are 0.
   files:
   - findings/no-offsets.mlir
-- pass: workgroup
-  class: miscompile
-  bug: In a loop with one barrier, a subgroup overwrites shared memory that another still reads. Assumes that subgroups are unordered.
-  files:
-  - ../tests/validation/data/miscompiled/exchange-with-one-barrier.mlir
 - pass: lanes
   class: miscompile
   bug: A mask gives lane l elements 2l and 2l + 1, where the layout gives it l and l + 16.
