@@ -1,5 +1,6 @@
 """Runs each step of a compilation on the tests' interpreter, which shares no semantics with `validate`."""
 
+import re
 from itertools import pairwise
 
 from tests.validation.oracle import Comparison, Inputs, Launch, Reference, Runs
@@ -26,7 +27,9 @@ def compared(text, tool, passes, subgroups, level=None, given=None):
         Level.SUBGROUP: Launch(subgroups),
         Level.LANE: Launch(subgroups, 16),
     }
-    inputs = [*map(Inputs, range(4)), *([Inputs(given.pop("seed", 0), given)] if given else [])]
+    # A bitwise op hides most differences, so it gets more inputs.
+    seeds = range(16 if re.search(r"<(and|or)>", text) else 4)
+    inputs = [*map(Inputs, seeds), *([Inputs(given.pop("seed", 0), given)] if given else [])]
     found = "", Comparison(Runs.AGREE)
     for step, texts in zip(steps, pairwise(lowering.stages)):
         source_level, level = LEVELS.get(step.role, (level, level))
