@@ -192,6 +192,16 @@ def test_a_fault_beyond_the_small_instances_is_found(tmp_path):
     assert finding.counterexample.values["offsets"] > 100
 
 
+@pytest.mark.parametrize("unit", ["tile", "(grid * tile - 1)", "(grid * tile // 2)"])
+def test_a_guard_that_admits_a_partial_round_is_refuted(tmp_path, unit):
+    text = f"""
+def chunk_stays_in_a_lane(op):
+    rounds = zip([*op.shape, op.chunk_size], op.lane_layout, op.lane_data)
+    return op.lane_layout[-1] == 1 and all(extent % {unit} == 0 for extent, grid, tile in rounds)
+"""
+    assert "lane-equivalence" in refuted(theorems(rule_file(tmp_path, text), "scatter", max_rank=1))
+
+
 def test_blocked_rounds_are_proved_with_no_hint(tmp_path):
     text = (
         "def lane_coordinate(extent, grid, tile, place, slot):\n"

@@ -60,13 +60,16 @@ def _forms(max_rank: int) -> Iterator[tuple[Sizes, Int, Layout]]:
 
 
 def _instances(rules: RuleSet) -> Iterator[ScatterCase]:
-    """Small ops on one subgroup. They are quick to refute, and prove nothing."""
+    """Small ops, first on a whole subgroup. They are quick to refute, and prove nothing."""
     lanes = target_named(DEFAULT_TARGET).subgroup_size
-    for chunk, rounds, across, rows, columns in product((1, 2), repeat=5):
-        if chunk > 1 or across == columns == 1:
+    whole_rounds = product((1, 2), (lanes, 2 * lanes), ((lanes, 1), (lanes // 2, 2)))
+    # A sound guard refuses most of these, so they cost little.
+    uneven = product((1, 2, 3), (1, 2, 3, 4), ((1, 1), (2, 1), (1, 2), (3, 1), (lanes, 1)))
+    for (chunk, count, grid), tile in product([*whole_rounds, *uneven], product((1, 2), repeat=2)):
+        if chunk > 1 or grid[1] == tile[1] == 1:
             rank = 2 if chunk > 1 else 1
-            layout = Layout(lane_layout=(lanes // across, across)[:rank], lane_data=(rows, columns)[:rank])
-            subject = ScatteredOp(ONE_OF_EACH_WIDTH[0], (rounds * lanes,), chunk, layout)
+            layout = Layout(lane_layout=grid[:rank], lane_data=tile[:rank])
+            subject = ScatteredOp(ONE_OF_EACH_WIDTH[0], (count,), chunk, layout)
             yield replace(ScatterCase.each(subject, rules)[0], guarded=True)
 
 
