@@ -186,6 +186,11 @@
   bug: A `from_elements` of extracts at run-time positions is folded as if they were fixed, so every lane gets the same part of a constant.
   files:
   - findings/fold-dynamic-extracts.mlir
+- pass: peephole
+  class: miscompile
+  bug: A negative column offset of a narrow type is halved as an unsigned number, so the whole block reads as padding.
+  files:
+  - findings/peephole-negative-offset.mlir
 - pass: linearization, blocking
   class: miscompile
   bug: An `extract_strided_slice` that starts before an inserted slice and overlaps it is folded to an earlier insertion, so the slice is lost.
