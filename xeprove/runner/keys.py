@@ -92,7 +92,9 @@ class Keys:
         if isinstance(value, MlirOpt):
             # A tool that the user did not name gives way to another that can read the file.
             tools = installed(value.timeout) if value.is_default else []
-            return value.timeout, [_program(tool.path) for tool in dict.fromkeys([value, *tools])]
+            # A result names its compiler by path, and a link may later lead to another release.
+            every = dict.fromkeys([value, *tools])
+            return value.timeout, [(tool.path, _program(tool.path)) for tool in every]
         return value
 
 

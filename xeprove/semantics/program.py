@@ -76,7 +76,8 @@ class Program:
     # Whether a warp region distributes a value in row-major blocks, whatever its layout says.
     distributes_blocks: bool = False
     # Whether a rank-reducing subview with no static outer stride keeps its first unit dimensions.
-    drops_by_position: bool = True
+    # It is None if the release is not known.
+    drops_by_position: bool | None = None
 
     def thread(self, thread: Thread) -> Thread:
         """The thread that stands for the given one."""

@@ -49,8 +49,8 @@ class Options:
     passes: tuple[str, ...] = ()
     # Whether a counterexample gets the ops that feed the wrong cell, and a map of its neighbours.
     is_illustrated: bool = False
-    # See `Release.drops_by_position`.
-    drops_by_position: bool = True
+    # See `Release.drops_by_position`. It is None if the release is not known.
+    drops_by_position: bool | None = None
 
 
 @dataclass(frozen=True)

@@ -74,8 +74,7 @@ def run_pair(path: str, after: str | Path, request: Request, workers: Workers) -
     level = request.options.source_level
     keeps_level = level is not None and level is request.options.target_level
     options = replace(request.options, is_located=False, keeps_level=keeps_level)
-    if tool:
-        options = replace(options, drops_by_position=tool.release.drops_by_position)
+    options = replace(options, drops_by_position=tool.release.drops_by_position if tool else None)
     parts: list[_Module | Report] = [opt.report_on(tool)]
     for sides in zip(readings, readings[len(sources) :]):
         if (failed := next((side for side in sides if side.error), None)) is None:

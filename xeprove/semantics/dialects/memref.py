@@ -132,7 +132,10 @@ def _slice_lists(run: Interpreter, op: Op) -> list[Callable[[Thread], Numbers]]:
 @defines("memref.subview", attributes="static_offsets static_sizes static_strides")
 def subview(run: Interpreter, op: Op, source: Ref, *_: Vector) -> Ref:
     lists, kind = _slice_lists(run, op), _result_type(op)
-    if (drop := dropped_dims(op, run.program.drops_by_position)) is None:
+    by_position = run.program.drops_by_position
+    if by_position is None and dropped_dims(op, True) != dropped_dims(op, False):
+        raise UnsupportedError(op, "drops dimensions that depend on the release; --mlir-opt names one")
+    if (drop := dropped_dims(op, bool(by_position))) is None:
         raise UnsupportedError(op, "has types that do not show which dimensions it drops")
 
     def view(thread: Thread, _: Index) -> View:
